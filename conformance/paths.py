@@ -15,4 +15,6 @@ RUNNERS = _DATA / "runners"
 
 def cache_dir() -> Path:
     """Builds and compiled models; `CONFORMANCE_CACHE` moves it."""
-    return Path(os.environ.get("CONFORMANCE_CACHE") or platformdirs.user_cache_dir("llm-conformance")).absolute()
+    return Path(
+        os.environ.get("CONFORMANCE_CACHE") or platformdirs.user_cache_dir("llm-conformance")
+    ).absolute()

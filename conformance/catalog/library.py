@@ -1,0 +1,99 @@
+"""The toolsets and client shapes that cases name, and how a client offers an MCP server."""
+
+from pathlib import Path
+from typing import Any
+
+from conformance.catalog.padding import pad_passage, pad_tool
+from conformance.catalog.tools import ClientShape, Tool, Toolset
+from conformance.paths import CASES
+from conformance.yamlfile import load_yaml
+
+YAML_SUFFIXES = (".yaml", ".yml")
+# Codex drops every other keyword from an MCP server's schemas.
+_KEPT_BY_CODEX = {
+    "type",
+    "properties",
+    "required",
+    "additionalProperties",
+    "description",
+    "items",
+    "enum",
+    "anyOf",
+}
+
+
+class Library:
+    """Looks in a case folder, then in the shipped catalogue. Raises LookupError for an unknown name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folders = (folder, CASES)
+        self._toolsets: dict[Path, Toolset] = {}
+        self._shapes: dict[str, ClientShape] = {}
+
+    def shape(self, name: str) -> ClientShape:
+        if name not in self._shapes:
+            shape = load_yaml(self._find("clients", name)[0]).parse(ClientShape)
+            padded = {
+                "instructions": shape.instructions and pad_passage(shape.instructions),
+                "opening": [
+                    m.model_copy(update={"parts": [*map(pad_passage, m.parts)]}) for m in shape.opening
+                ],
+                "tools": [*map(pad_tool, shape.tools)],
+                "mcp_tools": [*map(pad_tool, shape.mcp_tools)],
+            }
+            self._shapes[name] = shape.model_copy(update=padded)
+        return self._shapes[name]
+
+    def tools(self, entry: str | Tool) -> list[Tool]:
+        if isinstance(entry, Tool):
+            return [pad_tool(entry)]
+        if entry.endswith("/*"):
+            return self._toolset(self._find("toolsets", entry.removesuffix("/*"))[0]).tools
+        for path in self._find("toolsets", "common"):
+            if found := [tool for tool in self._toolset(path).tools if tool.name == entry]:
+                return found
+        raise LookupError(f"no tool named {entry} in toolsets/common.yaml")
+
+    def mcp_server(self, name: str, shape: ClientShape | None) -> list[Tool]:
+        toolset = self._toolset(self._find("toolsets", name)[0])
+        server = toolset.server or name
+        if shape is None or shape.mcp_style == "flat":
+            return [tool.model_copy(update={"name": f"{server}_{tool.name}"}) for tool in toolset.tools]
+        functions = [
+            Tool(
+                name=t.name.replace("-", "_"),
+                description=t.description,
+                parameters=_strip(t.parameters),
+                strict=False,
+            )
+            for t in toolset.tools
+        ]
+        return [
+            Tool(type="namespace", name=f"mcp__{server}", description=f"Tools of {server}.", tools=functions)
+        ]
+
+    def _toolset(self, path: Path) -> Toolset:
+        if path not in self._toolsets:
+            toolset = load_yaml(path).parse(Toolset)
+            self._toolsets[path] = toolset.model_copy(update={"tools": [*map(pad_tool, toolset.tools)]})
+        return self._toolsets[path]
+
+    def _find(self, kind: str, name: str) -> list[Path]:
+        known = [
+            p for f in self._folders for p in sorted(f.glob(f"{kind}/*")) if p.suffix.lower() in YAML_SUFFIXES
+        ]
+        if found := [path for path in known if path.stem == name]:
+            return found
+        raise LookupError(f"no {kind}/{name}.yaml; there are: {', '.join(sorted({p.stem for p in known}))}")
+
+
+def _strip(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_strip(option) for option in schema]
+    if not isinstance(schema, dict):
+        return schema
+    kept = {key: value for key, value in schema.items() if key in _KEPT_BY_CODEX}
+    kept |= {key: _strip(kept[key]) for key in ("items", "anyOf", "additionalProperties") if key in kept}
+    if "properties" in kept or kept.get("type") == "object":
+        kept["properties"] = {name: _strip(inner) for name, inner in kept.get("properties", {}).items()}
+    return kept

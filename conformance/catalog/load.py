@@ -1,0 +1,100 @@
+"""Finds, validates and expands the cases of a folder."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from conformance.catalog.case import Case
+from conformance.catalog.checks import check_case
+from conformance.catalog.library import YAML_SUFFIXES, Library
+from conformance.catalog.parameters import combinations
+from conformance.catalog.spec import CaseSpec
+from conformance.catalog.tools import ClientShape, Tool
+from conformance.errors import InputError
+from conformance.paths import CASES
+from conformance.yamlfile import Document, load_yaml
+
+_NOT_CASES = {"toolsets", "clients", "snapshots", "tasks"}
+
+
+def load_catalog(folders: Sequence[Path] = ()) -> list[Case]:
+    """Every case of `folders`, or of the shipped catalogue if none is given."""
+    cases: dict[str, Case] = {}
+    for folder in folders or [CASES]:
+        library = Library(folder if folder.is_dir() else folder.parent)
+        for name, path in _case_files(folder):
+            for case in _expand(name, load_yaml(path), library):
+                if cases.setdefault(case.id, case) is not case:
+                    raise InputError(f"{path}: {case.id} is defined twice, first in {cases[case.id].path}")
+    return list(cases.values())
+
+
+def catalog_digest(cases: Sequence[Case]) -> str:
+    """Changes when anything that is sent or expected does, and not with how a file was saved."""
+    digest = hashlib.sha256()
+    shared: dict[int, str] = {}
+    for case in cases:
+        digest.update(case.id.encode())
+        for part in (case.spec, case.shape, *(tool for tools in case.tools for tool in tools)):
+            if part is not None:
+                if id(part) not in shared:
+                    shared[id(part)] = json.dumps(part.model_dump(mode="json", exclude_defaults=True))
+                digest.update(shared[id(part)].encode())
+    return digest.hexdigest()[:12]
+
+
+def _case_files(folder: Path) -> list[tuple[str, Path]]:
+    if folder.is_file():
+        return [(folder.stem, folder)]
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder of cases")
+    found = [
+        (relative.with_suffix("").as_posix(), folder / relative)
+        for relative in sorted(path.relative_to(folder) for path in folder.rglob("*"))
+        if relative.suffix.lower() in YAML_SUFFIXES
+        and relative.parts[0] not in _NOT_CASES
+        and not any(part.startswith(".") for part in relative.parts)
+    ]
+    if not found:
+        raise InputError(f"{folder}: no case files (*.yaml, *.yml)")
+    return found
+
+
+def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
+    for labels, data in combinations(document):
+        spec = document.parse(CaseSpec, data)
+        try:
+            shape = library.shape(spec.client) if spec.client else None
+        except LookupError as unknown:
+            raise document.error(("client",), str(unknown)) from None
+        tools = _tools_by_turn(document, spec, shape, library)
+        for api in [shape.api] if shape else spec.apis:
+            streams = [True] if shape and "stream" not in spec.model_fields_set else spec.stream
+            cases = [Case(name, labels, api, stream, document.path, spec, shape, tools) for stream in streams]
+            check_case(document, cases[0])
+            yield from cases
+
+
+def _tools_by_turn(
+    document: Document, spec: CaseSpec, shape: ClientShape | None, library: Library
+) -> tuple[tuple[Tool, ...], ...]:
+    def resolve(entries: Sequence[str | Tool], *at: str | int) -> list[Tool]:
+        tools: list[Tool] = []
+        for index, entry in enumerate(entries):
+            try:
+                tools += library.mcp_server(str(entry), shape) if at == ("mcp",) else library.tools(entry)
+            except LookupError as unknown:
+                raise document.error((*at, index), str(unknown)) from None
+        return tools
+
+    built_in = [*shape.tools, *(shape.mcp_tools if spec.mcp else ())] if shape else []
+    common, servers = resolve(spec.tools, "tools"), resolve(spec.mcp, "mcp")
+    return tuple(
+        (
+            *built_in,
+            *(common if turn.tools is None else resolve(turn.tools, "turns", index, "tools")),
+            *servers,
+        )
+        for index, turn in enumerate(spec.turns)
+    )

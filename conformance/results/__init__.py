@@ -1,0 +1,1 @@
+"""Results: the file, the baseline, the diff and the scorecard."""

@@ -1,0 +1,1 @@
+"""Send a request and record what came back."""
