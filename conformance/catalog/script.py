@@ -75,9 +75,9 @@ Part = Annotated[
 class Tripwire(Spec):
     """Makes the prompt observable: the model says that it tripped, in place of its script."""
 
-    missing: str | None = Field(None, min_length=8)
+    missing: str | None = Field(default=None, min_length=8)
     """Trips when the rendered prompt lacks this phrase."""
-    found: str | None = Field(None, min_length=8)
+    found: str | None = Field(default=None, min_length=8)
     """Trips when the rendered prompt holds this phrase; `<end-of-turn>` is what closes an assistant's turn."""
     means: str
     """What the server did wrong, for the finding."""

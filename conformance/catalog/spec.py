@@ -44,7 +44,7 @@ class Settings(Spec):
 
     tool_choice: Literal["auto", "none", "required"] | NamedChoice | None = None
     parallel_tool_calls: bool | None = None
-    max_tokens: int | None = Field(None, ge=1)
+    max_tokens: int | None = Field(default=None, ge=1)
     json_output: Literal["object"] | dict[str, Any] | None = None
     """`object` for JSON mode, or a strict JSON Schema."""
     fields: dict[str, Any] = {}
@@ -64,7 +64,7 @@ class Expect(Spec):
     """What the client should get, where that is not what the model says."""
     agreed: bool = True
     """False where servers may differ: another reply, or a refusal, is then only a note."""
-    more_input: int | None = Field(None, ge=1)
+    more_input: int | None = Field(default=None, ge=1)
     """At least this many more input tokens are reported than for the turn before."""
 
 
@@ -80,9 +80,9 @@ class TurnSpec(Spec):
     history: list[Message] = []
     """Made-up messages, between `results` and `user`."""
     user: str | None = None
-    filler: int = Field(0, ge=0, le=2_000_000)
+    filler: int = Field(default=0, ge=0, le=2_000_000)
     """Words appended to `user`, each at least one token."""
-    cue: str | None = Field(None, min_length=MIN_CUE)
+    cue: str | None = Field(default=None, min_length=MIN_CUE)
     """The phrase that picks this script. By default, the longest plain run of the last message."""
     request: Settings = Settings()
     model: list[Part] = []
@@ -92,7 +92,7 @@ class TurnSpec(Spec):
     expect: Expect = Expect()
     twin: bool = False
     """Also send the request with streaming switched; both answers have to agree."""
-    hang_up_after: int | None = Field(None, ge=1)
+    hang_up_after: int | None = Field(default=None, ge=1)
     """Close the connection after this many bytes of the body. The answer is not judged."""
 
     @property
@@ -140,7 +140,7 @@ class CaseSpec(Spec):
     """The reports behind it, as owner/repo#N."""
     parameters: dict[str, list[Any] | dict[str, Any]] = {}
     """Values, or labels with values, for `${name}` and `${name.field}`. The case runs for each combination."""
-    apis: list[Api] = Field([Api.CHAT, Api.RESPONSES], min_length=1)
+    apis: list[Api] = Field(default=[Api.CHAT, Api.RESPONSES], min_length=1)
     stream: list[bool] = Field([True, False], min_length=1)
     dialects: list[str] | None = None
     """Only these dialects can say the script."""

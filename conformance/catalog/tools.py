@@ -21,7 +21,7 @@ class Tool(Spec):
     """A namespace's functions."""
     extra: dict[str, Any] = {}
     """More fields for the tool's object, sent as they are."""
-    pad_to: int = Field(0, ge=0, le=MAX_PADDING)
+    pad_to: int = Field(default=0, ge=0, le=MAX_PADDING)
     """Lengthen the description with neutral prose until the tool is about this many bytes of JSON."""
 
 
@@ -34,7 +34,7 @@ class Toolset(Spec):
 
 class Passage(Spec):
     text: str
-    pad_to: int = Field(0, ge=0, le=MAX_PADDING)
+    pad_to: int = Field(default=0, ge=0, le=MAX_PADDING)
     """Lengthen the text with neutral prose to this many bytes."""
 
 
