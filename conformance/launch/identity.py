@@ -1,0 +1,56 @@
+"""What a started server is: its version, and the device that it really computes on."""
+
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from conformance.errors import LaunchError
+from conformance.launch.machine import conda_version
+from conformance.launch.plan import Plan
+from conformance.launch.process import output_of
+from conformance.launch.runner import Runner
+
+
+def version_of(plan: Plan, binary: Path | None) -> str | None:
+    if binary and (version := conda_version(binary)):
+        return version
+    output = output_of(plan.version, plan.env) if plan.version else None
+    lines = [line.strip() for line in (output or "").split("\n") if line.strip()]
+    for line in lines:
+        for label in ("version:", "version is"):
+            if label in line:
+                return line.partition(label)[2].strip()[:100]
+    return lines[0][:100] if lines else None
+
+
+def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[str, Any] | None:
+    """The server's own account of its device; an error unless that is the one the runner promises."""
+    if not runner.device:
+        return None
+    try:
+        backend = client.get(f"{origin}/backend", timeout=30).raise_for_status().json()
+        found, offloaded, layers = (
+            backend["backend"],
+            int(backend["layers_offloaded"]),
+            int(backend["layers"]),
+        )
+    except (httpx.HTTPError, ValueError, LookupError, TypeError):
+        raise LaunchError(f"{runner.name} does not say at /backend which device it uses") from None
+    wanted = runner.device.backend
+    if found == "cpu" and wanted != "cpu":
+        raise LaunchError(
+            f"{runner.name} found no {wanted} device and fell back to the CPU, which proves nothing"
+        )
+    if found != wanted:
+        raise LaunchError(f"{runner.name} runs on {found!r}, not on {wanted}")
+    if wanted != "cpu" and offloaded < max(layers, 1):
+        raise LaunchError(
+            f"{runner.name} put {offloaded} of {layers} layers on the device; the rest fell back to the CPU"
+        )
+    return dict(backend)
+
+
+def describe(backend: dict[str, Any]) -> str:
+    software = ", a software device" if backend.get("software") else ""
+    return f"{backend['backend']}: {backend.get('device')}{software}"

@@ -1,0 +1,83 @@
+"""What this machine has: compilers, servers and devices."""
+
+import contextlib
+import json
+import os
+import platform
+import re
+import shutil
+from pathlib import Path
+
+from conformance.errors import LaunchError
+from conformance.launch.process import output_of
+from conformance.launch.runner import Binary, Build, Device, Runner
+from conformance.paths import cache_dir
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def cpu_features() -> list[str]:
+    with contextlib.suppress(OSError):
+        if found := re.search(
+            r"^(?:flags|Features)\s*:(.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE
+        ):
+            return sorted(found[1].split())
+    return (output_of(["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]) or "").split()
+
+
+def wrong_system(runner: Runner) -> str | None:
+    system = runner.device and runner.device.system
+    if not system or system == platform.system():
+        return None
+    return "macOS" if system == "Darwin" else system
+
+
+def missing_tools(build: Build) -> list[str]:
+    """Each tool that the build lacks, with how to get it."""
+    missing = [f"{need.program} ({need.install})" for need in build.needs if not shutil.which(need.program)]
+    chosen = os.environ.get("CXX", "").split()[:1]
+    if chosen and not shutil.which(chosen[0]):
+        return [f"a C++ compiler (CXX names {chosen[0]}, which is not installed)", *missing]
+    if not any(map(shutil.which, chosen or ["c++", "g++", "clang++"])):
+        how = (
+            "xcode-select --install"
+            if platform.system() == "Darwin"
+            else "apt install g++, or dnf install gcc-c++"
+        )
+        return [f"a C++ compiler ({how})", *missing]
+    return missing
+
+
+def probe(device: Device) -> str | None:
+    """The device that the vendor's tool lists. Only a hint: the proof is what the running server reports."""
+    found = device.pattern.search(output_of(device.probe) or "") if device.probe else None
+    return (found[found.lastindex or 0].strip() or None) if found else None
+
+
+def find_binary(binary: Binary, chosen: Path | None = None) -> Path:
+    """The user's choice, else the one on PATH, else the newest in the cache."""
+    if chosen:
+        path = chosen.expanduser()
+        for candidate in (path.absolute(), path / binary.name, path / "bin" / binary.name, path):
+            if found := shutil.which(candidate):
+                return Path(found).absolute()
+        raise LaunchError(f"{chosen}: {'not an executable program' if path.exists() else 'no such file'}")
+    if found := shutil.which(binary.name):
+        return Path(found).absolute()
+    if binary.cached and (installed := list(cache_dir().glob(binary.cached))):
+        return max(installed, key=lambda path: [int(number) for number in re.findall(r"\d+", str(path))])
+    hint = f", or {binary.install}" if binary.install else ""
+    raise LaunchError(f"{binary.name} is not on PATH; give --server-binary{hint}")
+
+
+def conda_version(binary: Path) -> str | None:
+    """conda-forge's llama-server misstates its own build number, so ask the package that installed it."""
+    binary = binary.resolve()
+    for record in binary.parent.parent.glob(f"conda-meta/{binary.name.split('-')[0]}*.json"):
+        with contextlib.suppress(OSError, ValueError, KeyError):
+            package = json.loads(record.read_bytes())
+            if f"bin/{binary.name}" in package["files"]:
+                return str(package["version"])
+    return None

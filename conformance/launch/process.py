@@ -1,0 +1,124 @@
+"""Programs that never outlive this process, and the ends of their logs."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+import threading
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from conformance.errors import LaunchError
+
+_SECONDS_TO_EXIT = 3
+# Leads the process group. Its stdin closes however this process ends, SIGKILL included.
+_GUARD = "trap '' HUP INT TERM; echo; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0"
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Process:
+    """A program and its children, in a process group of their own, appending to a log."""
+
+    def __init__(
+        self, command: Sequence[str], log: Path, env: Mapping[str, str], cwd: Path | None = None
+    ) -> None:
+        if os.name != "posix":
+            raise LaunchError("runners need Linux, macOS or WSL; start the server yourself and give its URL")
+        self._log = log
+        self._stopping = threading.Lock()
+        self._guard = subprocess.Popen(
+            ["/bin/sh", "-c", _GUARD],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            process_group=0,
+        )
+        assert self._guard.stdout
+        self._guard.stdout.readline()  # its trap is set
+        try:
+            with log.open("ab") as output:
+                self._log_start = output.tell()
+                self._program = subprocess.Popen(
+                    command,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    env=env,
+                    cwd=cwd,
+                    process_group=self._guard.pid,
+                )
+        except OSError as error:
+            self._end_group()
+            raise LaunchError(f"cannot run {error.filename or command[0]}: {error.strerror}") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def wait(self, timeout: float | None = None) -> int | None:
+        """The exit status, or None if it still runs."""
+        try:
+            return self._program.wait(timeout)
+        except subprocess.TimeoutExpired:
+            return None
+
+    def stop(self) -> None:
+        with self._stopping:
+            if self._guard.returncode is None:
+                try:
+                    self._signal(signal.SIGTERM)
+                    self.wait(_SECONDS_TO_EXIT)
+                finally:
+                    self._end_group()
+                    self._program.wait()
+
+    def ending(self) -> str:
+        status = self._program.wait()
+        if status >= 0:
+            return f"exited with status {status}"
+        return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+
+    def tail(self, lines: int = 20) -> str:
+        """The end of what this program wrote, safe to print."""
+        try:
+            with self._log.open("rb") as log:
+                log.seek(max(self._log_start, log.seek(0, os.SEEK_END) - 65536))
+                text = printable(log.read(65536).decode(errors="replace"))
+        except OSError as error:
+            return f"({self._log}: {error.strerror})"
+        return "\n".join([line[:300] for line in text.split("\n") if line.strip()][-lines:])
+
+    def _signal(self, number: int) -> None:
+        # The guard is not yet reaped, so its group id cannot have passed to a stranger.
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._guard.pid, number)
+
+    def _end_group(self) -> None:
+        self._signal(signal.SIGKILL)
+        self._guard.communicate()
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", _COLOUR.sub("", re.sub(r"\r\n?", "\n", text)))
+
+
+def output_of(command: Sequence[str], env: Mapping[str, str] | None = None) -> str | None:
+    """What a quick query prints, or None if it fails."""
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=env,
+            timeout=30,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return printable(done.stdout.decode(errors="replace"))

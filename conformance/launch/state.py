@@ -1,0 +1,82 @@
+"""What the supervisor tells other processes, through files in its folder."""
+
+import dataclasses
+import json
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from conformance.errors import LaunchError
+from conformance.files import write_atomically
+
+_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    model: str
+    generation: int
+    version: str | None = None
+    backend: dict[str, Any] | None = None
+
+
+class Watch:
+    """A supervisor's server, seen from any process."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = Path(folder)
+
+    def current(self) -> Server:
+        """The running server; waits while it restarts."""
+        while True:
+            try:
+                state = json.loads(_state_file(self._folder).read_bytes())
+            except FileNotFoundError:
+                raise LaunchError(f"no server was started in {self._folder}") from None
+            if state["error"]:
+                raise LaunchError(state["error"])
+            try:
+                os.kill(state["supervisor"], 0)
+            except OSError:
+                raise LaunchError("the process that started the server is gone") from None
+            if state["server"]:
+                return Server(**state["server"])
+            time.sleep(_POLL_SECONDS)
+
+    def death(self, generation: int, grace: float = 0.0) -> str | None:
+        """How that generation died, if it has, or does within `grace` seconds."""
+        file = _death_file(self._folder, generation)
+        deadline = time.monotonic() + grace
+        while not file.exists():
+            if time.monotonic() >= deadline:
+                return None
+            time.sleep(_POLL_SECONDS)
+        return file.read_text(encoding="utf-8")
+
+
+def forget_earlier_runs(folder: Path) -> None:
+    for file in folder.glob("server-death-*.txt"):
+        file.unlink()
+
+
+def publish(folder: Path, server: Server | None = None, error: str | None = None) -> None:
+    """With neither a server nor an error, one is starting."""
+    state = {"supervisor": os.getpid(), "server": server and dataclasses.asdict(server), "error": error}
+    write_atomically(_state_file(folder), json.dumps(state))
+
+
+def record_death(folder: Path, generation: int, account: str) -> None:
+    # In this order, whoever sees the death can no longer be handed the dead server.
+    publish(folder)
+    write_atomically(_death_file(folder, generation), account)
+
+
+def _state_file(folder: Path) -> Path:
+    return folder / "server.json"
+
+
+def _death_file(folder: Path, generation: int) -> Path:
+    return folder / f"server-death-{generation}.txt"

@@ -1,0 +1,76 @@
+"""Install conda-forge's CPU builds of servers into the cache, and print the path of each binary.
+
+usage: install_servers.py llama.cpp BUILD... | ollama
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from conformance.errors import ConformanceError, LaunchError
+from conformance.launch.cache import make_once
+from conformance.paths import cache_dir
+
+OLLAMA_VERSION = "0.24.0"
+
+
+def install_llama_cpp(build: int | str) -> Path:
+    if not re.fullmatch(r"b?[0-9]+", str(build)):
+        raise LaunchError(f"{build!r} is not a llama.cpp build number, such as 9222")
+    number = str(build).removeprefix("b")
+    return install(cache_dir() / "llama.cpp" / number, f"llama.cpp={number}=cpu*") / "bin" / "llama-server"
+
+
+def install_ollama() -> Path:
+    return install(cache_dir() / "ollama", f"ollama={OLLAMA_VERSION}=cpu*") / "bin" / "ollama"
+
+
+def install(prefix: Path, *packages: str) -> Path:
+    """Make a conda environment at `prefix`, once."""
+
+    def create() -> None:
+        micromamba = shutil.which("micromamba")
+        if not micromamba:
+            raise LaunchError("micromamba is not on PATH; see https://mamba.readthedocs.io")
+        _say(f"installing {' '.join(packages)}")
+        options = [
+            "--yes",
+            "--quiet",
+            "--override-channels",
+            "--channel",
+            "conda-forge",
+            "--prefix",
+            str(prefix),
+        ]
+        done = subprocess.run([micromamba, "create", *options, *packages], capture_output=True, check=False)
+        if done.returncode:
+            raise LaunchError(
+                f"micromamba could not install {' '.join(packages)}:\n{done.stderr.decode(errors='replace')}"
+            )
+
+    make_once(prefix, create, _say)
+    return prefix
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def main(arguments: list[str]) -> None:
+    match arguments:
+        case ["llama.cpp", *builds] if builds:
+            for build in builds:
+                print(install_llama_cpp(build))
+        case ["ollama"]:
+            print(install_ollama())
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except ConformanceError as error:
+        sys.exit(str(error))
