@@ -11,6 +11,7 @@ _DATA = _PACKAGE if (_PACKAGE / "cases").is_dir() else _PACKAGE.parent
 
 CASES = _DATA / "cases"
 RUNNERS = _DATA / "runners"
+SCHEMAS = _PACKAGE / "schemas"
 
 
 def cache_dir() -> Path:

@@ -1,0 +1,89 @@
+# The shapes of /chat/completions. Unknown fields are always allowed.
+# `x-stream` and `x-always` name the `must` rule that owns a field, in streams or everywhere.
+$defs:
+  chunk:
+    type: object
+    required: [id, object, created, model, choices]
+    properties:
+      id: {type: string}
+      object: {enum: [chat.completion.chunk]}
+      created: {type: integer}
+      model: {type: string}
+      usage: {$ref: "#/$defs/usage"}
+      choices:
+        x-always: chat.required-fields
+        type: array
+        items:
+          type: object
+          required: [index, delta, finish_reason]
+          properties:
+            index: {type: integer}
+            finish_reason: {enum: [stop, length, tool_calls, content_filter, function_call, null]}
+            delta:
+              type: object
+              properties:
+                role: {enum: [assistant, null]}
+                content: {type: [string, "null"], x-always: chat.required-fields}
+                tool_calls:
+                  type: [array, "null"]
+                  items:
+                    type: object
+                    required: [index]
+                    properties:
+                      index: {type: integer, x-always: chat.required-fields}
+                      id: {type: [string, "null"]}
+                      type: {enum: [function, null]}
+                      function:
+                        type: object
+                        properties:
+                          name: {type: [string, "null"]}
+                          arguments: {type: [string, "null"], x-always: chat.required-fields}
+  completion:
+    type: object
+    required: [id, object, created, model, choices]
+    properties:
+      id: {type: string}
+      object: {enum: [chat.completion]}
+      created: {type: integer}
+      model: {type: string}
+      usage: {$ref: "#/$defs/usage"}
+      choices:
+        x-always: chat.required-fields
+        type: array
+        items:
+          type: object
+          required: [index, message]
+          properties:
+            index: {type: integer}
+            finish_reason: {enum: [stop, length, tool_calls, content_filter, function_call, null]}
+            message:
+              x-always: chat.required-fields
+              type: object
+              required: [role, content]
+              properties:
+                role: {enum: [assistant]}
+                content: {type: [string, "null"]}
+                tool_calls:
+                  type: [array, "null"]
+                  items:
+                    type: object
+                    required: [id, type, function]
+                    properties:
+                      id: {type: string, x-always: chat.required-fields}
+                      type: {enum: [function]}
+                      function:
+                        x-always: chat.required-fields
+                        type: object
+                        required: [name, arguments]
+                        properties:
+                          name: {type: string, x-always: chat.required-fields}
+                          arguments: {type: string, x-always: chat.required-fields}
+  usage:
+    type: [object, "null"]
+    required: [prompt_tokens, completion_tokens, total_tokens]
+    properties:
+      prompt_tokens: {type: integer}
+      completion_tokens: {type: integer}
+      total_tokens: {type: integer}
+      prompt_tokens_details: {type: [object, "null"]}
+      completion_tokens_details: {type: [object, "null"]}

@@ -1,0 +1,48 @@
+"""A base URL, from whatever the user typed or pasted."""
+
+import re
+from dataclasses import dataclass, field
+
+import httpx
+
+from conformance.errors import InputError
+
+_ROUTE = re.compile(r"/(chat/completions|completions|responses|models)$", re.I)
+_NEARBY_HOST = re.compile(r"[^.]+|[\d.]+|.*\.(local|localhost|internal|lan)")
+
+
+@dataclass(frozen=True)
+class Address:
+    bases: tuple[str, ...]
+    """The base URLs that the text can mean, likeliest first; none holds credentials."""
+    login: tuple[str, str] | None = field(repr=False)
+    query: str = field(repr=False)
+
+
+def parse_address(text: str) -> Address:
+    text = text.strip().strip("\ufeff")
+    try:
+        url = httpx.URL(text if "://" in text else f"http://{text}")
+    except (httpx.InvalidURL, ValueError):
+        # Neither the text nor httpx's message is shown: either may hold a password.
+        raise InputError("the endpoint is not a URL; it should look like http://localhost:8080/v1") from None
+    if (
+        url.scheme not in ("http", "https")
+        or not url.host
+        or "%" in url.host
+        or not 0 < (url.port or 80) < 65536
+    ):
+        raise InputError(
+            "the endpoint should look like http://localhost:8080/v1: http or https, a host, a valid port"
+        )
+    # With no scheme, a public name gets TLS, so that the key is not sent in the clear.
+    if "://" not in text and (url.port == 443 or not (url.port or _NEARBY_HOST.fullmatch(url.host))):
+        url = url.copy_with(scheme="https")
+    typed = re.sub("/+", "/", url.raw_path.partition(b"?")[0].decode()).rstrip("/")
+    path = _ROUTE.sub("", typed)
+    paths = [path, path.lower()] if typed else ["/v1", ""]
+    if not path.lower().endswith("/v1"):
+        paths.append(f"{path}/v1")
+    origin = f"{url.scheme}://{url.netloc.decode()}"
+    login = (url.username, url.password) if url.userinfo else None
+    return Address(tuple(dict.fromkeys(origin + each for each in paths)), login, url.query.decode())

@@ -1,0 +1,176 @@
+"""Sends a request and records what comes back, within limits."""
+
+import asyncio
+import email.utils
+import functools
+import ssl
+import time
+import zlib
+from dataclasses import dataclass, field
+from types import TracebackType
+from typing import Self
+
+import httpx
+
+from conformance import __version__
+from conformance.errors import InputError
+from conformance.files import MIB
+from conformance.wire.exchange import Ending, Exchange, Request
+from conformance.wire.secrets import Secrets
+
+CONNECT_SECONDS = 10
+MAX_ARRIVALS = 10_000
+# Others, such as cookies and account ids, are not ours to publish.
+_KEPT_HEADERS = ("content-type", "content-encoding", "location", "retry-after", "server")
+
+
+@dataclass(frozen=True)
+class Limits:
+    stall_seconds: float = 120
+    total_seconds: float = 600
+    body_bytes: int = 32 * MIB
+    wait_seconds: float = 120
+    """How long one request may wait out a rate limit."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    secrets: Secrets = field(default_factory=Secrets)
+    limits: Limits = Limits()
+    use_proxies: bool = True
+
+
+@functools.cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()  # Loading the certificates takes longer than most cases.
+
+
+class Connection:
+    """One kept-alive connection. Redirects are never followed, so the key goes nowhere else."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        stall = endpoint.limits.stall_seconds
+        try:
+            self._client = httpx.AsyncClient(
+                verify=_tls(),
+                trust_env=endpoint.use_proxies,
+                timeout=httpx.Timeout(stall, connect=min(stall, CONNECT_SECONDS)),
+                headers={"user-agent": f"llm-conformance/{__version__}", "accept-encoding": "identity"},
+            )
+        except (OSError, ValueError, ImportError, httpx.InvalidURL) as error:
+            cause = type(error).__name__  # The message can quote a proxy's password.
+            raise InputError(
+                f"cannot use the environment's proxy or SSL_CERT_FILE settings ({cause})"
+            ) from None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        await self._client.aclose()
+
+    async def send(
+        self, request: Request, hang_up_after: int | None = None, method: str = "POST"
+    ) -> Exchange:
+        waited, backoff = 0.0, 1.0
+        while True:
+            exchange = await self._attempt(request, hang_up_after, method)
+            if not is_rate_limited(exchange):
+                return exchange
+            pause = max(_retry_after(exchange.headers.get("retry-after", "")) or backoff, 0.1)
+            if (waited := waited + pause) > self._endpoint.limits.wait_seconds:
+                return exchange
+            await asyncio.sleep(pause)
+            backoff *= 2
+
+    async def _attempt(self, request: Request, hang_up_after: int | None, method: str) -> Exchange:
+        secrets, limits = self._endpoint.secrets, self._endpoint.limits
+        headers = httpx.Headers({"content-type": "application/json"})
+        headers.update(request.headers)
+        headers.update(secrets.headers)
+        url = f"{request.url}?{secrets.query}" if secrets.query else request.url
+        got = _Received()
+        try:
+            async with (
+                asyncio.timeout(limits.total_seconds),
+                self._client.stream(method, url, headers=headers, content=request.body.encode()) as response,
+            ):
+                ending, detail = await got.read(response, limits.body_bytes, hang_up_after)
+        except TimeoutError:
+            ending, detail = (
+                Ending.TOO_SLOW,
+                f"not finished after {limits.total_seconds:g} s (--request-timeout)",
+            )
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            ending, detail = Ending.UNREACHABLE, _root_cause(error)
+        except httpx.TimeoutException:
+            ending, detail = Ending.STALLED, f"nothing came for {limits.stall_seconds:g} s (--stall-timeout)"
+        except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
+            ending, detail = Ending.BROKEN, _root_cause(error)
+        except zlib.error as error:
+            ending, detail = Ending.UNDECODABLE, str(error)
+        return Exchange(
+            request=request.model_copy(update={"secret_headers": sorted(secrets.headers)}),
+            status=got.status,
+            headers={name: secrets.blank_text(value) for name, value in got.headers.items()},
+            body=secrets.blank(bytes(got.body), request.body),
+            arrivals=got.arrivals,
+            ending=ending,
+            detail=secrets.blank_text(detail)[:300],
+        )
+
+
+class _Received:
+    """Outlives a failed read, so that the bytes before it are kept."""
+
+    def __init__(self) -> None:
+        self.sent_at = time.monotonic()
+        self.status: int | None = None
+        self.headers: dict[str, str] = {}
+        self.body = bytearray()
+        self.arrivals: list[tuple[int, float]] = []
+
+    async def read(
+        self, response: httpx.Response, limit: int, hang_up_after: int | None
+    ) -> tuple[Ending, str]:
+        self.status = response.status_code
+        self.headers = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
+        # Inflated here because httpx does so without a bound. Either header, gzip or zlib, is accepted.
+        compressed = self.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
+        inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        async for chunk in response.aiter_raw():
+            self.body += inflater.decompress(chunk, limit + 1 - len(self.body)) if compressed else chunk
+            del self.arrivals[MAX_ARRIVALS - 1 :]
+            self.arrivals.append((len(self.body), round(time.monotonic() - self.sent_at, 4)))
+            if max(len(self.body), response.num_bytes_downloaded) > limit:
+                del self.body[MIB:]
+                return Ending.TOO_LARGE, f"the body is larger than {limit / MIB:g} MiB (--max-body)"
+            if hang_up_after and len(self.body) >= hang_up_after and response.is_success:
+                return Ending.HUNG_UP, ""
+        return Ending.COMPLETE, ""
+
+
+def is_rate_limited(exchange: Exchange) -> bool:
+    return exchange.status == 429 or (exchange.status in (503, 529) and "retry-after" in exchange.headers)
+
+
+def _retry_after(value: str) -> float | None:
+    if value.strip().replace(".", "", 1).isdecimal():
+        return float(value)
+    try:
+        return email.utils.parsedate_to_datetime(value).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _root_cause(error: BaseException) -> str:
+    told = str(error) or type(error).__name__
+    while (inner := error.__cause__ or error.__context__) is not None:
+        error = inner
+        if isinstance(error, ConnectionError):
+            return "connection refused" if isinstance(error, ConnectionRefusedError) else "connection reset"
+    return told
