@@ -1,0 +1,273 @@
+purpose: What Codex CLI 0.144.1 sends for a model name that it does not know, at the same sizes, in our own words.
+client: codex
+api: responses
+mcp_style: namespace
+headers: {x-codex-beta-features: remote_compaction_v2, x-codex-window-id: '0199aaaa-0000-7000-8000-000000000002:0', x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000}',
+  x-client-request-id: 0199aaaa-0000-7000-8000-000000000002, session-id: 0199aaaa-0000-7000-8000-000000000002, thread-id: 0199aaaa-0000-7000-8000-000000000002,
+  accept: text/event-stream, originator: codex_exec, user-agent: codex_exec/0.144.1 (Debian 12.0.0; x86_64) unknown (codex_exec; 0.144.1)}
+fields:
+  tool_choice: auto
+  parallel_tool_calls: false
+  reasoning: null
+  store: false
+  include: []
+  prompt_cache_key: 0199aaaa-0000-7000-8000-000000000002
+  client_metadata: {session_id: 0199aaaa-0000-7000-8000-000000000002, thread_id: 0199aaaa-0000-7000-8000-000000000002, turn_id: 0199aaaa-0000-7000-8000-000000000003,
+    x-codex-installation-id: 0199aaaa-0000-7000-8000-000000000001, x-codex-window-id: '0199aaaa-0000-7000-8000-000000000002:0', x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000}'}
+instructions: {text: 'You are a coding agent in a terminal. Use the tools when the user asks for them, then answer briefly.', pad_to: 20903}
+opening:
+  - role: developer
+    parts:
+      - {text: 'Commands run in a sandbox that can read the workspace, and need no approval.', pad_to: 341}
+      - {text: No skills are installed in this workspace., pad_to: 2938}
+  - role: user
+    parts:
+      - {text: The workspace is /home/dev/project and the shell is bash., pad_to: 449}
+tools:
+  - name: exec_command
+    description: Run a shell command and return what it prints.
+    pad_to: 1564
+    strict: false
+    parameters:
+      type: object
+      properties:
+        cmd: {type: string, description: The command line.}
+        justification: {type: string}
+        login: {type: boolean}
+        max_output_tokens: {type: number}
+        prefix_rule:
+          type: array
+          items: {type: string}
+        sandbox_permissions:
+          type: string
+          enum: [use_default, require_escalated]
+        shell: {type: string}
+        tty: {type: boolean}
+        workdir: {type: string}
+        yield_time_ms: {type: number}
+      required: [cmd]
+      additionalProperties: false
+  - name: write_stdin
+    description: Type into a command that is still running.
+    pad_to: 784
+    strict: false
+    parameters:
+      type: object
+      properties:
+        chars: {type: string}
+        max_output_tokens: {type: number}
+        session_id: {type: number}
+        yield_time_ms: {type: number}
+      required: [session_id]
+      additionalProperties: false
+  - name: update_plan
+    description: Replace the list of steps that the user sees.
+    pad_to: 733
+    strict: false
+    parameters:
+      type: object
+      properties:
+        explanation: {type: string}
+        plan:
+          type: array
+          items:
+            type: object
+            properties:
+              status:
+                type: string
+                enum: [pending, in_progress, completed]
+              step: {type: string}
+            required: [step, status]
+            additionalProperties: false
+      required: [plan]
+      additionalProperties: false
+  - name: request_user_input
+    description: Put some multiple-choice questions to the user.
+    pad_to: 2022
+    strict: false
+    parameters:
+      type: object
+      properties:
+        autoResolutionMs: {type: number}
+        questions:
+          type: array
+          items:
+            type: object
+            properties:
+              header: {type: string}
+              id: {type: string}
+              options:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    description: {type: string}
+                    label: {type: string}
+                  required: [label, description]
+                  additionalProperties: false
+              question: {type: string}
+            required: [id, header, question, options]
+            additionalProperties: false
+      required: [questions]
+      additionalProperties: false
+  - name: view_image
+    description: Look at a picture on disk.
+    pad_to: 371
+    strict: false
+    parameters:
+      type: object
+      properties:
+        path: {type: string}
+      required: [path]
+      additionalProperties: false
+  - type: namespace
+    name: multi_agent_v1
+    description: Start and steer helper agents.
+    tools:
+      - name: close_agent
+        description: End a helper agent.
+        pad_to: 548
+        strict: false
+        parameters:
+          type: object
+          properties:
+            target: {type: string}
+          required: [target]
+          additionalProperties: false
+      - name: resume_agent
+        description: Bring back a helper agent that was ended.
+        pad_to: 314
+        strict: false
+        parameters:
+          type: object
+          properties:
+            id: {type: string}
+          required: [id]
+          additionalProperties: false
+      - name: send_input
+        description: Pass a message to a helper agent.
+        pad_to: 1481
+        strict: false
+        parameters:
+          type: object
+          properties:
+            interrupt: {type: boolean}
+            items:
+              type: array
+              items:
+                type: object
+                properties:
+                  image_url: {type: string}
+                  name: {type: string}
+                  path: {type: string}
+                  text: {type: string}
+                  type: {type: string}
+                additionalProperties: false
+            message: {type: string}
+            target: {type: string}
+          required: [target]
+          additionalProperties: false
+      - name: spawn_agent
+        description: Start a helper agent, only where the user asks for one.
+        pad_to: 8905
+        strict: false
+        parameters:
+          type: object
+          properties:
+            agent_type: {type: string}
+            fork_context: {type: boolean}
+            items:
+              type: array
+              items:
+                type: object
+                properties:
+                  image_url: {type: string}
+                  name: {type: string}
+                  path: {type: string}
+                  text: {type: string}
+                  type: {type: string}
+                additionalProperties: false
+            message: {type: string}
+            model: {type: string}
+            reasoning_effort: {type: string}
+            service_tier: {type: string}
+          additionalProperties: false
+      - name: wait_agent
+        description: Wait until helper agents have finished.
+        pad_to: 736
+        strict: false
+        parameters:
+          type: object
+          properties:
+            targets:
+              type: array
+              items: {type: string}
+            timeout_ms: {type: number}
+          required: [targets]
+          additionalProperties: false
+  - name: get_goal
+    description: Show the goal of this thread.
+    pad_to: 281
+    strict: false
+    parameters:
+      type: object
+      properties: {}
+      additionalProperties: false
+  - name: create_goal
+    description: Set a goal for this thread.
+    pad_to: 760
+    strict: false
+    parameters:
+      type: object
+      properties:
+        objective: {type: string}
+        token_budget: {type: integer}
+      required: [objective]
+      additionalProperties: false
+  - name: update_goal
+    description: Record how the goal of this thread stands.
+    pad_to: 1940
+    strict: false
+    parameters:
+      type: object
+      properties:
+        status:
+          type: string
+          enum: [complete, blocked]
+      required: [status]
+      additionalProperties: false
+  - type: hosted
+    name: web_search
+    extra: {external_web_access: false}
+mcp_tools:
+  - name: list_mcp_resources
+    description: Name the resources that MCP servers offer.
+    pad_to: 628
+    strict: false
+    parameters:
+      type: object
+      properties:
+        cursor: {type: string}
+        server: {type: string}
+      additionalProperties: false
+  - name: list_mcp_resource_templates
+    description: Name the resource templates that MCP servers offer.
+    pad_to: 717
+    strict: false
+    parameters:
+      type: object
+      properties:
+        cursor: {type: string}
+        server: {type: string}
+      additionalProperties: false
+  - name: read_mcp_resource
+    description: Fetch one resource from an MCP server.
+    pad_to: 526
+    strict: false
+    parameters:
+      type: object
+      properties:
+        server: {type: string}
+        uri: {type: string}
+      required: [server, uri]
+      additionalProperties: false

@@ -1,0 +1,27 @@
+purpose: The tool_search tool, reasoning effort and verbosity that Codex sends for a GPT-5 model name are served or cleanly refused.
+apis: [responses]
+stream: [true]
+tools:
+  - run_shell
+  - type: hosted
+    name: tool_search
+    extra:
+      execution: client
+      description: Find more tools by what they do.
+      parameters:
+        type: object
+        properties:
+          query: {type: string}
+          limit: {type: number}
+        required: [query]
+        additionalProperties: false
+request:
+  responses:
+    reasoning: {effort: medium}
+    text: {verbosity: low}
+turns:
+  - user: Run the shell command `uname -r` and nothing else.
+    model:
+      - call: run_shell
+        arguments: {command: uname -r}
+    expect: {answer: served-or-refused}

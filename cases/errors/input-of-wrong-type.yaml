@@ -1,0 +1,11 @@
+purpose: Messages or input that are a number, or a list of numbers, get a 4xx before any stream starts.
+parameters:
+  value:
+    number: 42
+    list-of-numbers: [42]
+turns:
+  - user: This message is replaced.
+    request:
+      chat: {messages: "${value}"}
+      responses: {input: "${value}"}
+    expect: {answer: refused}

@@ -1,0 +1,14 @@
+purpose: A function tool with no name gets a 4xx before any stream starts.
+turns:
+  - user: Use the nameless tool if you can.
+    request:
+      chat:
+        tools:
+          - type: function
+            function:
+              parameters: {type: object, properties: {}}
+      responses:
+        tools:
+          - type: function
+            parameters: {type: object, properties: {}}
+    expect: {answer: refused}
