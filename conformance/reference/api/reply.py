@@ -1,0 +1,47 @@
+"""What the two APIs' replies have in common."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from typing import Protocol
+
+from ..conversation import Json
+from ..events import Event, Logprob
+
+
+class Reply(Protocol):
+    """The body is built by the same calls as the stream, so the two cannot disagree."""
+
+    def start(self) -> Iterator[bytes]: ...
+
+    def write(self, event: Event) -> Iterator[bytes]: ...
+
+    def body(self) -> Json: ...
+
+
+def encode(value: Json) -> bytes:
+    # ASCII only: some clients split lines at a raw U+2028.
+    return json.dumps(value, separators=(",", ":")).encode()
+
+
+def frame(data: Json, event: str | None = None) -> bytes:
+    return (f"event: {event}\n".encode() if event else b"") + b"data: " + encode(data) + b"\n\n"
+
+
+def error_body(message: str, kind: str, code: str | None = None, param: str | None = None) -> Json:
+    return {"error": {"message": message, "type": kind, "param": param, "code": code}}
+
+
+def new_id(prefix: str) -> str:
+    return prefix + secrets.token_hex(12)
+
+
+def logprob_entry(entry: Logprob) -> Json:
+    def one(each: Logprob) -> Json:
+        return {
+            "token": each.piece.decode(errors="replace"),
+            "logprob": each.value,
+            "bytes": list(each.piece),
+        }
+
+    return one(entry) | {"top_logprobs": [one(other) for other in entry.alternatives]}

@@ -1,0 +1,103 @@
+"""The HTTP routes. A request is checked in full, then answered; nothing is refused after the headers."""
+
+from collections.abc import Awaitable, Callable
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from .answer import Answer, json_response
+from .api import chat_request, responses_request
+from .api.chat_reply import ChatReply
+from .api.fields import Fields
+from .api.reply import Reply, error_body
+from .api.responses_reply import ResponsesReply
+from .conversation import Conversation, Json
+from .engine.scheduler import Scheduler
+from .errors import RequestError
+from .jsontext import loads
+from .model import Model
+
+MAX_BODY_BYTES = 16 * 2**20
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
+    card = {"id": model.name, "object": "model", "created": 0, "owned_by": "llm-conformance"}
+    card |= {"max_model_len": model.context}
+
+    def check_name(name: str) -> None:
+        if name != model.name:
+            message = f"{name[:200]!r} does not exist; this server has {model.name!r}"
+            raise RequestError(message, "model", "model_not_found", status=404)
+
+    def generating(
+        read: Callable[[Fields], Conversation], write: Callable[[Fields, Conversation], Reply]
+    ) -> Endpoint:
+        def prepare(raw: bytes) -> Response:
+            body = _parsed(raw)
+            check_name(body.require("model", str))
+            stream = bool(body.get("stream", bool))
+            conversation = read(body)
+            return Answer(scheduler, model.prepare(conversation), write(body, conversation), stream)
+
+        async def endpoint(request: Request) -> Response:
+            return await run_in_threadpool(prepare, await _received(request))
+
+        return endpoint
+
+    async def one_model(request: Request) -> Response:
+        check_name(request.path_params["name"])
+        return json_response(card)
+
+    return Starlette(
+        routes=[
+            Route("/v1/chat/completions", generating(chat_request.read, ChatReply), methods=["POST"]),
+            Route("/v1/responses", generating(responses_request.read, ResponsesReply), methods=["POST"]),
+            Route("/v1/models", _fixed({"object": "list", "data": [card]})),
+            Route("/v1/models/{name:path}", one_model),
+            Route("/health", _fixed({"status": "ok"})),
+            Route("/backend", _fixed(backend)),
+        ],
+        exception_handlers={RequestError: _error, HTTPException: _error, Exception: _error},
+    )
+
+
+def _fixed(body: Json) -> Endpoint:
+    async def endpoint(_: Request) -> Response:
+        return json_response(body)
+
+    return endpoint
+
+
+async def _received(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise RequestError(f"The body is larger than {MAX_BODY_BYTES} bytes.", status=413)
+    except ClientDisconnect:
+        raise RequestError("The body ended early.") from None
+    return bytes(body)
+
+
+def _parsed(raw: bytes) -> Fields:
+    try:
+        return Fields(loads(raw))
+    except ValueError as error:
+        raise RequestError(f"The body is not valid JSON: {error}", code="invalid_json") from None
+
+
+async def _error(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        error = RequestError(error.detail, status=error.status_code)
+    if isinstance(error, RequestError):
+        return json_response(
+            error_body(str(error), "invalid_request_error", error.code, error.param), error.status
+        )
+    return json_response(error_body("The server failed; see its log.", "server_error"), 500)

@@ -1,0 +1,29 @@
+"""The formats in which models write reasoning and tool calls."""
+
+from .base import Dialect, Parser
+from .glm import Glm
+from .harmony import Harmony
+from .hermes import Hermes
+from .llama3 import Llama3
+from .mistral import Mistral
+from .qwen_xml import QwenXml
+from .sections import DeepSeek, Kimi
+
+__all__ = ["DIALECTS", "Dialect", "Parser", "detect"]
+
+# Each with the text that gives its templates away. The first match wins, as several share `<tool_call>`.
+_KNOWN: list[tuple[str, type[Dialect], str]] = [
+    ("harmony", Harmony, "<|channel|>"),
+    ("kimi", Kimi, Kimi.opener),
+    ("deepseek", DeepSeek, DeepSeek.opener),
+    ("mistral", Mistral, Mistral.opener),
+    ("glm", Glm, "<arg_key>"),
+    ("qwen-xml", QwenXml, "<parameter="),
+    ("hermes", Hermes, Hermes.opener),
+    ("llama3", Llama3, "<|start_header_id|>"),
+]
+DIALECTS = {name: dialect for name, dialect, _ in _KNOWN}
+
+
+def detect(template: str) -> str | None:
+    return next((name for name, _, sign in _KNOWN if sign in template), None)

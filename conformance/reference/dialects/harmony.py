@@ -1,0 +1,82 @@
+"""gpt-oss: a turn is a run of messages, whose headers say whether each is reasoning, text or a call."""
+
+import re
+
+from ..conversation import Conversation, Json, Tool
+from ..grammar import GAP, Grammar, either, lacking, literal
+from .base import Dialect
+from .json_calls import read_arguments
+from .scanner import NAME_CHARACTER, Scanner, Step
+from .single_calls import one_call_a_message
+from .turn import Turn
+
+_MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
+_NEXT = '"<|start|>assistant"'
+
+
+class Harmony(Dialect):
+    opener = "<|message|>"
+    enders = ("<|call|>", "<|return|>")
+
+    def adapt(self, messages: list[Json]) -> list[Json]:
+        for message in messages:
+            if "reasoning_content" in message:
+                message["thinking"] = message["reasoning_content"]
+                if "tool_calls" in message and message["content"] and "Cannot pass both" in self.template:
+                    # OpenAI's template has one place for the two, and refuses a message with both.
+                    message["thinking"] += "\n\n" + message["content"]
+                    message["content"] = ""
+        return one_call_a_message(messages)
+
+    def read(self, source: Scanner, turn: Turn, thinking: bool) -> Step[None]:
+        while not (yield from source.at_end()):
+            parts: list[str] = []
+            has_body = yield from source.until((self.opener,), parts.append)
+            header = "".join(parts)
+            if not has_body:
+                turn.text("" if "<|" in header else header)
+            elif recipient := re.search(rf"to=(?:functions\.)?({NAME_CHARACTER}+)", header):
+                if turn.tools:
+                    turn.start_call(recipient[1])
+                    yield from self.read_calls(source, turn)
+                else:
+                    yield from source.until(_MESSAGE_ENDS, turn.text)
+            else:
+                reasoning = "<|channel|>analysis" in header
+                yield from source.until(_MESSAGE_ENDS, turn.reasoning if reasoning else turn.text)
+
+    def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
+        yield from read_arguments(source, turn.arguments)
+        yield from source.until(_MESSAGE_ENDS, lambda _: None)
+        turn.end_call()
+        return True
+
+    def grammar(self, conversation: Conversation, thinking: bool) -> str:
+        grammar = Grammar()
+        analysis = f'"<|channel|>analysis<|message|>" {grammar.through("<|end|>")} {_NEXT}'
+        return grammar.source(f"({analysis})? {either(self.answers(grammar, conversation))}")
+
+    def answers(self, grammar: Grammar, conversation: Conversation) -> list[str]:
+        answers = []
+        preamble = ""
+        if conversation.choice.mode != "required":
+            if conversation.answer_schema is not None:
+                body = f"{GAP} {grammar.json(conversation.answer_schema)} {GAP}"
+            else:
+                body = grammar.terminal(lacking(*_MESSAGE_ENDS)) + "?"
+                preamble = f'("<|channel|>commentary<|message|>" {grammar.through("<|end|>")} {_NEXT})?'
+            answers.append(f'"<|channel|>final" /( ?<\\|constrain\\|>json)?<\\|message\\|>/ {body}')
+        if tools := conversation.callable_tools:
+            answers.append(f"{preamble} {self.calls_grammar(grammar, tools)}")
+        return answers
+
+    def calls_grammar(self, grammar: Grammar, tools: list[Tool]) -> str:
+        def call(tool: Tool) -> str:
+            recipient, channel = literal(f" to=functions.{tool.shown_name}"), '"<|channel|>commentary"'
+            header = grammar.terminal(
+                f'({recipient} {channel} | {channel} {recipient}) " "? "<|constrain|>"? "json"? "<|message|>"'
+            )
+            return f"{header} {GAP} {grammar.arguments(tool)}"
+
+        one = grammar.rule(either(map(call, tools)))
+        return f'{one} ("<|end|>" {_NEXT} {one})*'

@@ -1,0 +1,107 @@
+"""The grammar of arguments written as raw text between tags."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from llguidance import regex_to_lark
+
+from ..conversation import Json, Tool
+from ..errors import RequestError
+from ..grammar import GAP, Grammar, either, lacking, literal
+from ..schemas import branches
+
+_DATE = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
+_TIME = r"([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)"
+_HOST = r"[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([a-zA-Z0-9-]*[a-zA-Z0-9])?)*"
+_OCTET = r"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_FORMATS = {
+    "date": _DATE,
+    "time": _TIME,
+    "date-time": f"{_DATE}T{_TIME}",
+    "duration": r"P(\d+W|(\d+[YMD])+(T(\d+[HMS])+)?|T(\d+[HMS])+)",
+    "hostname": _HOST,
+    "email": rf"[a-zA-Z0-9_%+-]+(\.[a-zA-Z0-9_%+-]+)*@{_HOST}",
+    "ipv4": rf"{_OCTET}(\.{_OCTET}){{3}}",
+    "ipv6": r"[0-9a-fA-F]{0,4}(:[0-9a-fA-F]{0,4}){2,7}",
+    "uuid": r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+    "uri": r"[a-zA-Z][a-zA-Z0-9+.-]*:[!-~]*",
+}
+
+
+@dataclass(frozen=True)
+class Tags:
+    before_key: str
+    after_key: str
+    before_value: str
+    after_value: str
+    padding: str = ""  # framing on both sides of a value
+
+
+def arguments_grammar(grammar: Grammar, tool: Tool, tags: Tags) -> str:
+    """The tool's arguments, each followed by optional white space."""
+
+    def argument(key: str, value: str) -> str:
+        opening = f"{GAP} {literal(tags.before_value)}" if tags.before_value else ""
+        head = grammar.terminal(f"{literal(tags.before_key)} {key} {literal(tags.after_key)} {opening}")
+        return grammar.rule(f"{head} {value} {GAP}")
+
+    anything = argument(r"/[^<>\n]+/", grammar.through(tags.after_value)) + "*"
+    if not tool.strict:
+        return anything
+    shapes = []
+    for shape in branches(tool.parameters, tool.parameters):
+        declared, required = shape.get("properties", {}), shape.get("required", [])
+        if not isinstance(declared, dict) or not isinstance(required, list):
+            raise RequestError(f"{tool.name} has malformed `properties` or `required`", "tools")
+        sequence = [
+            argument(literal(key), _value(grammar, schema, tool.parameters, tags))
+            + ("" if key in required else "?")
+            for key, schema in declared.items()
+        ]
+        is_map = not declared and shape.get("additionalProperties") is not False
+        shapes.append(anything if is_map else " ".join(sequence) or '""')
+    return grammar.rule(either(shapes))
+
+
+def _value(grammar: Grammar, schema: Any, root: Json, tags: Tags) -> str:
+    padding, closer = literal(tags.padding), literal(tags.after_value)
+    options = []
+    for branch in branches(schema, root):
+        if branch.get("type", "string") == "string":
+            if text := _string(branch, tags):
+                options.append(grammar.terminal(f"{padding} {text} {padding} {closer}"))
+            continue
+        value = grammar.json(
+            {key: item for key, item in branch.items() if item != [] or key != "allOf"}, root
+        )
+        if branch["type"] == "boolean" and "enum" not in branch:
+            value = either([value, '"True"', '"False"'])
+        options.append(f"{padding if tags.padding else ''} {value} {GAP} {closer}")
+    return either(options)
+
+
+def _string(schema: Json, tags: Tags) -> str | None:
+    demands = [lacking(tags.after_value)]
+    if isinstance(schema.get("enum"), list):
+        words = [literal(word) for word in schema["enum"] if isinstance(word, str)]
+        if not words:
+            return None
+        demands.append(either(words))
+    if "minLength" in schema or "maxLength" in schema:
+        least, most = schema.get("minLength", 0), schema.get("maxLength")
+        if not isinstance(least, int) or not isinstance(most, int | None):
+            raise RequestError("minLength and maxLength must be integers", "tools")
+        demands.append(f"/(?s:.{{{least},{'' if most is None else most}}})/")
+    if isinstance(pattern := schema.get("pattern"), str):
+        demands.append(_searched(pattern))
+    if known := _FORMATS.get(str(schema.get("format"))):
+        demands.append(f"/{regex_to_lark(known)}/")
+    return "(" + " & ".join(demands) + ")"
+
+
+def _searched(pattern: str) -> str:
+    """A schema's pattern may match anywhere, unless it is anchored; a lexeme's must match it all."""
+    before = "" if pattern.startswith("^") else "(?s:.*)"
+    anchored = pattern.endswith("$") and not pattern.endswith(r"\$")
+    body = (pattern[:-1] if anchored else pattern).removeprefix("^")
+    return f"/{before}(?:{regex_to_lark(body, 'dw')}){'' if anchored else '(?s:.*)'}/"

@@ -1,0 +1,1 @@
+"""Running the model. Only `llama.py` and `devices.py` import llama_cpp."""

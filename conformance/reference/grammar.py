@@ -1,0 +1,98 @@
+"""Helpers for writing llguidance's Lark grammars."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from .conversation import Json, Tool
+
+ANYTHING = "/(?s:.*)/"
+# Bounded, or a model that is denied what it wanted can pad for ever.
+GAP = r"/[ \t\r\n]{1,20}/?"
+
+_JSON_OPTIONS = {
+    "whitespace_pattern": r"[ \t\r\n]{1,80}",
+    "json_allow_general_unicode_escapes": True,
+    "coerce_one_of": True,
+}
+_KNOWN_FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri")
+_SCHEMA_MAPS = ("properties", "patternProperties", "$defs", "definitions")
+_DATA = ("const", "enum", "default", "examples")
+
+
+def literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def either(options: Iterable[str]) -> str:
+    return "(" + " | ".join(options) + ")"
+
+
+def lacking(*markers: str) -> str:
+    """A terminal for any text that holds none of the markers."""
+    return f"({ANYTHING} & ~({ANYTHING} {either(map(literal, markers))} {ANYTHING}))"
+
+
+class Grammar:
+    """Collects definitions. Each method returns the name of the one that it added."""
+
+    def __init__(self) -> None:
+        self._names: dict[tuple[str, str], str] = {}
+
+    def rule(self, body: str) -> str:
+        return self._define("rule", body)
+
+    def terminal(self, body: str) -> str:
+        """One lexeme. The lexer is greedy, so free text and the marker that ends it must share one."""
+        return self._define("TERMINAL", body)
+
+    def through(self, marker: str, before: str = "") -> str:
+        """Free text, up to and including the first `marker`."""
+        return self.terminal(f"{before} {lacking(marker)} {literal(marker)}")
+
+    def json(self, schema: Json, root: Json | None = None) -> str:
+        """JSON that fits `schema`, whose references point into `root`."""
+        if root is None:
+            whole = _enforceable(schema, "#")
+        else:
+            moved = "#/$defs/root"
+            whole = _enforceable(schema, moved) | {"$defs": {"root": _enforceable(root, moved)}}
+        return self.rule("%json " + json.dumps(whole | {"x-guidance": _JSON_OPTIONS}))
+
+    def arguments(self, tool: Tool) -> str:
+        return self.json({"type": "object"} | (tool.parameters if tool.strict else {}))
+
+    def source(self, start: str) -> str:
+        # With forcing on, fixed text would be allowed in only one of its splits into tokens.
+        lines = ['%llguidance {"no_forcing": true}', f"start: {start}"]
+        return "\n".join(lines + [f"{name}: {body}" for (_, body), name in self._names.items()])
+
+    def _define(self, kind: str, body: str) -> str:
+        return self._names.setdefault((kind, body), f"{kind}_{len(self._names)}")
+
+
+def _enforceable(node: Any, base: str) -> Any:
+    """Drop keywords that demand nothing but that llguidance would refuse, and move references to `base`."""
+    if isinstance(node, list):
+        return [_enforceable(item, base) for item in node]
+    if not isinstance(node, dict):
+        return node
+    kept: Json = {}
+    for key, value in node.items():
+        if key in _SCHEMA_MAPS and isinstance(value, dict):
+            kept[key] = {name: _enforceable(child, base) for name, child in value.items()}
+        elif key == "$ref" and isinstance(value, str):
+            kept[key] = re.sub("^#", base, value)
+        elif not _demands_nothing(key, value):
+            kept[key] = value if key in _DATA else _enforceable(value, base)
+    return kept
+
+
+def _demands_nothing(key: str, value: Any) -> bool:
+    return (
+        key in ("$schema", "$id", "x-guidance")
+        or (key == "format" and value not in _KNOWN_FORMATS)
+        or (key == "propertyNames" and value == {"type": "string"})
+        or (key == "uniqueItems" and value is False)
+    )
