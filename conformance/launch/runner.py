@@ -18,9 +18,16 @@ _PLACEHOLDERS = frozenset(
     {"binary", "context", "dialect", "folder", "gguf", "here", "model", "port", "python", "threads"}
 )
 
-Text = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
-UrlPath = Annotated[str, StringConstraints(pattern=r"^/[!-~]*$")]
+_TEXT, _NAME, _URL_PATH = r"^[^\x00]*$", r"^\w[\w.-]*$", r"^/[!-~]*$"
+_PATTERN_IN_WORDS = {
+    _TEXT: "must hold no NUL character",
+    _NAME: "must be a name of letters, digits, _, . and -",
+    _URL_PATH: "must start with / and hold no spaces",
+}
+
+Text = Annotated[str, StringConstraints(pattern=_TEXT)]
+Name = Annotated[str, StringConstraints(pattern=_NAME)]
+UrlPath = Annotated[str, StringConstraints(pattern=_URL_PATH)]
 Command = Annotated[list[Text], Field(min_length=1)]
 
 
@@ -121,6 +128,8 @@ def load_runner(name_or_toml_path: str) -> Runner:
         problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
         field = ".".join(map(str, problem["loc"]))
         message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "string_pattern_mismatch":
+            message = _PATTERN_IN_WORDS[problem["ctx"]["pattern"]]
         if problem["type"] == "extra_forbidden":
             message = "unknown key"
         raise InputError(": ".join(filter(None, [str(path), field, message]))) from None
