@@ -2,9 +2,16 @@ purpose: What Codex CLI 0.144.1 sends for a model name that it does not know, at
 client: codex
 api: responses
 mcp_style: namespace
-headers: {x-codex-beta-features: remote_compaction_v2, x-codex-window-id: '0199aaaa-0000-7000-8000-000000000002:0', x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000}',
-  x-client-request-id: 0199aaaa-0000-7000-8000-000000000002, session-id: 0199aaaa-0000-7000-8000-000000000002, thread-id: 0199aaaa-0000-7000-8000-000000000002,
-  accept: text/event-stream, originator: codex_exec, user-agent: codex_exec/0.144.1 (Debian 12.0.0; x86_64) unknown (codex_exec; 0.144.1)}
+headers:
+  x-codex-beta-features: remote_compaction_v2
+  x-codex-window-id: 0199aaaa-0000-7000-8000-000000000002:0
+  x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000}'
+  x-client-request-id: 0199aaaa-0000-7000-8000-000000000002
+  session-id: 0199aaaa-0000-7000-8000-000000000002
+  thread-id: 0199aaaa-0000-7000-8000-000000000002
+  accept: text/event-stream
+  originator: codex_exec
+  user-agent: codex_exec/0.144.1 (Debian 12.0.0; x86_64) unknown (codex_exec; 0.144.1)
 fields:
   tool_choice: auto
   parallel_tool_calls: false
@@ -12,13 +19,21 @@ fields:
   store: false
   include: []
   prompt_cache_key: 0199aaaa-0000-7000-8000-000000000002
-  client_metadata: {session_id: 0199aaaa-0000-7000-8000-000000000002, thread_id: 0199aaaa-0000-7000-8000-000000000002, turn_id: 0199aaaa-0000-7000-8000-000000000003,
-    x-codex-installation-id: 0199aaaa-0000-7000-8000-000000000001, x-codex-window-id: '0199aaaa-0000-7000-8000-000000000002:0', x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000}'}
-instructions: {text: 'You are a coding agent in a terminal. Use the tools when the user asks for them, then answer briefly.', pad_to: 20903}
+  client_metadata:
+    session_id: 0199aaaa-0000-7000-8000-000000000002
+    thread_id: 0199aaaa-0000-7000-8000-000000000002
+    turn_id: 0199aaaa-0000-7000-8000-000000000003
+    x-codex-installation-id: 0199aaaa-0000-7000-8000-000000000001
+    x-codex-window-id: 0199aaaa-0000-7000-8000-000000000002:0
+    x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000}'
+instructions:
+  text: You are a coding agent in a terminal. Use the tools when the user asks for them, then answer briefly.
+  pad_to: 20903
 opening:
   - role: developer
     parts:
-      - {text: 'Commands run in a sandbox that can read the workspace, and need no approval.', pad_to: 341}
+      - text: Commands run in a sandbox that can read the workspace, and need no approval.
+        pad_to: 341
       - {text: No skills are installed in this workspace., pad_to: 2938}
   - role: user
     parts:

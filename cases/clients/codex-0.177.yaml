@@ -4,10 +4,18 @@ api: responses
 mcp_style: namespace
 item_ids: true
 mcp_result_parts: true
-headers: {x-codex-exclude-stream-fields: 'delta.sequence_number,reasoning.added.encrypted_content', x-codex-exclude: 'tools,usage.attribution',
-  x-codex-beta-features: remote_compaction_v2, x-codex-window-id: '0199aaaa-0000-7000-8000-000000000002:0', x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000,"agent_name":"/root","window_number":0,"context_window_id":"0199aaaa-0000-7000-8000-000000000004","history_initialization":"new","root_turn_id":"0199aaaa-0000-7000-8000-000000000003","turn_trigger":"exec","sandbox_mode":"read-only","auto_review_enabled":false,"node_repl_auto_review_required":false,"node_repl_disabled":false,"analytics_enabled":false,"model":"local-model"}',
-  x-client-request-id: 0199aaaa-0000-7000-8000-000000000002, session-id: 0199aaaa-0000-7000-8000-000000000002, thread-id: 0199aaaa-0000-7000-8000-000000000002,
-  accept: text/event-stream, originator: codex_exec, user-agent: codex_exec/0.177.3 (Debian 12.0.0; x86_64) unknown (codex_exec; 0.177.3)}
+headers:
+  x-codex-exclude-stream-fields: delta.sequence_number,reasoning.added.encrypted_content
+  x-codex-exclude: tools,usage.attribution
+  x-codex-beta-features: remote_compaction_v2
+  x-codex-window-id: 0199aaaa-0000-7000-8000-000000000002:0
+  x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000,"agent_name":"/root","window_number":0,"context_window_id":"0199aaaa-0000-7000-8000-000000000004","history_initialization":"new","root_turn_id":"0199aaaa-0000-7000-8000-000000000003","turn_trigger":"exec","sandbox_mode":"read-only","auto_review_enabled":false,"node_repl_auto_review_required":false,"node_repl_disabled":false,"analytics_enabled":false,"model":"local-model"}'
+  x-client-request-id: 0199aaaa-0000-7000-8000-000000000002
+  session-id: 0199aaaa-0000-7000-8000-000000000002
+  thread-id: 0199aaaa-0000-7000-8000-000000000002
+  accept: text/event-stream
+  originator: codex_exec
+  user-agent: codex_exec/0.177.3 (Debian 12.0.0; x86_64) unknown (codex_exec; 0.177.3)
 fields:
   tool_choice: auto
   parallel_tool_calls: true
@@ -15,17 +23,24 @@ fields:
   store: false
   include: [reasoning.encrypted_content]
   prompt_cache_key: 0199aaaa-0000-7000-8000-000000000002
-  client_metadata: {session_id: 0199aaaa-0000-7000-8000-000000000002, thread_id: 0199aaaa-0000-7000-8000-000000000002, turn_id: 0199aaaa-0000-7000-8000-000000000003,
-    root_turn_id: 0199aaaa-0000-7000-8000-000000000003, x-codex-installation-id: 0199aaaa-0000-7000-8000-000000000001, x-codex-window-id: '0199aaaa-0000-7000-8000-000000000002:0',
-    x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000,"agent_name":"/root","window_number":0,"context_window_id":"0199aaaa-0000-7000-8000-000000000004","history_initialization":"new","root_turn_id":"0199aaaa-0000-7000-8000-000000000003","turn_trigger":"exec","sandbox_mode":"read-only","auto_review_enabled":false,"node_repl_auto_review_required":false,"node_repl_disabled":false,"analytics_enabled":false,"model":"local-model"}'}
+  client_metadata:
+    session_id: 0199aaaa-0000-7000-8000-000000000002
+    thread_id: 0199aaaa-0000-7000-8000-000000000002
+    turn_id: 0199aaaa-0000-7000-8000-000000000003
+    root_turn_id: 0199aaaa-0000-7000-8000-000000000003
+    x-codex-installation-id: 0199aaaa-0000-7000-8000-000000000001
+    x-codex-window-id: 0199aaaa-0000-7000-8000-000000000002:0
+    x-codex-turn-metadata: '{"installation_id":"0199aaaa-0000-7000-8000-000000000001","session_id":"0199aaaa-0000-7000-8000-000000000002","thread_id":"0199aaaa-0000-7000-8000-000000000002","turn_id":"0199aaaa-0000-7000-8000-000000000003","window_id":"0199aaaa-0000-7000-8000-000000000002:0","request_kind":"turn","thread_source":"user","sandbox":"seccomp","workspaces":{"/home/dev/project":{"has_changes":false}},"turn_started_at_unix_ms":1790000000000,"agent_name":"/root","window_number":0,"context_window_id":"0199aaaa-0000-7000-8000-000000000004","history_initialization":"new","root_turn_id":"0199aaaa-0000-7000-8000-000000000003","turn_trigger":"exec","sandbox_mode":"read-only","auto_review_enabled":false,"node_repl_auto_review_required":false,"node_repl_disabled":false,"analytics_enabled":false,"model":"local-model"}'
 opening:
   - role: developer
     parts:
-      - {text: 'You are a coding agent in a terminal. Use the tools when the user asks for them, then answer briefly.', pad_to: 17119}
+      - text: You are a coding agent in a terminal. Use the tools when the user asks for them, then answer briefly.
+        pad_to: 17119
   - role: developer
     parts:
       - {text: No skills are installed in this workspace., pad_to: 595}
-      - {text: 'Commands run in a sandbox that can read the workspace, and need no approval.', pad_to: 3882}
+      - text: Commands run in a sandbox that can read the workspace, and need no approval.
+        pad_to: 3882
   - role: user
     parts:
       - {text: The workspace is /home/dev/project and the shell is bash., pad_to: 449}

@@ -1,8 +1,12 @@
 purpose: What opencode 1.19.5 sends through its OpenAI-compatible provider, at the same sizes, in our own words.
 client: opencode
 api: chat
-headers: {accept: '*/*', user-agent: opencode/1.19.5 ai-sdk/provider-utils/4.0.23 runtime/bun/1.4.4, x-opencode-session-id: ses_0123456789abcdefghijklmnop,
-  x-session-affinity: ses_0123456789abcdefghijklmnop, x-session-id: ses_0123456789abcdefghijklmnop}
+headers:
+  accept: '*/*'
+  user-agent: opencode/1.19.5 ai-sdk/provider-utils/4.0.23 runtime/bun/1.4.4
+  x-opencode-session-id: ses_0123456789abcdefghijklmnop
+  x-session-affinity: ses_0123456789abcdefghijklmnop
+  x-session-id: ses_0123456789abcdefghijklmnop
 fields:
   max_tokens: 32000
   tool_choice: auto
@@ -10,7 +14,8 @@ fields:
 opening:
   - role: system
     parts:
-      - {text: 'You help with software in /home/dev/project. Use the tools when the user asks for them, then answer briefly.', pad_to: 9724}
+      - text: You help with software in /home/dev/project. Use the tools when the user asks for them, then answer briefly.
+        pad_to: 9724
 tools:
   - name: bash
     description: Run a shell command and return what it prints.
@@ -20,7 +25,11 @@ tools:
       type: object
       properties:
         command: {type: string}
-        timeout: {type: integer, minimum: -9007199254740991, exclusiveMinimum: 0, maximum: 9007199254740991}
+        timeout:
+          type: integer
+          minimum: -9007199254740991
+          exclusiveMinimum: 0
+          maximum: 9007199254740991
         workdir: {type: string}
       required: [command]
   - name: edit

@@ -3,6 +3,7 @@ server: backlog
 tools:
   - name: get_workflow_overview
     description: Explain how work moves through this backlog.
+    pad_to: 256
     parameters:
       type: object
       properties: {}
@@ -10,6 +11,7 @@ tools:
       additionalProperties: false
   - name: get_task_creation_guide
     description: Explain how to write a good task.
+    pad_to: 251
     parameters:
       type: object
       properties: {}
@@ -17,6 +19,7 @@ tools:
       additionalProperties: false
   - name: get_task_execution_guide
     description: Explain how to carry out a task.
+    pad_to: 253
     parameters:
       type: object
       properties: {}
@@ -24,6 +27,7 @@ tools:
       additionalProperties: false
   - name: get_task_completion_guide
     description: Explain how to wrap up a task.
+    pad_to: 255
     parameters:
       type: object
       properties: {}
@@ -31,7 +35,7 @@ tools:
       additionalProperties: false
   - name: task_create
     description: Add a task to the backlog.
-    pad_to: 1048
+    pad_to: 1078
     parameters:
       type: object
       properties:
@@ -48,7 +52,11 @@ tools:
         priority:
           type: string
           enum: [high, medium, low]
-        milestone: {type: string, minLength: 1, maxLength: 100, description: The value for milestone.}
+        milestone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: The value for milestone.
         labels:
           type: array
           items: {type: string, maxLength: 50}
@@ -93,7 +101,7 @@ tools:
       additionalProperties: false
   - name: task_edit
     description: Change the given fields of one task.
-    pad_to: 1911
+    pad_to: 1941
     parameters:
       type: object
       properties:
@@ -111,7 +119,11 @@ tools:
         priority:
           type: string
           enum: [high, medium, low]
-        milestone: {type: string, minLength: 1, maxLength: 100, description: The value for milestone.}
+        milestone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: The value for milestone.
         labels:
           type: array
           items: {type: string, maxLength: 50}
@@ -174,6 +186,7 @@ tools:
       additionalProperties: false
   - name: task_complete
     description: File one finished task away.
+    pad_to: 294
     parameters:
       type: object
       properties:
@@ -182,7 +195,7 @@ tools:
       additionalProperties: false
   - name: milestone_list
     description: Show every milestone.
-    pad_to: 213
+    pad_to: 243
     parameters:
       type: object
       properties: {}
@@ -190,7 +203,7 @@ tools:
       additionalProperties: false
   - name: milestone_add
     description: Start a new milestone.
-    pad_to: 422
+    pad_to: 452
     parameters:
       type: object
       properties:
@@ -200,7 +213,7 @@ tools:
       additionalProperties: false
   - name: milestone_rename
     description: Give a milestone another name.
-    pad_to: 610
+    pad_to: 640
     parameters:
       type: object
       properties:
@@ -211,7 +224,7 @@ tools:
       additionalProperties: false
   - name: milestone_remove
     description: Drop a milestone.
-    pad_to: 680
+    pad_to: 710
     parameters:
       type: object
       properties:
@@ -226,6 +239,7 @@ tools:
       additionalProperties: false
   - name: document_list
     description: Show the titles of the documents.
+    pad_to: 280
     parameters:
       type: object
       properties:
@@ -234,6 +248,7 @@ tools:
       additionalProperties: false
   - name: document_view
     description: Show one document in full.
+    pad_to: 301
     parameters:
       type: object
       properties:
@@ -242,6 +257,7 @@ tools:
       additionalProperties: false
   - name: document_create
     description: Add a document to the backlog.
+    pad_to: 339
     parameters:
       type: object
       properties:
@@ -251,6 +267,7 @@ tools:
       additionalProperties: false
   - name: document_update
     description: Replace the text of a document.
+    pad_to: 398
     parameters:
       type: object
       properties:
@@ -261,6 +278,7 @@ tools:
       additionalProperties: false
   - name: document_search
     description: Find documents that match some words.
+    pad_to: 351
     parameters:
       type: object
       properties:

@@ -3,7 +3,7 @@ server: backlog
 tools:
   - name: get_backlog_instructions
     description: Explain one part of working with this backlog.
-    pad_to: 379
+    pad_to: 409
     parameters:
       type: object
       properties:
@@ -14,7 +14,7 @@ tools:
       additionalProperties: false
   - name: task_create
     description: Add a task to the backlog.
-    pad_to: 3094
+    pad_to: 3124
     parameters:
       type: object
       properties:
@@ -42,7 +42,11 @@ tools:
           enumCaseInsensitive: true
           description: The value for type.
         ordinal: {type: number, minimum: 0, description: The value for ordinal.}
-        milestone: {type: string, minLength: 1, maxLength: 100, description: The value for milestone.}
+        milestone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: The value for milestone.
         labels:
           type: array
           items: {type: string, maxLength: 50}
@@ -79,7 +83,7 @@ tools:
       additionalProperties: false
   - name: task_list
     description: Show the tasks; every filter may be left out.
-    pad_to: 1239
+    pad_to: 1269
     parameters:
       type: object
       properties:
@@ -107,7 +111,7 @@ tools:
       additionalProperties: false
   - name: task_search
     description: Find tasks that match some words.
-    pad_to: 1119
+    pad_to: 1149
     parameters:
       type: object
       properties:
@@ -138,7 +142,7 @@ tools:
       additionalProperties: false
   - name: task_edit
     description: Change the given fields of one task.
-    pad_to: 5293
+    pad_to: 5323
     parameters:
       type: object
       properties:
@@ -170,7 +174,11 @@ tools:
           enumCaseInsensitive: true
           description: The value for type.
         ordinal: {type: number, minimum: 0, description: The value for ordinal.}
-        milestone: {type: string, minLength: 1, maxLength: 100, description: The value for milestone.}
+        milestone:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: The value for milestone.
         labels:
           type: array
           items: {type: string, maxLength: 50}
@@ -294,6 +302,7 @@ tools:
       additionalProperties: false
   - name: task_complete
     description: File one finished task away.
+    pad_to: 294
     parameters:
       type: object
       properties:
@@ -302,7 +311,7 @@ tools:
       additionalProperties: false
   - name: milestone_list
     description: Show every milestone.
-    pad_to: 238
+    pad_to: 268
     parameters:
       type: object
       properties: {}
@@ -310,7 +319,7 @@ tools:
       additionalProperties: false
   - name: milestone_add
     description: Start a new milestone.
-    pad_to: 583
+    pad_to: 613
     parameters:
       type: object
       properties:
@@ -321,7 +330,7 @@ tools:
       additionalProperties: false
   - name: milestone_rename
     description: Give a milestone another name.
-    pad_to: 745
+    pad_to: 775
     parameters:
       type: object
       properties:
@@ -336,7 +345,7 @@ tools:
       additionalProperties: false
   - name: milestone_remove
     description: Drop a milestone.
-    pad_to: 699
+    pad_to: 729
     parameters:
       type: object
       properties:
@@ -351,7 +360,7 @@ tools:
       additionalProperties: false
   - name: milestone_archive
     description: Put a milestone in the archive.
-    pad_to: 348
+    pad_to: 378
     parameters:
       type: object
       properties:
@@ -360,6 +369,7 @@ tools:
       additionalProperties: false
   - name: definition_of_done_defaults_get
     description: Show the checklist that new tasks start with.
+    pad_to: 263
     parameters:
       type: object
       properties: {}
@@ -367,7 +377,7 @@ tools:
       additionalProperties: false
   - name: definition_of_done_defaults_upsert
     description: Set the checklist that new tasks start with.
-    pad_to: 486
+    pad_to: 516
     parameters:
       type: object
       properties:
@@ -380,6 +390,7 @@ tools:
       additionalProperties: false
   - name: document_list
     description: Show the titles of the documents.
+    pad_to: 280
     parameters:
       type: object
       properties:
@@ -388,6 +399,7 @@ tools:
       additionalProperties: false
   - name: document_view
     description: Show one document in full.
+    pad_to: 301
     parameters:
       type: object
       properties:
@@ -396,7 +408,7 @@ tools:
       additionalProperties: false
   - name: document_create
     description: Add a document to the backlog.
-    pad_to: 568
+    pad_to: 598
     parameters:
       type: object
       properties:
@@ -415,7 +427,7 @@ tools:
       additionalProperties: false
   - name: document_update
     description: Replace the text of a document.
-    pad_to: 623
+    pad_to: 653
     parameters:
       type: object
       properties:
@@ -435,6 +447,7 @@ tools:
       additionalProperties: false
   - name: document_search
     description: Find documents that match some words.
+    pad_to: 351
     parameters:
       type: object
       properties:

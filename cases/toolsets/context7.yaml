@@ -2,7 +2,7 @@ purpose: The names, types, bounds and sizes of the tools of @upstash/context7-mc
 tools:
   - name: resolve-library-id
     description: Find the id under which a library is documented.
-    pad_to: 2914
+    pad_to: 2944
     parameters:
       type: object
       $schema: https://json-schema.org/draft/2020-12/schema
@@ -12,7 +12,7 @@ tools:
       required: [query, libraryName]
   - name: query-docs
     description: Look a question up in the manual of one library.
-    pad_to: 2064
+    pad_to: 2094
     parameters:
       type: object
       $schema: https://json-schema.org/draft/2020-12/schema

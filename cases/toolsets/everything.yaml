@@ -11,7 +11,7 @@ tools:
       required: [message]
   - name: get-annotated-message
     description: Give a sample message that carries annotations.
-    pad_to: 513
+    pad_to: 543
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -24,20 +24,27 @@ tools:
       required: [messageType]
   - name: get-env
     description: Show the settings that this server runs with.
+    pad_to: 263
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
       properties: {}
   - name: get-resource-links
     description: Give some links to sample resources.
-    pad_to: 359
+    pad_to: 389
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
       properties:
-        count: {default: 3, description: The value for count., type: number, minimum: 1, maximum: 10}
+        count:
+          default: 3
+          description: The value for count.
+          type: number
+          minimum: 1
+          maximum: 10
   - name: get-resource-reference
     description: Give a pointer to one sample resource.
+    pad_to: 421
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -49,6 +56,7 @@ tools:
         resourceId: {default: 1, description: The value for resource id., type: number}
   - name: get-structured-content
     description: Give sample weather data for a city.
+    pad_to: 402
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -75,13 +83,17 @@ tools:
       properties: {}
   - name: gzip-file-as-resource
     description: Pack one file with gzip.
-    pad_to: 976
+    pad_to: 1006
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
       properties:
         name: {default: README.md.gz, type: string, description: The value for name.}
-        data: {default: 'https://example.com/README.md', type: string, format: uri, description: The value for data.}
+        data:
+          default: https://example.com/README.md
+          type: string
+          format: uri
+          description: The value for data.
         outputType:
           default: resourceLink
           description: The value for output type.
@@ -89,19 +101,21 @@ tools:
           enum: [resourceLink, resource]
   - name: toggle-simulated-logging
     description: Switch sample log lines on or off.
+    pad_to: 251
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
       properties: {}
   - name: toggle-subscriber-updates
     description: Switch sample notices on or off.
+    pad_to: 258
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
       properties: {}
   - name: trigger-long-running-operation
     description: Start a slow job that reports its progress.
-    pad_to: 416
+    pad_to: 446
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -110,7 +124,7 @@ tools:
         steps: {default: 5, description: The value for steps., type: number}
   - name: simulate-research-query
     description: Pretend to study a topic in stages.
-    pad_to: 686
+    pad_to: 716
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object

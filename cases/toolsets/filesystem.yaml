@@ -3,7 +3,7 @@ purpose: The names, types, bounds and sizes of the tools of @modelcontextprotoco
 tools:
   - name: read_file
     description: The older name of read_text_file.
-    pad_to: 476
+    pad_to: 506
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -14,7 +14,7 @@ tools:
       required: [path]
   - name: read_text_file
     description: Give the text of one file, or only its first or last lines.
-    pad_to: 853
+    pad_to: 883
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -25,7 +25,7 @@ tools:
       required: [path]
   - name: read_media_file
     description: Give a picture or a sound in base64.
-    pad_to: 438
+    pad_to: 468
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -34,7 +34,7 @@ tools:
       required: [path]
   - name: read_multiple_files
     description: Give the text of several files at once.
-    pad_to: 697
+    pad_to: 727
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -47,7 +47,7 @@ tools:
       required: [paths]
   - name: write_file
     description: Store text at a path, replacing what was there.
-    pad_to: 465
+    pad_to: 495
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -57,7 +57,7 @@ tools:
       required: [path, content]
   - name: edit_file
     description: Swap passages of a file for new ones.
-    pad_to: 743
+    pad_to: 773
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -75,7 +75,7 @@ tools:
       required: [path, edits]
   - name: create_directory
     description: Make a folder and its parents.
-    pad_to: 515
+    pad_to: 545
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -84,7 +84,7 @@ tools:
       required: [path]
   - name: list_directory
     description: Name the entries of a folder.
-    pad_to: 512
+    pad_to: 542
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -93,7 +93,7 @@ tools:
       required: [path]
   - name: list_directory_with_sizes
     description: Name the entries of a folder and how large each is.
-    pad_to: 649
+    pad_to: 679
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -107,7 +107,7 @@ tools:
       required: [path]
   - name: directory_tree
     description: Show all that lies below a folder.
-    pad_to: 637
+    pad_to: 667
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -120,7 +120,7 @@ tools:
       required: [path]
   - name: move_file
     description: Give a file another path.
-    pad_to: 573
+    pad_to: 603
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -130,7 +130,7 @@ tools:
       required: [source, destination]
   - name: search_files
     description: Find paths that match a glob.
-    pad_to: 737
+    pad_to: 767
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -144,7 +144,7 @@ tools:
       required: [path, pattern]
   - name: get_file_info
     description: Show the size, times and mode of a path.
-    pad_to: 498
+    pad_to: 528
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -153,7 +153,7 @@ tools:
       required: [path]
   - name: list_allowed_directories
     description: Name the folders that this server may touch.
-    pad_to: 417
+    pad_to: 447
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object

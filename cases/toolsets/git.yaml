@@ -9,6 +9,7 @@ tools:
       type: object
   - name: git_diff_unstaged
     description: Print the edits outside the index.
+    pad_to: 303
     parameters:
       properties:
         repo_path: {type: string}
@@ -60,7 +61,7 @@ tools:
       type: object
   - name: git_log
     description: Print recent history.
-    pad_to: 805
+    pad_to: 835
     parameters:
       properties:
         repo_path: {type: string}
@@ -81,6 +82,7 @@ tools:
       type: object
   - name: git_create_branch
     description: Start a branch.
+    pad_to: 364
     parameters:
       properties:
         repo_path: {type: string}
@@ -102,7 +104,7 @@ tools:
       type: object
   - name: git_show
     description: Print one revision.
-    pad_to: 279
+    pad_to: 309
     parameters:
       properties:
         repo_path: {type: string}
@@ -111,7 +113,7 @@ tools:
       type: object
   - name: git_branch
     description: Name the branches.
-    pad_to: 777
+    pad_to: 807
     parameters:
       properties:
         repo_path: {description: The value for repo path., type: string}

@@ -2,7 +2,7 @@ purpose: The names, types, bounds and sizes of the tools of @modelcontextprotoco
 tools:
   - name: create_entities
     description: Remember new things.
-    pad_to: 619
+    pad_to: 649
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -22,7 +22,7 @@ tools:
       required: [entities]
   - name: create_relations
     description: Remember links between things.
-    pad_to: 651
+    pad_to: 681
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -39,7 +39,7 @@ tools:
       required: [relations]
   - name: add_observations
     description: Remember more facts about known things.
-    pad_to: 569
+    pad_to: 599
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -58,7 +58,7 @@ tools:
       required: [observations]
   - name: delete_entities
     description: Forget things, with their links.
-    pad_to: 374
+    pad_to: 404
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -70,7 +70,7 @@ tools:
       required: [entityNames]
   - name: delete_observations
     description: Forget some facts about things.
-    pad_to: 571
+    pad_to: 601
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -89,7 +89,7 @@ tools:
       required: [deletions]
   - name: delete_relations
     description: Forget links between things.
-    pad_to: 643
+    pad_to: 673
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -113,7 +113,7 @@ tools:
       properties: {}
   - name: search_nodes
     description: Find remembered things by some words.
-    pad_to: 354
+    pad_to: 384
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object
@@ -122,7 +122,7 @@ tools:
       required: [query]
   - name: open_nodes
     description: Give remembered things by name.
-    pad_to: 336
+    pad_to: 366
     parameters:
       $schema: http://json-schema.org/draft-07/schema#
       type: object

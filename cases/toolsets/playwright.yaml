@@ -9,6 +9,7 @@ tools:
       additionalProperties: false
   - name: browser_resize
     description: Set the window size.
+    pad_to: 419
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -19,7 +20,7 @@ tools:
       additionalProperties: false
   - name: browser_console_messages
     description: Show what the page logged.
-    pad_to: 828
+    pad_to: 858
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -35,6 +36,7 @@ tools:
       additionalProperties: false
   - name: browser_handle_dialog
     description: Answer a pop-up.
+    pad_to: 438
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -45,7 +47,7 @@ tools:
       additionalProperties: false
   - name: browser_emulate_media
     description: Override media features; null undoes an override.
-    pad_to: 1100
+    pad_to: 1130
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -83,7 +85,7 @@ tools:
       additionalProperties: false
   - name: browser_evaluate
     description: Run a function inside the page.
-    pad_to: 834
+    pad_to: 864
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -96,7 +98,7 @@ tools:
       additionalProperties: false
   - name: browser_file_upload
     description: Hand files to a file picker.
-    pad_to: 412
+    pad_to: 442
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -108,7 +110,7 @@ tools:
       additionalProperties: false
   - name: browser_drop
     description: Let go of files or data over an element.
-    pad_to: 977
+    pad_to: 1007
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -128,7 +130,7 @@ tools:
       additionalProperties: false
   - name: browser_find
     description: Locate text in the page.
-    pad_to: 1249
+    pad_to: 1279
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -140,7 +142,7 @@ tools:
       additionalProperties: false
   - name: browser_fill_form
     description: Set several inputs at once.
-    pad_to: 1070
+    pad_to: 1100
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -165,7 +167,7 @@ tools:
       additionalProperties: false
   - name: browser_press_key
     description: Send one keystroke.
-    pad_to: 361
+    pad_to: 391
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -175,7 +177,7 @@ tools:
       additionalProperties: false
   - name: browser_type
     description: Enter text in an input.
-    pad_to: 855
+    pad_to: 885
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -198,6 +200,7 @@ tools:
       additionalProperties: false
   - name: browser_navigate_back
     description: Return to the page before.
+    pad_to: 273
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -205,7 +208,7 @@ tools:
       additionalProperties: false
   - name: browser_network_requests
     description: Show what the page fetched.
-    pad_to: 991
+    pad_to: 1021
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -218,12 +221,16 @@ tools:
       additionalProperties: false
   - name: browser_network_request
     description: Show one fetch in detail.
-    pad_to: 892
+    pad_to: 922
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
       properties:
-        index: {type: integer, minimum: 1, maximum: 9007199254740991, description: The value for index.}
+        index:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+          description: The value for index.
         part:
           description: The value for part.
           type: string
@@ -233,7 +240,7 @@ tools:
       additionalProperties: false
   - name: browser_run_code_unsafe
     description: Run a script that drives the browser.
-    pad_to: 845
+    pad_to: 875
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -243,7 +250,7 @@ tools:
       additionalProperties: false
   - name: browser_take_screenshot
     description: Make a picture of the page.
-    pad_to: 1654
+    pad_to: 1684
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -265,7 +272,7 @@ tools:
       additionalProperties: false
   - name: browser_snapshot
     description: Outline the elements of the page.
-    pad_to: 856
+    pad_to: 886
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -277,7 +284,7 @@ tools:
       additionalProperties: false
   - name: browser_click
     description: Press on an element.
-    pad_to: 870
+    pad_to: 900
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -299,7 +306,7 @@ tools:
       additionalProperties: false
   - name: browser_drag
     description: Pull one element onto another.
-    pad_to: 831
+    pad_to: 861
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -312,7 +319,7 @@ tools:
       additionalProperties: false
   - name: browser_hover
     description: Rest the pointer on an element.
-    pad_to: 500
+    pad_to: 530
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -323,7 +330,7 @@ tools:
       additionalProperties: false
   - name: browser_select_option
     description: Pick entries of a menu.
-    pad_to: 679
+    pad_to: 709
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -338,7 +345,7 @@ tools:
       additionalProperties: false
   - name: browser_tabs
     description: Manage the open tabs.
-    pad_to: 876
+    pad_to: 906
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
@@ -354,7 +361,7 @@ tools:
       additionalProperties: false
   - name: browser_wait_for
     description: Pause for a time or for some text.
-    pad_to: 662
+    pad_to: 692
     parameters:
       $schema: https://json-schema.org/draft/2020-12/schema
       type: object
