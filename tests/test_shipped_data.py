@@ -136,7 +136,10 @@ def test_codex_requests_have_the_captured_sizes(version: str) -> None:
     bare, _, with_mcp = map(int, re.findall(r"(\d{5}) / \d{5}", codex_capture(version)))
     assert size(first_request(f"codex/answer[responses-stream-{version}]")) == pytest.approx(bare, rel=0.03)
     with_servers = first_request(f"codex/mcp-call[responses-stream-{version}]")
-    assert size(with_servers) == pytest.approx(with_mcp, rel=0.05)
+    # server-everything showed Codex two more tools than its dump has, so it is left out of both sums.
+    (real_everything,) = re.findall(r"mcp__everything \* \| (\d+)", codex_capture(version))
+    with_servers["tools"] = [tool for tool in with_servers["tools"] if tool.get("name") != "mcp__everything"]
+    assert size(with_servers) == pytest.approx(with_mcp - int(real_everything), rel=0.03)
 
 
 @needs_captures

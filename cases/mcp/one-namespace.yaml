@@ -1,4 +1,4 @@
-purpose: Each MCP server that codex/mcp-call does not call is usable as the namespace that Codex makes of it.
+purpose: An MCP server is usable as the namespace that Codex makes of it, with its constraints stripped.
 sources: [lmstudio-ai/lmstudio-bug-tracker#1810, ollama/ollama#15921]
 parameters:
   server:
