@@ -19,7 +19,9 @@ _PLACEHOLDERS = frozenset(
 )
 
 _TEXT, _NAME, _URL_PATH = r"^[^\x00]*$", r"^\w[\w.-]*$", r"^/[!-~]*$"
+_GLOB = r"^\w[\w.-]*(/(\*|\w[\w.-]*))*$"
 _PATTERN_IN_WORDS = {
+    _GLOB: "must be a path inside the cache, where * stands for one folder",
     _TEXT: "must hold no NUL character",
     _NAME: "must be a name of letters, digits, _, . and -",
     _URL_PATH: "must start with / and hold no spaces",
@@ -37,7 +39,7 @@ class _Table(BaseModel):
 
 class Binary(_Table):
     name: Text
-    cached: Text | None = None
+    cached: Annotated[str, StringConstraints(pattern=_GLOB)] | None = None
     install: str | None = None
 
 
