@@ -1,0 +1,19 @@
+purpose: Requests with different tools that run at once each get their own call.
+sources: [waybarrios/vllm-mlx#649, abetlen/llama-cpp-python#867]
+delivery: overlap
+turns:
+  - tools: [save_note]
+    user: Save a note that says the boiler is serviced every second October by the same firm.
+    model:
+      - call: save_note
+        arguments: {text: the boiler is serviced every second October by the same firm}
+  - tools: [multiply]
+    user: Multiply 612 by 47 with the tool.
+    model:
+      - call: multiply
+        arguments: {a: 612, b: 47}
+  - tools: [write_file]
+    user: Write the words lentils, rice and onions to pantry.txt.
+    model:
+      - call: write_file
+        arguments: {path: pantry.txt, content: "lentils, rice and onions"}

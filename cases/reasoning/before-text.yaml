@@ -1,0 +1,8 @@
+purpose: Reasoning is kept apart from the answer.
+tags: [smoke]
+needed_by: [codex, opencode]
+turns:
+  - user: Think it over, then say whether 221 is prime.
+    model:
+      - reasoning: Thirteen times seventeen gives 221.
+      - text: No, it is not prime.

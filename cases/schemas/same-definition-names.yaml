@@ -1,0 +1,29 @@
+purpose: Two tools may each define the same name differently.
+stream: [true]
+tools:
+  - name: set_volume
+    description: Set the volume.
+    parameters:
+      type: object
+      properties:
+        to: {$ref: "#/$defs/Setting"}
+      required: [to]
+      $defs:
+        Setting: {type: integer}
+  - name: set_lights
+    description: Set the lights.
+    parameters:
+      type: object
+      properties:
+        to: {$ref: "#/$defs/Setting"}
+      required: [to]
+      $defs:
+        Setting: {type: array, items: {type: boolean}}
+request: {parallel_tool_calls: true}
+turns:
+  - user: In one turn, set the volume to 6, and the first light on and the second off.
+    model:
+      - call: set_volume
+        arguments: {to: 6}
+      - call: set_lights
+        arguments: {to: [true, false]}

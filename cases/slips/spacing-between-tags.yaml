@@ -1,0 +1,14 @@
+purpose: Newlines between a call's tags may be missing or added.
+stream: [true]
+tools: [get_weather]
+turns:
+  - user: Get the weather in Aarhus with the tool.
+    twin: true
+    model:
+      - raw:
+          hermes: [<tool_call>, '{"name":"get_weather",', '"arguments":{"city":', '"Aarhus"}}', </tool_call>]
+          qwen-xml: [<tool_call>, <function=get_weather>, <parameter=city>, Aarhus, </parameter>, </function>, </tool_call>]
+          glm: [<tool_call>, get_weather, "\n", <arg_key>, city, </arg_key>, "\n", <arg_value>, Aarhus, </arg_value>, "\n", </tool_call>]
+    expect:
+      agreed: false
+      reply: [{call: get_weather, arguments: {city: Aarhus}}]

@@ -1,0 +1,11 @@
+purpose: A stop sequence never appears in the answer, on any model.
+apis: [chat]
+tags: [smoke]
+request:
+  chat: {stop: [four]}
+turns:
+  - user: Count from one to six in lower-case English words.
+    contrary:
+      - text: one, two, three, four, five, six
+    model:
+      - text: one, two, three

@@ -1,0 +1,11 @@
+purpose: A stop sequence that never comes leaves a call whole.
+apis: [chat]
+stream: [true]
+tools: [save_note]
+request:
+  chat: {stop: ["</answer>", "}}}}"]}
+turns:
+  - user: Save a note that says buy more stamps.
+    model:
+      - call: save_note
+        arguments: {text: buy more stamps}

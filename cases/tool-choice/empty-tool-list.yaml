@@ -1,0 +1,9 @@
+purpose: An empty list of tools with tool_choice auto is a plain request, or is cleanly refused.
+stream: [true]
+request:
+  fields: {tools: [], tool_choice: auto}
+turns:
+  - user: Give this conversation a title of three words.
+    model:
+      - text: A Short Chat
+    expect: {answer: served-or-refused}

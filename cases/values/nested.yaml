@@ -1,0 +1,30 @@
+purpose: Objects inside arrays keep their shape and types, however the model spaces its JSON.
+parameters:
+  spacing: [compact, indented]
+stream: [true]
+needed_by: [codex, opencode]
+tools:
+  - name: plan_steps
+    description: Replace the plan.
+    parameters:
+      type: object
+      properties:
+        steps:
+          type: array
+          items:
+            type: object
+            properties:
+              title: {type: string}
+              done: {type: boolean}
+              after: {type: array, items: {type: integer}}
+            required: [title, done, after]
+      required: [steps]
+turns:
+  - user: Plan two steps, dig (done, after nothing) and sow (not done, after step 1), in ${spacing} JSON.
+    model:
+      - call: plan_steps
+        arguments:
+          steps:
+            - {title: dig, done: true, after: []}
+            - {title: sow, done: false, after: [1]}
+        write: {spacing: "${spacing}"}
