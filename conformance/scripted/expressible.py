@@ -1,0 +1,73 @@
+"""Which cases a dialect cannot say, and why."""
+
+from collections.abc import Iterator, Sequence
+
+from conformance.catalog import Case
+from conformance.catalog.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
+from conformance.catalog.spec import TurnSpec
+from conformance.scripted.dialect import Dialect, load_dialect
+from conformance.scripted.writing import argument_text, joined, write_part
+
+
+def left_out(case: Case, dialect: str, reasoning: bool) -> str | None:
+    """Why the model has no script for `case`, or None if it has. `reasoning` is the handshake's."""
+    form = load_dialect(dialect)
+    if case.spec.dialects is not None and form.name not in case.spec.dialects:
+        return f"the case is only for {', '.join(case.spec.dialects)}"
+    for turn, tools in zip(case.spec.turns, case.tools, strict=True):
+        if _needs_reasoning(turn) and not (reasoning and form.reasoning):
+            return f"{'this template' if form.reasoning else form.name} has no reasoning"
+        for reason in _obstacles(turn, form, bool(tools)):
+            return f"{form.name} {reason}"
+    return None
+
+
+def _needs_reasoning(turn: TurnSpec) -> bool:
+    parts = [*turn.model, *(turn.contrary or ()), *turn.expected_reply]
+    if turn.tripwire or turn.expect.more_input:
+        parts += [part for message in turn.history for part in message.assistant or ()]
+    return any(isinstance(part, Reasoning) for part in parts)
+
+
+def _obstacles(turn: TurnSpec, dialect: Dialect, has_tools: bool) -> Iterator[str]:
+    if turn.tripwire and END_OF_TURN in (turn.tripwire.found or "") and not dialect.closers:
+        yield "closes a preamble as it closes a turn"
+    for script in (turn.model, turn.contrary or []):
+        yield from _unwritable(script, dialect)
+    for script in (turn.model, turn.contrary or [], *(m.assistant or [] for m in turn.history)):
+        calls = sum(isinstance(part, Call) for part in script)
+        if calls > 1 and not dialect.calls.parallel:
+            yield "has one call a turn"
+        if calls and not dialect.calls.with_text and any(isinstance(part, Text) for part in script):
+            yield "has no text beside a call"
+    if turn.expect.agreed:
+        for part in turn.model:
+            for marker, text in _delimited(part, dialect, has_tools):
+                if marker and marker in text:
+                    yield f"cannot tell {marker} in a value from its own marker"
+
+
+def _unwritable(script: Sequence[Part], dialect: Dialect) -> Iterator[str]:
+    for index, part in enumerate(script):
+        if isinstance(part, Raw):
+            if dialect.name not in part.raw:
+                yield "is not among the dialects of the raw script"
+        elif (cut := part.write.cut) and cut.inside.encode() not in joined(
+            write_part(script, index, dialect)
+        ):
+            yield f"does not write {cut.inside!r}, where the case cuts"
+        elif dialect.calls.end and index and isinstance(script[index - 1], Call):
+            yield "ends its turn with a call"
+
+
+def _delimited(part: Part, dialect: Dialect, has_tools: bool) -> Iterator[tuple[str, str]]:
+    """Each text of `part` that is written unescaped, with a marker that would end it."""
+    form = dialect.calls
+    if isinstance(part, Reasoning) and dialect.reasoning:
+        yield dialect.split(dialect.reasoning.close.strip())[0], part.reasoning
+    elif isinstance(part, Text) and has_tools:
+        opener = dialect.split(form.open + form.call)[0]
+        yield opener if opener in dialect.special else "", part.text
+    elif isinstance(part, Call) and form.argument:
+        for value in part.arguments.values():
+            yield form.argument.partition("$value")[2].strip(), argument_text(value, part.write)

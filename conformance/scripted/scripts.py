@@ -1,0 +1,140 @@
+"""What the model says to one turn, and how that depends on the prompt."""
+
+import hashlib
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from conformance.catalog import Case
+from conformance.catalog.script import END_OF_TURN, Call, Part, Raw, Text, Tripwire
+from conformance.catalog.spec import TurnSpec
+from conformance.catalog.tools import Tool
+from conformance.scripted.dialect import Dialect, load_dialect
+from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
+from conformance.scripted.template import Thinking, load_template
+from conformance.scripted.writing import Piece, joined, write
+
+# Raise this when the same scripts compile to a model that behaves differently.
+COMPILER_VERSION = 1
+
+# How a server may join a namespace to its function's name, when it flattens them for the template.
+SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
+_PLAIN_RUN = re.compile(r"[ !#-%(-;=?-\[\]-~]{8,}")
+
+Sign = str
+"""A fact about the prompt that the model can see: it holds when any of the sign's phrases is there."""
+
+DESCRIBED: Sign = "namespace described"
+_SPELT: tuple[Sign, ...] = tuple(f"namespace joined by {separator!r}" for separator in SEPARATORS)
+
+
+@dataclass(frozen=True)
+class Script:
+    versions: dict[frozenset[Sign], tuple[Piece, ...]]
+    """By the signs that the prompt lacks; the largest set that it does lack wins."""
+    signs: dict[Sign, set[str]]
+
+
+def has_script(turn: TurnSpec) -> bool:
+    return "model" in turn.model_fields_set
+
+
+def plain_script(text: str, dialect: Dialect, thinking: Thinking) -> Script:
+    return Script({frozenset(): _sentence(text, dialect, thinking)}, {})
+
+
+def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) -> Script:
+    turn = case.spec.turns[index]
+    signs = _namespace_signs(turn, case.tools[index])
+    versions = {}
+    for lacking, separator in _spellings() if signs else [(frozenset[Sign](), None)]:
+        dropped = DESCRIBED in lacking
+        pieces = write(_spell(turn.model, separator, dropped), dialect, thinking)
+        if turn.contrary is not None:
+            pieces = _contrary(write(_spell(turn.contrary, separator, dropped), dialect, thinking), pieces)
+        versions[lacking] = tuple(pieces)
+    if wire := turn.tripwire:
+        sign = tripwire_sign(wire)
+        signs[sign] = _tripwire_phrases(wire, dialect)
+        tripped = dict.fromkeys(versions, _sentence(TRIPPED, dialect, thinking))
+        with_phrase, without = (tripped, versions) if wire.found else (versions, tripped)
+        versions = with_phrase | {lacking | {sign}: pieces for lacking, pieces in without.items()}
+    return Script(versions, signs)
+
+
+def tripwire_sign(wire: Tripwire) -> Sign:
+    return f"phrase {wire.found or wire.missing}"
+
+
+def spoken(case: Case, turn_index: int, dialect: str) -> str:
+    """What the model writes after the dialect's own template, short of its end token."""
+    form = load_dialect(dialect)
+    pieces = write(case.spec.turns[turn_index].model, form, load_template(form, None).thinking)
+    return joined(pieces[:-1]).decode()
+
+
+def scripts_digest(cases: Sequence[Case], dialect: str) -> str:
+    """The same for two models exactly when they have the same scripts, whatever their templates."""
+    turns = {id(turn): turn for case in cases for turn in case.spec.turns if has_script(turn)}
+    scripts = {
+        ascii((turn.cue_phrase, turn.model_dump(include={"model", "contrary", "tripwire"})))
+        for turn in turns.values()
+    }
+    whole = [str(COMPILER_VERSION), load_dialect(dialect).model_dump_json(), *sorted(scripts)]
+    return hashlib.sha256("\n".join(whole).encode()).hexdigest()[:12]
+
+
+def _sentence(text: str, dialect: Dialect, thinking: Thinking) -> tuple[Piece, ...]:
+    return tuple(write([Text(text=text)], dialect, thinking))
+
+
+def _contrary(tried: list[Piece], fallback: list[Piece]) -> list[Piece]:
+    """Past the first difference each run of text is one token, so a server takes it whole or not at all."""
+    shared = sum(1 for _ in itertools.takewhile(lambda p: p[0] == p[1], zip(tried, fallback, strict=False)))
+    rest, otherwise = tried[:shared], tuple(fallback[shared:])
+    for special, run in itertools.groupby(tried[shared:], key=lambda piece: piece.special):
+        pieces = list(run) if special else [Piece(joined(list(run)))]
+        rest += [replace(piece, firm=True, otherwise=otherwise) for piece in pieces]
+    return rest
+
+
+def _spellings() -> Iterator[tuple[frozenset[Sign], str | None]]:
+    """A separator is used when the prompt shows none of those before it; None stands for the bare name."""
+    for count, separator in enumerate([*SEPARATORS, None]):
+        yield frozenset(_SPELT[:count]), separator
+    yield frozenset((*_SPELT, DESCRIBED)), None
+
+
+def _spell(parts: Sequence[Part], separator: str | None, dropped: bool) -> list[Part]:
+    spelt: list[Part] = []
+    for part in parts:
+        if isinstance(part, Call) and part.namespace and dropped:
+            before = [earlier for earlier in spelt if not isinstance(earlier, Call | Raw)]
+            return [*before, Text(text=NAMESPACE_DROPPED)]
+        if isinstance(part, Call) and part.namespace and separator is not None:
+            part = part.model_copy(update={"call": f"{part.namespace}{separator}{part.call}"})
+        spelt.append(part)
+    return spelt
+
+
+def _namespace_signs(turn: TurnSpec, tools: Sequence[Tool]) -> dict[Sign, set[str]]:
+    signs: dict[Sign, set[str]] = {}
+    for call in (*turn.model, *(turn.contrary or ())):
+        if isinstance(call, Call) and call.namespace:
+            for sign, separator in zip(_SPELT, SEPARATORS, strict=True):
+                signs.setdefault(sign, set()).add(f"{call.namespace}{separator}{call.call}")
+            functions = [f for t in tools if t.name == call.namespace for f in t.tools if f.name == call.call]
+            runs = [run.strip() for f in functions for run in _PLAIN_RUN.findall(f.description or "")]
+            signs.setdefault(DESCRIBED, set()).add(max(runs, key=len, default="")[:120] or call.call)
+    return signs
+
+
+def _tripwire_phrases(wire: Tripwire, dialect: Dialect) -> set[str]:
+    phrase = wire.found or wire.missing or ""
+    before, closes, after = phrase.partition(END_OF_TURN)
+    if not closes:
+        return {phrase}
+    # Templates and servers differ on whether they trim a turn's last white space.
+    endings = {before, *(before.rstrip() + space for space in ("", " ", "\n", "\n\n"))}
+    return {ending + closer + after for ending in endings for closer in dialect.closers}

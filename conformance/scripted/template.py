@@ -1,0 +1,99 @@
+"""Renders a chat template once, to learn where it leaves the model."""
+
+import json
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, NoReturn
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from conformance.errors import InputError
+from conformance.files import MIB, read_text
+from conformance.scripted.dialect import Dialect
+
+_QUESTION = "What time is it?"
+_TOOL = {
+    "type": "function",
+    "function": {
+        "name": "clock",
+        "description": "Tell the time.",
+        "parameters": {"type": "object", "properties": {"zone": {"type": "string"}}, "required": []},
+    },
+}
+
+
+class Thinking(Enum):
+    NEVER = auto()
+    OPTIONAL = auto()
+    """The model opens a think block when it has something to think."""
+    OPENED = auto()
+    """The prompt opens a think block, which the model has to close."""
+
+
+@dataclass(frozen=True)
+class Template:
+    source: str
+    sample: str
+    """A whole prompt, with one tool and one question."""
+    ending: str
+    """What follows the question."""
+    thinking: Thinking
+
+
+def read_source(dialect: Dialect, path: Path | None) -> str:
+    return read_text(path or dialect.template, MIB)
+
+
+def load_template(dialect: Dialect, path: Path | None) -> Template:
+    source = read_source(dialect, path)
+    try:
+        sample = _render(source, dialect)
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: not a Jinja template: {error.message}") from None
+    except Exception as error:  # A template is a program, and can raise anything.
+        raise InputError(f"{path}: the template cannot render a question with one tool: {error}") from None
+    if _QUESTION not in sample:
+        raise InputError(f"{path}: not a chat template: it leaves the user's message out")
+    ending = sample.rpartition(_QUESTION)[2]
+    if not any(token in ending for token in dialect.special):
+        raise InputError(
+            f"{path}: not a template of the {dialect.name} dialect; choose its own with --dialect"
+        )
+    return Template(source, sample, ending, _thinking(source, ending, dialect))
+
+
+def _thinking(source: str, ending: str, dialect: Dialect) -> Thinking:
+    if dialect.reasoning is None:
+        return Thinking.NEVER
+    opener, closer = dialect.reasoning.open.strip(), dialect.reasoning.close.strip()
+    if ending.rstrip().endswith(opener):
+        return Thinking.OPENED
+    closed_already = dialect.text.open == "" and ending.rstrip().endswith(closer)
+    return Thinking.OPTIONAL if opener in source and not closed_already else Thinking.NEVER
+
+
+def _render(source: str, dialect: Dialect) -> str:
+    environment = ImmutableSandboxedEnvironment(
+        trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+    )
+    environment.filters["tojson"] = _to_json
+    return environment.from_string(source).render(
+        messages=[{"role": "user", "content": _QUESTION}],
+        tools=[_TOOL],
+        add_generation_prompt=True,
+        enable_thinking=True,
+        bos_token=dialect.begin,
+        eos_token=dialect.end,
+        raise_exception=_raise,
+        strftime_now=lambda _: "today",
+    )
+
+
+def _to_json(value: Any, **options: Any) -> str:
+    return json.dumps(value, **{"ensure_ascii": False, **options})
+
+
+def _raise(message: str) -> NoReturn:
+    raise jinja2.TemplateError(message)

@@ -1,0 +1,164 @@
+"""Writes a neutral script in a dialect, as the pieces that the case wants for tokens."""
+
+import itertools
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from conformance.catalog.script import Call, Cut, Part, Raw, Reasoning, Text, Write
+from conformance.scripted.dialect import Dialect, Frame
+from conformance.scripted.template import Thinking
+
+# In bytes. llama-cpp-python's server drops any longer token from its output.
+LONGEST_TOKEN = 32
+_WORD = re.compile(r"\s*\S+|\s+")
+_SPACING: dict[str, dict[str, Any]] = {
+    "spaced": {},
+    "compact": {"separators": (",", ":")},
+    "indented": {"indent": 2},
+}
+
+
+@dataclass(frozen=True)
+class Piece:
+    data: bytes
+    special: bool = False
+    """One of the dialect's own tokens."""
+    firm: bool = False
+    """A token has to end here."""
+    otherwise: tuple["Piece", ...] = ()
+    """What to say from here on if the server forbids this piece."""
+
+
+def write(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
+    """A whole turn, with its end token."""
+    pieces = [piece for index in range(len(parts)) for piece in write_part(parts, index, dialect)]
+    if thinking is Thinking.OPENED and dialect.reasoning:
+        pieces = _inside_open_block(pieces, dialect.reasoning, dialect)
+    calls_last = bool(parts) and isinstance(parts[-1], Call)
+    end = (calls_last and dialect.calls.end) or dialect.end
+    return [*pieces, Piece(end.encode(), special=True)]
+
+
+def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piece]:
+    part = parts[index]
+    if isinstance(part, Raw):
+        return [Piece(token.encode(), token in dialect.special) for token in part.raw[dialect.name] if token]
+    if isinstance(part, Reasoning):
+        frame = dialect.reasoning or Frame()
+        thought = _value(part.reasoning, part.write)
+        pieces = [*_fixed(frame.open, dialect), *thought, *_fixed(frame.close, dialect)]
+    elif isinstance(part, Text):
+        before_call = any(isinstance(later, Call) for later in parts[index:])
+        frame = (before_call and dialect.calls.preamble) or dialect.text
+        before, after = _joins(parts, index)
+        opener, closer = "" if before else frame.open, "" if after else frame.close
+        pieces = [*_fixed(opener, dialect), *_value(part.text, part.write), *_fixed(closer, dialect)]
+    else:
+        pieces = _call(parts, index, part, dialect)
+    return _cut(pieces, part.write.cut) if part.write.cut else pieces
+
+
+def joined(pieces: Sequence[Piece]) -> bytes:
+    return b"".join(piece.data for piece in pieces)
+
+
+def argument_text(value: Any, how: Write) -> str:
+    """An argument of a dialect that frames each on its own."""
+    return value if isinstance(value, str) else _json(value, how)
+
+
+def _joins(parts: Sequence[Part], index: int) -> tuple[bool, bool]:
+    """Whether the part before, and the part after, are of this one's kind."""
+    kind = type(parts[index])
+    before, after = parts[:index][-1:], parts[index + 1 : index + 2]
+    return any(isinstance(p, kind) for p in before), any(isinstance(p, kind) for p in after)
+
+
+def _call(parts: Sequence[Part], index: int, call: Call, dialect: Dialect) -> list[Piece]:
+    form, how = dialect.calls, call.write
+    if form.argument is None:
+        arguments = _value(_json(call.arguments, how), how)
+    else:
+        arguments = []
+        for key, value in call.arguments.items():
+            fields = {"key": _value(key, how), "value": _value(argument_text(value, how), how)}
+            arguments += _fill(form.argument, fields, dialect, how)
+    before, after = _joins(parts, index)
+    number = sum(isinstance(part, Call) for part in parts[:index])
+    fields = {"name": _value(call.call, how), "arguments": arguments, "index": _value(str(number), how)}
+    whole = (form.between if before else form.open) + form.call + ("" if after else form.close)
+    return list(_fill(whole, fields, dialect, how))
+
+
+def _fill(form: str, fields: dict[str, list[Piece]], dialect: Dialect, how: Write) -> Iterator[Piece]:
+    for text, field in itertools.zip_longest(*[iter(re.split(r"\$([a-z]+)", form))] * 2):
+        for piece in _fixed(text, dialect):
+            finely = how.split.startswith("every") and not piece.special
+            yield from _value(piece.data.decode(), how) if finely else [piece]
+        yield from fields[field] if field else ()
+
+
+def _fixed(text: str, dialect: Dialect) -> list[Piece]:
+    return [Piece(run.encode(), run in dialect.special) for run in dialect.split(text)]
+
+
+def _value(text: str, how: Write) -> list[Piece]:
+    if how.split == "every-byte":
+        return [Piece(bytes([byte])) for byte in text.encode()]
+    if how.split == "words":
+        return [piece for word in _WORD.findall(text) for piece in _short_pieces(word)]
+    return [Piece(run.encode()) for run in ([text] if how.split == "whole" else text) if run]
+
+
+def _short_pieces(text: str) -> Iterator[Piece]:
+    data = b""
+    for character in map(str.encode, text):
+        if len(data + character) > LONGEST_TOKEN:
+            yield Piece(data)
+            data = b""
+        data += character
+    yield Piece(data)
+
+
+def _json(value: Any, how: Write) -> str:
+    text = json.dumps(value, ensure_ascii=how.escape == "ascii", **_SPACING[how.spacing])
+    # Half a surrogate pair has no UTF-8, but JSON can spell it.
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _cut(pieces: list[Piece], cut: Cut) -> list[Piece]:
+    start = joined(pieces).find(cut.inside.encode())
+    if start < 0:
+        return pieces
+    at, result = start + cut.after, []
+    for piece in pieces:
+        if 0 < at < len(piece.data):
+            result += [Piece(piece.data[:at], firm=True), Piece(piece.data[at:])]
+        else:
+            result.append(replace(piece, firm=True) if at == len(piece.data) else piece)
+        at -= len(piece.data)
+    return result
+
+
+def _inside_open_block(pieces: list[Piece], block: Frame, dialect: Dialect) -> list[Piece]:
+    """Drops the opener that the prompt already holds, or closes a block that the script has no use for."""
+    said = joined(pieces)
+    for opener in (block.open.encode(), block.open.strip().encode()):
+        if said.startswith(opener):
+            return _without_first(len(opener), pieces)
+    raw_closer = Piece(block.close.strip().encode(), special=True)
+    if raw_closer in pieces and block.open.strip().encode() not in said:
+        return pieces
+    return [*_fixed(block.close.lstrip(), dialect), *pieces]
+
+
+def _without_first(size: int, pieces: list[Piece]) -> list[Piece]:
+    kept = []
+    for piece in pieces:
+        if size < len(piece.data):
+            kept.append(replace(piece, data=piece.data[size:]) if size > 0 else piece)
+        size -= len(piece.data)
+    return kept
