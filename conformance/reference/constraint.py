@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .conversation import Conversation
-from .errors import GenerationError, RequestError
+from .errors import GenerationError
+from .grammar import unenforceable
 from .vocabulary import Vocabulary
 
 _LIMITS = llguidance.LLParserLimits(
@@ -57,8 +58,7 @@ class ConstraintCompiler:
     def compile(self, grammar: str) -> Constraint:
         matcher = llguidance.LLMatcher(self._tokenizer, grammar, log_level=0, limits=_LIMITS)
         if matcher.is_error():
-            reason = matcher.get_error().partition("\n")[0][:500]
-            raise RequestError(f"A schema cannot be enforced: {reason}", code="invalid_json_schema")
+            raise unenforceable(matcher.get_error())
         return Constraint(matcher, self._vocabulary)
 
 

@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from llguidance import LLMatcher
+
 from .conversation import Json, Tool
+from .errors import RequestError
 
 ANYTHING = "/(?s:.*)/"
 # Bounded, or a model that is denied what it wanted can pad for ever.
@@ -47,6 +50,10 @@ class Grammar:
         """One lexeme. The lexer is greedy, so free text and the marker that ends it must share one."""
         return self._define("TERMINAL", body)
 
+    def shortest(self, body: str) -> str:
+        """One lexeme that ends as soon as it can."""
+        return self._define("lazy", body)
+
     def through(self, marker: str, before: str = "") -> str:
         """Free text, up to and including the first `marker`."""
         return self.terminal(f"{before} {lacking(marker)} {literal(marker)}")
@@ -66,10 +73,23 @@ class Grammar:
     def source(self, start: str) -> str:
         # With forcing on, fixed text would be allowed in only one of its splits into tokens.
         lines = ['%llguidance {"no_forcing": true}', f"start: {start}"]
-        return "\n".join(lines + [f"{name}: {body}" for (_, body), name in self._names.items()])
+        for (kind, body), name in self._names.items():
+            lines.append(f"{name}{'[lazy]' if kind == 'lazy' else ''}: {body}")
+        return "\n".join(lines)
 
     def _define(self, kind: str, body: str) -> str:
         return self._names.setdefault((kind, body), f"{kind}_{len(self._names)}")
+
+
+def check_enforceable(schema: Json) -> None:
+    grammar = Grammar()
+    if problem := LLMatcher.validate_grammar(grammar.source(grammar.json(schema))):
+        raise unenforceable(problem)
+
+
+def unenforceable(problem: str) -> RequestError:
+    reason = problem.partition("\n")[0][:500]
+    return RequestError(f"A schema cannot be enforced: {reason}", code="invalid_json_schema")
 
 
 def _enforceable(node: Any, base: str) -> Any:

@@ -1,5 +1,6 @@
 """The grammar of arguments written as raw text between tags."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ from llguidance import regex_to_lark
 
 from ..conversation import Json, Tool
 from ..errors import RequestError
-from ..grammar import GAP, Grammar, either, lacking, literal
+from ..grammar import ANYTHING, GAP, Grammar, check_enforceable, either, lacking, literal
 from ..schemas import branches
 
 _DATE = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
@@ -48,6 +49,7 @@ def arguments_grammar(grammar: Grammar, tool: Tool, tags: Tags) -> str:
     anything = argument(r"/[^<>\n]+/", grammar.through(tags.after_value)) + "*"
     if not tool.strict:
         return anything
+    check_enforceable(tool.parameters)
     shapes = []
     for shape in branches(tool.parameters, tool.parameters):
         declared, required = shape.get("properties", {}), shape.get("required", [])
@@ -69,7 +71,7 @@ def _value(grammar: Grammar, schema: Any, root: Json, tags: Tags) -> str:
     for branch in branches(schema, root):
         if branch.get("type", "string") == "string":
             if text := _string(branch, tags):
-                options.append(grammar.terminal(f"{padding} {text} {padding} {closer}"))
+                options.append(grammar.shortest(f"{padding} {text} {padding} {closer}"))
             continue
         value = grammar.json(
             {key: item for key, item in branch.items() if item != [] or key != "allOf"}, root
@@ -81,7 +83,8 @@ def _value(grammar: Grammar, schema: Any, root: Json, tags: Tags) -> str:
 
 
 def _string(schema: Json, tags: Tags) -> str | None:
-    demands = [lacking(tags.after_value)]
+    # llguidance runs out of fuel on `lacking` with a large bound; the value still ends at its first closer.
+    demands = [] if "maxLength" in schema else [lacking(tags.after_value)]
     if isinstance(schema.get("enum"), list):
         words = [literal(word) for word in schema["enum"] if isinstance(word, str)]
         if not words:
@@ -92,6 +95,9 @@ def _string(schema: Json, tags: Tags) -> str | None:
         if not isinstance(least, int) or not isinstance(most, int | None):
             raise RequestError("minLength and maxLength must be integers", "tools")
         demands.append(f"/(?s:.{{{least},{'' if most is None else most}}})/")
+        if least > 0:
+            too_short = f"/(?s:.{{0,{least - 1}}})/ {literal(tags.padding + tags.after_value)} {ANYTHING}"
+            demands.append(f"~({too_short})")
     if isinstance(pattern := schema.get("pattern"), str):
         demands.append(_searched(pattern))
     if known := _FORMATS.get(str(schema.get("format"))):
@@ -101,7 +107,18 @@ def _string(schema: Json, tags: Tags) -> str | None:
 
 def _searched(pattern: str) -> str:
     """A schema's pattern may match anywhere, unless it is anchored; a lexeme's must match it all."""
-    before = "" if pattern.startswith("^") else "(?s:.*)"
-    anchored = pattern.endswith("$") and not pattern.endswith(r"\$")
-    body = (pattern[:-1] if anchored else pattern).removeprefix("^")
-    return f"/{before}(?:{regex_to_lark(body, 'dw')}){'' if anchored else '(?s:.*)'}/"
+    options: list[list[str]] = [[]]
+    depth = 0
+    for atom in re.findall(r"\\.|\[(?:\\.|[^]])*\]|.", pattern, re.DOTALL):
+        depth += (atom == "(") - (atom == ")")
+        if atom == "|" and not depth:
+            options.append([])
+        else:
+            options[-1].append(atom)
+    return either(f"/{regex_to_lark(_padded(atoms), 'dw')}/" for atoms in options)
+
+
+def _padded(atoms: list[str]) -> str:
+    starts, ends = atoms[:1] == ["^"], atoms[-1:] == ["$"]
+    body = "".join(atoms[starts : len(atoms) - ends])
+    return f"{'' if starts else '(?s:.*)'}(?:{body}){'' if ends else '(?s:.*)'}"
