@@ -49,6 +49,8 @@ class Dialect(Spec):
     """What follows the text of an assistant's finished turn in a prompt."""
     text: Frame = Frame()
     reasoning: Frame | None = None
+    answers_after: str | None = None
+    """Ends a prompt whose last message is a tool's result, where the model then answers without reasoning."""
     calls: Calls
 
     @property

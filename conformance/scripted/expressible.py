@@ -32,6 +32,9 @@ def _needs_reasoning(turn: TurnSpec) -> bool:
 def _obstacles(turn: TurnSpec, dialect: Dialect, has_tools: bool) -> Iterator[str]:
     if turn.tripwire and END_OF_TURN in (turn.tripwire.found or "") and not dialect.closers:
         yield "closes a preamble as it closes a turn"
+    after_result = turn.user is None and (turn.results or turn.history)
+    if dialect.answers_after and after_result and _needs_reasoning(turn):
+        yield "does not reason after a tool's result"
     for script in (turn.model, turn.contrary or []):
         yield from _unwritable(script, dialect)
     for script in (turn.model, turn.contrary or [], *(m.assistant or [] for m in turn.history)):

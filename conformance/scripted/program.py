@@ -63,6 +63,7 @@ def compile_program(cases: Sequence[Case], dialect: Dialect, template_file: Path
         ending=template.ending.encode(),
         last_token=last_token.encode(),
         think_closer=_think_closer(dialect, template),
+        like_closer=dialect.answers_after.encode() if dialect.answers_after else None,
         unsayable={
             p.encode()
             for p in (*cues.lit_by, *dialect.control)
@@ -138,7 +139,7 @@ def _vocabulary(
     passages = choose_passages(texts, verbatim, {*cues.lit_by, *stems, *dialect.special})
     whole_words = ["\n\n", *(f" {word}" for word in FILLER_WORDS)]
     vocabulary = Vocabulary(learn_merges([*sentences(), *texts, *verbatim], whole_words))
-    phrases = {*cues.lit_by, *dialect.special, *([last_token] if len(last_token) > 1 else [])}
+    phrases = {*cues.lit_by, *dialect.special, *([last_token] if last_token.strip() else [])}
     # Some tokenisers try these in the order of their ids, and others the longest first.
     for phrase in sorted(phrases, key=lambda phrase: (-len(phrase), phrase)):
         vocabulary.add(phrase, Kind.CONTROL if phrase in dialect.control else Kind.PHRASE)

@@ -7,7 +7,7 @@ repeat is split into tokens differently. Its text stays the same.
 import bisect
 import itertools
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from conformance.errors import ScriptError
 from conformance.scripted.scripts import Script, Sign
@@ -39,6 +39,9 @@ class Stage:
     last_token: bytes
     """The last token of `ending`."""
     think_closer: bytes | None
+    """Set where the prompt opens a think block."""
+    like_closer: bytes | None
+    """Ends those prompts that open none after all."""
     unsayable: Collection[bytes]
     """Texts whose token would mean something else: a cue, or a control token."""
 
@@ -51,7 +54,10 @@ def steps_of(script: Script, stage: Stage) -> list[Step]:
     if any(piece.data == stage.think_closer for piece in openings):
         layout.closed_after = ()
     layout.branch((), script.versions)
-    return layout.steps
+    if stage.like_closer is None:
+        return layout.steps
+    answering = [step for step in layout.steps if step.after[:1] == (stage.think_closer,)]
+    return layout.steps + [replace(step, after=(stage.like_closer, *step.after[1:])) for step in answering]
 
 
 class _Run:

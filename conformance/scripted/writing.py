@@ -34,10 +34,12 @@ class Piece:
 
 def write(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
     """A whole turn, with its end token."""
+    if all(isinstance(part, Reasoning) for part in parts):
+        parts = [*parts, Text(text="")]
     pieces = [piece for index in range(len(parts)) for piece in write_part(parts, index, dialect)]
     if thinking is Thinking.OPENED and dialect.reasoning:
         pieces = _inside_open_block(pieces, dialect.reasoning, dialect)
-    calls_last = bool(parts) and isinstance(parts[-1], Call)
+    calls_last = isinstance(parts[-1], Call)
     end = (calls_last and dialect.calls.end) or dialect.end
     return [*pieces, Piece(end.encode(), special=True)]
 
