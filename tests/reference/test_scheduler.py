@@ -83,9 +83,8 @@ def test_a_disconnect_frees_its_work(parrot, scheduler, stream):
     try:
         body = json.dumps({"model": "parrot", "input": say("a" * 150), "stream": stream})
         with socket.create_connection(listener.getsockname()) as client:
-            client.sendall(
-                f"POST /v1/responses HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode()
-            )
+            head = f"POST /v1/responses HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n"
+            client.sendall((head + body).encode())
             assert submitted.wait(PATIENCE)
         assert returned.wait(PATIENCE)
     finally:

@@ -14,7 +14,14 @@ class Llama3(Dialect):
     enders = ("<|eom_id|>", "<|eot_id|>")
 
     def adapt(self, messages: list[Json]) -> list[Json]:
-        return one_call_a_message(messages)
+        adapted: list[Json] = []
+        for message in one_call_a_message(messages):
+            if "tool_calls" in message and message["content"].strip():
+                # These templates have no place for text beside a call, and would drop it.
+                adapted.append({"role": "assistant", "content": message["content"]})
+                message = message | {"content": ""}
+            adapted.append(message)
+        return adapted
 
     def read_answer(self, source: Scanner, turn: Turn) -> Step[None]:
         source.mark()

@@ -68,7 +68,7 @@ class Mistral(Dialect):
             message["tool_call_id"] = _short_id(message["tool_call_id"])
         if "tool_calls" in message:
             message["tool_calls"] = [call | {"id": _short_id(call["id"])} for call in message["tool_calls"]]
-        takes_chunks = "'thinking'" in self.template and "reasoning_content" not in self.template
+        takes_chunks = "[THINK]" in self.template and "reasoning_content" not in self.template
         if takes_chunks and "reasoning_content" in message:
             thought = {"type": "thinking", "thinking": message["reasoning_content"]}
             message["content"] = [thought, {"type": "text", "text": message["content"]}]

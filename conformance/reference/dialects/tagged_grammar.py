@@ -8,7 +8,7 @@ from llguidance import regex_to_lark
 
 from ..conversation import Json, Tool
 from ..errors import RequestError
-from ..grammar import ANYTHING, GAP, Grammar, check_enforceable, either, lacking, literal
+from ..grammar import GAP, Grammar, check_enforceable, either, lacking, literal
 from ..schemas import branches
 
 _DATE = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
@@ -83,26 +83,30 @@ def _value(grammar: Grammar, schema: Any, root: Json, tags: Tags) -> str:
 
 
 def _string(schema: Json, tags: Tags) -> str | None:
-    # llguidance runs out of fuel on `lacking` with a large bound; the value still ends at its first closer.
-    demands = [] if "maxLength" in schema else [lacking(tags.after_value)]
+    demands = [_sized(schema.get("minLength", 0), schema.get("maxLength"), tags.after_value)]
     if isinstance(schema.get("enum"), list):
         words = [literal(word) for word in schema["enum"] if isinstance(word, str)]
         if not words:
             return None
         demands.append(either(words))
-    if "minLength" in schema or "maxLength" in schema:
-        least, most = schema.get("minLength", 0), schema.get("maxLength")
-        if not isinstance(least, int) or not isinstance(most, int | None):
-            raise RequestError("minLength and maxLength must be integers", "tools")
-        demands.append(f"/(?s:.{{{least},{'' if most is None else most}}})/")
-        if least > 0:
-            too_short = f"/(?s:.{{0,{least - 1}}})/ {literal(tags.padding + tags.after_value)} {ANYTHING}"
-            demands.append(f"~({too_short})")
     if isinstance(pattern := schema.get("pattern"), str):
         demands.append(_searched(pattern))
     if known := _FORMATS.get(str(schema.get("format"))):
         demands.append(f"/{regex_to_lark(known)}/")
     return "(" + " & ".join(demands) + ")"
+
+
+def _sized(least: float, most: float | None, closer: str) -> str:
+    def run(low: float, high: float | None) -> str:
+        return f"/(?s:.{{{int(low)},{'' if high is None else int(high)}}})/"
+
+    safe = least + 2 * len(closer)
+    if most is None or most <= safe:
+        return f"({run(least, most)} & {lacking(closer)})"
+    # llguidance runs out of fuel on `lacking` under a large bound. It is needed only while the value
+    # is too short: after that, the lexeme ends at the first closer.
+    short, start = (f"({run(low, safe)} & {lacking(closer)})" for low in (least, safe))
+    return f"({short} | {start} {run(0, most - safe)})"
 
 
 def _searched(pattern: str) -> str:
