@@ -23,16 +23,14 @@ class Model:
         if any(token >= len(self._vocabulary.pieces) for token in conversation.sampling.logit_bias):
             raise RequestError("names a token that the model does not have", "logit_bias")
         prompt = self._template.render(conversation)
+        if self._vocabulary.far_exceeds(prompt, self.context):
+            raise self._overflow("far more")
         tokens = self._vocabulary.tokenise(prompt)
         if not tokens:
             raise RequestError("The conversation renders as an empty prompt.")
         room = self.context - len(tokens)
         if room < 1:
-            raise RequestError(
-                f"This model's maximum context length is {self.context} tokens, but the input has "
-                f"{len(tokens)} tokens, which exceeds the context window or leaves no room to answer.",
-                code="context_length_exceeded",
-            )
+            raise self._overflow(str(len(tokens)))
         thinking = self._dialect.opens_reasoning(prompt)
         constraint = None
         if is_demanded(conversation):
@@ -44,4 +42,11 @@ class Model:
             Sampler(conversation.sampling, constraint),
             Parser(self._dialect, conversation.tools if conversation.callable_tools else {}, thinking),
             self._vocabulary,
+        )
+
+    def _overflow(self, size: str) -> RequestError:
+        return RequestError(
+            f"This model's maximum context length is {self.context} tokens, but the input has {size} "
+            "tokens, which exceeds the context window or leaves no room to answer.",
+            code="context_length_exceeded",
         )

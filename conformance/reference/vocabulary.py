@@ -5,10 +5,12 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 # Marks a place in a prompt that no token may span. It is random so that no request can hold it.
 _SEAM = secrets.token_hex(12)
+_SLICE = 2**15
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,13 @@ class Vocabulary:
         if self.adds_bos and self.bos is not None and tokens[:1] != [self.bos]:
             tokens.insert(0, self.bos)
         return tokens
+
+    def far_exceeds(self, prompt: str, limit: int) -> bool:
+        """Tell a huge prompt from its first slices: llama.cpp's tokeniser is quadratic in markers."""
+        if len(prompt) < 8 * limit:
+            return False
+        counts = (len(self.tokenise(prompt[at : at + _SLICE])) for at in range(0, len(prompt), _SLICE))
+        return any(total > 2 * limit for total in accumulate(counts))
 
     @cached_property
     def _control_text(self) -> re.Pattern[str]:

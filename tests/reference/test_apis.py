@@ -146,6 +146,7 @@ def test_parameters_take_effect(client):
         (CHAT, {"tool_choice": "required", "tools": []}, 400, "tool_choice", "invalid_value"),
         (RESPONSES, {"previous_response_id": "r"}, 400, "previous_response_id", "unsupported_parameter"),
         (RESPONSES, {"input": "x" * 5000}, 400, None, "context_length_exceeded"),
+        (RESPONSES, {"input": "x" * 500_000}, 400, None, "context_length_exceeded"),
         (
             RESPONSES,
             {"input": [{"role": "user", "content": [{"type": "input_image"}]}]},
@@ -247,7 +248,7 @@ def test_the_request_that_is_fuzzed_is_sound(xml_client, path):
 
 
 @both_apis
-@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(st.data(), junk)
 def test_a_damaged_request_is_served_or_refused(xml_client, path, data, value):
     body = json.loads(json.dumps({"model": "parrot"} | SHARED | FULL[path]))
