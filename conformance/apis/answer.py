@@ -61,13 +61,7 @@ class Answer:
     @property
     def served(self) -> bool:
         """The server says that it answered, in full or up to a limit."""
-        spoke = self.api is Api.CHAT or "output" in self.payloads[0].data if self.payloads else False
-        return (
-            self.ok
-            and self.turn.failure is None
-            and self.turn.finish is not None
-            and (self.streamed or spoke)
-        )
+        return self.ok and self.turn.failure is None and self.turn.finish is not None
 
     @property
     def error_text(self) -> str:

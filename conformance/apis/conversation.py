@@ -24,6 +24,7 @@ class Conversation:
     def __init__(self, case: Case, model: str, base_url: str = "", mode: Mode = Mode.SCRIPTED) -> None:
         self._case, self._model, self._base_url, self._mode = case, model, base_url, mode
         self._writer = ChatWriter() if case.api is Api.CHAT else ResponsesWriter(case.shape)
+        self._open_calls: Sequence[ToolCall] = ()
         self._call_numbers = itertools.count(1)
         self._restart()
 
@@ -44,7 +45,7 @@ class Conversation:
 
     def _restart(self) -> None:
         shape, system = self._case.shape, self._case.spec.system
-        self._open_calls: Sequence[ToolCall] = ()
+        self._open_calls = ()
         self._history: list[Any] = [self._writer.message("system", [system])] if system is not None else []
         for message in shape.opening if shape else ():
             self._history.append(self._writer.message(message.role, [part.text for part in message.parts]))
@@ -73,7 +74,7 @@ class Conversation:
         custom = {tool.name for tools in self._case.tools for tool in tools if tool.type == "custom"}
         calls = [
             ToolCall(
-                id=f"call{next(self._call_numbers):05}",  # Mistral's templates demand nine letters and digits.
+                id=f"call{next(self._call_numbers):05}",  # Mistral's templates demand nine characters.
                 name=part.call,
                 arguments=str(part.arguments.get("input"))
                 if part.call in custom

@@ -93,10 +93,12 @@ class ResponsesReading:
             text="".join(channel_value(value, "output_text") for value, _ in messages),
             calls=tuple(read_call(value, span) for value, span in said if value.get("type") in CALL_TYPES),
             finish=self._finish(),
-            usage=end and read_usage(self.response.get("usage"), "input_tokens", "output_tokens", end.span),
+            usage=read_usage(self.response.get("usage"), "input_tokens", "output_tokens", end.span)
+            if end
+            else None,
             failure=failure,
             text_span=messages[0][1] if messages else None,
-            finish_span=end and end.span,
+            finish_span=end.span if end else None,
             items=tuple(value for value, _ in said),
         )
 

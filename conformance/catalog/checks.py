@@ -25,7 +25,11 @@ def check_case(document: Document, case: Case) -> None:
             raise document.error(("turns", 0, "expect", "more_input"), "there is no turn before this one")
         calls_before = sum(isinstance(part, Call) for part in turn.expected_reply)
         settings = case.settings(index)
-        if not turn.expect.agreed or "tools" in {**settings.fields, **settings.chat, **settings.responses}:
+        if (
+            case.spec.driver
+            or not turn.expect.agreed
+            or "tools" in {**settings.fields, **settings.chat, **settings.responses}
+        ):
             continue
         for position, part in enumerate(turn.model):
             if isinstance(part, Call) and (fault := _fault_in(part, tools)):

@@ -15,7 +15,7 @@ from conformance.errors import InputError
 from conformance.paths import CASES
 from conformance.yamlfile import Document, load_yaml
 
-_NOT_CASES = {"toolsets", "clients", "snapshots", "tasks"}
+_NOT_CASES = {"toolsets", "clients", "snapshots"}
 
 
 def load_catalog(folders: Sequence[Path] = ()) -> list[Case]:

@@ -148,6 +148,8 @@ class CaseSpec(Spec):
     """pytest marks. `costly` cases are opt-in on any model."""
     client: str | None = None
     """A file of clients/. It settles the API, and streams."""
+    driver: str | None = Field(default=None, pattern=r"^(codex|opencode)@[\d.]+$")
+    """A real CLI, as NAME@VERSION, that makes the requests itself. Runs only with `--client`."""
     needed_by: list[Client] = []
     """Clients that cannot work unless this case holds, besides `client`."""
     delivery: Literal["in-turn", "overlap", "one-connection"] = "in-turn"

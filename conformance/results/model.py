@@ -43,6 +43,8 @@ class Result(Record):
     """Clients that cannot work unless this case holds."""
     flaky: bool = False
     """The outcome changed between repeats; the worst one is kept."""
+    trial: int = 0
+    """Which repeat the findings are from."""
     input_tokens: int = 0
     output_tokens: int = 0
     record: str | None = None

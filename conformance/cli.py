@@ -1,0 +1,44 @@
+"""The `conformance` command. Each subcommand is a module of conformance.commands, imported when used."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from conformance import __version__, commands
+from conformance.errors import ConformanceError
+
+BAD_INPUT = 4
+"""pytest's exit code for a usage error, so that `run` and the other commands agree."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ConformanceError as error:
+            from conformance.results.text import printable
+
+            click.echo(f"ERROR: {printable(str(error))}", err=True)
+            ctx.exit(BAD_INPUT)
+        except click.UsageError as error:
+            error.exit_code = BAD_INPUT  # type: ignore[misc]
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(2)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Will coding agents work on this OpenAI-compatible server, and if not, which bytes are wrong?"""

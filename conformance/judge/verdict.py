@@ -1,0 +1,103 @@
+"""The outcome of a case."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from conformance.apis.answer import Answer
+from conformance.judge.doubts import doubt, obstacle
+from conformance.judge.findings import apply_rules, by_level, examine
+from conformance.judge.trial import Played, Recording, Trial
+from conformance.results.model import Finding, Result
+from conformance.rules import RULES
+from conformance.rules.subjects import Aftermath, Step
+from conformance.terms import Level, Mode, Outcome
+from conformance.wire.exchange import Ending
+
+_WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
+# What a client sees of a server that died. The death is the cause.
+_SYMPTOMS_OF_DEATH = {"http.complete", "chat.finish-reason", "responses.terminal"}
+
+
+@dataclass
+class _Verdict:
+    findings: dict[tuple[str, str], Finding] = field(default_factory=dict)
+    obstacle: str | None = None
+    doubt: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def add(self, finding: Finding, step: int) -> None:
+        earlier = self.findings.get(key := (finding.rule, finding.cause))
+        update = {"count": earlier.count + finding.count} if earlier else {"step": step}
+        self.findings[key] = (earlier or finding).model_copy(update=update)
+
+    @property
+    def outcome(self) -> Outcome:
+        outcome = outcome_of(self.findings.values())
+        if outcome is not Outcome.FAIL and (self.obstacle or self.doubt):
+            return Outcome.ERROR if self.obstacle else Outcome.INCONCLUSIVE
+        return outcome
+
+
+def outcome_of(findings: Iterable[Finding]) -> Outcome:
+    levels = {finding.level for finding in findings}
+    return Outcome.FAIL if Level.MUST in levels else Outcome.WARN if Level.SHOULD in levels else Outcome.PASS
+
+
+def judge(recording: Recording) -> Result:
+    about = recording.model_dump(include={"id", "api", "purpose", "sources", "needed_by"})
+    if recording.unsupported or not recording.trials:
+        outcome = Outcome.UNSUPPORTED if recording.unsupported else Outcome.ERROR
+        return Result(**about, outcome=outcome, reason=recording.unsupported or "nothing was recorded")
+    verdicts = [_judge_trial(trial, recording.mode) for trial in recording.trials]
+    worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
+    # A model that cooperates only at times does not make the server flaky.
+    settled = {verdict.outcome for verdict in verdicts} - {Outcome.INCONCLUSIVE, Outcome.ERROR}
+    return Result(
+        **about,
+        outcome=worst.outcome,
+        findings=by_level(worst.findings.values()),
+        reason="" if worst.outcome is Outcome.FAIL else worst.obstacle or worst.doubt or "",
+        flaky=len(settled) > 1,
+        trial=verdicts.index(worst),
+        input_tokens=sum(verdict.input_tokens for verdict in verdicts),
+        output_tokens=sum(verdict.output_tokens for verdict in verdicts),
+    )
+
+
+def _judge_trial(trial: Trial, mode: Mode) -> _Verdict:
+    verdict, previous = _Verdict(), None
+    for index, played in enumerate(trial.steps):
+        answer = Answer(played.exchange)
+        if played.exchange.ending is not Ending.HUNG_UP:
+            for finding in _judge_step(verdict, played, Step(answer, played.expected, mode, previous)):
+                if trial.death is None or finding.rule not in _SYMPTOMS_OF_DEATH:
+                    verdict.add(finding, index)
+        if usage := answer.turn.usage:
+            verdict.input_tokens += max(usage.input or 0, 0)
+            verdict.output_tokens += max(usage.output or 0, 0)
+        previous = previous if played.expected.twin else answer
+    if not trial.finished:
+        verdict.doubt = verdict.doubt or "later turns could not be played on this answer"
+    for finding in apply_rules([Aftermath(trial.death, trial.snapshot_diff, trial.task_fault)], previous):
+        verdict.add(finding, max(len(trial.steps) - 1, 0))
+    return verdict
+
+
+def _judge_step(verdict: _Verdict, played: Played, step: Step) -> list[Finding]:
+    if why := obstacle(step.answer):
+        verdict.obstacle = verdict.obstacle or why
+        return []
+    findings = examine(step.answer, step)
+    if step.mode is Mode.ANY_MODEL or not played.expected.agreed:
+        excused = [finding for finding in findings if RULES[finding.rule].model_may_cause]
+        if played.exchange.ending is Ending.STALLED:
+            if step.mode is Mode.ANY_MODEL:
+                verdict.obstacle = verdict.obstacle or played.exchange.detail
+                return []
+        elif excused:
+            findings = [finding for finding in findings if finding not in excused]
+            if step.mode is Mode.ANY_MODEL:
+                verdict.doubt = verdict.doubt or f"the model may be the cause: {excused[0].message}"
+    verdict.doubt = verdict.doubt or doubt(step)
+    return findings

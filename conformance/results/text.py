@@ -1,0 +1,66 @@
+"""Findings and requests as plain text. Nothing that a server sent can steer a terminal or a shell."""
+
+import re
+import shlex
+import textwrap
+from pathlib import Path
+
+from conformance.results.model import Excerpt, Finding
+from conformance.wire.exchange import Request
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Control characters become escapes; tabs and newlines stay."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def describe_finding(finding: Finding, with_bytes: bool = True) -> str:
+    """What is wrong, whom it breaks, and the bytes."""
+    times = f" ({finding.count} times)" if finding.count > 1 else ""
+    first, _, rest = printable(finding.message).partition("\n")
+    lines = [f"[{finding.level}] {finding.rule}: {first}{times}"]
+    if rest:
+        lines.append(_quote(rest, "| "))
+    if finding.breaks:
+        lines.append(f"  breaks: {', '.join(client.label for client in finding.breaks)}")
+    if finding.excerpt and with_bytes:
+        lines += [
+            f"  answer {finding.step + 1}, from byte {finding.excerpt.offset}:",
+            _show_bytes(finding.excerpt),
+        ]
+    return "\n".join(lines)
+
+
+def _show_bytes(excerpt: Excerpt) -> str:
+    """The lines that hold the marked bytes."""
+    whole_lines = excerpt.before.rpartition("\n")[2] + excerpt.marked + excerpt.after.partition("\n")[0]
+    return _quote(printable(whole_lines), "> ")
+
+
+def _quote(text: str, mark: str) -> str:
+    # Every line is marked, so that none can pass for ours or for a CI runner's command.
+    return textwrap.indent(text, f"    {mark}", lambda _: True)
+
+
+def curl_line(request: Request, body_file: Path | str | None = None, key_variable: str | None = None) -> str:
+    """With `body_file`, the body is read from it. Secret headers are named, for the user to fill in."""
+    headers = {"content-type": "application/json"} | request.headers
+    words = ["curl", "-sSN", shlex.quote(request.url)]
+    words += [f"-H {shlex.quote(f'{name}: {value}')}" for name, value in headers.items()]
+    for name in request.secret_headers:
+        if name == "authorization" and key_variable and re.fullmatch(r"\w+", key_variable):
+            words.append(f'-H "authorization: Bearer ${key_variable}"')
+        else:
+            words.append(f"-H {shlex.quote(f'{name}: …')}")
+    data = (
+        f"--data-binary {shlex.quote(f'@{body_file}')}"
+        if body_file
+        else f"--data-raw {shlex.quote(request.body)}"
+    )
+    return one_line(" ".join([*words, data]))

@@ -1,0 +1,66 @@
+"""How a turn differs from the one that a case expects."""
+
+from collections.abc import Sequence
+
+from conformance.apis.turn import Finish, ToolCall, Turn
+from conformance.apis.values import same_json, show
+from conformance.rules.expectation import Expectation, ExpectedCall
+
+
+def names(calls: Sequence[ToolCall | ExpectedCall]) -> list[str]:
+    return [f"{call.namespace}.{call.name}" if call.namespace else call.name for call in calls]
+
+
+def argument_change(call: ToolCall, expected: ExpectedCall) -> str | None:
+    got, written = call.values or {}, expected.arguments
+    for key in written | got:
+        if key not in got:
+            return f"{show(key)} is missing"
+        if key not in written:
+            return f"{show(key)} was added, as {show(got[key])}"
+        if not same_json(got[key], written[key]):
+            return f"{show(key)} is {show(got[key])}, but the model wrote {show(written[key])}"
+    return None
+
+
+def is_as_written(turn: Turn, expected: Expectation) -> bool:
+    same_calls = names(turn.calls) == names(expected.calls) and all(
+        call.values is not None and not argument_change(call, wanted)
+        for call, wanted in zip(turn.calls, expected.calls, strict=True)
+    )
+    return same_calls and turn.text.strip() == expected.text.strip()
+
+
+def lack_of_cooperation(turn: Turn, expected: Expectation) -> str | None:
+    """Why what a free model said cannot settle the case, or None if it can."""
+    if expected.answer == "cut":
+        return None if turn.finish is Finish.CUT else "the model finished within the limit"
+    if turn.finish is not Finish.STOP:
+        return "the model did not finish within the limit"
+    if sorted(names(turn.calls)) != sorted(names(expected.calls)):
+        return f"the model called {show(names(turn.calls))}, not {show(names(expected.calls))}"
+    unused = list(turn.calls)
+    for wanted in () if expected.contrary else expected.calls:
+        if (call := next((call for call in unused if _covers(call, wanted)), None)) is None:
+            return f"the model gave {wanted.name} other arguments than the case needs"
+        unused.remove(call)
+    if bool(expected.text.strip()) > bool(turn.text.strip()) or (
+        expected.exact_text and expected.text.strip() not in turn.text
+    ):
+        return f"the model said {show(turn.text, 60)}, not {show(expected.text, 60)}"
+    if not (expected.text.strip() or expected.calls) and turn.text.strip():
+        return "the model did not stay silent"
+    if expected.reasoning and (
+        not turn.reasoning or (expected.exact_reasoning and expected.reasoning not in turn.reasoning)
+    ):
+        return "the model did not reason as the case needs"
+    return None
+
+
+def _covers(call: ToolCall, wanted: ExpectedCall) -> bool:
+    """A model may add optional arguments, except where having none is the point."""
+    if call.values is None or names([call]) != names([wanted]) or (call.values and not wanted.arguments):
+        return False
+    return all(
+        key in call.values and same_json(call.values[key], value) for key, value in wanted.arguments.items()
+    )

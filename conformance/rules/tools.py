@@ -1,0 +1,119 @@
+"""Tool calls, against the tools and the choice that the request gave."""
+
+from collections.abc import Iterator
+
+from conformance.apis.demands import OfferedTool
+from conformance.apis.turn import Finish, ToolCall
+from conformance.apis.values import show
+from conformance.rules.base import ALL_CLIENTS, DAMAGE, Problem, rule
+from conformance.rules.subjects import Served
+from conformance.terms import Client, Level
+from conformance.userschema import violation
+
+
+def _declared(served: Served, call: ToolCall) -> OfferedTool | None:
+    offered = served.answer.demands.tools or ()
+    return next(
+        (tool for tool in offered if (tool.name, tool.namespace) == (call.name, call.namespace)), None
+    )
+
+
+def _whole_calls(served: Served) -> tuple[ToolCall, ...]:
+    return served.turn.calls if served.turn.finish is Finish.STOP else served.turn.calls[:-1]
+
+
+@rule(
+    "tools.call-ids",
+    Level.MUST,
+    explained_by={"chat.call-start", "chat.required-fields", "responses.required-fields"},
+)
+def calls_have_their_own_ids(served: Served) -> Iterator[Problem]:
+    """Each call of a turn has its own id, or results cannot be matched to calls."""
+    seen = set()
+    for call in served.turn.calls:
+        if call.id in seen:
+            yield Problem(f"two calls have the id {show(call.id)}", at=call.span)
+        seen.add(call.id)
+
+
+@rule(
+    "tools.arguments-json",
+    Level.MUST,
+    breaks=ALL_CLIENTS,
+    explained_by={*DAMAGE, "reply.cut"},
+    model_may_cause=True,
+)
+def arguments_are_a_json_object(served: Served) -> Iterator[Problem]:
+    """The arguments of a finished call are a JSON object."""
+    for call in _whole_calls(served):
+        if call.values is None:
+            yield Problem(
+                f"the arguments of {show(call.name)} are not a JSON object: {call.arguments[:200]}",
+                at=call.span,
+            )
+
+
+@rule(
+    "tools.empty-arguments", Level.SHOULD, explained_by={"chat.required-fields", "responses.required-fields"}
+)
+def no_arguments_is_an_empty_object(served: Served) -> Iterator[Problem]:
+    """A call with no arguments has "{}". The agents cope with "", but json.loads does not."""
+    for call in _whole_calls(served):
+        if not call.arguments and not call.custom:
+            yield Problem(f'the arguments of {show(call.name)} are "", not "{{}}"', at=call.span)
+
+
+@rule("tools.namespace", Level.MUST, breaks={Client.CODEX}, model_may_cause=True)
+def namespace_comes_back(served: Served) -> Iterator[Problem]:
+    """A call into a namespace has the bare `name` and a `namespace`; Codex runs no other spelling."""
+    for call in served.turn.calls:
+        for tool in () if _declared(served, call) else served.answer.demands.tools or ():
+            merged = call.name.startswith(tool.namespace or "") and call.name.endswith(tool.name)
+            if tool.namespace and (call.name == tool.name or merged):
+                got = {"name": call.name, "namespace": call.namespace}
+                yield Problem(
+                    f"the call to {tool.name} of {tool.namespace} came back as {show(got)}", at=call.span
+                )
+
+
+@rule("tools.custom", Level.MUST, breaks={Client.CODEX}, source="antirez/ds4#745")
+def custom_tool_gets_a_custom_call(served: Served) -> Iterator[Problem]:
+    """A call to a `custom` tool is a custom_tool_call with raw `input`."""
+    for call in served.turn.calls:
+        if (tool := _declared(served, call)) and tool.custom and not call.custom:
+            yield Problem(f"the custom tool {show(call.name)} came back as a function_call", at=call.span)
+
+
+@rule("tools.choice", Level.MUST, explained_by=DAMAGE)
+def tool_choice_is_enforced(served: Served) -> Iterator[Problem]:
+    """`tool_choice` binds: `required` gives a call, a name gives that call, and `none` gives none."""
+    demands, turn = served.answer.demands, served.turn
+    asked = f"the function {demands.named_tool}" if demands.named_tool else demands.tool_choice
+    cause = "named" if demands.named_tool else demands.tool_choice
+    if (demands.named_tool or asked == "required") and not turn.calls and turn.finish is Finish.STOP:
+        message = f"tool_choice ({asked}) was silently dropped: the answer is {show(turn.text)}, with no call"
+        yield Problem(message, at=turn.finish_span, cause=cause)
+    for call in _whole_calls(served):
+        if asked == "none" or call.name != (demands.named_tool or call.name):
+            yield Problem(
+                f"tool_choice was {asked}, but {show(call.name)} was called", at=call.span, cause=cause
+            )
+
+
+@rule("tools.one-call", Level.SHOULD)
+def parallel_calls_can_be_switched_off(served: Served) -> Iterator[Problem]:
+    """With `parallel_tool_calls: false`, a turn has at most one call."""
+    calls = served.turn.calls
+    if served.answer.demands.one_call and len(calls) > 1:
+        yield Problem(f"parallel_tool_calls was false, and there are {len(calls)} calls", at=calls[1].span)
+
+
+@rule("tools.strict", Level.MUST, explained_by=DAMAGE)
+def strict_schema_is_enforced(served: Served) -> Iterator[Problem]:
+    """The arguments of a `strict` tool fit its schema."""
+    for call in _whole_calls(served):
+        tool = _declared(served, call)
+        if tool and call.values is not None and (fault := violation(call.values, tool.strict_schema)):
+            yield Problem(
+                f"the arguments of the strict tool {show(call.name)} break its schema: {fault}", at=call.span
+            )

@@ -1,0 +1,1 @@
+"""A live run: find the target, play the cases as pytest items, and report."""

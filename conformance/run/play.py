@@ -1,0 +1,83 @@
+"""Plays one case against an endpoint."""
+
+import asyncio
+
+from conformance.apis.answer import Answer
+from conformance.apis.conversation import Conversation
+from conformance.catalog import Case
+from conformance.judge.trial import Played, Trial
+from conformance.rules.compare import names
+from conformance.rules.expectation import Expectation
+from conformance.run.expect import expectation
+from conformance.terms import Mode
+from conformance.wire.client import Connection, Endpoint
+from conformance.wire.exchange import Ending, Exchange, Request
+
+
+def play(case: Case, endpoint: Endpoint, model: str, mode: Mode) -> Trial:
+    player = _Player(case, endpoint, model, mode)
+    return asyncio.run(player.at_once() if case.spec.delivery == "overlap" else player.in_turn())
+
+
+class _Player:
+    def __init__(self, case: Case, endpoint: Endpoint, model: str, mode: Mode) -> None:
+        self.case, self.endpoint, self.model, self.mode = case, endpoint, model, mode
+        self.kept: Connection | None = None
+
+    async def at_once(self) -> Trial:
+        turns = list(enumerate(self.case.spec.turns))
+        sends = [self.send(self.conversation().request(index), turn.hang_up_after) for index, turn in turns]
+        exchanges = await asyncio.gather(*sends)
+        return Trial(
+            steps=[Played(exchange=exchanges[i], expected=expectation(self.case, i)) for i, _ in turns]
+        )
+
+    async def in_turn(self) -> Trial:
+        if self.case.spec.delivery != "one-connection":
+            return await self.converse()
+        async with Connection(self.endpoint) as self.kept:
+            return await self.converse()
+
+    async def converse(self) -> Trial:
+        conversation, steps = self.conversation(), []
+        finished, can_go_on, nothing_lost = True, True, True
+        for index, turn in enumerate(self.case.spec.turns):
+            if not (can_go_on or turn.fresh):
+                finished &= nothing_lost
+                continue
+            expected = expectation(self.case, index)
+            exchange = await self.send(conversation.request(index), turn.hang_up_after)
+            steps.append(Played(exchange=exchange, expected=expected))
+            if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
+                return Trial(steps=steps, finished=False)
+            if turn.twin:
+                twin = expected.model_copy(update={"twin": True, "more_input": None})
+                steps.append(Played(exchange=await self.send(conversation.twin(index)), expected=twin))
+            answer = Answer(exchange)
+            abandoned = turn.hang_up_after is not None or expected.answer in ("refused", "overflow")
+            can_go_on = abandoned or _can_follow(answer, expected)
+            nothing_lost = not expected.agreed or (expected.answer == "served-or-refused" and not answer.ok)
+            if can_go_on and not abandoned:
+                conversation.hear(answer.turn)
+        return Trial(steps=steps, finished=finished)
+
+    def conversation(self) -> Conversation:
+        return Conversation(self.case, self.model, self.endpoint.url, self.mode)
+
+    async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
+        if self.kept:
+            return await self.kept.send(request, hang_up_after)
+        # Some servers drop a connection after a stream. That is a case of its own, not every case's.
+        async with Connection(self.endpoint) as connection:
+            return await connection.send(request, hang_up_after)
+
+
+def _can_follow(answer: Answer, expected: Expectation) -> bool:
+    """The next turn's results answer the expected calls, so those have to be the ones that were made."""
+    if not answer.served:
+        return False
+    calls = answer.turn.calls
+    return expected.answer == "cut" or (
+        sorted(names(calls)) == sorted(names(expected.calls))
+        and all(call.values is not None for call in calls)
+    )
