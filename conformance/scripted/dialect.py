@@ -43,7 +43,7 @@ class Dialect(Spec):
     end: str
     control: list[str]
     """Tokens that servers hide from the output."""
-    markers: list[str] = []
+    markers: list[str]
     """Tokens that servers show to their parser."""
     closers: list[str]
     """What follows the text of an assistant's finished turn in a prompt."""

@@ -59,7 +59,11 @@ def _unwritable(script: Sequence[Part], dialect: Dialect) -> Iterator[str]:
             write_part(script, index, dialect)
         ):
             yield f"does not write {cut.inside!r}, where the case cuts"
-        elif dialect.calls.end and index and isinstance(script[index - 1], Call):
+        elif (
+            dialect.calls.end
+            and not isinstance(part, Call)
+            and any(isinstance(p, Call) for p in script[:index])
+        ):
             yield "ends its turn with a call"
 
 

@@ -1,9 +1,11 @@
 """Writes a program as a GGUF file, for llama.cpp and all that is built on it."""
 
 from pathlib import Path
+from typing import Any
 
 import gguf
 import numpy as np
+from numpy.typing import NDArray
 
 from conformance.scripted.program import Program
 from conformance.scripted.vocabulary import Kind
@@ -47,7 +49,7 @@ def write_gguf(program: Program, path: Path) -> None:
     writer.add_add_bos_token(False)
     writer.add_chat_template(program.template)
 
-    for name, tensor in {
+    tensors: dict[str, NDArray[Any]] = {
         "token_embd": weights.embedding.astype(np.float16),
         "blk.0.attn_norm": weights.norm,
         "blk.0.attn_q": weights.query,
@@ -59,7 +61,8 @@ def write_gguf(program: Program, path: Path) -> None:
         "blk.0.ffn_up": weights.up.astype(np.float16),
         "blk.0.ffn_down": weights.down.astype(np.float16),
         "output_norm": weights.output_norm,
-    }.items():
+    }
+    for name, tensor in tensors.items():
         writer.add_tensor(f"{name}.weight", tensor)
     try:
         writer.write_header_to_file()

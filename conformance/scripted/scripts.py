@@ -94,7 +94,8 @@ def _contrary(tried: list[Piece], fallback: list[Piece]) -> list[Piece]:
     shared = sum(1 for _ in itertools.takewhile(lambda p: p[0] == p[1], zip(tried, fallback, strict=False)))
     rest, otherwise = tried[:shared], tuple(fallback[shared:])
     for special, run in itertools.groupby(tried[shared:], key=lambda piece: piece.special):
-        pieces = list(run) if special else [Piece(joined(list(run)))]
+        pieces = list(run)
+        pieces = pieces if special else [Piece(joined(pieces))]
         rest += [replace(piece, firm=True, otherwise=otherwise) for piece in pieces]
     return rest
 

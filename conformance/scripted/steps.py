@@ -4,21 +4,21 @@ The model remembers only its last WINDOW tokens, so no window may come twice. Wh
 repeat is split into tokens differently. Its text stays the same.
 """
 
-import bisect
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from conformance.errors import ScriptError
+from conformance.scripted.boundaries import Run
 from conformance.scripted.scripts import Script, Sign
-from conformance.scripted.writing import LONGEST_TOKEN, Piece, joined
+from conformance.scripted.writing import Piece
 
 WINDOW = 4
-_TRIES_A_PIECE = 2000
+# Tries without progress before a marker may be spelt as plain text, and before the search gives up.
+_PATIENCE, _DESPAIR = 300, 30_000
 
 Window = tuple[bytes, ...]
 Versions = dict[frozenset[Sign], tuple[Piece, ...]]
-_ALWAYS = frozenset[Sign]()
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,11 @@ class Stage:
 
 
 def steps_of(script: Script, stage: Stage) -> list[Step]:
-    layout = _Layout(stage)
     openings = [
         first for pieces in script.versions.values() for first in (pieces[0], *pieces[0].otherwise[:1])
     ]
-    if any(piece.data == stage.think_closer for piece in openings):
-        layout.closed_after = ()
+    closes_at_once = any(piece.data == stage.think_closer for piece in openings)
+    layout = _Layout(stage, closed_after=() if closes_at_once else None)
     layout.branch((), script.versions)
     if stage.like_closer is None:
         return layout.steps
@@ -60,99 +59,95 @@ def steps_of(script: Script, stage: Stage) -> list[Step]:
     return layout.steps + [replace(step, after=(stage.like_closer, *step.after[1:])) for step in answering]
 
 
-class _Run:
-    """Pieces in a row, and the places where a token of them may end."""
-
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        self.pieces = pieces
-        self.data = joined(pieces)
-        self.ends = list(itertools.accumulate(len(piece.data) for piece in pieces))
-
-    def piece_at(self, start: int) -> Piece:
-        return self.pieces[bisect.bisect_right(self.ends, start)]
-
-    def token_ends(self, start: int) -> Iterator[int]:
-        """Best first: as written, joined to the next pieces, shorter, and last of all swallowing a marker."""
-        first = last = bisect.bisect_right(self.ends, start)
-        yield self.ends[first]
-        if self.pieces[first].special:
-            return
-        while self._joins(last, start) and not self.pieces[last + 1].special:
-            last += 1
-            yield self.ends[last]
-        # Never inside a character, unless the case asked for that.
-        yield from (end for end in range(self.ends[last] - 1, start, -1) if self.data[end] & 0xC0 != 0x80)
-        while self._joins(last, start) and last + 2 < len(self.pieces):
-            last += 1
-            yield self.ends[last]
-
-    def _joins(self, index: int, start: int) -> bool:
-        """Whether a token from `start` may take in the piece after this one."""
-        if index + 1 == len(self.pieces) or self.ends[index + 1] - start > LONGEST_TOKEN:
-            return False
-        return not self.pieces[index].firm and not self.pieces[index + 1].otherwise
-
-
 @dataclass
 class _Layout:
     stage: Stage
+    closed_after: Window | None
+    """Where the script closes the think block that the prompt opened."""
     steps: list[Step] = field(default_factory=list)
     futures: dict[Window, memoryview | None] = field(default_factory=dict)
-    """Each window in use, with all that is said after it; None where that depends on the prompt."""
-    closed_after: Window | None = None
-    """Where the script closes the think block that the prompt opened."""
+    """Each window in use, with all that is said after it; None where that is not settled."""
+    successors: dict[Window, bytes] = field(default_factory=dict)
 
     def branch(self, window: Window, versions: Versions) -> None:
         by_first: dict[Piece, Versions] = {}
         for lacking, pieces in versions.items():
             by_first.setdefault(pieces[0], {})[lacking] = pieces
         for group in by_first.values():
-            self._follow(window, group, list(group) if len(by_first) > 1 else [_ALWAYS])
+            self._follow(window, group)
 
-    def _follow(self, window: Window, versions: Versions, conditions: Sequence[frozenset[Sign]]) -> bytes:
-        """Lays out versions that begin alike, and gives their first token. It is said on `conditions`."""
+    def _follow(self, window: Window, versions: Versions) -> bytes:
+        """Lays out versions that begin alike, and gives their first token."""
         columns = zip(*versions.values(), strict=False)
         shared = [same[0] for same in itertools.takewhile(lambda same: len(set(same)) == 1, columns)]
         rest = {lacking: pieces[len(shared) :] for lacking, pieces in versions.items()}
-        run, final = _Run(shared), not any(rest.values())
-        tokens = self._tokens(window, run, final)
-        start = 0
-        for token in tokens:
-            otherwise = run.piece_at(start).otherwise
+        run = Run(shared, final=not any(rest.values()))
+        tokens = self._search(window, run, _PATIENCE) or self._search(window, run, 0)
+        if not tokens:
+            raise ScriptError(
+                f"found no way to split {run.data[:60]!r} into tokens; remove its `cut` or vary it"
+            )
+        first, start = tokens[0], 0
+        while start < len(run.data):
+            token = tokens.pop(0) if tokens else self.successors[window]
             second = None
-            if otherwise and otherwise[0].data != token:
-                second = self._follow(window, {_ALWAYS: otherwise}, [])
-            self.steps += [Step(window, lacking, token, second) for lacking in conditions]
-            window, start, conditions = self._slide(window, token), start + len(token), [_ALWAYS]
-        if not final:
+            if (otherwise := run.piece_at(start).otherwise) and otherwise[0].data != token:
+                second = self._follow(window, dict.fromkeys(versions, otherwise))
+            self.steps += [Step(window, lacking, token, second) for lacking in versions]
+            self.successors[window] = token
+            window, start = self._slide(window, token), start + len(token)
+        if not run.final:
             self.branch(window, rest)
-        return tokens[0]
+        return first
 
-    def _tokens(self, window: Window, run: _Run, final: bool) -> list[bytes]:
-        """A search, depth first. It stops early on reaching a window that already leads to the same end."""
-        future = memoryview(run.data)
-        settled = final and not any(piece.otherwise for piece in run.pieces)
-        path = [(window, 0, run.token_ends(0))]
-        for _ in range(_TRIES_A_PIECE * len(run.pieces)):
-            window, start, ends = path[-1]
-            if (end := next(ends, None)) is None:
-                if len(path) == 1:
-                    break
-                del self.futures[path.pop()[0]]
+    def _search(self, window: Window, run: Run, patience: int) -> list[bytes]:
+        """Depth first. It stops short on reaching a window that already leads to the same end."""
+        furthest = stuck = 0
+
+        def ends(window: Window, start: int) -> Iterator[int]:
+            yield from run.token_ends(start, join_first=self._next_is_taken(window, run, start))
+            if stuck >= patience:
+                yield from run.ends_past_markers(start)
+
+        path = [(window, 0, ends(window, 0))]
+        while path:
+            window, start, options = path[-1]
+            stuck += 1
+            if stuck > _DESPAIR or (end := next(options, None)) is None:
+                path.pop()
+                if path:
+                    del self.futures[window]
                 continue
             token = run.data[start:end]
+            after = self._slide(window, token)
             if token in self.stage.unsayable and not run.piece_at(start).special:
                 continue
-            after = self._slide(window, token)
-            known = settled and self.futures.get(after) == future[end:]
-            if not known and not (final and end == len(run.data)):
-                if self._is_taken(after):
+            arrived = self._arrives(after, run, end)
+            if not arrived:
+                if after in self.futures or self._could_follow_prompt(after):
                     continue
-                self.futures[after] = future[end:] if settled else None
-            if known or end == len(run.data):
+                self.futures[after] = run.future(end)
+            if arrived or end == len(run.data):
                 return [run.data[a:b] for a, b in itertools.pairwise([*(step[1] for step in path), end])]
-            path.append((after, end, run.token_ends(end)))
-        raise ScriptError(f"found no way to split {run.data[:60]!r} into tokens; remove its `cut` or vary it")
+            path.append((after, end, ends(after, end)))
+            if end > furthest:
+                furthest, stuck = end, 0
+        return []
+
+    def _arrives(self, window: Window, run: Run, at: int) -> bool:
+        """Whether nothing is left to lay out."""
+        if run.final and at == len(run.data):
+            return True
+        return self.futures.get(window) is not None and self.futures[window] == run.future(at)
+
+    def _next_is_taken(self, window: Window, run: Run, start: int) -> bool:
+        """Looks one token ahead, so that the boundary that a repeat gives up lies inside the repeat."""
+        for _ in range(2):
+            if start == len(run.data):
+                return False
+            end = run.piece_end(start)
+            window, start = self._slide(window, run.data[start:end]), end
+        return window in self.futures and not self._arrives(window, run, start)
 
     def _slide(self, window: Window, token: bytes) -> Window:
         # Forgetting the reasoning lets a prompt that closes the think block itself lead into the answer.
@@ -160,9 +155,6 @@ class _Layout:
             self.closed_after = window
             return (token,)
         return (*window, token)[-WINDOW:]
-
-    def _is_taken(self, window: Window) -> bool:
-        return window in self.futures or self._could_follow_prompt(window)
 
     def _could_follow_prompt(self, window: Window) -> bool:
         """Whether the end of the prompt and the first tokens of the script would look like `window`."""

@@ -94,7 +94,7 @@ def build_weights(program: Program) -> Weights:
 def _codes(count: int) -> Matrix:
     """A token's id in binary, with a parity bit: any two codes differ in two places."""
     bits = (np.arange(count)[:, None] >> np.arange(BITS - 1)) & 1
-    return (np.column_stack([bits, bits.sum(axis=1) % 2]) * 2 - 1).astype(np.float32)
+    return np.array(np.column_stack([bits, bits.sum(axis=1) % 2]) * 2 - 1, np.float32)
 
 
 def _attention(width: int, lamps: int) -> tuple[Matrix, Matrix, Matrix, Matrix]:
