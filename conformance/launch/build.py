@@ -17,12 +17,13 @@ import uv
 from conformance.errors import LaunchError
 from conformance.launch.cache import Progress, is_finished, make_once
 from conformance.launch.machine import cpu_features, missing_tools, wrong_system
-from conformance.launch.process import Process
+from conformance.launch.process import Process, printable
 from conformance.launch.runner import Build, Runner
 from conformance.paths import cache_dir
 
 _LEAN = Path(__file__).with_name("lean.cmake")
 _NINJA_STEP = re.compile(r"\[(\d+)/(\d+)\] ")
+_BUILD_ERROR = re.compile(r"^.*(?:CMake Error|\S error: |nvcc fatal).*(?:\n.*){0,6}", re.MULTILINE)
 _SECONDS_BETWEEN_REPORTS = 20
 
 
@@ -122,4 +123,13 @@ def _uv(
             step = "step {} of {}, ".format(*steps[-1]) if steps else ""
             progress(f"{doing}: {step}{time.monotonic() - started:.0f} s")
         if status:
-            raise LaunchError(f"{doing} failed; {log} ends:\n{process.tail()}")
+            raise LaunchError(f"{doing} failed; from {log}:\n{_cause(log) or process.tail()}")
+
+
+def _cause(log: Path) -> str | None:
+    """The first complaint of CMake or a compiler; the log's end holds only warnings."""
+    found = _BUILD_ERROR.search(log.read_text(errors="replace"))
+    if not found:
+        return None
+    lines = printable(found[0]).split("\n")
+    return "\n".join(line.removeprefix("DEBUG").strip()[-200:] for line in lines).strip()
