@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.apis.turn import Finish, Payload, ToolCall, Turn, read_failure, read_usage
+from conformance.apis.turn import Failure, Finish, Payload, ToolCall, Turn, read_failure, read_usage
 from conformance.apis.values import (
     arguments_text,
     as_dict,
@@ -52,6 +52,8 @@ class ChatReading:
                 if not as_int(choice.get("index")):
                     self._read_choice(choice, payload.span, streamed)
         reason, finish_span = self.finish_reasons[-1] if self.finish_reasons else (None, None)
+        if reason == "error" and finish_span:  # OpenRouter's way to close a failed stream.
+            reason, failure = None, failure or Failure('finish_reason is "error"', "", finish_span)
         self.turn = Turn(
             reasoning=join_text(self._reasoning),
             text=join_text(self._text),

@@ -47,6 +47,8 @@ def doubt(step: Step) -> str | None:
     if step.mode is Mode.ANY_MODEL:
         if expected.needs_script:
             return "only the scripted model can be known to write what this case is about"
+        if expected.has_tripwire and not (expected.exact_text or expected.calls):
+            return "only the scripted model can show what reached its prompt"
         return lack_of_cooperation(turn, expected)
     if expected.contrary and turn.finish is not Finish.STOP:
         return "the model, held to the request, did not finish within the limit"

@@ -16,6 +16,8 @@ from conformance.wire.exchange import Ending
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
 # What a client sees of a server that died. The death is the cause.
 _SYMPTOMS_OF_DEATH = {"http.complete", "chat.finish-reason", "responses.terminal"}
+# No server can foresee that the model will break its format, and none is bound to make sense of it.
+_ERRORS_AT_A_SLIP = {"error.late", "error.status-5xx"}
 
 
 @dataclass
@@ -71,7 +73,7 @@ def _judge_trial(trial: Trial, mode: Mode) -> _Verdict:
         answer = Answer(played.exchange)
         if played.exchange.ending is not Ending.HUNG_UP:
             for finding in _judge_step(verdict, played, Step(answer, played.expected, mode, previous)):
-                if trial.death is None or finding.rule not in _SYMPTOMS_OF_DEATH:
+                if not _is_a_symptom(finding, played, trial, verdict):
                     verdict.add(finding, index)
         if usage := answer.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
@@ -84,11 +86,21 @@ def _judge_trial(trial: Trial, mode: Mode) -> _Verdict:
     return verdict
 
 
+def _is_a_symptom(finding: Finding, played: Played, trial: Trial, verdict: _Verdict) -> bool:
+    """Its cause is the server's death, or was found in the answer to the twin request."""
+    if trial.death is not None and finding.rule in _SYMPTOMS_OF_DEATH:
+        return True
+    causes = RULES[finding.rule].explained_by if played.expected.twin else frozenset()
+    return any(rule in causes for rule, _ in verdict.findings)
+
+
 def _judge_step(verdict: _Verdict, played: Played, step: Step) -> list[Finding]:
     if why := obstacle(step.answer):
         verdict.obstacle = verdict.obstacle or why
         return []
     findings = examine(step.answer, step)
+    if step.mode is Mode.SCRIPTED and played.expected.needs_script and not played.expected.agreed:
+        findings = [finding for finding in findings if finding.rule not in _ERRORS_AT_A_SLIP]
     if step.mode is Mode.ANY_MODEL or not played.expected.agreed:
         excused = [finding for finding in findings if RULES[finding.rule].model_may_cause]
         if played.exchange.ending is Ending.STALLED:

@@ -2,6 +2,7 @@
 
 from conformance.rules import (
     chat,
+    cuts,
     errors,
     framing,
     harness,
@@ -19,4 +20,18 @@ from conformance.rules.base import RULES, Problem, Rule
 __all__ = ["RULES", "Problem", "Rule"]
 
 # Importing a topic registers its rules.
-_TOPICS = (chat, errors, framing, harness, http, output, prompt, reply, responses, shape, tools, witness)
+_TOPICS = (
+    chat,
+    cuts,
+    errors,
+    framing,
+    harness,
+    http,
+    output,
+    prompt,
+    reply,
+    responses,
+    shape,
+    tools,
+    witness,
+)

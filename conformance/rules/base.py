@@ -81,4 +81,7 @@ def rule(
 
 
 # Rules that find lost or mangled events. Whatever is then missing from the turn is the same fault.
-DAMAGE = ("http.utf8", "sse.data-json", "sse.stray-line")
+LOST_EVENTS = ("sse.data-json", "sse.stray-line")
+DAMAGE = ("http.utf8", *LOST_EVENTS)
+# And after a wrong prompt, the model says something else than its script.
+UPSTREAM = (*DAMAGE, "prompt.tripwire")

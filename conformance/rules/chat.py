@@ -6,13 +6,18 @@ from conformance.apis.answer import Answer
 from conformance.apis.chat import ChatReading
 from conformance.apis.turn import Finish
 from conformance.apis.values import as_dict, as_int, as_text, show
-from conformance.rules.base import DAMAGE, Problem, rule
+from conformance.rules.base import DAMAGE, LOST_EVENTS, Problem, rule
 from conformance.rules.errors import describe_silence
 from conformance.rules.subjects import ChatStream, Served
 from conformance.terms import Api, Client, Level
 
 
-@rule("chat.finish-reason", Level.MUST, breaks={Client.OPENCODE}, explained_by={"http.stall", "http.body"})
+@rule(
+    "chat.finish-reason",
+    Level.MUST,
+    breaks={Client.OPENCODE},
+    explained_by={*LOST_EVENTS, "http.stall", "http.body"},
+)
 def completion_says_why_it_ended(answer: Answer) -> Iterator[Problem]:
     """A completion ends with a `finish_reason` or an error. On silence, opencode asks again without end."""
     if answer.api is Api.CHAT:

@@ -12,6 +12,9 @@ from conformance.rules.subjects import ChatStream, ResponsesStream, Step, Stream
 from conformance.terms import Client, Level, Mode
 from conformance.wire.exchange import Ending
 
+# In characters: two requests that differ only in a word or two.
+SAME_SIZE = 16
+
 
 def describe_silence(answer: Answer, ending: str) -> Iterator[Problem]:
     """For each API's rule that a stream has to say how it ended."""
@@ -27,7 +30,17 @@ def describe_silence(answer: Answer, ending: str) -> Iterator[Problem]:
 
 
 def _excused(step: Step) -> bool:
-    return overflowed(step.answer) or (step.mode is Mode.ANY_MODEL and blames_the_model(step.answer))
+    too_large = overflowed(step.answer) and not _is_known_to_fit(step)
+    return too_large or (step.mode is Mode.ANY_MODEL and blames_the_model(step.answer))
+
+
+def _is_known_to_fit(step: Step) -> bool:
+    """Output has begun, or the server has just served a request of this size."""
+    answer, before = step.answer, step.previous
+    if step.expected.answer == "overflow" or step.mode is not Mode.SCRIPTED:
+        return False
+    size_served = len(before.exchange.request.body) + SAME_SIZE if before and before.served else 0
+    return not answer.turn.is_empty or len(answer.exchange.request.body) <= size_served
 
 
 @rule("error.status-5xx", Level.MUST, breaks=ALL_CLIENTS)

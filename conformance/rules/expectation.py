@@ -29,3 +29,8 @@ class Expectation(Record):
     """The prompt has at least this many tokens."""
     twin: bool = False
     """This is the request before, with streaming switched."""
+
+    @property
+    def has_tripwire(self) -> bool:
+        """Every script has one alarm, for its cue."""
+        return len(self.alarms) > 1

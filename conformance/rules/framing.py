@@ -9,13 +9,21 @@ from conformance.rules.subjects import ChatStream, ResponsesStream, Stream
 from conformance.terms import Client, Level
 from conformance.wire.exchange import Ending
 
+# The standard lets a server add fields; beside a whole answer they lose nothing.
+_OWN_FIELD = re.compile(rb"(?!error|data)[\w-]+:", re.I)
+
 
 @rule("sse.final-blank-line", Level.MUST, breaks=ALL_CLIENTS, source=WHATWG)
 def last_event_is_ended(stream: Stream) -> Iterator[Problem]:
     """A blank line ends every event. Without one, clients discard the last event."""
-    last = stream.answer.framing.unterminated
-    if last and last.data.strip() != "[DONE]" and stream.answer.exchange.ending is Ending.COMPLETE:
-        yield Problem("no blank line ends the last event, so clients never see it", at=last.span)
+    answer, turn, last = stream.answer, stream.answer.turn, stream.answer.framing.unterminated
+    # A stream that never says how it ended has that fault, whatever its last bytes are.
+    if last is None or not (turn.finish or turn.failure) or answer.exchange.ending is not Ending.COMPLETE:
+        return
+    if last.data.strip() != "[DONE]":
+        needed = last.span in (turn.finish_span, turn.failure and turn.failure.span)
+        message = "no blank line ends the last event, so clients never see it"
+        yield Problem(message, at=last.span, breaks=None if needed else ())
 
 
 @rule("sse.data-json", Level.MUST, breaks=ALL_CLIENTS)
@@ -27,11 +35,14 @@ def data_is_json(stream: Stream) -> Iterator[Problem]:
             yield Problem(f"an event's data is not a JSON object: {why}", at=span)
 
 
-@rule("sse.stray-line", Level.MUST, source=WHATWG)
+@rule("sse.stray-line", Level.MUST, breaks=ALL_CLIENTS, source=WHATWG)
 def nothing_is_outside_data(stream: Stream) -> Iterator[Problem]:
     """JSON goes in `data:` lines. Clients skip any other line, so an error written there is lost."""
-    for span in stream.answer.framing.decoder.stray_lines:
-        yield Problem("this line is not a `data:` field, so clients skip it", at=span)
+    answer = stream.answer
+    for span in answer.framing.decoder.stray_lines:
+        if not (answer.served and _OWN_FIELD.match(answer.exchange.body, span[0])):
+            message = "this line is not a `data:` field, so clients skip it"
+            yield Problem(message, at=span, breaks=() if answer.served else None)
 
 
 @rule("sse.event-name", Level.SHOULD)

@@ -25,7 +25,7 @@ def more_input_counts_more_tokens(step: Step) -> Iterator[Problem]:
     growth, least = input_growth(step), step.expected.more_input
     if least and growth is not None and growth < least and step.expected.agreed and step.answer.turn.usage:
         message = (
-            f"the added input changed the count by {growth} tokens, not by {least} or more: it was dropped"
+            f"the count grew by {growth} tokens, not by {least} or more: input was dropped, or not counted"
         )
         yield Problem(message, at=step.answer.turn.usage.span)
 

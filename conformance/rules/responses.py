@@ -14,7 +14,7 @@ from conformance.apis.responses import (
 )
 from conformance.apis.turn import Finish
 from conformance.apis.values import arguments_text, as_dict, as_dicts, as_int, as_text, join_text, show
-from conformance.rules.base import DAMAGE, Problem, rule
+from conformance.rules.base import DAMAGE, LOST_EVENTS, Problem, rule
 from conformance.rules.errors import describe_silence
 from conformance.rules.subjects import ResponsesStream, Served
 from conformance.terms import Api, Client, Level
@@ -33,7 +33,7 @@ def stream_starts_with_created(stream: ResponsesStream) -> Iterator[Problem]:
     "responses.terminal",
     Level.MUST,
     breaks={Client.CODEX, Client.SDK},
-    explained_by={"http.stall", "http.body"},
+    explained_by={*LOST_EVENTS, "http.stall", "http.body"},
 )
 def response_says_how_it_ended(answer: Answer) -> Iterator[Problem]:
     """A stream ends in response.completed, .incomplete or .failed. On silence, Codex retries and fails."""

@@ -34,7 +34,9 @@ def chat_has_the_specified_shape(answer: Answer) -> Iterator[Problem]:
 def events_have_a_type(stream: ResponsesStream) -> Iterator[Problem]:
     """Clients dispatch on the `type` in an event's data, not on its `event:` line."""
     for payload in stream.answer.payloads:
-        if not as_text(payload.data.get("type")) and not read_failure(payload):
+        # A keep-alive of the server's own, such as `event: ping`, is skipped by every client.
+        of_the_api = payload.data and (payload.event_name or "response.").startswith("response.")
+        if of_the_api and not as_text(payload.data.get("type")) and not read_failure(payload):
             yield Problem("an event's data has no `type`", at=payload.span)
 
 

@@ -1,0 +1,103 @@
+"""Answers that the output limit ends, and the sameness of streamed and plain ones."""
+
+from collections.abc import Iterator
+
+from conformance.apis.turn import Finish, Turn
+from conformance.apis.values import show
+from conformance.rules.base import CASE, UPSTREAM, Problem, rule
+from conformance.rules.compare import argument_change, is_as_written
+from conformance.rules.subjects import Scripted, Step
+from conformance.terms import Level, Mode
+
+# No dialect spends this many tokens on markers before its text.
+ROOM_FOR_TEXT = 16
+
+
+@rule(
+    "reply.cut",
+    Level.MUST,
+    source="vllm-project/vllm#53269, jundot/omlx#2817",
+    explained_by={*UPSTREAM, "output.limit"},
+)
+def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
+    """An answer that the output limit ended is reported as cut, and no other is."""
+    answer, turn, expected = step.answer, step.answer.turn, step.expected
+    if not answer.served or expected.contrary or not expected.agreed:
+        return
+    cap, used = answer.demands.max_tokens, turn.usage and turn.usage.output
+    if step.mode is Mode.SCRIPTED:
+        whole = is_as_written(turn, expected)
+        was_cut = expected.answer == "cut" and not whole and not (cap and used and used < cap - 1)
+        if expected.answer == "served" and whole and turn.finish is Finish.CUT:
+            yield Problem("a whole answer is reported as cut", at=turn.finish_span, cause="false cut")
+    else:
+        was_cut = bool(cap and used and used >= cap) and any(call.values is None for call in turn.calls)
+    if was_cut and turn.finish is Finish.STOP:
+        message = f"the limit of {cap} tokens cut the answer, and it is reported as finished"
+        yield Problem(message, at=turn.finish_span, cause="hidden cut")
+
+
+@rule("reply.cut-content", Level.MUST, source=CASE, explained_by=UPSTREAM)
+def cut_answer_is_a_prefix(reply: Scripted) -> Iterator[Problem]:
+    """A cut answer is the start of the model's. A cut call may be dropped, kept, or left as text."""
+    turn, expected = reply.turn, reply.expected
+    if expected.answer != "cut" or not expected.agreed or expected.contrary:
+        return
+    for kind, got, written in (
+        ("text", turn.text, expected.text),
+        ("reasoning", turn.reasoning, expected.reasoning),
+    ):
+        got, written = got.strip().rstrip("\ufffd"), written.strip()
+        call_as_text = kind == "text" and expected.calls and got.startswith(written)
+        if not written.startswith(got) and not call_as_text:
+            message = f"the cut {kind} {show(got)} is not the start of {show(written)}"
+            yield Problem(message, at=turn.text_span or turn.finish_span, cause=kind)
+    cap = reply.step.answer.demands.max_tokens or 0
+    if turn.is_empty and expected.text.strip() and not expected.reasoning and cap >= ROOM_FOR_TEXT:
+        message = f"the model wrote {cap} tokens of text; the client got none"
+        yield Problem(message, at=turn.finish_span, cause="empty")
+    for call, wanted in zip(turn.calls[:-1], expected.calls, strict=False):
+        if call.values is not None and (change := argument_change(call, wanted)):
+            yield Problem(f"in the call to {call.name}, before the cut, {change}", at=call.span, cause="call")
+
+
+@rule(
+    "reply.stream-parity",
+    Level.MUST,
+    source="vllm-project/vllm#53269",
+    explained_by={
+        *UPSTREAM,
+        "reply.cut",
+        "reply.cut-content",
+        "reply.calls",
+        "reply.arguments",
+        "reply.text",
+        "reply.reasoning",
+    },
+)
+def streaming_changes_nothing(reply: Scripted) -> Iterator[Problem]:
+    """The same request gives the same turn, and the same finish, streamed and not.
+
+    A stream cannot take back the start of a call that is then cut, so that call is not compared.
+    """
+    this, other = reply.step.answer, reply.step.previous
+    if not reply.expected.twin or other is None or not other.served or other.streamed == this.streamed:
+        return
+    streamed, plain = (this.turn, other.turn) if this.streamed else (other.turn, this.turn)
+    one, two = _view(streamed), _view(plain)
+    call_as_text = len(streamed.calls) > len(plain.calls) and plain.text.strip().startswith(str(one["text"]))
+    for key in one:
+        if one[key] != two[key] and not (key == "text" and call_as_text):
+            message = f"{key}: {show(one[key])} when streamed, and {show(two[key])} when not"
+            yield Problem(message, at=reply.turn.finish_span, cause=key)
+            return
+
+
+def _view(turn: Turn) -> dict[str, object]:
+    whole = turn.calls if turn.finish is Finish.STOP else [call for call in turn.calls if call.values]
+    return {
+        "finish": turn.finish,
+        "reasoning": turn.reasoning.strip().rstrip("\ufffd"),
+        "text": turn.text.strip().rstrip("\ufffd"),
+        "calls": [[call.name, call.values] for call in whole if call.values is not None],
+    }
