@@ -1,0 +1,157 @@
+"""What differs between the clients: the package, the settings, the command line and the output."""
+
+import json
+import platform
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from conformance.apis.values import as_dict, as_text, show
+from conformance.clients.sandbox import BASE_URL
+from conformance.clients.task import MCP_SERVER, MCP_TOOL, SHELL_COMMAND, Task
+from conformance.files import write_atomically
+from conformance.terms import Client
+
+# Clients shape their requests by the model's name, so they get a neutral one. The relay puts the real one in.
+MODEL = "local-model"
+MCP_START_SECONDS = 60
+
+Events = Sequence[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Agent:
+    client: Client
+    package: Callable[[str, str], str]
+    """For a version and a processor."""
+    program: str
+    """A pattern under node_modules."""
+    configure: Callable[[Task, Path], None]
+    arguments: tuple[str, ...]
+    """The prompt follows them."""
+    variables: dict[str, str]
+    answers: Callable[[Events], list[str]]
+    errors: Callable[[Events], list[str]]
+
+
+def _configure_codex(task: Task, home: Path) -> None:
+    command, *arguments = (json.dumps(word, ensure_ascii=False) for word in task.mcp_command)
+    # Codex's own sandbox cannot start in every namespace, and the server would get the blame.
+    settings = f"""
+model = "{MODEL}"
+model_provider = "relay"
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+allow_login_shell = false
+project_doc_max_bytes = 0
+check_for_update_on_startup = false
+analytics = {{enabled = false}}
+feedback = {{enabled = false}}
+otel = {{exporter = "none", metrics_exporter = "none"}}
+features = {{plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false}}
+
+[model_providers.relay]
+name = "relay"
+base_url = "{BASE_URL}"
+wire_api = "responses"
+env_key = "RELAY_KEY"
+request_max_retries = 0
+stream_max_retries = 1
+
+[mcp_servers.{MCP_SERVER}]
+command = {command}
+args = [{", ".join(arguments)}]
+startup_timeout_sec = {MCP_START_SECONDS}
+required = true
+"""
+    write_atomically(home / ".codex" / "config.toml", settings)
+
+
+def _codex_answers(events: Events) -> list[str]:
+    items = [as_dict(event.get("item")) for event in events if event.get("type") == "item.completed"]
+    return [as_text(item.get("text")) for item in items if item.get("type") == "agent_message"]
+
+
+def _codex_errors(events: Events) -> list[str]:
+    failed = [event for event in events if event.get("type") == "turn.failed"]
+    return [as_text(as_dict(event.get("error")).get("message")) for event in failed]
+
+
+def _opencode_package(version: str, processor: str) -> str:
+    # The baseline build needs no AVX2.
+    variant = "-baseline" * (processor == "x64") + "-musl" * (platform.libc_ver()[0] != "glibc")
+    return f"opencode-linux-{processor}{variant}@{version}"
+
+
+def _configure_opencode(task: Task, home: Path) -> None:
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": BASE_URL, "apiKey": "none"},
+        "models": {MODEL: {}},
+    }
+    settings = {
+        "autoupdate": False,
+        "share": "disabled",
+        "snapshot": False,
+        "enabled_providers": ["relay"],
+        "model": f"relay/{MODEL}",
+        "provider": {"relay": provider},
+        "mcp": {
+            MCP_SERVER: {"type": "local", "command": task.mcp_command, "timeout": MCP_START_SECONDS * 1000}
+        },
+        # Nobody is there to ask, so `ask` refuses. Unlike `deny`, it leaves the tool in the request.
+        "permission": {
+            "*": "ask",
+            "bash": {"*": "ask", SHELL_COMMAND: "allow"},
+            f"{MCP_SERVER}_{MCP_TOOL}": "allow",
+            "invalid": "allow",
+        },
+    }
+    write_atomically(home / ".config" / "opencode" / "opencode.json", json.dumps(settings))
+
+
+def _opencode_answers(events: Events) -> list[str]:
+    return [
+        as_text(as_dict(event.get("part")).get("text")) for event in events if event.get("type") == "text"
+    ]
+
+
+def _opencode_errors(events: Events) -> list[str]:
+    errors = [as_dict(event.get("error")) for event in events if event.get("type") == "error"]
+    return [as_text(as_dict(error.get("data")).get("message")) or show(error) for error in errors]
+
+
+_OPENCODE_OFF = (
+    "AUTOUPDATE",
+    "MODELS_FETCH",
+    "LSP_DOWNLOAD",
+    "DEFAULT_PLUGINS",
+    "PROJECT_CONFIG",
+    "CLAUDE_CODE",
+)
+
+AGENTS = {
+    Client.CODEX: Agent(
+        client=Client.CODEX,
+        package=lambda version, processor: f"@openai/codex@{version}-linux-{processor}",
+        program="@openai/codex/vendor/*/bin/codex",
+        configure=_configure_codex,
+        arguments=("exec", "--json", "--skip-git-repo-check", "--"),
+        variables={"RELAY_KEY": "none"},
+        answers=_codex_answers,
+        errors=_codex_errors,
+    ),
+    Client.OPENCODE: Agent(
+        client=Client.OPENCODE,
+        package=_opencode_package,
+        program="opencode-linux-*/bin/opencode",
+        configure=_configure_opencode,
+        # Without a title it first asks the model for one, in a request that holds the task's cue.
+        arguments=("run", "--pure", "--format", "json", "--title", "task", "--"),
+        variables={"npm_config_offline": "true"}
+        | {f"OPENCODE_DISABLE_{name}": "1" for name in _OPENCODE_OFF},
+        answers=_opencode_answers,
+        errors=_opencode_errors,
+    ),
+}

@@ -1,0 +1,86 @@
+"""Carries a client's requests to the endpoint, records them, and decides what the client may see."""
+
+import asyncio
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+from conformance.apis.answer import Answer
+from conformance.apis.values import compact, parse_object
+from conformance.clients.task import Task
+from conformance.judge.doubts import obstacle
+from conformance.judge.trial import Played
+from conformance.rules.excuses import overflowed
+from conformance.rules.expectation import ExpectedCall
+from conformance.terms import Api
+from conformance.wire.client import Connection, Endpoint
+from conformance.wire.exchange import Ending, Exchange, Request
+
+MAX_ASKS_A_TURN = 2
+_NOT_FORWARDED = {"host", "authorization", "accept-encoding", "connection", "content-length", "content-type"}
+
+Gate = Callable[[Exchange, Sequence[ExpectedCall]], str | None]
+
+
+class Relay:
+    """Each answer is read to its end before the client gets any of it, so that the gate sees all."""
+
+    def __init__(self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: Gate) -> None:
+        self.api = api
+        self.steps: list[Played] = []
+        self.objection: str | None = None
+        """What the server did that made the relay end the task."""
+        self.obstructed = False
+        """The task ended on something that is no fault of the server's, such as a rate limit."""
+        self._task, self._endpoint, self._model, self._gate = task, endpoint, model, gate
+        self._asks: Counter[int] = Counter()
+        self._busy = threading.Lock()
+        self._quiet_since = time.monotonic()
+
+    @property
+    def is_over(self) -> bool:
+        return self.obstructed or self.objection is not None
+
+    @property
+    def idle_seconds(self) -> float:
+        return 0 if self._busy.locked() else time.monotonic() - self._quiet_since
+
+    def carry(self, headers: Mapping[str, str], body: str) -> Exchange | None:
+        """None once the task is over."""
+        with self._busy:
+            exchange = None if self.is_over else self._forward(headers, body)
+            self._quiet_since = time.monotonic()
+            return None if self.is_over else exchange
+
+    def _forward(self, headers: Mapping[str, str], body: str) -> Exchange | None:
+        turn = self._task.turn_of(body)
+        self._asks[turn] += 1
+        if self._asks[turn] > MAX_ASKS_A_TURN:
+            self.objection = f"it asked for turn {turn + 1} a third time, and was stopped"
+            return None
+        request = Request(
+            api=self.api,
+            url=self._endpoint.url + self.api.path,
+            headers={name.lower(): v for name, v in headers.items() if name.lower() not in _NOT_FORWARDED},
+            body=compact((parse_object(body) or {}) | {"model": self._model}),
+        )
+        exchange = asyncio.run(self._send(request))
+        # A retry can replay half an answer, and no script says what should follow that.
+        expected = self._task.expectations[turn].model_copy(update={"agreed": self._asks[turn] == 1})
+        self.steps.append(Played(exchange=exchange, expected=expected))
+        self._inspect(exchange)
+        return exchange
+
+    async def _send(self, request: Request) -> Exchange:
+        async with Connection(self._endpoint) as connection:
+            return await connection.send(request)
+
+    def _inspect(self, exchange: Exchange) -> None:
+        answer = Answer(exchange)
+        if obstacle(answer) or overflowed(answer):
+            self.obstructed = True
+        elif exchange.ending is Ending.STALLED:
+            self.objection = "it was stopped when the server stalled"
+        elif stray := self._gate(exchange, self._task.calls):
+            self.objection = f"the server sent {stray}, which was kept from the client"
