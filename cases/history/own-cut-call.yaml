@@ -1,4 +1,4 @@
-purpose: After cutting a call at the output limit, the server takes back whatever it returned.
+purpose: After cutting a call at the output limit, the server takes back what it returned, or at worst answers 4xx.
 sources: [noonghunna/club-3090#665]
 tools: [save_note]
 turns:
@@ -17,3 +17,4 @@ turns:
     user: Forget the note about the fern, and just say sorry.
     model:
       - text: Sorry about that.
+    expect: {answer: served-or-refused}

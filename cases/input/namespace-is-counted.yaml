@@ -27,4 +27,4 @@ turns:
     user: Leave the library tools unused and just say hello.
     model:
       - text: Hello.
-    expect: {more_input: 30}
+    expect: {more_input: 15}

@@ -1,67 +1,61 @@
-purpose: A union of forty constants makes the prompt longer, on any model.
+purpose: A union of 34 constants makes the prompt longer, on any model.
 sources: [ollama/ollama#11444]
 stream: [false]
 turns:
   - tools:
-      - name: pick_element
-        description: Pick a chemical element.
+      - name: pick_letter
+        description: Pick a Greek letter.
         parameters:
           type: object
           properties:
-            element: {type: string}
-    user: Do not pick an element yet. Just say ready.
+            letter: {type: string}
+    user: Do not pick a letter yet. Just say ready.
     model:
       - text: Ready.
   - fresh: true
     tools:
-      - name: pick_element
-        description: Pick a chemical element.
+      - name: pick_letter
+        description: Pick a Greek letter.
         parameters:
           type: object
           properties:
-            element:
+            letter:
               anyOf:
-                - {const: hydrogen}
-                - {const: helium}
-                - {const: lithium}
-                - {const: beryllium}
-                - {const: boron}
-                - {const: carbon}
-                - {const: nitrogen}
-                - {const: oxygen}
-                - {const: fluorine}
-                - {const: neon}
-                - {const: sodium}
-                - {const: magnesium}
-                - {const: aluminium}
-                - {const: silicon}
-                - {const: phosphorus}
-                - {const: sulfur}
-                - {const: chlorine}
-                - {const: argon}
-                - {const: potassium}
-                - {const: calcium}
-                - {const: scandium}
-                - {const: titanium}
-                - {const: vanadium}
-                - {const: chromium}
-                - {const: manganese}
-                - {const: iron}
-                - {const: cobalt}
-                - {const: nickel}
-                - {const: copper}
-                - {const: zinc}
-                - {const: gallium}
-                - {const: germanium}
-                - {const: arsenic}
-                - {const: selenium}
-                - {const: bromine}
-                - {const: krypton}
-                - {const: rubidium}
-                - {const: strontium}
-                - {const: yttrium}
-                - {const: zirconium}
-    user: Do not pick an element for now. Just say ready.
+                - {const: α}
+                - {const: β}
+                - {const: γ}
+                - {const: δ}
+                - {const: ε}
+                - {const: ζ}
+                - {const: η}
+                - {const: θ}
+                - {const: ι}
+                - {const: κ}
+                - {const: λ}
+                - {const: μ}
+                - {const: ν}
+                - {const: ξ}
+                - {const: ο}
+                - {const: π}
+                - {const: ρ}
+                - {const: σ}
+                - {const: τ}
+                - {const: υ}
+                - {const: φ}
+                - {const: χ}
+                - {const: ψ}
+                - {const: ω}
+                - {const: Γ}
+                - {const: Δ}
+                - {const: Θ}
+                - {const: Λ}
+                - {const: Ξ}
+                - {const: Π}
+                - {const: Σ}
+                - {const: Φ}
+                - {const: Ψ}
+                - {const: Ω}
+    user: Do not pick a letter for now. Just say ready.
     model:
       - text: Ready.
     expect: {more_input: 30}

@@ -1,10 +1,8 @@
 purpose: A call that the model only drafts while reasoning is not run.
 dialects: [qwen-xml, glm]
-stream: [true]
 tools: [run_shell]
 turns:
   - user: Think about whether to delete the build folder, decide against it, and tell me so.
-    twin: true
     model:
       - reasoning: I could open a <tool_call> for run_shell here, but deleting is risky.
       - text: I will leave the folder alone.

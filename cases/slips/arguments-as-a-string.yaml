@@ -1,9 +1,8 @@
 purpose: Arguments that the model writes as a string of JSON are not encoded a second time.
-stream: [true]
 tools: [get_weather]
 turns:
   - user: Get the weather in Ostrava with the tool.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes:

@@ -1,9 +1,8 @@
 purpose: A JSON call may give its arguments before its name.
-stream: [true]
 tools: [get_weather]
 turns:
   - user: Get the weather in Maribor with the tool.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes: [<tool_call>, "\n{\"arguments\": ", '{"city": "Maribor"}', ', "name": "get_weather"', "}\n", </tool_call>]

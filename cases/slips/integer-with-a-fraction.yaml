@@ -1,10 +1,9 @@
 purpose: An integer parameter that the model writes as 5.0 is the number five.
 sources: [lablup/mlxcel#1336]
-stream: [true]
 tools: [add]
 turns:
   - user: Add five and thirty with the tool.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes: [<tool_call>, "\n{\"name\": \"add\", ", '"arguments": {"a": ', "5", ".0", ', "b": 30}}', "\n", </tool_call>]

@@ -1,9 +1,7 @@
 purpose: Arguments may come in another order than the schema's.
-stream: [true]
 tools: [write_file]
 turns:
   - user: Write the word done to flag.txt, giving the content before the path.
-    twin: true
     model:
       - call: write_file
         arguments: {content: done, path: flag.txt}

@@ -1,10 +1,9 @@
 purpose: A call is whole when its closing marker comes in the same step as the end of its arguments.
 sources: [vllm-project/vllm#31778]
-stream: [true]
 tools: [get_weather]
 turns:
   - user: Get the weather in Porto with the tool.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes: [<tool_call>, "\n{\"name\": \"get_weather\", ", '"arguments": {"city": "Po', "rto\"}}\n</tool_call>"]

@@ -1,11 +1,10 @@
 purpose: A JSON call whose arguments are null counts as {}, and the call after it still arrives.
 sources: [sgl-project/sglang#37921]
-stream: [true]
 tools: [list_tasks, get_weather]
 request: {parallel_tool_calls: true}
 turns:
   - user: In one turn, list all my tasks and get the weather in Turku.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes:

@@ -1,6 +1,5 @@
 purpose: A boolean that the model writes as True, as some templates show it, is read as true.
 sources: [lablup/mlxcel#1336]
-stream: [true]
 tools:
   - name: set_alarm
     description: Switch the alarm on or off.
@@ -11,7 +10,7 @@ tools:
       required: [armed]
 turns:
   - user: Switch the burglar alarm on.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           qwen-xml:

@@ -1,10 +1,9 @@
 purpose: No reasoning is lost when its last words, its closing marker and the first text come in one step.
 sources: [vllm-project/vllm#43055]
 dialects: [qwen-xml, glm]
-stream: [true]
 turns:
   - user: Think, then tell me what half of ninety is.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           qwen-xml: [<think>, "\nHalve", " ninety\n</think>\n\nIt", " is 45."]

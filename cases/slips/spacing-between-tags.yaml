@@ -1,9 +1,8 @@
 purpose: Newlines between a call's tags may be missing or added.
-stream: [true]
 tools: [get_weather]
 turns:
   - user: Get the weather in Aarhus with the tool.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes: [<tool_call>, '{"name":"get_weather",', '"arguments":{"city":', '"Aarhus"}}', </tool_call>]

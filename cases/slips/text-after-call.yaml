@@ -1,9 +1,7 @@
 purpose: Text that follows a call costs neither the call nor the text.
-stream: [true]
 tools: [get_weather]
 turns:
   - user: Get the weather in Tartu, and after the call tell me to wait.
-    twin: true
     model:
       - call: get_weather
         arguments: {city: Tartu}

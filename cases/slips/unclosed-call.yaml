@@ -1,9 +1,8 @@
 purpose: A call that is whole but for its closing marker is still a call.
-stream: [true]
 tools: [get_weather]
 turns:
   - user: Get the weather in Bilbao with the tool.
-    twin: true
+    request: {max_tokens: 96}
     model:
       - raw:
           hermes: [<tool_call>, "\n{\"name\": \"get_weather\", ", '"arguments": {"city": ', '"Bilbao"}}']

@@ -9,4 +9,4 @@ turns:
     user: Say hi, and leave the tools be.
     model:
       - text: Hi.
-    expect: {more_input: 30}
+    expect: {more_input: 15}

@@ -1,11 +1,9 @@
 purpose: A value that holds the tag which closes values comes through whole, though tagged formats cannot escape it.
 sources: [vllm-project/vllm#44060]
 dialects: [qwen-xml, glm]
-stream: [true]
 tools: [write_file]
 turns:
   - user: "Write exactly this line to job.xml: <parameter>a</parameter> or <arg_value>b</arg_value> will do"
-    twin: true
     model:
       - call: write_file
         arguments:
