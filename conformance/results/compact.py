@@ -1,0 +1,102 @@
+"""A run with the requests that its pages show, and the same in one small file."""
+
+import lzma
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.errors import InputError
+from conformance.files import MIB, read_bytes, write_atomically
+from conformance.results.causes import group_by_cause
+from conformance.results.model import Result, Run
+from conformance.results.store import MAX_FILE, RESULTS_FILE, load_recording, load_run, parse_saved
+from conformance.terms import Outcome
+from conformance.wire.exchange import Record, Request
+
+SUFFIX = ".json.xz"
+
+
+class Sent(Record):
+    request: Request
+    status: int | None = None
+
+
+class _Requests(Record):
+    requests: dict[str, dict[int, Sent]] = {}
+    """By case id, then by step."""
+
+
+class Report(_Requests, Run):
+    """Unpacked, a compact file is a results file with one more field."""
+
+
+def shown_in_full(run: Run) -> set[str]:
+    """Every failure, and one example of each lesser cause."""
+    failures = {result.id for result in run.results if result.outcome is Outcome.FAIL}
+    return failures | {cause.example[0].id for cause in group_by_cause(run.results)}
+
+
+def load_report(path: Path, with_requests: bool = True) -> Report:
+    """From a compact file, a results file, or the folder that holds one."""
+    if path.suffix.lower() == ".xz":
+        report: Report = parse_saved(Report, _unpack(path), path)  # type: ignore[assignment]
+    else:
+        run = load_run(path)
+        folder = path if path.is_dir() else path.parent
+        wanted = shown_in_full(run) if with_requests else set()
+        requests = {r.id: dict(_sent(folder, r)) for r in run.results if r.id in wanted}
+        report = Report(**{name: getattr(run, name) for name in run.model_fields_set}, requests=requests)
+    for case_id, count in Counter(result.id for result in report.results).items():
+        if count > 1:
+            raise InputError(f"{path}: {case_id} has {count} results")
+    if report.target.name:
+        return report
+    return report.model_copy(update={"target": report.target.model_copy(update={"name": name_of(path)})})
+
+
+def name_of(path: Path) -> str:
+    """What its owner called a run: the folder of a results.json, or else the file."""
+    path = path.resolve()
+    name = path.parent.name if path.name == RESULTS_FILE else path.name
+    return name.removesuffix(".xz").removesuffix(".json") or "server"
+
+
+def compact_json(report: Report) -> str:
+    """Without the bytes that no page shows, and without pointers to exchanges that stay behind."""
+    shown = shown_in_full(report)
+    results = []
+    for result in report.results:
+        bare = [finding.model_copy(update={"excerpt": None}) for finding in result.findings]
+        findings = result.findings if result.id in shown else bare
+        results.append(result.model_copy(update={"findings": findings, "record": None}))
+    return report.model_copy(update={"results": results}).model_dump_json(exclude_none=True)
+
+
+def save_compact(path: Path, text: str) -> None:
+    write_atomically(path, lzma.compress(text.encode(), preset=7 | lzma.PRESET_EXTREME))
+
+
+def _unpack(path: Path) -> str:
+    unpacker = lzma.LZMADecompressor(memlimit=128 * MIB)
+    try:
+        data = unpacker.decompress(read_bytes(path, MAX_FILE), MAX_FILE)
+    except lzma.LZMAError as error:
+        raise InputError(f"{path}: cannot be unpacked as xz: {error}") from None
+    if not unpacker.eof:
+        why = "cut short" if unpacker.needs_input else f"larger than {MAX_FILE // MIB} MiB when unpacked"
+        raise InputError(f"{path}: {why}")
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
+    if not result.record or "\0" in result.record:
+        return
+    path = (folder / result.record).resolve()
+    # A results file often travels without its exchanges, and must not pull in a file from elsewhere.
+    if not (path.is_relative_to(folder.resolve()) and path.is_file()):
+        return
+    recording, wanted = load_recording(path), {finding.step for finding in result.findings}
+    if recording.id == result.id and 0 <= result.trial < len(recording.trials):
+        for step, played in enumerate(recording.trials[result.trial].steps):
+            if step in wanted:
+                yield step, Sent(request=played.exchange.request, status=played.exchange.status)

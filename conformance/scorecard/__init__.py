@@ -1,0 +1,1 @@
+"""Results as a static site, Markdown summaries and badges."""

@@ -1,0 +1,28 @@
+"""The parts of a badge: the mode and the score, then each client's verdict."""
+
+from dataclasses import dataclass
+
+from conformance.scorecard.card import Card
+from conformance.scorecard.verdicts import Standing
+from conformance.scorecard.words import CLIENTS, MARKS
+
+_COLOURS = {Standing.WORKS: "#1a7f37", Standing.BREAKS: "#c62828", Standing.UNKNOWN: "#656d76"}
+_LETTER_WIDTH, _PADDING = 6.2, 14
+
+
+@dataclass(frozen=True)
+class Segment:
+    text: str
+    colour: str
+    left: int
+    width: int
+
+
+def segments(card: Card) -> list[Segment]:
+    parts = [(f"conformance ({card.target.mode}) {card.score_text}", "#30363d")]
+    parts += [(f"{MARKS[v.standing]} {CLIENTS[v.client]}", _COLOURS[v.standing]) for v in card.verdicts]
+    placed, left = [], 0
+    for text, colour in parts:
+        placed.append(Segment(text, colour, left, round(len(text) * _LETTER_WIDTH) + _PADDING))
+        left += placed[-1].width
+    return placed

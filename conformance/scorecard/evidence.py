@@ -1,0 +1,80 @@
+"""One result in full: its requests, the lines that reproduce it, and its text as a bug report."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from conformance.results import markdown
+from conformance.results.causes import headline, musts
+from conformance.results.compact import Sent
+from conformance.results.model import Result
+from conformance.results.text import curl_line, one_line
+from conformance.rules import RULES
+from conformance.scorecard.card import Card
+from conformance.scorecard.links import digest, source_url
+
+MAX_INLINE_BODY = 2000
+
+
+@dataclass(frozen=True)
+class Replay:
+    step: int
+    sent: Sent
+    curl: str
+    body_file: str | None
+    """Set where the body cannot go on a command line. Runs that send the same body share the file."""
+
+
+class Evidence:
+    def __init__(self, card: Card, result: Result) -> None:
+        self._card, self.result = card, result
+        report = card.report
+        key_variable = re.search(r"--api-key-env[= ](\w+)", report.rerun)
+        self.findings = musts(result) or result.findings
+        steps = {finding.step for finding in result.findings}
+        # The request behind the first finding leads, since the bug report quotes it.
+        first = self.findings[0].step if self.findings else 0
+        self.replays = [
+            _replay(step, sent, key_variable[1] if key_variable else None)
+            for step, sent in sorted(report.requests.get(result.id, {}).items(), key=lambda p: p[0] != first)
+            if step in steps
+        ]
+        self.rerun = one_line(f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}")
+        self.serve = one_line(getattr(report, "serve", None) or "")
+
+    @property
+    def bug_report(self) -> str:
+        return "\n\n".join(self._paragraphs())
+
+    def _paragraphs(self) -> Iterator[str]:
+        result, inline = self.result, markdown.inline
+        yield f"### {inline(self._card.title)}: {inline(headline(self.findings[0]) if self.findings else result.id)}"
+        yield f"Case {markdown.code(result.id)} of llm-conformance. {inline(result.purpose)}".strip()
+        for finding in self.findings:
+            rule = RULES.get(finding.rule)
+            yield f"**Rule** {markdown.code(finding.rule)} ({finding.level}). {rule.summary if rule else ''}".strip()
+            yield markdown.block(finding.message)
+            if finding.breaks:
+                yield f"**Breaks:** {', '.join(client.label for client in finding.breaks)}."
+            if finding.excerpt:
+                yield f"Answer {finding.step + 1}, from byte {finding.excerpt.offset}:"
+                yield markdown.block(finding.excerpt.marked or finding.excerpt.before)
+        yield "**To reproduce:**"
+        yield markdown.block(self.rerun, "sh")
+        if self.replays and not self.replays[0].body_file:
+            yield "Or send the request alone" + (", with the first line running:" if self.serve else ":")
+            yield markdown.block(f"{self.serve}\n{self.replays[0].curl}".strip(), "sh")
+        if result.sources:
+            # In code spans, so that filing this leaves no notice on those threads.
+            yield "Reports behind the case: " + ", ".join(
+                markdown.code(source_url(s) or s) for s in result.sources
+            )
+        yield "Run: " + "; ".join(f"{name} {inline(value)}" for name, value in self._card.facts.items()) + "."
+
+
+def _replay(step: int, sent: Sent, key_variable: str | None) -> Replay:
+    body = sent.request.body
+    fits = len(body) <= MAX_INLINE_BODY and one_line(body) == body
+    body_file = None if fits else f"{digest(body, 12)}.json"
+    return Replay(step, sent, curl_line(sent.request, body_file, key_variable), body_file)

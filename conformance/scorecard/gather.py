@@ -1,0 +1,29 @@
+"""Finds the runs that the command line names, and the expected ones that are absent."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from conformance.results.compact import SUFFIX, Report, load_report, name_of
+from conformance.results.store import RESULTS_FILE
+
+
+def gather(paths: Sequence[Path], expected: Sequence[str]) -> tuple[list[Report], list[str]]:
+    files: dict[Path, Path] = {}
+    wanted = list(expected)
+    for path in paths:
+        found = _results_in(path)
+        if expected and not found[0].exists():
+            # A job that died early leaves an empty folder or none, and a shell passes on a glob that matched nothing.
+            wanted += [name_of(path)] * ("*" not in str(path))
+        else:
+            files |= {file.resolve(): file for file in found}
+    reports = [load_report(file) for file in files.values()]
+    present = {*map(name_of, files), *(report.target.name for report in reports)}
+    return reports, [name for name in dict.fromkeys(wanted) if name not in present]
+
+
+def _results_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    own = path / RESULTS_FILE
+    return [own] if own.exists() else sorted(path.glob(f"*{SUFFIX}")) or [own]

@@ -1,0 +1,98 @@
+"""Runs of one server in one setting form a series; its newest run stands for it."""
+
+import datetime
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from conformance.results.compact import Report
+from conformance.results.diff import Diff, compare
+from conformance.results.model import Target
+from conformance.scorecard.card import Card
+from conformance.scorecard.links import digest, slug
+
+# 9222, b9222, v0.24.0 and "9222 (1a2b3c4)" have an order; a commit's hash has none.
+_RELEASE = re.compile(r"[bv]?([0-9]{1,6}(?:\.[0-9]{1,9}){0,5})(?: .*)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    card: Card
+    folder: str
+    """From the root of the site."""
+    diff: Diff | None
+    """From the run before it."""
+
+
+@dataclass(frozen=True)
+class Series:
+    entries: list[Entry]
+    """The newest first."""
+
+    @property
+    def card(self) -> Card:
+        return self.entries[0].card
+
+    @property
+    def folder(self) -> str:
+        return self.entries[0].folder
+
+
+def arrange(reports: Iterable[Report]) -> list[Series]:
+    """The best score first. Whoever shows them keeps the modes apart."""
+    grouped: dict[tuple[str, ...], list[Report]] = defaultdict(list)
+    for report in reports:
+        grouped[_setting(report.target)].append(report)
+    names = {key: _folder_name(runs[0].target) for key, runs in grouped.items()}
+    taken = Counter(names.values())
+    series = [
+        _series(runs, "servers/" + names[key] + f"_{digest(repr(key))}" * (taken[names[key]] > 1))
+        for key, runs in grouped.items()
+    ]
+    return sorted(series, key=lambda each: (-each.card.score, each.folder))
+
+
+def _setting(target: Target) -> tuple[str, ...]:
+    backend = target.backend or {}
+    device = str(backend.get("backend") or ""), "software" if backend.get("software") else ""
+    return target.name, target.mode, target.model, target.dialect or "", *device
+
+
+def _folder_name(target: Target) -> str:
+    """Free of the version, so that a link to a page or a badge outlives a release."""
+    name, _, model, dialect, backend, software = _setting(target)
+    words = [name, "" if backend in name else backend, software, dialect or model]
+    return slug("-".join(filter(None, words)).lower())
+
+
+def _series(reports: list[Report], folder: str) -> Series:
+    ordered = _oldest_first(reports)
+    diffs = [None, *itertools.starmap(compare, itertools.pairwise(ordered))]
+    entries: list[Entry] = []
+    taken: Counter[str] = Counter()
+    for report, diff in zip(ordered, diffs, strict=True):
+        name = slug("-".join(filter(None, [report.target.version, report.started[:10]])) or "run")
+        taken[name] += 1
+        own = f"{folder}/runs/{name}" + f"_{taken[name]}" * (taken[name] > 1)
+        entries.append(Entry(Card(report), folder if report is ordered[-1] else own, diff))
+    return Series(entries[::-1])
+
+
+def _oldest_first(reports: list[Report]) -> list[Report]:
+    """By version where every version is a number, then by date, then as given."""
+    by_date = sorted(reports, key=_started)
+    releases = [_RELEASE.fullmatch(report.target.version or "") for report in by_date]
+    numbers = [[int(part) for part in release[1].split(".")] for release in releases if release]
+    if len(numbers) < len(by_date):
+        return by_date
+    return [report for _, report in sorted(zip(numbers, by_date, strict=True), key=lambda pair: pair[0])]
+
+
+def _started(report: Report) -> datetime.datetime:
+    try:
+        moment = datetime.datetime.fromisoformat(report.started)
+    except ValueError:
+        moment = datetime.datetime.min
+    return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)

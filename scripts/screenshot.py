@@ -1,0 +1,59 @@
+"""Draw docs/scorecard.png: the first screen of the site that the results make."""
+
+import contextlib
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from playwright.sync_api import Browser, sync_playwright
+
+from conformance.errors import ConformanceError
+from conformance.scorecard.gather import gather
+from conformance.scorecard.output import write_site
+from conformance.scorecard.series import arrange
+from conformance.scorecard.site import render_site
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def find_chromium() -> str | None:
+    return next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
+
+
+@contextlib.contextmanager
+def chromium() -> Iterator[Browser]:
+    if not (program := find_chromium()):
+        raise ConformanceError("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        # No page of the site needs a host, so none is looked up.
+        offline = [
+            "--disable-gpu",
+            "--disable-quic",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
+        with contextlib.closing(playwright.chromium.launch(executable_path=program, args=offline)) as browser:
+            yield browser
+
+
+@click.command(help=f"{__doc__} RESULTS defaults to reports/.")
+@click.argument("results", nargs=-1, type=click.Path(path_type=Path))
+@click.option("-o", "output", type=click.Path(path_type=Path), default=ROOT / "docs" / "scorecard.png")
+def main(results: tuple[Path, ...], output: Path) -> None:
+    try:
+        reports, _ = gather(results or [ROOT / "reports"], [])
+        with tempfile.TemporaryDirectory() as site, chromium() as browser:
+            write_site(Path(site), render_site(arrange(reports), []))
+            page = browser.new_page(viewport={"width": 1240, "height": 800}, color_scheme="light")
+            page.goto(Path(site, "index.html").as_uri())
+            bottom = page.evaluate("document.getElementById('families').offsetTop") - 16
+            page.screenshot(
+                path=output, full_page=True, clip={"x": 0, "y": 0, "width": 1240, "height": bottom}
+            )
+    except ConformanceError as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()
