@@ -1,0 +1,86 @@
+"""An HTTP server on loopback that stands before a real one, and behaves as it is told."""
+
+import contextlib
+import functools
+import json
+import threading
+from collections.abc import Iterator
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+import httpx
+
+from conformance.terms import Api
+from tests.faults.fault import Behaviour, Visit
+from tests.faults.reply import Json, Reply
+
+
+class Proxy(ThreadingHTTPServer):
+    request_queue_size = 32
+
+    def __init__(self, upstream_url: str) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.client = httpx.Client(base_url=upstream_url, trust_env=False, timeout=120)
+        # The scripted model always says the same, so the server is asked each thing once.
+        self.ask = functools.cache(self._ask)
+        self.plant(Visit.forward)
+
+    def plant(self, behaviour: Behaviour) -> None:
+        self.behaviour = behaviour
+        self.memory: dict[str, Any] = {}
+
+    def _ask(self, api: Api, body: str) -> Reply:
+        got = self.client.post(api.path, content=body, headers={"content-type": "application/json"})
+        return Reply(api, got.content, got.headers["content-type"].partition(";")[0], got.status_code)
+
+
+@contextlib.contextmanager
+def running(upstream_url: str) -> Iterator[Proxy]:
+    with Proxy(upstream_url) as proxy, proxy.client:
+        threading.Thread(target=proxy.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield proxy
+        finally:
+            proxy.shutdown()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: Proxy
+
+    def do_GET(self) -> None:
+        self.send(Reply(Api.CHAT, self.server.client.get("/models").content, "application/json"))
+
+    def do_POST(self) -> None:
+        api = Api.CHAT if self.path.endswith(Api.CHAT.path) else Api.RESPONSES
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+
+        def upstream(body: Json) -> Reply:
+            return self.server.ask(api, json.dumps(body))
+
+        self.send(self.server.behaviour(Visit(api, request, upstream, self.server.memory)))
+
+    def send(self, reply: Reply) -> None:
+        self.send_response(reply.status)
+        self.send_header("content-type", reply.content_type)
+        self.send_header("transfer-encoding", "chunked")
+        self.end_headers()
+        size = reply.piece or len(reply.body) or 1
+        for start in range(0, len(reply.body), size):
+            piece = reply.body[start : start + size]
+            self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+        if reply.ending == "complete":
+            self.wfile.write(b"0\r\n\r\n")
+            return
+        self.close_connection = True
+        if reply.ending == "stall":
+            self.rfile.read()  # Until the client gives up.
+
+    def handle(self) -> None:
+        with contextlib.suppress(ConnectionError):  # Some cases hang up.
+            super().handle()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        pass

@@ -1,0 +1,85 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from conformance.apis.answer import Answer
+from conformance.judge.verdict import judge
+from conformance.rules import RULES, witness
+from conformance.scripted import HANDSHAKE
+from conformance.terms import Client, Level, Outcome
+from conformance.wire.client import Limits
+from tests.faults.bench import PATIENT, told
+from tests.faults.planted import FAULTS
+
+PLANTINGS = [pytest.param(f, case, id=f"{f.name}-{case}") for f in FAULTS.values() for case in f.cases]
+OUTCOMES = {Level.MUST: Outcome.FAIL, Level.SHOULD: Outcome.WARN, Level.NOTE: Outcome.PASS}
+# The rules that speak for the SDK without asking it.
+CLAIMS_ABOUT_THE_SDK = {
+    "chat.call-index",
+    "responses.created",
+    "responses.event-index",
+    "responses.event-type",
+    "responses.final-output",
+    "responses.item-added",
+    "responses.required-fields",
+    "chat.required-fields",
+    "sse.data-json",
+}
+
+
+@pytest.mark.parametrize("case", sorted({case for fault in FAULTS.values() for case in fault.cases}))
+def test_the_case_is_clean_without_a_fault(bench, case):
+    result = bench.run(case)
+    assert (result.outcome, result.findings) == (Outcome.PASS, []), told(result)
+
+
+@pytest.mark.parametrize(("fault", "case"), PLANTINGS)
+def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
+    limits = Limits(stall_seconds=1) if fault.rule == "http.stall" else PATIENT
+    recording = bench.record(case, fault.behaviour, limits=limits)
+    result, level = judge(recording), RULES[fault.rule].level
+    assert result.outcome is OUTCOMES[level], told(result)
+    found = [finding for finding in result.findings if finding.level is level]
+    assert {finding.rule for finding in found} == {fault.rule}, told(result)
+
+    blamed = {client for finding in found for client in finding.breaks}
+    played = bench.cases[case]
+    assert {client for client in fault.breaks if played.stream and client.speaks(played.api)} <= blamed
+    if fault.rule in CLAIMS_ABOUT_THE_SDK and played.stream:
+        answer = Answer(recording.trials[0].steps[found[0].step].exchange)
+        assert (Client.SDK in blamed) == misleads_the_sdk(answer)
+
+
+def misleads_the_sdk(answer):
+    seen = witness.testify(answer)
+    ours = tuple((call.id, call.name, call.arguments) for call in answer.turn.calls)
+    return bool(seen.raised) or (seen.text, seen.calls) != (answer.turn.text, ours)
+
+
+@pytest.mark.parametrize("fault", [f for f in FAULTS.values() if f.reports], ids=lambda fault: fault.name)
+def test_a_report_is_cited_by_a_case_that_catches_its_fault(bench, fault):
+    assert set(fault.reports) <= {source for case in fault.cases for source in bench.cases[case].spec.sources}
+
+
+def test_pytest_endpoint_fails_on_the_founding_faults(bench, tmp_path):
+    silence, crash = FAULTS["silence_after_200"], FAULTS["call_without_arguments_is_a_500"]
+
+    def both_faults(visit):
+        if HANDSHAKE in json.dumps(visit.request):
+            return visit.forward()
+        return crash.spoil(silence.behaviour(visit))
+
+    bench.proxy.plant(both_faults)
+    expected = {case: {fault.rule} for fault in (silence, crash) for case in fault.cases}
+    expected["basics/tool-call[responses-stream]"] = set()
+    command = [sys.executable, "-m", "pytest", f"--endpoint={bench.proxy.url}", "--report=report"]
+    command += [f"--case={case}" for case in expected]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=300)
+
+    assert run.returncode == 1, run.stdout + run.stderr
+    results = json.loads((tmp_path / "report" / "results.json").read_bytes())["results"]
+    assert {r["id"]: {finding["rule"] for finding in r["findings"]} for r in results} == expected
+    assert "HTTP 200 and then no event" in run.stdout
+    assert "Failed to parse input" in run.stdout
