@@ -1,0 +1,19 @@
+import pytest
+
+from conformance.catalog import load_catalog
+from conformance.clients.sandbox import isolation
+from conformance.errors import LaunchError
+from conformance.paths import CASES
+
+
+@pytest.fixture(scope="session")
+def tasks():
+    return {case.spec.driver: case for case in load_catalog([CASES / "tasks"])}
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    try:
+        return isolation()
+    except LaunchError as refusal:
+        pytest.skip(str(refusal))
