@@ -31,10 +31,14 @@ class Answer(Response):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         loop = asyncio.get_running_loop()
+        held: list[Event] = []
 
         def deliver(events: list[Event]) -> None:
-            with suppress(RuntimeError):  # the loop has closed: the server is stopping
-                loop.call_soon_threadsafe(self._queue.put_nowait, events)
+            held.extend(events)
+            if self._stream or isinstance(events[-1], Finish | Failure):
+                with suppress(RuntimeError):  # the loop has closed: the server is stopping
+                    loop.call_soon_threadsafe(self._queue.put_nowait, held.copy())
+                held.clear()
 
         job = Job(self._generation, deliver)
         self._scheduler.submit(job)

@@ -71,6 +71,13 @@ def test_a_codex_turn_is_normalised():
     assert messages[3]["tool_calls"][1]["function"] == {"name": "mcp__note", "arguments": {"text": "ARG-2"}}
 
 
+def test_mistral_gets_turns_that_alternate():
+    greeting, later = {"role": "assistant", "content": "Hi"}, {"role": "user", "content": "ASK-3"}
+    body = CODEX_TURN | {"input": [greeting, *CODEX_TURN["input"], later]}
+    source = "{# [SYSTEM_PROMPT] #}{% for m in messages if not m.tool_calls %}{{ m.role }} {% endfor %}"
+    assert render(source, "mistral", body) == "system user assistant user tool tool assistant user "
+
+
 @pytest.mark.parametrize("text", ['{"a": 1}{"b": 2}', "[1]", "not JSON"])
 def test_arguments_that_are_no_object_are_kept_whole(text):
     assert salvage_arguments(text) == {"arguments": text}

@@ -56,6 +56,8 @@ class Mistral(Dialect):
             if role == "user" and not answered:
                 adapted.append({"role": "assistant", "content": " "})
             if role == "assistant" and "tool_calls" not in message:
+                if answered:
+                    adapted.append({"role": "user", "content": " "})
                 message["content"] = message["content"] or " "
                 answered = True
             answered &= role != "user"
