@@ -17,10 +17,12 @@ from conformance.clients.task import Task
 from conformance.errors import InputError, LaunchError
 from conformance.judge.trial import Trial
 from conformance.launch.process import Process
+from conformance.results.text import one_line
 from conformance.terms import Client, Mode
 from conformance.wire.client import Endpoint
 
 IDLE_SECONDS = 180
+MAX_QUOTE = 600
 
 
 def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: Gate = stray_call) -> Trial:
@@ -81,5 +83,5 @@ def _faults(agent: Agent, task: Task, relay: Relay, status: int | None, output: 
     if relay.objection is None and status != 0:
         faults.append(f"it exited with status {status}" if status else f"it hung for {IDLE_SECONDS} s")
     if any(faults) and errors:
-        faults.append(f"it said {show(errors[-1], 400)}")
+        faults.append(f"it said: {one_line(errors[-1][:MAX_QUOTE])}")
     return [fault for fault in faults if fault]

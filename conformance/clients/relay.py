@@ -62,7 +62,11 @@ class Relay:
         request = Request(
             api=self.api,
             url=self._endpoint.url + self.api.path,
-            headers={name.lower(): v for name, v in headers.items() if name.lower() not in _NOT_FORWARDED},
+            headers={
+                name.lower(): value
+                for name, value in headers.items()
+                if name.lower() not in _NOT_FORWARDED and value.isascii()
+            },
             body=compact((parse_object(body) or {}) | {"model": self._model}),
         )
         exchange = asyncio.run(self._send(request))

@@ -12,8 +12,10 @@ def tasks():
 
 
 @pytest.fixture(scope="session")
-def namespaces():
+def namespaces(request):
     try:
         return isolation()
     except LaunchError as refusal:
+        if request.config.option.markexpr == "slow":
+            raise  # The real clients were asked for, and a skip would look like a pass.
         pytest.skip(str(refusal))

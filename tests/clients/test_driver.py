@@ -124,7 +124,7 @@ def test_a_command_of_the_servers_own_never_runs(run, server, tmp_path):
 def test_an_error_reaches_the_client_without_the_key(run, server):
     server.error = (400, f"the template refuses {KEY}")
     fault = run().task_fault
-    assert 'exited with status 1; it said "the template refuses ***' in fault
+    assert "exited with status 1; it said: the template refuses ***" in fault
 
 
 @pytest.mark.parametrize("error", [(401, "who are you"), (400, "the context length is too small")])
