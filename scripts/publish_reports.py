@@ -108,9 +108,9 @@ def save(name: str, folder: Path, path: Path, scratch: Path) -> None:
         raise ConformanceError(f"the run stopped early or judged nothing, so {path.name} stays as it was")
     if TARGETS[name].is_proxy:
         dialect = f"--dialect={report.target.dialect}"
-        commands = {"rerun": f"python -m scripts.publish_reports {name} {dialect}", "serve": None}
+        commands = {"rerun": f"python -m scripts.publish_reports {name} {dialect}", "serve": ""}
     else:
-        commands = {key: _without_binary(getattr(report, key, None) or "") for key in ("rerun", "serve")}
+        commands = {key: _without_binary(getattr(report, key)) for key in ("rerun", "serve")}
     places = {
         scratch: "<tmp>",
         folder: "<report>",
@@ -119,7 +119,7 @@ def save(name: str, folder: Path, path: Path, scratch: Path) -> None:
         ROOT: "<checkout>",
         Path.home(): "~",
     }
-    text = compact_json(report.model_copy(update={key: line or "" for key, line in commands.items()}))
+    text = compact_json(report.model_copy(update=commands))
     save_compact(path, without_paths(text, places))
     click.echo(f"{path}: {(size := path.stat().st_size):,} bytes")
     if size > MAX_BYTES:

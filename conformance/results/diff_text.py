@@ -33,6 +33,11 @@ def as_markdown(diff: Diff, old: Run, new: Run) -> Iterator[str]:
             yield f"\nAnd {len(groups) - MAX_GROUPS} more causes."
 
 
+def title_of(run: Run) -> str:
+    name, version = run.target.name, run.target.version or ""
+    return f"{name} ({version})" if " " in version and "(" not in version else f"{name} {version}".strip()
+
+
 def tally(diff: Diff) -> str:
     always = (Change.BROKE, Change.MENDED)
     return "; ".join(f"{diff.count(c)} {c}" for c in Change if c in always or c in diff.changes)
@@ -45,7 +50,7 @@ def _row(group: Group) -> list[str]:
 
 
 def _title(old: Run, new: Run, quote: Callable[[str], str]) -> str:
-    names = [f"{run.target.name} {run.target.version or ''}".strip() for run in (old, new)]
+    names = [title_of(run) for run in (old, new)]
     if names[0] == names[1]:
         names = [f"{names[0]} {run.started}".strip() for run in (old, new)]
     return f"From {quote(names[0])} to {quote(names[1])}"

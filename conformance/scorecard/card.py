@@ -6,6 +6,7 @@ from functools import cached_property
 
 from conformance.results.causes import Cause, group_by_cause
 from conformance.results.compact import Report, shown_in_full
+from conformance.results.diff_text import title_of
 from conformance.scorecard.scores import NOT_RUN, percent, tally
 from conformance.scorecard.verdicts import Standing, counted, verdict_on
 from conformance.terms import Client, Level, Outcome
@@ -28,7 +29,7 @@ class Card:
         self.score = self.tally.score
         self.percent = percent(self.score)
         self.verdicts = [verdict_on(client, report) for client in Client]
-        self.title = f"{self.target.name} {self.target.version or ''}".strip()
+        self.title = title_of(report)
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
         self._weights = self.tally.weights()
 

@@ -41,7 +41,7 @@ class Evidence:
             if step in steps
         ]
         self.rerun = one_line(f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}")
-        self.serve = one_line(getattr(report, "serve", None) or "")
+        self.serve = one_line(report.serve)
 
     @property
     def bug_report(self) -> str:

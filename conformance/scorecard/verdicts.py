@@ -31,8 +31,10 @@ def verdict_on(client: Client, run: Run) -> Verdict:
     if doubt := _doubt(client, needed, run):
         return Verdict(client, Standing.UNKNOWN, doubt, [])
     reason = f"nothing breaks it in the {counted(len(needed), 'case')} that it needs"
+    if failing := sum(result.outcome is Outcome.FAIL for result in needed):
+        reason += f", though other rules fail {failing:,} of them"
     if elsewhere := len(_breaking(client, run.results)):
-        reason += f"; {counted(elsewhere, 'fault')} in other cases could"
+        reason += f"; {counted(elsewhere, 'fault')} in other cases could break it"
     return Verdict(client, Standing.WORKS, reason, [])
 
 

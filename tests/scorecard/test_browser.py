@@ -1,0 +1,139 @@
+"""The site in real Chromium, opened from the disk."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Browser, Page, expect
+
+from scripts.screenshot import chromium, find_chromium
+from tests.scorecard.runs import conformance, finding, result, run, save, save_hostile, with_exchange
+
+pytestmark = pytest.mark.skipif(
+    not (find_chromium() or os.environ.get("CI")), reason="chromium is not on PATH"
+)
+
+BODY = '{"input": "it\'s $(touch hacked) `id` <b>"}'
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    folder = tmp_path_factory.mktemp("scorecard")
+    excerpt = {"offset": 6, "before": "data: ", "marked": '{"type":  "x"}', "after": "\n\n"}
+    found = finding("responses.item-done", message='got "  x"', breaks=["codex"], excerpt=excerpt)
+    about = {"needed_by": ["codex"], "sources": ["docker/model-runner#534"], "purpose": "A `call` closes."}
+    calls = [result(f"codex/call[{variant}]", "fail", found, **about) for variant in ("plain", "stream")]
+    new = [with_exchange(folder / "new", call, BODY) for call in calls]
+    new += [result("basics/text[chat]", needed_by=["opencode"])]
+    old = [result("codex/call[stream]"), result("basics/text[chat]", "fail", finding())]
+    runs = [
+        save(folder / "new", run(*new, target={"version": "2"}, rerun="conformance run --runner=toy")),
+        save(folder / "old", run(*old, target={"version": "1"})),
+        save_hostile(folder / "hostile"),
+    ]
+    assert conformance("scorecard", *runs, "-o", folder / "site").exit_code == 0
+    return folder / "site"
+
+
+@pytest.fixture
+def page(browser: Browser, site: Path) -> Iterator[Page]:
+    """On the first page. Nothing may go wrong in the console, or be fetched from outside the site."""
+    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+        opened, complaints = context.new_page(), []
+        opened.on("console", lambda message: complaints.append(message.text))
+        opened.on("pageerror", lambda error: complaints.append(str(error)))
+        opened.on("request", lambda r: complaints.extend([r.url] * (not r.url.startswith(site.as_uri()))))
+        opened.goto((site / "index.html").as_uri())
+        yield opened
+        assert complaints == []
+
+
+def test_from_the_first_screen_to_a_bug_report_by_keyboard(page: Page, tmp_path: Path) -> None:
+    row = page.locator(".verdicts tr", has_text="toy 2")
+    expect(row.locator(".standing")).to_have_text(["✗ Breaks", "✓ Works", "? Not established"])
+    expect(row).to_be_in_viewport()
+    assert row.locator("a.why").inner_text() == 'got "  x"'
+    for _ in range(15):
+        page.keyboard.press("Tab")
+        if row.locator("a.why:focus").count():
+            break
+    page.keyboard.press("Enter")
+
+    failure = page.locator("details.result:target")
+    expect(failure).to_contain_text("Codex runs a tool")
+    assert failure.locator("mark").inner_text() == '{"type":  "x"}'
+    expect(page.get_by_role("link", name="docker/model-runner#534")).to_be_visible()
+    failure.get_by_role("button", name="Copy as bug report").press("Enter")
+    expect(failure.get_by_role("button", name="Copied")).to_be_visible()
+    copied = page.evaluate("navigator.clipboard.readText()")
+    for part in ("toy 2", "**Breaks:** Codex", '{"type":  "x"}', "--runner=toy --case 'codex/call[plain]'"):
+        assert part in copied
+
+    line = failure.locator("pre", has_text="curl").first.inner_text()
+    shell = ["sh", "-c", f'curl() {{ printf "%s\\n" "$@"; }}; {line}']
+    assert subprocess.check_output(shell, cwd=tmp_path, text=True).splitlines()[-1] == BODY
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_search_and_filters_narrow_the_cases_and_survive_a_reload(page: Page, site: Path) -> None:
+    for name in ("index.html", "servers/toy/index.html"):
+        page.goto((site / name).as_uri())
+        shown = page.locator("[data-states]:visible")
+        page.get_by_label("Search").fill("MODEL-runner#534")
+        expect(shown).to_contain_text(["codex/call"])
+        expect(shown).to_have_count(1)
+        page.get_by_label("Outcome").select_option("pass")
+        expect(page.locator("output")).to_have_text("No cases match")
+        page.get_by_label("Search").fill("")
+        page.get_by_label("Needed by").select_option("opencode")
+        page.reload()
+        expect(shown).to_contain_text(["basics/text"])
+        expect(shown).to_have_count(1)
+
+
+def test_the_trend_says_what_broke_and_links_to_it(page: Page) -> None:
+    page.get_by_role("link", name="Trend over 2 runs").click()
+    page.get_by_text("Since toy 1: 1 broke; 1 mended").click()
+    page.locator(".trend").get_by_role("link", name="codex/call[stream]").click()
+    expect(page.locator("#stream mark")).to_be_visible()
+
+
+def test_the_theme_follows_the_system_until_it_is_chosen(page: Page) -> None:
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(15, 19, 24)")
+    page.get_by_role("button", name="Light theme").click()
+    page.reload()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_every_page_fits_a_phone_holds_no_injected_markup_and_has_no_dead_link(
+    page: Page, site: Path
+) -> None:
+    page.set_viewport_size({"width": 360, "height": 740})
+    targets, wanted = {path.as_uri() for path in site.rglob("*")}, set()
+    for path in site.rglob("*.html"):
+        page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        assert page.locator("body script, [onerror], [onfocus], img:not([src='badge.svg'])").count() == 0
+        ids = page.evaluate("[...document.querySelectorAll('[id]')].map(element => element.id)")
+        assert len(ids) == len(set(ids))
+        targets |= {f"{path.as_uri()}#{anchor}" for anchor in ids}
+        wanted |= set(page.evaluate("[...document.links].map(link => link.href)"))
+    assert wanted - targets == {"https://github.com/docker/model-runner/issues/534"}
+
+
+def test_the_pages_work_without_script(browser: Browser, site: Path) -> None:
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((site / "servers/toy/cases/codex_call.html").as_uri())
+        expect(page.locator("#plain mark")).to_be_visible()
+        expect(page.locator("button:visible")).to_have_count(0)
