@@ -29,7 +29,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Cues:
-    scripts: dict[str, Script]
+    scenes: dict[str, Scene]
     ranks: dict[str, int]
     lamps: dict[Sign, int]
     """The dimension that shows each sign. Signs that never meet in a prompt share one."""
@@ -57,7 +57,7 @@ def arrange(scenes: Sequence[Scene]) -> Cues:
     ranks = _ranks(scenes, [{acts_as[p] for p in phrases if p in acts_as} for phrases in seen], owners)
     lamps = _lamps(scenes, [set().union(*(signs_of[p] for p in phrases)) for phrases in seen])
     return Cues(
-        scripts={phrase: owners[cue].script for phrase, cue in sorted(acts_as.items())},
+        scenes={phrase: owners[cue] for phrase, cue in sorted(acts_as.items())},
         ranks={phrase: ranks[cue] for phrase, cue in acts_as.items()},
         lamps=lamps,
         lit_by={phrase: {lamps[sign] for sign in signs} for phrase, signs in signs_of.items()},
@@ -72,6 +72,8 @@ def _refuse(problems: Sequence[str]) -> None:
 
 def _owners(scenes: Sequence[Scene]) -> dict[str, Scene]:
     owners: dict[str, Scene] = {}
+    # Where scenes share a cue, the one that asks least of the prompt's end stands for all.
+    scenes = sorted(scenes, key=lambda scene: not scene.script.starts_anywhere)
     _refuse(
         [
             f"{scene.where}: the cue {scene.cue!r} has another script in {owner.where}; reword one of them"

@@ -39,6 +39,8 @@ class Calls(Spec):
 
 class Dialect(Spec):
     name: str
+    telltales: list[str]
+    """Texts that every template of the dialect holds."""
     begin: str
     end: str
     control: list[str]

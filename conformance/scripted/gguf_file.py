@@ -1,11 +1,8 @@
 """Writes a program as a GGUF file, for llama.cpp and all that is built on it."""
 
 from pathlib import Path
-from typing import Any
 
 import gguf
-import numpy as np
-from numpy.typing import NDArray
 
 from conformance.scripted.program import Program
 from conformance.scripted.vocabulary import Kind
@@ -23,7 +20,7 @@ def write_gguf(program: Program, path: Path) -> None:
     weights, vocabulary, dialect = build_weights(program), program.vocabulary, program.dialect
     writer = gguf.GGUFWriter(path, "llama")
     writer.add_name("scripted")
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_F16)
+    writer.add_file_type(gguf.LlamaFileType.ALL_F32)
     writer.add_context_length(CONTEXT)
     writer.add_block_count(1)
     writer.add_embedding_length(len(weights.norm))
@@ -49,17 +46,17 @@ def write_gguf(program: Program, path: Path) -> None:
     writer.add_add_bos_token(False)
     writer.add_chat_template(program.template)
 
-    tensors: dict[str, NDArray[Any]] = {
-        "token_embd": weights.embedding.astype(np.float16),
+    tensors = {
+        "token_embd": weights.embedding,
         "blk.0.attn_norm": weights.norm,
         "blk.0.attn_q": weights.query,
         "blk.0.attn_k": weights.key,
         "blk.0.attn_v": weights.value,
         "blk.0.attn_output": weights.attention_out,
         "blk.0.ffn_norm": weights.norm,
-        "blk.0.ffn_gate": weights.gate.astype(np.float16),
-        "blk.0.ffn_up": weights.up.astype(np.float16),
-        "blk.0.ffn_down": weights.down.astype(np.float16),
+        "blk.0.ffn_gate": weights.gate,
+        "blk.0.ffn_up": weights.up,
+        "blk.0.ffn_down": weights.down,
         "output_norm": weights.output_norm,
     }
     for name, tensor in tensors.items():

@@ -32,7 +32,8 @@ def holds_other_files(folder: Path) -> bool:
 
 
 def write_hf(program: Program, folder: Path) -> None:
-    weights, vocabulary, dialect = build_weights(program), program.vocabulary, program.dialect
+    # transformers wants the width to be a multiple of the number of heads.
+    weights, vocabulary, dialect = build_weights(program, 32 * HEADS), program.vocabulary, program.dialect
     ends = [vocabulary.ids[token] for token in (dialect.end, dialect.calls.end) if token]
     token_ids = {"bos_token_id": vocabulary.ids[dialect.begin], "eos_token_id": ends}
     documents = {

@@ -16,7 +16,7 @@ from conformance.scripted.template import Thinking, load_template
 from conformance.scripted.writing import Piece, joined, write
 
 # Raise this when the same scripts compile to a model that behaves differently.
-COMPILER_VERSION = 1
+COMPILER_VERSION = 2
 
 # How a server may join a namespace to its function's name, when it flattens them for the template.
 SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
@@ -34,6 +34,8 @@ class Script:
     versions: dict[frozenset[Sign], tuple[Piece, ...]]
     """By the signs that the prompt lacks; the largest set that it does lack wins."""
     signs: dict[Sign, set[str]]
+    starts_anywhere: bool
+    """The prompt may end in the middle of an assistant's message."""
 
 
 def has_script(turn: TurnSpec) -> bool:
@@ -41,7 +43,7 @@ def has_script(turn: TurnSpec) -> bool:
 
 
 def plain_script(text: str, dialect: Dialect, thinking: Thinking) -> Script:
-    return Script({frozenset(): _sentence(text, dialect, thinking)}, {})
+    return Script({frozenset(): _sentence(text, dialect, thinking)}, {}, starts_anywhere=True)
 
 
 def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) -> Script:
@@ -60,7 +62,8 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
         tripped = dict.fromkeys(versions, _sentence(TRIPPED, dialect, thinking))
         with_phrase, without = (tripped, versions) if wire.found else (versions, tripped)
         versions = with_phrase | {lacking | {sign}: pieces for lacking, pieces in without.items()}
-    return Script(versions, signs)
+    last = turn.history[-1] if turn.history and turn.user is None else None
+    return Script(versions, signs, starts_anywhere=bool(last and last.user is None and last.results is None))
 
 
 def tripwire_sign(wire: Tripwire) -> Sign:

@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from conformance.errors import InputError
 from conformance.files import MIB, read_text
-from conformance.scripted.dialect import Dialect
+from conformance.scripted.dialect import DIALECTS, Dialect, load_dialect
 
 _QUESTION = "What time is it?"
 _TOOL = {
@@ -39,6 +39,8 @@ class Template:
     """A whole prompt, with one tool and one question."""
     ending: str
     """What follows the question."""
+    last_token: str
+    """The special token at the end of that, or the text after the last one."""
     thinking: Thinking
 
 
@@ -57,11 +59,16 @@ def load_template(dialect: Dialect, path: Path | None) -> Template:
     if _QUESTION not in sample:
         raise InputError(f"{path}: not a chat template: it leaves the user's message out")
     ending = sample.rpartition(_QUESTION)[2]
-    if not any(token in ending for token in dialect.special):
-        raise InputError(
-            f"{path}: not a template of the {dialect.name} dialect; choose its own with --dialect"
-        )
-    return Template(source, sample, ending, _thinking(source, ending, dialect))
+    if (meant := _dialect_of(source)) != dialect.name:
+        advice = f"add --dialect {meant}" if meant else f"it lacks {' or '.join(dialect.telltales)}"
+        raise InputError(f"{path}: not a template of the {dialect.name} dialect; {advice}")
+    last_token = dialect.split(ending or "\n")[-1]
+    return Template(source, sample, ending, last_token, _thinking(source, ending, dialect))
+
+
+def _dialect_of(source: str) -> str | None:
+    fitting = [d for d in map(load_dialect, DIALECTS) if all(text in source for text in d.telltales)]
+    return max(fitting, key=lambda dialect: len(dialect.telltales)).name if fitting else None
 
 
 def _thinking(source: str, ending: str, dialect: Dialect) -> Thinking:

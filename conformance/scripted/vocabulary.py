@@ -1,9 +1,14 @@
 """The model's tokens, spelt as a byte-level BPE tokeniser wants them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum, auto
 
-from conformance.scripted.merges import Pair
+from conformance.catalog.padding import FILLER_WORDS, sentences
+from conformance.catalog.tools import Tool
+from conformance.scripted.dialect import Dialect
+from conformance.scripted.merges import Pair, learn_merges
+from conformance.scripted.passages import choose_passages, schema_texts
+from conformance.scripted.template import Template
 
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 # GPT-2's convention: every other byte is shown as a letter from U+0100 on.
@@ -25,10 +30,11 @@ def spell(data: bytes) -> str:
 
 
 class Vocabulary:
-    def __init__(self, merges: Iterable[Pair]) -> None:
+    def __init__(self, merges: Iterable[Pair], special: Iterable[str]) -> None:
         self.kinds: dict[str, Kind] = {}
         self.ids: dict[str, int] = {}
         self.merges = [(spell(left), spell(right)) for left, right in merges]
+        self._special = {token.encode(): token for token in special}
         for token in (*(spell(bytes([byte])) for byte in range(256)), *map("".join, self.merges)):
             self.add(token, Kind.ORDINARY)
 
@@ -39,3 +45,31 @@ class Vocabulary:
         if kind is not Kind.ORDINARY or token not in self.kinds:
             self.kinds[token] = kind
         return self.ids.setdefault(token, len(self.ids))
+
+    def said(self, data: bytes) -> int:
+        """The token with which the model says `data`; it is added if need be."""
+        return self.add(self._special.get(data) or spell(data), Kind.ORDINARY)
+
+
+def prompt_vocabulary(
+    texts: Collection[str],
+    tools: Iterable[Tool],
+    phrases: Collection[str],
+    dialect: Dialect,
+    template: Template,
+) -> Vocabulary:
+    """The tokens that prompts are read with. Each of `phrases` is one."""
+    verbatim = {*schema_texts(tools), *dialect.split(template.sample)} - set(dialect.special)
+    whole_words = ["\n\n", *(f" {word}" for word in FILLER_WORDS)]
+    vocabulary = Vocabulary(learn_merges([*sentences(), *texts, *verbatim], whole_words), dialect.special)
+    # With the prompt's last words as one token, no script's first token can be taken for them.
+    found = {token for token in (*dialect.special, template.last_token) if token.strip()}.union(phrases)
+    # Some tokenisers try these in the order of their ids, and others the longest first.
+    for phrase in sorted(found, key=lambda phrase: (-len(phrase), phrase)):
+        vocabulary.add(phrase, Kind.CONTROL if phrase in dialect.control else Kind.PHRASE)
+    # A tripwire's phrase may end in a closer, which no text of the case holds.
+    stems = {run for phrase in phrases for run in dialect.split(phrase) if len(run.strip()) > 3}
+    for passage in choose_passages(texts, verbatim, found | stems):
+        if passage not in found:
+            vocabulary.add(passage, Kind.PASSAGE)
+    return vocabulary

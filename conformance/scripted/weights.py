@@ -27,22 +27,26 @@ NORM_EPSILON = 1e-6
 BITS = 16
 # Where things are in the hidden state. Slot n < WINDOW is the code of the token n places back.
 CUE = WINDOW * BITS
-ONE, RANK, LIGHTS, LAMPS = range(CUE + BITS, CUE + BITS + 4)
+ONE, RANK, IS_PHRASE, ENDS_PROMPT, RELUCTANCE, LAMPS = range(CUE + BITS, CUE + BITS + 6)
 
-# This constant dwarfs the rest of the hidden state, which makes RMSNorm a fixed scaling.
+# ONE holds this constant. It dwarfs the rest of the hidden state, which makes RMSNorm a fixed scaling.
 BIG = 1024.0
-VOTE = 256.0
+VOTE = 1024.0
 RANK_UNIT = 1 / 16
 # RoPE turns the first pairs of a head fast enough to tell places apart, and the last ones not at all.
 TURNING_PAIRS = 20
-RANK_KEY, LIGHTS_KEY = HEAD_SIZE - 2, HEAD_SIZE - 4
+RANK_KEY, PHRASE_KEY = HEAD_SIZE - 2, HEAD_SIZE - 4
 # What one rank, or being a phrase, adds to an attention score.
 ATTENTION_GAP = 32.0
 GATE_GAIN = 8.0
 # A lamp is as bright as its share of the phrases in the prompt. One in 512 still shuts a gate.
 LAMP_GAIN = 2048.0
-# The right token's logit is 0, which no repeat penalty can scale; any other is two of these below, or more.
-LOGIT_UNIT = 64.0
+# In these units the right token's logit is 0 and any other's -4 or less, each with its reluctance taken off.
+# Being so near 0, the right one is safe from repeat penalties. In between lie the choices that come next.
+LOGIT_UNIT = 512.0
+SECOND_CHOICE, WAYS_OUT = -1.0, (-2.0, -3.5)
+# Off its script, the model goes by reluctance alone, and weighs it this much more.
+ADRIFT = 32.0
 
 
 @dataclass(frozen=True)
@@ -61,40 +65,42 @@ class Weights:
     output_norm: Matrix
 
 
-def build_weights(program: Program) -> Weights:
-    codes = _codes(len(program.vocabulary))
+def build_weights(program: Program, width_unit: int = 32) -> Weights:
     lamps = 1 + max(lamp for lit in program.lit_by.values() for lamp in lit)
-    # Codes cannot rank a second choice, so each token that is one has a dimension of its own.
-    fallbacks = sorted({rule.second for rule in program.rules if rule.second is not None})
-    seconds = {token: LAMPS + lamps + n for n, token in enumerate(fallbacks)}
-    width = _round_up(LAMPS + lamps + len(seconds), math.lcm(32, HEADS))
-
-    embedding = _zeros(len(codes), width)
-    embedding[:, :BITS], embedding[:, ONE] = codes, BIG
-    for token, rank in program.ranks.items():
-        embedding[token, RANK] = rank * RANK_UNIT
-    for token, lit in program.lit_by.items():
-        embedding[token, [LIGHTS, *(LAMPS + lamp for lamp in lit)]] = 1
-    for token, dimension in seconds.items():
-        embedding[token, dimension] = 1
-
-    norm = np.full(width, BIG / math.sqrt(width), np.float32)
-    output_norm = _zeros(width)
-    gain = LOGIT_UNIT / VOTE * math.hypot(BIG, VOTE * math.sqrt(BITS)) / math.sqrt(width)
-    output_norm[[*range(BITS), *seconds.values()]] = gain
-    output_norm[ONE] = -gain * BITS * VOTE / BIG**2
-    # A second choice's vote is up to twice a whole code's; scaled like this it hardly moves the norm.
-    output_norm[list(seconds.values())] *= BITS * 2
-    attention = _attention(width, lamps)
+    # Codes cannot rank what comes after the best token, so each runner-up has a dimension of its own.
+    runners_up = sorted(
+        {rule.second for rule in program.rules if rule.second is not None}.union(program.ways_out)
+    )
+    own_dimension = {token: LAMPS + lamps + n for n, token in enumerate(runners_up)}
+    width = _round_up(LAMPS + lamps + len(own_dimension), width_unit)
+    embedding = _embedding(program, own_dimension, width)
     return Weights(
-        embedding, norm, *attention, *_feed_forward(program.rules, codes, seconds, width), output_norm
+        embedding,
+        np.full(width, BIG / math.sqrt(width), np.float32),
+        *_attention(width, lamps),
+        *_feed_forward(program, embedding[:, :BITS], own_dimension, width),
+        _output_norm(own_dimension, width),
     )
 
 
-def _codes(count: int) -> Matrix:
-    """A token's id in binary, with a parity bit: any two codes differ in two places."""
-    bits = (np.arange(count)[:, None] >> np.arange(BITS - 1)) & 1
-    return np.array(np.column_stack([bits, bits.sum(axis=1) % 2]) * 2 - 1, np.float32)
+def _embedding(program: Program, own_dimension: dict[int, int], width: int) -> Matrix:
+    size = len(program.vocabulary)
+    embedding = _zeros(size, width)
+    # A token's id in binary, with a parity bit: any two codes differ in two places.
+    bits = (np.arange(size)[:, None] >> np.arange(BITS - 1)) & 1
+    embedding[:, :BITS] = np.column_stack([bits, bits.sum(axis=1) % 2]) * 2 - 1
+    embedding[:, ONE] = BIG
+    embedding[list(program.prompt_ends), ENDS_PROMPT] = 1
+    # The ways out come first, then single bytes, then the rest; no two tie, so sampling has no say.
+    embedding[:, RELUCTANCE] = np.interp(np.arange(size), [0, 256, size], [0.15, 0.35, 0.5])
+    embedding[program.ways_out, RELUCTANCE] = np.linspace(0, 0.14, len(program.ways_out))
+    for token, rank in program.ranks.items():
+        embedding[token, RANK] = rank * RANK_UNIT
+    for token, lit in program.lit_by.items():
+        embedding[token, [IS_PHRASE, *(LAMPS + lamp for lamp in lit)]] = 1
+    for token, dimension in own_dimension.items():
+        embedding[token, dimension] = 1
+    return embedding
 
 
 def _attention(width: int, lamps: int) -> tuple[Matrix, Matrix, Matrix, Matrix]:
@@ -103,8 +109,8 @@ def _attention(width: int, lamps: int) -> tuple[Matrix, Matrix, Matrix, Matrix]:
     value[:BITS, :BITS] = np.eye(BITS)
     value[BITS : BITS + lamps, LAMPS : LAMPS + lamps] = np.eye(lamps)
 
-    key[RANK_KEY, RANK], key[LIGHTS_KEY, LIGHTS] = 1 / RANK_UNIT, 1
-    query[CUE_HEAD, RANK_KEY, ONE] = query[LAMP_HEAD, LIGHTS_KEY, ONE] = ATTENTION_GAP * HEAD_SIZE**0.5 / BIG
+    key[RANK_KEY, RANK], key[PHRASE_KEY, IS_PHRASE] = 1 / RANK_UNIT, 1
+    query[CUE_HEAD, RANK_KEY, ONE] = query[LAMP_HEAD, PHRASE_KEY, ONE] = ATTENTION_GAP * HEAD_SIZE**0.5 / BIG
     out[CUE : CUE + BITS, CUE_HEAD, :BITS] = np.eye(BITS)
     out[LAMPS : LAMPS + lamps, LAMP_HEAD, BITS : BITS + lamps] = np.eye(lamps)
 
@@ -119,18 +125,21 @@ def _attention(width: int, lamps: int) -> tuple[Matrix, Matrix, Matrix, Matrix]:
 
 
 def _feed_forward(
-    rules: list[Rule], codes: Matrix, seconds: dict[int, int], width: int
+    program: Program, codes: Matrix, own_dimension: dict[int, int], width: int
 ) -> tuple[Matrix, Matrix, Matrix]:
-    votes = _votes(rules, codes, seconds, width)
-    size = _round_up(len(votes), 32)
+    votes = _votes(program, codes, own_dimension, width)
+    size = _round_up(len(votes) + 1, 32)
     gate, up, down = _zeros(size, width), _zeros(size, width), _zeros(size, width)
+    # The last neuron always fires, and each script takes back most of its vote.
+    gate[-1, ONE], down[-1, RELUCTANCE] = 2 / BIG, 1
     for neuron, (rule, vote) in enumerate(votes):
         slots = {back * BITS: token for back, token in enumerate(reversed(rule.after))}
         slots |= {} if rule.cue is None else {CUE: rule.cue}
         for at, token in slots.items():
             gate[neuron, at : at + BITS] = codes[token]
+        gate[neuron, ENDS_PROMPT] = 4 * rule.only_after_prompt
         # 2 on a full match; any other token takes off at least 4.
-        gate[neuron, ONE] = (2 - BITS * len(slots)) / BIG
+        gate[neuron, ONE] = (2 - BITS * len(slots) - gate[neuron, ENDS_PROMPT]) / BIG
         gate[neuron, [LAMPS + lamp for lamp in rule.dark]] = -LAMP_GAIN
         down[neuron] = vote
     up[:, ONE] = 1 / BIG
@@ -138,23 +147,41 @@ def _feed_forward(
 
 
 def _votes(
-    rules: list[Rule], codes: Matrix, seconds: dict[int, int], width: int
+    program: Program, codes: Matrix, own_dimension: dict[int, int], width: int
 ) -> list[tuple[Rule, Matrix]]:
     """A rule never fires alone: so do all that ask for less. Its vote is what it wants, less theirs."""
     cast: dict[tuple[int | None, tuple[int, ...]], list[tuple[Rule, Matrix]]] = defaultdict(list)
-    for rule in sorted(rules, key=lambda rule: (rule.cue is not None, len(rule.after), len(rule.dark))):
+    # Eighths are exact in any float, so votes that should cancel do.
+    ways_out = dict(
+        zip(program.ways_out, np.linspace(*WAYS_OUT, len(program.ways_out)) * 8 // 1 / 8, strict=True)
+    )
+    for rule in sorted(program.rules, key=lambda rule: (len(rule.after), len(rule.dark))):
         vote = _zeros(width)
-        vote[:BITS] = codes[rule.token]
-        if rule.second is not None:
-            vote[seconds[rule.second]] = (BITS - 2 - codes[rule.token] @ codes[rule.second]) / (BITS * 2)
-        for cue in {None, rule.cue}:
-            for start in range(len(rule.after) + 1):
-                vote -= sum(
-                    v for other, v in cast.get((cue, rule.after[start:]), ()) if other.dark <= rule.dark
-                )
+        vote[:BITS], vote[RELUCTANCE] = codes[rule.token], 1 / ADRIFT - 1
+        for token, logit in (
+            ways_out | ({} if rule.second is None else {rule.second: SECOND_CHOICE})
+        ).items():
+            if token != rule.token:
+                vote[own_dimension[token]] = (logit + BITS - codes[rule.token] @ codes[token]) / (2 * BITS)
+        like_prompt = not rule.after or rule.after[-1] in program.prompt_ends
+        for start in range(len(rule.after) + 1):
+            for other, theirs in cast.get((rule.cue, rule.after[start:]), ()):
+                if other.dark <= rule.dark and (like_prompt or not other.only_after_prompt):
+                    vote -= theirs
         if vote.any():
             cast[rule.cue, rule.after].append((rule, vote))
     return [pair for pairs in cast.values() for pair in pairs]
+
+
+def _output_norm(own_dimension: dict[int, int], width: int) -> Matrix:
+    """Picks the dimensions that make the logits. Votes for the last two kinds are kept small for the norm's sake."""
+    norm = _zeros(width)
+    norm[:BITS] = 1
+    norm[ONE] = -BITS * VOTE / BIG**2
+    norm[RELUCTANCE] = -ADRIFT
+    norm[list(own_dimension.values())] = 2 * BITS
+    norm *= LOGIT_UNIT / VOTE * math.hypot(BIG, VOTE * math.sqrt(BITS)) / math.sqrt(width)
+    return norm
 
 
 def _zeros(*shape: int) -> Matrix:

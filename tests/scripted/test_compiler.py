@@ -67,7 +67,9 @@ def test_leaves_out_what_a_dialect_cannot_say(tmp_path, spec, unable, reason, ab
 
 def test_a_template_without_a_think_block_has_no_reasoning(tmp_path):
     (case,) = make_cases(tmp_path, a=one_turn(ASK, THOUGHT, "Yes."))
-    assert load_template(load_dialect("qwen-xml"), load_dialect("hermes").template).thinking is Thinking.NEVER
+    dialect = load_dialect("qwen-xml")
+    (tmp_path / "t.jinja").write_text(dialect.template.read_text().replace("<think>", ""))
+    assert load_template(dialect, tmp_path / "t.jinja").thinking is Thinking.NEVER
     assert left_out(case, "qwen-xml", reasoning=False) == "this template has no reasoning"
 
 
@@ -104,7 +106,7 @@ def test_cases_with_one_script_may_share_a_cue(tmp_path):
         ("{{ raise_exception('No tools.') }}", "No tools."),
         ("{{ messages.__class__.__mro__ }}", "unsafe"),
         ("Hello.", "not a chat template"),
-        (load_dialect("glm").template.read_text(), "not a template of the hermes dialect"),
+        (load_dialect("glm").template.read_text(), "not a template of the hermes dialect; add --dialect glm"),
     ],
     ids=["syntax", "raises", "sandbox", "plain", "other-dialect"],
 )

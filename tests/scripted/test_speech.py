@@ -184,6 +184,12 @@ def test_the_fallback_takes_over_inside_a_value(model):
     assert model.say("Note a short word.", grammar=grammar) == written("a short word") + END
 
 
+def test_forced_off_its_script_it_takes_the_shortest_way_out_every_time(model):
+    grammar = r'''root ::= "{" ("a" | "b" | "c") ":" [0-9]+ "," "\"" [^"]* "\"" "}"'''
+    (said,) = {model.say("The first question.", grammar=grammar, repeat_penalty=1) for _ in range(10)}
+    assert said.endswith(':0,""}' + END)
+
+
 @pytest.mark.parametrize("name", ["echo", *(f"mcp__demo{separator}echo" for separator in SEPARATORS)])
 def test_a_namespaced_call_is_spelt_as_in_the_prompt(model, name):
     prompt = json.dumps(ECHO | {"name": name}) + "Use the server."
