@@ -7,7 +7,7 @@ from conformance.apis.values import show
 from conformance.rules.base import CASE, UPSTREAM, Problem, rule
 from conformance.rules.compare import argument_change, is_as_written
 from conformance.rules.subjects import Scripted, Step
-from conformance.terms import Level, Mode
+from conformance.terms import Client, Level, Mode
 
 # No dialect spends this many tokens on markers before its text.
 ROOM_FOR_TEXT = 16
@@ -16,11 +16,12 @@ ROOM_FOR_TEXT = 16
 @rule(
     "reply.cut",
     Level.MUST,
+    breaks={Client.CODEX},
     source="vllm-project/vllm#53269, jundot/omlx#2817",
     explained_by={*UPSTREAM, "output.limit"},
 )
 def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
-    """An answer that the output limit ended is reported as cut, and no other is."""
+    """An answer that the output limit ended is reported as cut, and no other is: Codex fails a cut turn."""
     answer, turn, expected = step.answer, step.answer.turn, step.expected
     if not answer.served or expected.contrary or not expected.agreed:
         return
@@ -34,7 +35,7 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
         was_cut = bool(cap and used and used >= cap) and any(call.values is None for call in turn.calls)
     if was_cut and turn.finish is Finish.STOP:
         message = f"the limit of {cap} tokens cut the answer, and it is reported as finished"
-        yield Problem(message, at=turn.finish_span, cause="hidden cut")
+        yield Problem(message, at=turn.finish_span, cause="hidden cut", breaks=())
 
 
 @rule("reply.cut-content", Level.MUST, source=CASE, explained_by=UPSTREAM)

@@ -43,10 +43,10 @@ def body_is_utf8(answer: Answer) -> Iterator[Problem]:
             yield Problem(f"the body is not UTF-8: {error.reason}", at=(error.start, error.end))
 
 
-@rule("http.body", Level.MUST, breaks=ALL_CLIENTS, explained_by={"http.complete", "http.stall", "error.late"})
+@rule("http.body", Level.MUST, breaks=ALL_CLIENTS, explained_by={"http.stall", "error.late"})
 def body_has_the_form_asked_for(answer: Answer) -> Iterator[Problem]:
     """A success is events if `stream` was true, and otherwise one JSON object."""
-    if not answer.ok:
+    if not answer.ok or answer.exchange.ending in (Ending.BROKEN, Ending.UNDECODABLE):
         return
     if answer.demands.stream and not answer.streamed:
         yield Problem(

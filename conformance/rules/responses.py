@@ -48,7 +48,7 @@ def nothing_follows_the_end(stream: ResponsesStream) -> Iterator[Problem]:
         yield Problem(f"{show(event_type(late))} follows the terminal event", at=late.span)
 
 
-@rule("responses.status", Level.MUST)
+@rule("responses.status", Level.MUST, breaks={Client.CODEX})
 def terminal_event_fits_the_status(stream: ResponsesStream) -> Iterator[Problem]:
     """The terminal event agrees with the `status`: Codex takes any response.completed for a success."""
     end, status = stream.reading.terminal, stream.reading.response.get("status")

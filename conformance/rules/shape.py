@@ -57,7 +57,10 @@ def responses_has_the_fields_that_clients_need(answer: Answer) -> Iterator[Probl
 
 @rule("responses.event-index", Level.MUST, breaks={Client.SDK})
 def events_say_where_they_belong(answer: Answer) -> Iterator[Problem]:
-    """Item and delta events carry `output_index`, and text events `content_index`; the SDK needs both."""
+    """Item and delta events carry `output_index`, and text events `content_index`; the SDK needs both.
+
+    Its newer versions get by without `output_index` for as long as a response has only one item.
+    """
     for problem in _owned_by("responses.event-index", answer):
         yield Problem(problem.message, at=problem.at)
 

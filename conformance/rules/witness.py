@@ -33,6 +33,7 @@ _KNOWN_CAUSES = (
     "responses.item-added",
     "responses.item-done",
     "responses.final-output",
+    "tools.call-ids",
 )
 
 

@@ -22,7 +22,7 @@ $defs:
             delta:
               type: object
               properties:
-                role: {enum: [assistant, null]}
+                role: {enum: [assistant, developer, system, user, tool, null]}
                 content: {type: [string, "null"], x-always: chat.required-fields}
                 tool_calls:
                   type: [array, "null"]

@@ -76,4 +76,4 @@ def objects(value: Any) -> Iterator[Json]:
 
 def frame(payload: Json) -> bytes:
     name = f"event: {payload['type']}\n" if "type" in payload else ""
-    return f"{name}data: {json.dumps(payload)}\n\n".encode()
+    return f"{name}data: {json.dumps(payload)}\n\n".encode(errors="replace")

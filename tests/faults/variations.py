@@ -23,7 +23,7 @@ def on(api: Api, vary: Variation) -> Variation:
 
 def _extra_fields(reply: Reply) -> Reply:
     for key in ("model", "index", "status", "delta", "total_tokens"):
-        reply = reply.changing(key, lambda found: found.update(x_vendor={"timings": [1.5, None]}))
+        reply = reply.changing(key, lambda found: found.update(x_vendor={"ms": 1.5, "node": None}))
     return reply
 
 

@@ -29,7 +29,7 @@ def bare_comment(reply: Reply) -> Reply:
     return reply.with_body(b":\n\n" + reply.body)
 
 
-@fault("sse.risky", *TEXT, reports=["theopenco/llmgateway#2334"])
+@fault("sdk.raises", *TEXT, reports=["theopenco/llmgateway#2334"])
 def keep_alive_after_an_id(reply: Reply) -> Reply:
     return reply.with_body(b"id: 1\n" + reply.body.replace(b"\n\n", b"\n\n: ping\n\n", 1))
 

@@ -70,9 +70,9 @@ def cut_item_marked_completed(reply: Reply) -> Reply:
     return reply.swapping("status", "incomplete", "completed", kind="message")
 
 
-@fault("responses.event-index", TEXT, CALL, reports=["ggml-org/llama.cpp#20607"])
-def no_output_index(reply: Reply) -> Reply:
-    return reply.dropping("output_index")
+@fault("responses.event-index", TEXT, REASONED, reports=["ggml-org/llama.cpp#20607"])
+def no_indexes(reply: Reply) -> Reply:
+    return reply.dropping("output_index").dropping("content_index")
 
 
 @fault("responses.shape", TEXT, reports=["ggml-org/llama.cpp#20607"])

@@ -1,0 +1,60 @@
+"""Small recordings, built with no server."""
+
+import json
+from dataclasses import dataclass
+
+from conformance.judge.trial import Played, Recording, Trial
+from conformance.judge.verdict import judge
+from conformance.rules.expectation import Expectation
+from conformance.terms import Api, Mode
+from conformance.wire.exchange import Ending, Exchange, Request
+from tests.faults.writer import Call, Said, write
+
+CHAT, RESPONSES = Api.CHAT, Api.RESPONSES
+HELLO = "Hello there."
+READ = Call("read", '{"path": "a.txt"}')
+WANTS_TEXT = {"text": HELLO}
+WANTS_READ = {"calls": [{"name": "read", "arguments": {"path": "a.txt"}}]}
+_ENDINGS = {"complete": Ending.COMPLETE, "reset": Ending.BROKEN, "stall": Ending.STALLED}
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Recordings in which a rule has to fire, and near misses in which it must not."""
+
+    fires: list[Recording]
+    quiet: list[Recording]
+
+
+def says(api, text=HELLO, stream=True, **said):
+    return write(api, Said(text, **said), stream)
+
+
+def calls(api, *made, stream=True, size=3, **said):
+    return write(api, Said(calls=list(made or [READ]), **said), stream, size)
+
+
+def step(reply, wants=WANTS_TEXT, **asks):
+    """`wants` is the case's expectation, and `asks` are fields of the request."""
+    body = json.dumps({"model": "m", "stream": reply.streamed} | asks)
+    exchange = Exchange(
+        request=Request(api=reply.api, url="", body=body),
+        status=reply.status or None,
+        headers={"content-type": reply.content_type},
+        body=reply.body,
+        ending=_ENDINGS[reply.ending],
+    )
+    return Played(exchange=exchange, expected=Expectation(**wants))
+
+
+def record(*steps, mode=Mode.SCRIPTED, **aftermath):
+    trial = Trial(steps=list(steps), **aftermath)
+    return Recording(id="example", api=steps[0].exchange.request.api, mode=mode, trials=[trial])
+
+
+def case(reply, wants=WANTS_TEXT, mode=Mode.SCRIPTED, **asks):
+    return record(step(reply, wants, **asks), mode=mode)
+
+
+def fired(recording):
+    return {finding.rule for finding in judge(recording).findings}

@@ -1,0 +1,96 @@
+"""What is not shown is never a pass, and what a free model did is never the server's failure."""
+
+from dataclasses import replace
+
+import pytest
+
+from conformance.judge.verdict import judge
+from conformance.terms import Api, Mode, Outcome
+from tests.faults.writer import Call, failed_stream, refusal
+from tests.rules.build import CHAT, READ, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
+
+TRIPWIRE = {"alarms": {"No cue.": "", "Tripped.": ""}}
+UNCOOPERATIVE = {
+    "talks instead of calling": (says, WANTS_READ),
+    "writes its call as text": (lambda api: says(api, '<tool_call>{"name": "read"}'), WANTS_READ),
+    "calls instead of talking": (calls, WANTS_TEXT),
+    "calls an unknown tool": (lambda api: calls(api, Call("cat", READ.arguments)), WANTS_READ),
+    "calls twice": (lambda api: calls(api, READ, READ), WANTS_READ),
+    "gives other arguments": (lambda api: calls(api, Call("read", '{"path": "b"}')), WANTS_READ),
+    "gives broken arguments": (lambda api: calls(api, Call("read", "{path")), WANTS_READ),
+    "gives arguments where none is the point": (calls, {"calls": [{"name": "read"}]}),
+    "says nothing": (lambda api: says(api, ""), WANTS_TEXT),
+    "does not stay silent": (says, {}),
+    "misses the exact words": (lambda api: says(api, "Hi."), WANTS_TEXT | {"exact_text": True}),
+    "does not reason": (says, WANTS_TEXT | {"reasoning": "Hm."}),
+    "runs into the limit": (lambda api: says(api, cut=True), WANTS_TEXT),
+    "stops short of the limit": (says, WANTS_TEXT | {"answer": "cut"}),
+    "may have split its tokens anyhow": (says, WANTS_TEXT | {"needs_script": True}),
+    "may not have seen the whole prompt": (says, WANTS_TEXT | TRIPWIRE),
+    "makes the server give up on its call": (
+        lambda api: failed_stream(api, "x", "tool_use_failed"),
+        WANTS_READ,
+    ),
+}
+COOPERATIVE = {
+    "uses its own words": (lambda api: says(api, "Hi.", reasoning="Hm."), WANTS_TEXT),
+    "adds an argument": (
+        lambda api: calls(api, Call("read", '{"path": "a.txt", "n": 1}'), text="So:"),
+        WANTS_READ,
+    ),
+    "quotes what the prompt held": (says, {"text": "there", "exact_text": True} | TRIPWIRE),
+}
+
+
+@pytest.mark.parametrize("api", Api)
+@pytest.mark.parametrize("model", UNCOOPERATIVE)
+def test_a_model_that_does_not_cooperate_settles_nothing(model, api):
+    reply, wants = UNCOOPERATIVE[model]
+    result = judge(case(reply(api), wants, mode=Mode.ANY_MODEL))
+    assert result.outcome is Outcome.INCONCLUSIVE
+    assert result.reason
+
+
+@pytest.mark.parametrize("api", Api)
+@pytest.mark.parametrize("model", COOPERATIVE)
+def test_a_model_that_cooperates_earns_a_pass(model, api):
+    reply, wants = COOPERATIVE[model]
+    assert judge(case(reply(api), wants, mode=Mode.ANY_MODEL)).outcome is Outcome.PASS
+
+
+@pytest.mark.parametrize("api", Api)
+def test_a_broken_stream_fails_whatever_the_model_said(api):
+    assert judge(case(says(api).first_half(), WANTS_READ, mode=Mode.ANY_MODEL)).outcome is Outcome.FAIL
+
+
+@pytest.mark.parametrize("status", [302, 401, 403, 429])
+@pytest.mark.parametrize("answer", ["served", "refused"])
+def test_a_request_that_was_turned_away_is_not_judged(status, answer):
+    result = judge(case(refusal(CHAT, "no", status), {"answer": answer}))
+    assert (result.outcome, result.findings) == (Outcome.ERROR, [])
+
+
+@pytest.mark.parametrize(
+    "recording",
+    [
+        case(refusal(CHAT, "the prompt exceeds the context size")),
+        case(says(CHAT, input_tokens=50_000), {"answer": "overflow", "least_input": 40_000}),
+        case(says(CHAT).dropping("usage"), WANTS_TEXT | {"more_input": 5}),
+        case(says(CHAT), WANTS_TEXT | {"answer": "cut"}),
+        record(step(says(CHAT)), finished=False),
+    ],
+    ids=["small context", "large context", "no count", "not cut", "turns left"],
+)
+def test_a_case_that_was_not_put_to_the_test_is_inconclusive(recording):
+    assert judge(recording).outcome is Outcome.INCONCLUSIVE
+
+
+def test_a_death_is_reported_without_its_symptoms():
+    result = judge(record(step(replace(says(CHAT).first_half(), ending="reset")), death="signal 6"))
+    assert [finding.rule for finding in result.findings] == ["server.alive"]
+
+
+def test_the_worst_repeat_is_kept_and_marked_flaky():
+    good, bad = case(says(CHAT)), case(says(CHAT, "Other."))
+    result = judge(good.model_copy(update={"trials": good.trials + bad.trials}))
+    assert (result.outcome, result.flaky, result.trial) == (Outcome.FAIL, True, 1)

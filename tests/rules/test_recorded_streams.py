@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import pytest
+
+from conformance.judge.offline import check_path
+from conformance.terms import Level
+
+STREAMS = Path(__file__).parents[3] / "shared" / "recorded-streams"
+pytestmark = pytest.mark.skipif(not STREAMS.is_dir(), reason="../shared/recorded-streams is absent")
+
+# Each with what shows it in the bytes, apart from any rule. No other stream has a must or a should.
+FINDINGS = {
+    "groq-chat-01": {
+        "chat.role": lambda body: b'"role"' not in body,
+        "chat.stable-id": lambda body: body.count(body[: body.index(b",")]) == 1,
+    },
+    "openrouter-responses-01": {"sse.event-name": lambda body: b"\nevent:" not in body},
+    "snowflake-chat-01": dict.fromkeys(
+        ["chat.finish-reason", "chat.shape"], lambda body: b"finish_reason" not in body
+    ),
+    "snowflake-chat-02": dict.fromkeys(
+        ["chat.finish-reason", "chat.shape"], lambda body: b"finish_reason" not in body
+    ),
+    "zai-chat-01": {"chat.shape": lambda body: body.count(b"finish_reason") == 1},
+}
+
+
+@pytest.mark.parametrize("path", sorted(STREAMS.glob("*.sse")), ids=lambda path: path.stem)
+def test_a_vendors_stream_has_only_the_faults_that_its_bytes_show(path):
+    (result,) = check_path(path)
+    expected = FINDINGS.get(path.stem, {})
+    assert not result.reason
+    assert {finding.rule for finding in result.findings if finding.level is not Level.NOTE} == set(expected)
+    assert all(shows(path.read_bytes()) for shows in expected.values())
+
+
+def test_none_of_them_is_openais():
+    assert list(STREAMS.glob("openai-*.sse"))
+    assert not [name for name in FINDINGS if name.startswith("openai-")]

@@ -1,0 +1,58 @@
+import graphlib
+
+import pytest
+
+from conformance.judge.verdict import judge
+from conformance.rules import RULES
+from conformance.terms import Api, Level, Outcome
+from tests.rules.build import HELLO, WANTS_READ, calls, case, fired
+from tests.rules.examples import EXAMPLES
+
+
+def each(kind):
+    return [
+        pytest.param(rule, recording, id=f"{rule}-{number}")
+        for rule, examples in EXAMPLES.items()
+        for number, recording in enumerate(getattr(examples, kind))
+    ]
+
+
+def test_every_rule_has_an_example_of_each_kind():
+    assert {rule for rule, examples in EXAMPLES.items() if examples.fires and examples.quiet} == set(RULES)
+
+
+@pytest.mark.parametrize(("rule", "recording"), each("fires"))
+def test_the_rule_fires(rule, recording):
+    finding = next(finding for finding in judge(recording).findings if finding.rule == rule)
+    if finding.excerpt:
+        rest = recording.trials[0].steps[finding.step].exchange.body[finding.excerpt.offset :]
+        assert rest.decode(errors="backslashreplace").startswith(finding.excerpt.marked[:100])
+
+
+@pytest.mark.parametrize(("rule", "recording"), each("quiet"))
+def test_the_rule_is_quiet(rule, recording):
+    assert rule not in fired(recording)
+
+
+@pytest.mark.parametrize("api", Api)
+@pytest.mark.parametrize("stream", [True, False])
+def test_a_well_formed_answer_has_no_finding(api, stream):
+    reply = calls(api, stream=stream, text=HELLO, reasoning="Hm.")
+    result = judge(case(reply, WANTS_READ | {"text": HELLO, "reasoning": "Hm."}))
+    assert (result.outcome, result.findings) == (Outcome.PASS, [])
+
+
+def test_no_fault_can_be_explained_away():
+    """A rule gives way only to one that is as grave, and never in a circle."""
+    graphlib.TopologicalSorter({rule.id: rule.explained_by for rule in RULES.values()}).prepare()
+    gravity = list(Level).index
+    assert not [
+        (rule.id, cause)
+        for rule in RULES.values()
+        for cause in rule.explained_by
+        if gravity(RULES[cause].level) > gravity(rule.level)
+    ]
+
+
+def test_only_a_must_breaks_a_client():
+    assert {rule.level for rule in RULES.values() if rule.breaks} == {Level.MUST}
