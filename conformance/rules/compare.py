@@ -1,6 +1,7 @@
 """How a turn differs from the one that a case expects."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from conformance.apis.turn import Finish, ToolCall, Turn
 from conformance.apis.values import same_json, show
@@ -11,16 +12,35 @@ def names(calls: Sequence[ToolCall | ExpectedCall]) -> list[str]:
     return [f"{call.namespace}.{call.name}" if call.namespace else call.name for call in calls]
 
 
-def argument_change(call: ToolCall, expected: ExpectedCall) -> str | None:
+class Change(NamedTuple):
+    cause: str
+    description: str
+
+
+def argument_change(call: ToolCall, expected: ExpectedCall) -> Change | None:
     got, written = call.values or {}, expected.arguments
     for key in written | got:
         if key not in got:
-            return f"{show(key)} is missing"
+            return Change("missing", f"{show(key)} is missing")
         if key not in written:
-            return f"{show(key)} was added, as {show(got[key])}"
+            return Change("added", f"{show(key)} was added, as {show(got[key])}")
         if not same_json(got[key], written[key]):
-            return f"{show(key)} is {show(got[key])}, but the model wrote {show(written[key])}"
+            description = f"{show(key)} is {show(got[key])}, but the model wrote {show(written[key])}"
+            return Change(kind_of_change(got[key], written[key]), description)
     return None
+
+
+def kind_of_change(got: object, written: object) -> str:
+    """Coarse, so that one fault of a parser has one cause in all the cases that show it."""
+    if not (isinstance(got, str) and isinstance(written, str)):
+        return "changed" if type(got) is type(written) else "retyped"
+    if got.split() == written.split():
+        return "whitespace"
+    if "\ufffd" in got and "\ufffd" not in written:
+        return "undecoded"
+    if got in written:
+        return "shortened" if got else "lost"
+    return "lengthened" if written in got else "changed"
 
 
 def is_as_written(turn: Turn, expected: Expectation) -> bool:

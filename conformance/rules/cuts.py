@@ -59,7 +59,11 @@ def cut_answer_is_a_prefix(reply: Scripted) -> Iterator[Problem]:
         yield Problem(message, at=turn.finish_span, cause="empty")
     for call, wanted in zip(turn.calls[:-1], expected.calls, strict=False):
         if call.values is not None and (change := argument_change(call, wanted)):
-            yield Problem(f"in the call to {call.name}, before the cut, {change}", at=call.span, cause="call")
+            yield Problem(
+                f"in the call to {call.name}, before the cut, {change.description}",
+                at=call.span,
+                cause="call",
+            )
 
 
 @rule(

@@ -36,11 +36,12 @@ def json_output_is_enforced(served: Served) -> Iterator[Problem]:
     if schema is None or turn.calls or turn.finish is not Finish.STOP:
         return
     try:
-        fault = violation(parse_json(turn.text), schema)
+        cause, fault = "schema", violation(parse_json(turn.text), schema)
     except NotJson:
-        fault = "it is not JSON"
+        cause, fault = "not JSON", "it is not JSON"
     if fault:
-        yield Problem(f"the output format was not enforced on {show(turn.text)}: {fault}", at=turn.text_span)
+        message = f"the output format was not enforced on {show(turn.text)}: {fault}"
+        yield Problem(message, at=turn.text_span, cause=cause)
 
 
 @rule("usage.present", Level.SHOULD, explained_by=DAMAGE)

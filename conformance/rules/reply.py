@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from conformance.apis.values import show
 from conformance.rules.base import ALL_CLIENTS, CASE, UPSTREAM, Problem, rule
-from conformance.rules.compare import argument_change, is_as_written, names
+from conformance.rules.compare import argument_change, is_as_written, kind_of_change, names
 from conformance.rules.schema import faults
 from conformance.rules.subjects import Scripted, Step
 from conformance.terms import Level, Mode
@@ -47,7 +47,9 @@ def arguments_arrive_unchanged(reply: Scripted) -> Iterator[Problem]:
     if _is_exact(reply) and names(reply.turn.calls) == names(reply.expected.calls):
         for call, written in zip(reply.turn.calls, reply.expected.calls, strict=True):
             if call.values is not None and (change := argument_change(call, written)):
-                yield Problem(f"in the call to {call.name}, {change}", at=call.span)
+                yield Problem(
+                    f"in the call to {call.name}, {change.description}", at=call.span, cause=change.cause
+                )
 
 
 @rule(
@@ -62,7 +64,8 @@ def text_arrives_unchanged(reply: Scripted) -> Iterator[Problem]:
     got, written = reply.turn.text, reply.expected.text
     if _is_exact(reply) and got.strip() != written.strip():
         span = reply.turn.text_span or reply.turn.finish_span
-        yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=span)
+        cause = kind_of_change(got.strip(), written.strip())
+        yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=span, cause=cause)
 
 
 @rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513")

@@ -8,10 +8,14 @@ from tests.faults.proxy import running
 
 
 @pytest.fixture(scope="package")
-def bench(tmp_path_factory):
-    cases = load_catalog()
-    launch = Launch(load_runner("reference-cpu"), cached_model(cases, DIALECT), DIALECT)
+def cases():
+    return {case.id: case for case in load_catalog()}
+
+
+@pytest.fixture(scope="package")
+def bench(cases, tmp_path_factory):
+    launch = Launch(load_runner("reference-cpu"), cached_model(list(cases.values()), DIALECT), DIALECT)
     with Supervisor(launch, tmp_path_factory.mktemp("reference"), print) as supervisor:
         server = supervisor.start()
         with running(server.url) as proxy:
-            yield Bench({case.id: case for case in cases}, proxy, server.model)
+            yield Bench(cases, proxy, server.model)

@@ -58,11 +58,6 @@ def misleads_the_sdk(answer):
     return bool(seen.raised) or (seen.text, seen.calls) != (answer.turn.text, ours)
 
 
-@pytest.mark.parametrize("fault", [f for f in FAULTS.values() if f.reports], ids=lambda fault: fault.name)
-def test_a_report_is_cited_by_a_case_that_catches_its_fault(bench, fault):
-    assert set(fault.reports) <= {source for case in fault.cases for source in bench.cases[case].spec.sources}
-
-
 def test_pytest_endpoint_fails_on_the_founding_faults(bench, tmp_path):
     silence, crash = FAULTS["silence_after_200"], FAULTS["call_without_arguments_is_a_500"]
 

@@ -1,10 +1,12 @@
 import graphlib
+import json
 
 import pytest
 
 from conformance.judge.verdict import judge
 from conformance.rules import RULES
 from conformance.terms import Api, Level, Outcome
+from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired
 from tests.rules.examples import EXAMPLES
 
@@ -56,3 +58,21 @@ def test_no_fault_can_be_explained_away():
 
 def test_only_a_must_breaks_a_client():
     assert {rule.level for rule in RULES.values() if rule.breaks} == {Level.MUST}
+
+
+@pytest.mark.parametrize(
+    ("got", "cause"),
+    [
+        (5, "retyped"),
+        ("a b", "whitespace"),
+        (" a", "shortened"),
+        ("", "lost"),
+        (" a b>", "lengthened"),
+        ("\ufffd", "undecoded"),
+        ("c", "changed"),
+    ],
+)
+def test_different_faults_of_a_parser_have_different_causes(got, cause):
+    wants = {"calls": [{"name": "f", "arguments": {"x": " a b"}}]}
+    (finding,) = judge(case(calls(Api.CHAT, Call("f", json.dumps({"x": got}))), wants)).findings
+    assert (finding.rule, finding.cause) == ("reply.arguments", cause)

@@ -1,0 +1,35 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from scripts.write_coverage import PAGE, left_out, page
+from tests.faults.planted import FAULTS
+
+REPORTS = Path(__file__).parents[3] / "shared" / "bug-reports.jsonl"
+PLANTED = {report for fault in FAULTS.values() for report in fault.reports}
+
+
+def test_the_page_is_current(cases):
+    assert PAGE.read_text(encoding="utf-8") == page(list(cases.values())), (
+        "run python -m scripts.write_coverage"
+    )
+
+
+def test_a_fault_is_planted_on_a_case_that_cites_its_report(cases):
+    assert not [
+        (fault.name, report)
+        for fault in FAULTS.values()
+        for report in fault.reports
+        if not any(report in cases[case].spec.sources for case in fault.cases)
+    ]
+
+
+def test_no_cited_report_is_said_to_be_left_out(cases):
+    assert not left_out().keys() & {report for case in cases.values() for report in case.spec.sources}
+
+
+@pytest.mark.skipif(not REPORTS.is_file(), reason="../shared/bug-reports.jsonl is absent")
+def test_every_known_report_is_planted_or_left_out_with_a_reason():
+    known = {json.loads(line)["ref"] for line in REPORTS.read_bytes().splitlines()}
+    assert known - PLANTED == set(left_out())
