@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import secrets
 import shlex
 import subprocess
 import sys
@@ -86,6 +87,8 @@ def judge(target: Target, dialect: str, options: Sequence[str], scratch: Path) -
     command = [sys.executable, "-m", "conformance", "run", f"--runner={target.runner}", "-q", *options]
     if target.install:
         command.append(f"--server-binary={target.install()}")
+    if target.is_proxy:
+        command.append("--api-key-env=LITELLM_MASTER_KEY")
     with _reference(dialect, scratch) if target.is_proxy else contextlib.nullcontext({}) as upstream:
         # With TMPDIR here, every temporary path that a server can mention has a known start.
         env = {**os.environ, **upstream, "TMPDIR": str(scratch)}
@@ -99,7 +102,8 @@ def judge(target: Target, dialect: str, options: Sequence[str], scratch: Path) -
 def _reference(dialect: str, scratch: Path) -> Iterator[dict[str, str]]:
     launch = Launch(load_runner("reference-cpu"), cached_model(load_catalog([]), dialect, None), dialect)
     with Supervisor(launch, scratch / "upstream", click.echo) as supervisor:
-        yield {"UPSTREAM_URL": supervisor.start().url}
+        # The proxy does not start without a key; this one lasts for one run.
+        yield {"UPSTREAM_URL": supervisor.start().url, "LITELLM_MASTER_KEY": f"sk-{secrets.token_hex(32)}"}
 
 
 def save(name: str, folder: Path, path: Path, scratch: Path) -> None:

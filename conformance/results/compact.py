@@ -69,7 +69,7 @@ def compact_json(report: Report) -> str:
         bare = [finding.model_copy(update={"excerpt": None}) for finding in result.findings]
         findings = result.findings if result.id in shown else bare
         results.append(result.model_copy(update={"findings": findings, "record": None}))
-    return report.model_copy(update={"results": results}).model_dump_json(exclude_none=True)
+    return report.model_copy(update={"results": results}).model_dump_json(exclude_unset=True)
 
 
 def save_compact(path: Path, text: str) -> None:

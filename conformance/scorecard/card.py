@@ -31,6 +31,7 @@ class Card:
         self.verdicts = [verdict_on(client, report) for client in Client]
         self.title = title_of(report)
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
+        self.coverage_known = "not_run" in report.model_fields_set
         self._weights = self.tally.weights()
 
     @cached_property
@@ -98,6 +99,8 @@ class Card:
                 else "It stopped early"
             )
             yield f"This run is partial. {lacks}, and what did not run earns nothing."
+        elif not self.coverage_known:
+            yield "These results do not say which cases they lack, so the score is of the listed cases alone."
         if flaky := sum(result.flaky for result in self.report.results):
             yield f"The outcome of {counted(flaky, 'case')} changed between repeats; the worst one counts."
 

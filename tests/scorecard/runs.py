@@ -29,7 +29,8 @@ def result(case_id: str, outcome: str = "pass", *findings: Json, **more: Any) ->
 
 def run(*results: Json, target: Json | None = None, **more: Any) -> Json:
     about = {"mode": "scripted", "name": "toy"} | (target or {})
-    return {"format": 1, "target": about, "needed_not_run": {}, "results": list(results)} | more
+    whole = {"not_run": [], "needed_not_run": {}}
+    return {"format": 1, "target": about, "results": list(results)} | whole | more
 
 
 def report(*results: Json, **more: Any) -> Report:

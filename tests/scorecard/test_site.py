@@ -35,6 +35,7 @@ def test_a_minimal_file_is_enough_however_it_was_saved(tmp_path: Path) -> None:
     )
     page = site["servers/vendor/cases/only-a-name.html"]
     assert "not.ours is broken" in page
+    assert "may be partial" in site["index.html"]
     assert 'href="https://github.com/docker/model-runner/issues/534"' in page
     assert conformance("summary", tmp_path / "vendor.json").stdout == site["servers/vendor/summary.md"]
 
