@@ -1,0 +1,20 @@
+import click
+
+from scripts.benchmark import catalogue, inference, peer, scaling
+
+PARTS = {"catalogue": catalogue.measure, "scaling": scaling.measure, "inference": inference.measure, "peer": peer.measure}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Print each figure beside its target, as Markdown. Run it on an idle machine."""
+    click.echo("| what | measured | figure | target | holds |\n|---|---|---|---|---|")
+    for part in parts or PARTS:
+        for row in PARTS[part]():
+            target = f"{'at most' if row.at_most else 'at least'} {row.target:g}{row.unit}"
+            figure = f"{row.figure:.3g}{row.unit}"
+            click.echo(f"| {row.what} | {row.measured} | {figure} | {target} | {'yes' if row.holds else 'NO'} |")
+
+
+main()

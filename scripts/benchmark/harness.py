@@ -1,0 +1,43 @@
+"""Servers and timed processes, for the measurements."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.catalog import load_catalog
+from conformance.launch import Launch, Supervisor, load_runner
+from conformance.scripted import DEFAULT_DIALECT, cached_model
+from scripts.install_servers import install_llama_cpp
+
+SUITE = (sys.executable, "-m", "conformance", "run")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+@contextlib.contextmanager
+def served(runner: str, gguf: Path | None = None) -> Iterator[str]:
+    """A new server each time, so that no measurement inherits another's cache."""
+    binary = install_llama_cpp(9222) if runner == "llama-server" else None
+    launch = Launch(load_runner(runner), gguf or cached_model(load_catalog(), DEFAULT_DIALECT), DEFAULT_DIALECT, binary)
+    with tempfile.TemporaryDirectory() as folder, Supervisor(launch, Path(folder), lambda _: None) as supervisor:
+        yield supervisor.start().url
+
+
+def cost_of(*command: str) -> Cost:
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
+    return Cost(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)

@@ -1,0 +1,61 @@
+"""Verdicts a second on llama-server: ours on the scripted model, and llmprobe's on a real one."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.clients.inside import OUTPUT
+from conformance.clients.sandbox import isolation
+from conformance.launch.cache import make_once
+from conformance.paths import cache_dir
+from conformance.results.diff import SETTLED
+from conformance.results.store import load_run
+from scripts.benchmark import Row
+from scripts.benchmark.harness import SUITE, cost_of, served
+from scripts.install_servers import install_llama_cpp
+from scripts.make_granite import make_granite
+
+PEER = "llmprobe@0.6.12"
+
+
+def measure() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        with served("llama-server") as url:
+            seconds = cost_of(*SUITE, url, f"--report={folder}").seconds
+        ours = sum(result.outcome in SETTLED for result in load_run(Path(folder)).results)
+        _install(), install_llama_cpp(9222), make_granite()  # The namespace has no network.
+        subprocess.run([*isolation(), folder, sys.executable, "-m", __spec__.name, folder], check=True)
+        theirs, their_seconds = json.loads(Path(folder, OUTPUT).read_text())
+    measured = f"{ours} in {seconds:.0f} s, against {theirs} in {their_seconds:.0f} s"
+    ratio = (ours / seconds) / (theirs / their_seconds)
+    yield Row(f"verdicts a second on llama-server, against {PEER}", measured, ratio, 20, False)
+
+
+def _install() -> Path:
+    folder = cache_dir() / PEER
+
+    def install() -> None:
+        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--silent", f"--prefix={folder}"]
+        subprocess.run(["npm", "install", *flags, PEER], check=True)
+
+    make_once(folder, install, lambda _: None)
+    return folder / "node_modules/.bin/llmprobe"
+
+
+def _probe(home: str) -> tuple[int, float]:
+    with served("llama-server", make_granite()) as url:
+        started = time.perf_counter()
+        command = [str(_install()), url, "--no-bench", "--no-save", "--json"]
+        done = subprocess.run(command, env={"PATH": os.environ["PATH"], "HOME": home}, stdout=subprocess.PIPE)
+        seconds = time.perf_counter() - started
+    report = json.loads(done.stdout)
+    return COUNT, seconds
+
+
+if __name__ == "__main__":
+    print(json.dumps(_probe(sys.argv[1])))

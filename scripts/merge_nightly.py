@@ -1,0 +1,32 @@
+"""Builds the site from the published reports, tonight's cells and those of earlier nights."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from conformance.results.compact import SUFFIX, compact_json, load_report, save_compact
+from conformance.results.store import RESULTS_FILE
+from scripts.nightly import CELLS
+
+NIGHTS_KEPT = 7
+
+
+def merge(build: Path, published: Path) -> int:
+    sources = sorted(published.glob(f"*{SUFFIX}"))
+    for cell in CELLS:
+        tonight, history = build / "nightly" / cell.name, build / "history" / cell.name
+        # A cell that did not run tonight must read "not run", not as an older night.
+        if (tonight / RESULTS_FILE).exists():
+            report = load_report(tonight)
+            kept = history / f"{report.started[:10]}{SUFFIX}"
+            save_compact(kept, compact_json(report))
+            for old in sorted(history.iterdir())[:-NIGHTS_KEPT]:
+                old.unlink()
+            sources += [tonight, *(night for night in sorted(history.iterdir()) if night != kept)]
+    expected = [f"--expect={cell.name}" for cell in CELLS]
+    command = [sys.executable, "-m", "conformance", "scorecard", "-o", str(build / "site"), *expected]
+    return subprocess.run([*command, *map(str, sources)], check=False).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(merge(Path("build"), Path("reports")))
