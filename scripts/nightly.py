@@ -32,7 +32,13 @@ def _backend(
 ) -> list[Cell]:
     target, runner = f"reference-{name}", f"reference-{runner}"
     flash = [
-        Cell(f"{target}-flash-{mode}", runner, "hermes", runs_on, ("-m=arithmetic", f"--server-arg=--flash-attn={mode}"))
+        Cell(
+            f"{target}-flash-{mode}",
+            runner,
+            "hermes",
+            runs_on,
+            ("-m=arithmetic", f"--server-arg=--flash-attn={mode}"),
+        )
         for mode in ("on", "off")
     ]
     return [*(Cell(target, runner, dialect, runs_on, options) for dialect in dialects), *flash]
@@ -43,7 +49,11 @@ CELLS = [
     *_backend("lavapipe", "vulkan", LINUX, MAIN_DIALECTS, "-m=smoke or arithmetic"),
     *_backend("metal", "metal", MAC, MAIN_DIALECTS),
     *(cell for gpu in SELF_HOSTED for cell in _backend(gpu, gpu, ("self-hosted", gpu), MAIN_DIALECTS)),
-    *(Cell(server, server, dialect, LINUX) for server in ("llama-server", "ollama") for dialect in MAIN_DIALECTS),
+    *(
+        Cell(server, server, dialect, LINUX)
+        for server in ("llama-server", "ollama")
+        for dialect in MAIN_DIALECTS
+    ),
 ]
 
 

@@ -82,10 +82,14 @@ class Run(Record):
     catalog_digest: str = ""
     rerun: str = ""
     """The command that runs this target again; add `--case ID` for one case."""
+    serve: str = ""
+    """For a runner: the command that brings its server up where the saved requests went."""
     partial: bool = False
     """The run stopped before every selected case had a result."""
     not_run: list[str] = []
     """Cases that apply to this target and have no result: not selected, costly, or never reached."""
+    needed_not_run: dict[str, list[Client]] = {}
+    """Those of `not_run` that a client needs."""
     left_out: dict[str, str] = {}
     """Cases that the dialect cannot express, with the reason."""
     problems: list[str] = []

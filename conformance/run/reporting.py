@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Sequence
 from typing import Any
 
+import httpx
 import pytest
 
 from conformance import __version__
@@ -29,6 +30,7 @@ class Reporting:
     def __init__(self, venue: Venue, cases: Sequence[Case]) -> None:
         self._venue, self._cases = venue, cases
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        self._digest = catalog_digest(cases) if venue.config.report else ""
         self._results: dict[str, Result] = {}
         self._problems: list[str] = []
         self._tokens = self._unreachable = 0
@@ -127,24 +129,22 @@ class Reporting:
 
     def _assemble(self, partial: bool) -> Run:
         config, plan = self._venue.config, self._venue.plan
-        left_out = {
-            case.id: why for case in self._cases if config.applies(case) and (why := plan.why_left_out(case))
-        }
+        cases = [case for case in self._cases if config.applies(case)]
+        left_out = {case.id: why for case in cases if (why := plan.why_left_out(case))}
+        not_run = [case for case in cases if case.id not in self._results and case.id not in left_out]
         return Run(
             target=plan.target,
             started=self._started,
             suite_version=__version__,
-            catalog_digest=catalog_digest(self._cases) if config.report else "",
+            catalog_digest=self._digest,
             rerun=config.rerun_command(plan.target.url, plan.target.model),
+            serve=config.serve_command(httpx.URL(plan.target.url).port) or "",
             partial=partial,
-            not_run=[
-                case.id
-                for case in self._cases
-                if config.applies(case) and case.id not in self._results and case.id not in left_out
-            ],
+            not_run=[case.id for case in not_run],
+            needed_not_run={case.id: case.needed_by for case in not_run if case.needed_by},
             left_out=left_out,
             problems=self._problems,
-            results=[self._results[case.id] for case in self._cases if case.id in self._results],
+            results=[self._results[case.id] for case in cases if case.id in self._results],
         )
 
     def _save(self, run: Run) -> None:

@@ -2,7 +2,12 @@ import click
 
 from scripts.benchmark import catalogue, inference, peer, scaling
 
-PARTS = {"catalogue": catalogue.measure, "scaling": scaling.measure, "inference": inference.measure, "peer": peer.measure}
+PARTS = {
+    "catalogue": catalogue.measure,
+    "scaling": scaling.measure,
+    "inference": inference.measure,
+    "peer": peer.measure,
+}
 
 
 @click.command()
@@ -14,7 +19,9 @@ def main(parts: tuple[str, ...]) -> None:
         for row in PARTS[part]():
             target = f"{'at most' if row.at_most else 'at least'} {row.target:g}{row.unit}"
             figure = f"{row.figure:.3g}{row.unit}"
-            click.echo(f"| {row.what} | {row.measured} | {figure} | {target} | {'yes' if row.holds else 'NO'} |")
+            click.echo(
+                f"| {row.what} | {row.measured} | {figure} | {target} | {'yes' if row.holds else 'NO'} |"
+            )
 
 
 main()

@@ -24,7 +24,13 @@ def measure() -> Iterator[Row]:
     with served("reference-cpu") as url:
         bare = _replay([step.exchange for recording in recordings for step in recording.trials[0].steps], url)
     measured = f"{len(results)} cases in {judged.seconds:.0f} s, against {bare:.0f} s; one case in {one.seconds:.1f} s"
-    yield Row("the catalogue on the reference, against its requests alone", measured, judged.seconds / bare, 1.5, True)
+    yield Row(
+        "the catalogue on the reference, against its requests alone",
+        measured,
+        judged.seconds / bare,
+        1.5,
+        True,
+    )
     yield Row("the harness's peak memory", "the same run, in one process", judged.megabytes, 300, True, " MB")
 
 

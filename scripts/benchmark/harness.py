@@ -28,8 +28,13 @@ class Cost:
 def served(runner: str, gguf: Path | None = None) -> Iterator[str]:
     """A new server each time, so that no measurement inherits another's cache."""
     binary = install_llama_cpp(9222) if runner == "llama-server" else None
-    launch = Launch(load_runner(runner), gguf or cached_model(load_catalog(), DEFAULT_DIALECT), DEFAULT_DIALECT, binary)
-    with tempfile.TemporaryDirectory() as folder, Supervisor(launch, Path(folder), lambda _: None) as supervisor:
+    launch = Launch(
+        load_runner(runner), gguf or cached_model(load_catalog(), DEFAULT_DIALECT), DEFAULT_DIALECT, binary
+    )
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Supervisor(launch, Path(folder), lambda _: None) as supervisor,
+    ):
         yield supervisor.start().url
 
 
@@ -40,4 +45,6 @@ def cost_of(*command: str) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
-    return Cost(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    return Cost(
+        time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    )

@@ -23,12 +23,19 @@ def measure() -> Iterator[Row]:
     for index, kind in enumerate(("prompt", "generation")):
         mine, other = (statistics.median(each[server][index] for each in rounds) for server in (0, 1))
         measured = f"{mine:.0f}, against {other:.0f}"
-        yield Row(f"the reference against llama-server: {kind} tokens a second", measured, mine / other, 0.9, False)
+        yield Row(
+            f"the reference against llama-server: {kind} tokens a second", measured, mine / other, 0.9, False
+        )
 
 
 def _rates(url: str, number: int) -> tuple[float, float]:
     prompt = pad(f"{number}. Guidance:", 4000) + "\n\nNow write a very long story about a lighthouse."
-    body = {"model": "scripted", "messages": [{"role": "user", "content": prompt}], "max_tokens": 128, "temperature": 0}
+    body = {
+        "model": "scripted",
+        "messages": [{"role": "user", "content": prompt}],
+        "max_tokens": 128,
+        "temperature": 0,
+    }
     body |= {"stream": True, "stream_options": {"include_usage": True}}
     started, arrivals, usage = time.perf_counter(), [], {}
     with httpx.stream("POST", f"{url}/chat/completions", json=body, timeout=600, trust_env=False) as response:

@@ -17,10 +17,10 @@ from conformance.results.diff import SETTLED
 from conformance.results.store import load_run
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, cost_of, served
-from scripts.install_servers import install_llama_cpp
 from scripts.make_granite import make_granite
 
 PEER = "llmprobe@0.6.12"
+UNSETTLED = ("inconclusive", "unsupported", "skipped", "unreachable")
 
 
 def measure() -> Iterator[Row]:
@@ -28,8 +28,10 @@ def measure() -> Iterator[Row]:
         with served("llama-server") as url:
             seconds = cost_of(*SUITE, url, f"--report={folder}").seconds
         ours = sum(result.outcome in SETTLED for result in load_run(Path(folder)).results)
-        _install(), install_llama_cpp(9222), make_granite()  # The namespace has no network.
-        subprocess.run([*isolation(), folder, sys.executable, "-m", __spec__.name, folder], check=True)
+        # Fetched first, because the namespace has no network.
+        _install()
+        make_granite()
+        subprocess.run([*isolation(), folder, sys.executable, "-m", __name__, folder], check=True)
         theirs, their_seconds = json.loads(Path(folder, OUTPUT).read_text())
     measured = f"{ours} in {seconds:.0f} s, against {theirs} in {their_seconds:.0f} s"
     ratio = (ours / seconds) / (theirs / their_seconds)
@@ -54,7 +56,9 @@ def _probe(home: str) -> tuple[int, float]:
         done = subprocess.run(command, env={"PATH": os.environ["PATH"], "HOME": home}, stdout=subprocess.PIPE)
         seconds = time.perf_counter() - started
     report = json.loads(done.stdout)
-    return COUNT, seconds
+    tests = [*report["conformance"]["results"], *report["capability"]["evals"]]
+    tests += (report.get("agentic") or {}).get("tasks", [])
+    return sum(test.get("outcome") not in UNSETTLED for test in tests), seconds
 
 
 if __name__ == "__main__":

@@ -1,0 +1,123 @@
+"""The project's tasks. Run them as `./dev nox [-s NAME]`, which provides the environment."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import nox
+
+sys.path.insert(0, str(Path(__file__).parent))
+
+from scripts.nightly import CELLS, Cell
+
+nox.options.default_venv_backend = "none"
+nox.options.sessions = ["lint", "tests"]
+
+
+def script(session: nox.Session, name: str, *arguments: str) -> None:
+    session.run("python", "-m", f"scripts.{name}", *arguments)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """ruff, mypy, import-linter and actionlint."""
+    from conformance.paths import cache_dir
+    from scripts.install_servers import install
+
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+    session.run("mypy", "--cache-dir", str(cache_dir() / "mypy"))
+    session.run("lint-imports")
+    if shutil.which("micromamba") or os.environ.get("CI"):
+        session.run(str(install(cache_dir() / "actionlint", "actionlint=1.7") / "bin" / "actionlint"))
+    else:
+        session.warn("actionlint is skipped: micromamba is not installed")
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The suite's own tests."""
+    from conformance.launch import load_runner
+    from conformance.launch.build import prepare
+
+    prepare(load_runner("reference-cpu"), session.log)  # Here, its progress can be seen.
+    session.run(
+        "pytest", "-q", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", "-rfEs", *session.posargs
+    )
+
+
+@nox.session
+def slow(session: nox.Session) -> None:
+    """The tests that need a long build, a download or a third-party program."""
+    session.run("pytest", "-m", "slow", *session.posargs)
+
+
+@nox.session
+def clients(session: nox.Session) -> None:
+    """Real Codex and opencode: their tasks, and each rule's claim to break them."""
+    session.run("pytest", "-m", "slow", "tests/clients", *session.posargs)
+
+
+@nox.session
+def granite(session: nox.Session) -> None:
+    """Any-model mode with a real model, on the reference or on the runner that the arguments name."""
+    from scripts.make_granite import make_granite
+
+    session.run("conformance", "run", f"--gguf={make_granite()}", *session.posargs)
+
+
+@nox.session
+def wheel(session: nox.Session) -> None:
+    """The built wheel, on each supported Python and with the oldest and newest `openai`."""
+    session.run("tox", *session.posargs)
+
+
+@nox.session
+@nox.parametrize("cell", [nox.param(cell, id=cell.name) for cell in CELLS])
+def nightly(session: nox.Session, cell: Cell) -> None:
+    """One cell of the nightly matrix, reported under build/nightly/."""
+    from scripts.install_servers import install_llama_cpp, install_ollama
+    from scripts.setup_lavapipe import setup_lavapipe
+
+    options = [
+        f"--runner={cell.runner}",
+        f"--dialect={cell.dialect}",
+        f"--target-name={cell.target}",
+        *cell.options,
+    ]
+    if cell.runner == "llama-server":
+        options.append(f"--server-binary={install_llama_cpp(9222)}")
+    elif cell.runner == "ollama":
+        options.append(f"--server-binary={install_ollama()}")
+    session.run(
+        *("conformance", "run", *options, f"--report=build/nightly/{cell.name}", *session.posargs),
+        env=setup_lavapipe() if "lavapipe" in cell.target else {},
+        # A vendor's failures are the result. Ours are a regression.
+        success_codes=[0] if cell.runner.startswith("reference") else [0, 1],
+    )
+
+
+@nox.session
+def site(session: nox.Session) -> None:
+    """The scorecards of reports/ and of the nightly cells, in build/site."""
+    script(session, "merge_nightly")
+
+
+@nox.session
+def publish(session: nox.Session) -> None:
+    """Judge the published servers again, into reports/."""
+    script(session, "publish_reports", *session.posargs)
+
+
+@nox.session
+def benchmark(session: nox.Session) -> None:
+    """Speed and memory, each beside its target."""
+    script(session, "benchmark", *session.posargs)
+
+
+@nox.session
+def generate(session: nox.Session) -> None:
+    """Rewrite the generated schemas and docs."""
+    script(session, "write_generated")
+    script(session, "write_coverage")

@@ -1,0 +1,49 @@
+import pytest
+import yaml
+
+from conformance.launch import load_runner
+from conformance.results.model import Result, Run, Target
+from conformance.results.store import save_run
+from conformance.scripted import DIALECTS
+from scripts.merge_nightly import merge
+from scripts.nightly import ALL_DIALECTS, CELLS, matrix
+from tests.support.command import ROOT
+
+
+def self_hosted(variable):
+    return {cell["runs-on"][1] for cell in matrix(variable) if "self-hosted" in cell["runs-on"]}
+
+
+def test_self_hosted_cells_wait_for_the_variable():
+    assert self_hosted("") == set()
+    assert self_hosted(" CUDA, rocm\n") == {"cuda", "rocm"}
+    with pytest.raises(SystemExit, match="not cude"):
+        matrix("cude")
+
+
+def test_the_matrix_covers_every_backend_and_dialect():
+    assert set(ALL_DIALECTS) == set(DIALECTS)
+    assert len({cell.name for cell in CELLS}) == len(CELLS)
+    references = {path.stem for path in (ROOT / "runners").glob("reference-*.toml")}
+    assert {load_runner(cell.runner).name for cell in CELLS} == references | {"llama-server", "ollama"}
+
+
+def test_pull_requests_never_reach_a_self_hosted_machine():
+    for path in (ROOT / ".github/workflows").iterdir():
+        workflow = yaml.load(path.read_text(), yaml.BaseLoader)
+        assert workflow["permissions"] == {"contents": "read"}
+        if any("pull_request" in event for event in workflow["on"]):
+            assert {job["runs-on"] for job in workflow["jobs"].values()} == {"ubuntu-24.04"}
+
+
+def test_a_cell_that_did_not_run_says_so(tmp_path):
+    target = Target(mode="scripted", name="reference-cpu", dialect="hermes")
+    run = Run(
+        target=target, started="2026-01-02T03:04:05+00:00", results=[Result(id="a/b[c]", outcome="pass")]
+    )
+    save_run(tmp_path / "nightly/reference-cpu-hermes", run)
+    assert merge(tmp_path, tmp_path / "none") == 0
+    summary = (tmp_path / "site/summary.md").read_text().replace("\\", "").lower().splitlines()
+    assert any("reference-cuda-hermes" in line and "not run" in line for line in summary)
+    assert not any("reference-cpu-hermes" in line and "not run" in line for line in summary)
+    assert (tmp_path / "history/reference-cpu-hermes/2026-01-02.json.xz").exists()

@@ -1,0 +1,49 @@
+"""The reference passes every case, and is held to its snapshots."""
+
+import re
+import shutil
+
+import pytest
+
+from conformance.catalog import load_catalog
+from conformance.run.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
+from conformance.scripted import DIALECTS
+from tests.support.command import ROOT, read_report, run
+
+QUICK = {"hermes": [], "qwen-xml": ["-m", "smoke or reasoning"], "glm": ["-m", "smoke or reasoning"]}
+
+
+def assert_all_pass(folder, dialect, *selection):
+    done = run("run", f"--dialect={dialect}", f"--report={folder}", *selection, timeout=1800)
+    assert {result["outcome"] for result in read_report(folder)["results"]} == {"pass"}, done.stdout[-8000:]
+    assert done.returncode == 0
+
+
+@pytest.mark.parametrize("dialect", QUICK)
+def test_the_reference_passes(tmp_path, dialect):
+    assert_all_pass(tmp_path, dialect, *QUICK[dialect])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_reference_passes_the_whole_catalogue(tmp_path, dialect):
+    assert_all_pass(tmp_path, dialect)
+
+
+def test_each_case_has_one_snapshot():
+    wanted = {snapshot_file(REFERENCE_SNAPSHOTS, case.id) for case in load_catalog() if not case.spec.driver}
+    assert set(REFERENCE_SNAPSHOTS.rglob("*.txt")) == wanted
+
+
+def test_swapping_two_events_in_the_server_fails_a_snapshot(tmp_path):
+    shutil.copytree(ROOT / "conformance", tmp_path / "conformance")
+    for data in ("cases", "runners"):
+        (tmp_path / data).symlink_to(ROOT / data)
+    source = tmp_path / "conformance/reference/api/responses_items.py"
+    text = source.read_text()
+    first, second = re.search(r'( +yield "output_text.done".*\n)(.*\n)', text).groups()
+    source.write_text(text.replace(first + second, second + first))
+    done = run("run", "--case=basics/text-answer[responses-stream]", cwd=tmp_path)
+    assert (done.returncode, "[must] snapshot.match" in done.stdout) == (1, True), done.stdout
+    assert "| -  response." in done.stdout
+    assert "| +  response." in done.stdout
