@@ -68,6 +68,12 @@ class DeepSeek(_Sectioned):
     call_end = "<｜tool▁call▁end｜>"
     closer = "<｜tool▁calls▁end｜>"
 
+    def adapt(self, messages: list[Json]) -> list[Json]:
+        """These templates open no new turn straight after the assistant's own."""
+        if messages and messages[-1]["role"] == "assistant":
+            return [*messages, {"role": "user", "content": ""}]
+        return messages
+
 
 class Kimi(_Sectioned):
     opener = "<|tool_calls_section_begin|>"
