@@ -78,6 +78,11 @@ class CaseItem(pytest.Function):
     result: Result | None = None
     explanation = ""
 
+    @property
+    def id(self) -> Any:
+        """pytest 9.2 keeps the `[...]` apart in ids that it reads back, so `--lf` needs the same form here."""
+        return type(whole := super().id).parse(str(whole))
+
     def setup(self) -> None:
         super().setup()
         venue = self.config.stash[VENUE]
