@@ -2,7 +2,7 @@ purpose: The answer is exact when the prompt ends just before, on or just after 
 sources: [ggml-org/llama.cpp#18835]
 parameters:
   # The template and the request add about a dozen tokens, so these straddle 512 and 2048.
-  words: [499, 500, 501, 502, 503, 504, 2035, 2041]
+  words: [499, 500, 501, 502, 503, 504, 505, 2035, 2041]
 apis: [chat]
 stream: [false]
 tags: [arithmetic]

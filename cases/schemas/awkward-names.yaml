@@ -19,6 +19,7 @@ turns:
   - user: >-
       Describe the field with name age, type whole, arguments none, properties 2, required true, max-size 3,
       max.size small and -i false.
+    request: {max_tokens: 256}  # A model that a grammar has pushed off its script rambles.
     model:
       - call: describe_field
         arguments:

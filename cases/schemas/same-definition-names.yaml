@@ -22,6 +22,7 @@ tools:
 request: {parallel_tool_calls: true}
 turns:
   - user: In one turn, set the volume to 6, and the first light on and the second off.
+    request: {max_tokens: 256}  # A model that a grammar has pushed off its script rambles.
     model:
       - call: set_volume
         arguments: {to: 6}

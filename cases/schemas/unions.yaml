@@ -17,6 +17,7 @@ tools:
       required: [pages]
 turns:
   - user: Print the pages 2 and 9 of the document.
+    request: {max_tokens: 256}  # A model that a grammar has pushed off its script rambles.
     model:
       - call: print_pages
         arguments: {pages: [2, 9]}
