@@ -111,7 +111,7 @@ def stop(body: Fields) -> tuple[str, ...]:
 
 
 def template_options(body: Fields, holder: Fields, effort_key: str) -> Json:
-    options: Json = {}
+    options: Json = {"enable_thinking": True}
     if holder.has(effort_key):
         effort = holder.one_of(effort_key, _EFFORTS)
         options = {"reasoning_effort": effort, "enable_thinking": effort != "none"}
