@@ -12,6 +12,7 @@ from conformance.wire.sse import Span
 MAX_CAUSES_PER_RULE = 20
 MAX_MESSAGE = 4000
 CONTEXT_BYTES, MARKED_BYTES = 160, 1200
+_WITNESSES = {"sdk.raises", "sdk.same-turn"}
 
 
 def examine(answer: Answer, step: Step | None = None) -> list[Finding]:
@@ -32,7 +33,21 @@ def apply_rules(subjects: Sequence[object], answer: Answer | None) -> list[Findi
         if not RULES[rule_id].explained_by & fired.keys()
         for finding in found
     ]
+    for witness in _WITNESSES & fired.keys():
+        kept = _blame_for_the_sdk(kept, RULES[witness].explained_by | {witness})
     return by_level(kept)
+
+
+def _blame_for_the_sdk(findings: list[Finding], causes: frozenset[str]) -> list[Finding]:
+    """The SDK was seen to break, so the finding that explains it has to say so."""
+    if any(finding.rule in causes and Client.SDK in finding.breaks for finding in findings):
+        return findings
+    return [
+        finding.model_copy(update={"breaks": sorted([*finding.breaks, Client.SDK])})
+        if finding.rule in causes
+        else finding
+        for finding in findings
+    ]
 
 
 def by_level(findings: Iterable[Finding]) -> list[Finding]:

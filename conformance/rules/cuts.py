@@ -6,6 +6,7 @@ from conformance.apis.turn import Finish, Turn
 from conformance.apis.values import show
 from conformance.rules.base import CASE, UPSTREAM, Problem, rule
 from conformance.rules.compare import argument_change, is_as_written
+from conformance.rules.expectation import Expectation
 from conformance.rules.subjects import Scripted, Step
 from conformance.terms import Client, Level, Mode
 
@@ -89,6 +90,8 @@ def streaming_changes_nothing(reply: Scripted) -> Iterator[Problem]:
     if not reply.expected.twin or other is None or not other.served or other.streamed == this.streamed:
         return
     streamed, plain = (this.turn, other.turn) if this.streamed else (other.turn, this.turn)
+    if not reply.expected.agreed and not _model_wrote_the_same(streamed, plain, reply.expected):
+        return
     one, two = _view(streamed), _view(plain)
     call_as_text = len(streamed.calls) > len(plain.calls) and plain.text.strip().startswith(str(one["text"]))
     for key in one:
@@ -96,6 +99,12 @@ def streaming_changes_nothing(reply: Scripted) -> Iterator[Problem]:
             message = f"{key}: {show(one[key])} when streamed, and {show(two[key])} when not"
             yield Problem(message, at=reply.turn.finish_span, cause=key)
             return
+
+
+def _model_wrote_the_same(one: Turn, two: Turn, expected: Expectation) -> bool:
+    """A server's grammar may forbid a slip. The model then leaves its script, and need not repeat itself."""
+    counts = {turn.usage.output for turn in (one, two) if turn.usage}
+    return len(counts) < 2 and (is_as_written(one, expected) or is_as_written(two, expected))
 
 
 def _view(turn: Turn) -> dict[str, object]:

@@ -25,7 +25,6 @@ def _whole_calls(served: Served) -> tuple[ToolCall, ...]:
 @rule(
     "tools.call-ids",
     Level.MUST,
-    breaks={Client.SDK},
     explained_by={"chat.call-start", "chat.required-fields", "responses.required-fields"},
 )
 def calls_have_their_own_ids(served: Served) -> Iterator[Problem]:

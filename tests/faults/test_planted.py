@@ -8,7 +8,7 @@ from conformance.apis.answer import Answer
 from conformance.judge.verdict import judge
 from conformance.rules import RULES, witness
 from conformance.scripted import HANDSHAKE
-from conformance.terms import Client, Level, Outcome
+from conformance.terms import Client, Level, Mode, Outcome
 from conformance.wire.client import Limits
 from tests.faults.bench import PATIENT, told
 from tests.faults.planted import FAULTS
@@ -56,6 +56,24 @@ def misleads_the_sdk(answer):
     seen = witness.testify(answer)
     ours = tuple((call.id, call.name, call.arguments) for call in answer.turn.calls)
     return bool(seen.raised) or (seen.text, seen.calls) != (answer.turn.text, ours)
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [
+        ("call_left_as_text", Outcome.INCONCLUSIVE),
+        ("name_keeps_a_prefix", Outcome.INCONCLUSIVE),
+        ("types_guessed_from_the_text", Outcome.INCONCLUSIVE),
+        ("arguments_end_inside_an_escape", Outcome.INCONCLUSIVE),
+        ("namespace_skipped", Outcome.INCONCLUSIVE),
+        ("namespace_skipped_and_not_counted", Outcome.FAIL),
+        ("silence_after_200", Outcome.FAIL),
+        ("tool_choice_ignored", Outcome.FAIL),
+    ],
+)
+def test_on_any_model_only_what_no_model_can_cause_fails(bench, name, outcome):
+    result = bench.run(FAULTS[name].cases[0], FAULTS[name].behaviour, Mode.ANY_MODEL)
+    assert result.outcome is outcome, told(result)
 
 
 def test_pytest_endpoint_fails_on_the_founding_faults(bench, tmp_path):

@@ -5,7 +5,7 @@ import pytest
 
 from conformance.judge.verdict import judge
 from conformance.rules import RULES
-from conformance.terms import Api, Level, Outcome
+from conformance.terms import Api, Client, Level, Outcome
 from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired
 from tests.rules.examples import EXAMPLES
@@ -54,6 +54,16 @@ def test_no_fault_can_be_explained_away():
         for cause in rule.explained_by
         if gravity(RULES[cause].level) > gravity(rule.level)
     ]
+
+
+def test_the_cause_of_the_sdks_failure_names_the_sdk():
+    """A call takes the index of a message that is then never closed. Codex loses the text; so does the SDK."""
+    events = calls(Api.RESPONSES, text=HELLO).payloads()
+    events.remove(next(event for event in events if event["type"] == "response.output_item.done"))
+    del events[-1]["response"]["output"][0]
+    reply = calls(Api.RESPONSES).holding(events).swapping("output_index", 1, 0)
+    musts = [f for f in judge(case(reply, WANTS_READ | {"text": HELLO})).findings if f.level is Level.MUST]
+    assert [(f.rule, f.breaks) for f in musts] == [("responses.item-done", [Client.CODEX, Client.SDK])]
 
 
 def test_only_a_must_breaks_a_client():

@@ -111,12 +111,14 @@ EXAMPLES = {
         fires=[
             twins(says(CHAT, "Hel", cut=True), says(CHAT, "Hello", False, cut=True), CUT_TEXT),
             twins(calls(CHAT), says(CHAT, stream=False), UNAGREED),
-            twins(calls(CHAT, Call("list", "{}")), says(CHAT, "", stream=False), UNAGREED),
+            twins(calls(CHAT, Call("list", "{}"), text=HELLO), says(CHAT, stream=False), UNAGREED),
         ],
         quiet=[
             twins(calls(CHAT, BROKEN, cut=True), says(CHAT, "", False, cut=True), CUT_CALL),
             twins(calls(CHAT, BROKEN, cut=True), says(CHAT, "<tool_call>{", False, cut=True), CUT_CALL),
             twins(says(CHAT, "Other."), says(CHAT, stream=False), WANTS_TEXT),
+            twins(says(CHAT, "Other."), says(CHAT, "Else.", stream=False), UNAGREED),
+            twins(says(CHAT, "Other.", output_tokens=3), says(CHAT, stream=False), UNAGREED),
         ],
     ),
     "reply.unagreed": Examples(
