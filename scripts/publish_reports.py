@@ -87,11 +87,12 @@ def judge(target: Target, dialect: str, options: Sequence[str], scratch: Path) -
     command = [sys.executable, "-m", "conformance", "run", f"--runner={target.runner}", "-q", *options]
     if target.install:
         command.append(f"--server-binary={target.install()}")
-    if target.is_proxy:
-        command.append("--api-key-env=LITELLM_MASTER_KEY")
-    with _reference(dialect, scratch) if target.is_proxy else contextlib.nullcontext({}) as upstream:
+    with contextlib.ExitStack() as stack:
         # With TMPDIR here, every temporary path that a server can mention has a known start.
-        env = {**os.environ, **upstream, "TMPDIR": str(scratch)}
+        env = {**os.environ, "TMPDIR": str(scratch)}
+        if target.is_proxy:
+            env |= stack.enter_context(_reference(dialect, scratch))
+            command.append("--api-key-env=LITELLM_MASTER_KEY")
         status = subprocess.run(command, env=env, check=False).returncode
     # 1 is a server that failed cases, and 3 a run with cases that could not be judged; both are results.
     if status not in (0, 1, 3):
@@ -115,6 +116,8 @@ def save(name: str, folder: Path, path: Path, scratch: Path) -> None:
         commands = {"rerun": f"python -m scripts.publish_reports {name} {dialect}", "serve": ""}
     else:
         commands = {key: _without_binary(getattr(report, key)) for key in ("rerun", "serve")}
+    # Every target is a CPU build, though only the reference says so itself.
+    target = report.target.model_copy(update={"backend": report.target.backend or {"backend": "cpu"}})
     places = {
         scratch: "<tmp>",
         folder: "<report>",
@@ -123,7 +126,7 @@ def save(name: str, folder: Path, path: Path, scratch: Path) -> None:
         ROOT: "<checkout>",
         Path.home(): "~",
     }
-    text = compact_json(report.model_copy(update=commands))
+    text = compact_json(report.model_copy(update={**commands, "target": target}))
     save_compact(path, without_paths(text, places))
     click.echo(f"{path}: {(size := path.stat().st_size):,} bytes")
     if size > MAX_BYTES:

@@ -8,17 +8,20 @@ from pathlib import Path
 from conformance.errors import InputError
 from conformance.files import MIB, read_bytes, write_atomically
 from conformance.results.causes import group_by_cause
-from conformance.results.model import Result, Run
+from conformance.results.model import Finding, Result, Run
 from conformance.results.store import MAX_FILE, RESULTS_FILE, load_recording, load_run, parse_saved
-from conformance.terms import Outcome
-from conformance.wire.exchange import Record, Request
+from conformance.terms import Level, Outcome
+from conformance.wire.exchange import Exchange, Record, Request
 
 SUFFIX = ".json.xz"
+MAX_ANSWER = 32 * 1024
 
 
 class Sent(Record):
     request: Request
     status: int | None = None
+    answer: str | None = None
+    """The whole body, where an excerpt leaves out the middle of what it marks and the body is small."""
 
 
 class _Requests(Record):
@@ -99,4 +102,12 @@ def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
     if recording.id == result.id and 0 <= result.trial < len(recording.trials):
         for step, played in enumerate(recording.trials[result.trial].steps):
             if step in wanted:
-                yield step, Sent(request=played.exchange.request, status=played.exchange.status)
+                yield step, _describe(played.exchange, [f for f in result.findings if f.step == step])
+
+
+def _describe(exchange: Exchange, findings: list[Finding]) -> Sent:
+    text = exchange.body.decode(errors="backslashreplace") if len(exchange.body) <= MAX_ANSWER else None
+    abridged = text and any(
+        f.excerpt and f.excerpt.marked not in text for f in findings if f.level is Level.MUST
+    )
+    return Sent(request=exchange.request, status=exchange.status, answer=text if abridged else None)

@@ -25,6 +25,10 @@ class Replay:
     body_file: str | None
     """Set where the body cannot go on a command line. Runs that send the same body share the file."""
 
+    @property
+    def answer_file(self) -> str | None:
+        return f"{digest(self.sent.answer, 12)}.txt" if self.sent.answer else None
+
 
 class Evidence:
     def __init__(self, card: Card, result: Result) -> None:

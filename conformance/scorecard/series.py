@@ -56,7 +56,11 @@ def arrange(reports: Iterable[Report]) -> list[Series]:
 
 def _setting(target: Target) -> tuple[str, ...]:
     backend = target.backend or {}
-    device = str(backend.get("backend") or ""), "software" if backend.get("software") else ""
+    # Few servers say what they compute on, so the CPU is not set apart from silence.
+    device = (
+        str(backend.get("backend") or "").removesuffix("cpu"),
+        "software" if backend.get("software") else "",
+    )
     return target.name, target.mode, target.model, target.dialect or "", *device
 
 

@@ -51,8 +51,11 @@ def _files_of_run(pages: "_Pages", series: Series, entry: Entry) -> Iterator[tup
     for case, evidence in by_case.items():
         page = pages.render("case.html", f"{folder}/cases", card=card, case=case, evidence=evidence)
         yield f"{folder}/{links.case_page(case)}", page
-        for replay in (replay for each in evidence for replay in each.replays if replay.body_file):
-            yield f"requests/{replay.body_file}", replay.sent.request.body
+        for replay in (replay for each in evidence for replay in each.replays):
+            if replay.body_file:
+                yield f"requests/{replay.body_file}", replay.sent.request.body
+            if replay.sent.answer:
+                yield f"answers/{replay.answer_file}", replay.sent.answer
 
 
 class _Pages:

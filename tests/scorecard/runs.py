@@ -12,6 +12,7 @@ from conformance.scorecard.card import Card
 
 Json = dict[str, Any]
 
+ANSWER = "data: the start, the middle and the end"
 HOSTILE = (
     '</pre></title><script>window.hacked=1</script><img src=x onerror="window.hacked=1">'
     "\" onfocus='window.hacked=1' ]]> &amp; `` | \\| [link](//example.com) @someone $(touch hacked) \x1b[2J\u202e"
@@ -50,7 +51,7 @@ def save(folder: Path, data: Json) -> Path:
 def with_exchange(
     folder: Path, failed: Json, body: str, url: str = "http://127.0.0.1:1/v1/responses"
 ) -> Json:
-    exchange = {"request": {"api": "responses", "url": url, "body": body}, "status": 200}
+    exchange = {"request": {"api": "responses", "url": url, "body": body}, "status": 200, "body": ANSWER}
     steps = [{"exchange": exchange, "expected": {}}]
     recording = {"id": failed["id"], "api": "responses", "mode": "scripted", "trials": [{"steps": steps}]}
     folder.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from conformance.results import compact
 from conformance.results.compact import compact_json, load_report, save_compact
 from conformance.scorecard.card import Card
 from conformance.scorecard.evidence import Evidence
-from tests.scorecard.runs import conformance, finding, result, run, save, save_hostile, with_exchange
+from tests.scorecard.runs import ANSWER, conformance, finding, result, run, save, save_hostile, with_exchange
 
 
 def files_of(site: Path) -> dict[str, str]:
@@ -59,14 +59,17 @@ def test_an_expected_run_that_is_absent_reads_not_run(tmp_path: Path) -> None:
 
 
 def test_a_compact_file_makes_the_same_site_as_its_folder(tmp_path: Path) -> None:
-    folder, excerpt = tmp_path / "run", {"offset": 0, "before": "", "marked": "the bytes", "after": ""}
+    folder, excerpt = (
+        tmp_path / "run",
+        {"offset": 0, "before": "", "marked": "the start […] end", "after": ""},
+    )
     failed = with_exchange(folder, result("a/x[1]", "fail", finding(excerpt=excerpt)), "long " * 1000)
     warned = [result(f"a/y[{n}]", "warn", finding(level="should", excerpt=excerpt)) for n in range(3)]
     save(folder, run(failed, *warned))
     save_compact(tmp_path / "reports" / "run.json.xz", compact_json(load_report(folder)))
     site = build(tmp_path / "from-file", tmp_path / "reports")
     assert site == build(tmp_path / "from-folder", folder)
-    assert "long " * 1000 in site.values()
+    assert {"long " * 1000, ANSWER} <= set(site.values())
 
 
 def test_a_rebuild_removes_its_old_pages_and_touches_no_other_file(tmp_path: Path) -> None:
