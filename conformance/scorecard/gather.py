@@ -18,7 +18,9 @@ def gather(paths: Sequence[Path], expected: Sequence[str]) -> tuple[list[Report]
         else:
             files |= {file.resolve(): file for file in found}
     reports = [load_report(file) for file in files.values()]
-    present = {*map(name_of, files), *(report.target.name for report in reports)}
+    # A compact file is an earlier run, and must not stand in for one that is due.
+    fresh = [pair for pair in zip(files, reports, strict=True) if pair[0].suffix.lower() != ".xz"]
+    present = {name for file, report in fresh for name in (name_of(file), report.target.name)}
     return reports, [name for name in dict.fromkeys(wanted) if name not in present]
 
 

@@ -52,6 +52,8 @@ def test_modes_are_never_ranked_together(tmp_path: Path) -> None:
 def test_an_expected_run_that_is_absent_reads_not_run(tmp_path: Path) -> None:
     (tmp_path / "died").mkdir()
     given = [save(tmp_path / "cpu", run(result("a/x[1]"))), tmp_path / "died", tmp_path / "nothing-*"]
+    given.append(tmp_path / "cuda.json.xz")
+    save_compact(given[-1], json.dumps(run(result("a/x[1]"), target={"name": "cuda"})))
     site = build(tmp_path / "site", *given, "--expect=cpu", "--expect=cuda", "--expect=died")
     assert site["summary.md"].endswith("## Not run\n\n`cuda`, `died`\n")
     assert "cuda: not run" in site["index.html"]
