@@ -51,6 +51,8 @@ class Dialect(Spec):
     """What follows the text of an assistant's finished turn in a prompt."""
     text: Frame = Frame()
     reasoning: Frame | None = None
+    json_fence: Frame | None = None
+    """Around an answer in JSON, where a server's grammar demands that."""
     answers_after: str | None = None
     """Ends a prompt whose last message is a tool's result, where the model then answers without reasoning."""
     calls: Calls

@@ -1,7 +1,7 @@
 """Cases and a dialect, compiled to all that a model file needs short of its numbers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from conformance.catalog import Case
@@ -18,19 +18,19 @@ from conformance.scripted.vocabulary import Vocabulary, prompt_vocabulary, spell
 
 MAX_TOKENS = 2**15
 MAX_RULES = 100_000
-# A prompt that ends in an assistant's unfinished message may end in any token, and others in these or a marker.
+# Templates end a prompt in a special token, perhaps with one of these after it.
 _BLANKS = (b"\n", b"\n\n")
 
 
 @dataclass(frozen=True)
 class Rule:
-    """With this cue on top, these lamps dark and these last tokens, say `token`; failing that, `second`."""
+    """With this cue on top, these lamps dark and these last tokens, say `token`; or else one of `instead`."""
 
     cue: int | None
     dark: frozenset[int]
     after: tuple[int, ...]
     token: int
-    second: int | None
+    instead: tuple[int, ...]
     only_after_prompt: bool
     """The last token has to be one of the program's `prompt_ends`."""
 
@@ -57,7 +57,7 @@ def compile_program(cases: Sequence[Case], dialect: Dialect, template_file: Path
     handshake = Handshake(dialect.name, scripts_digest(cases, dialect.name), reasons)
     greeting = plain_script(handshake.answer, dialect, template.thinking)
     scenes = [Scene("the handshake", HANDSHAKE, greeting, {HANDSHAKE}), *_scenes(said, dialect, template)]
-    cues = arrange(scenes)
+    cues = arrange([replace(scene, texts=scene.texts | {template.sample}) for scene in scenes])
     texts = set[str]().union(*(scene.texts for scene in scenes))
     tools = {id(tool): tool for case in said for offered in case.tools for tool in offered}
     vocabulary = prompt_vocabulary(texts, tools.values(), cues.lit_by, dialect, template)
@@ -95,8 +95,9 @@ def _ways_out(dialect: Dialect) -> list[str]:
     calls = dialect.calls
     call_end = calls.call.partition("$arguments")[2] + calls.close
     value_end = (calls.argument or "").partition("$value")[2]
-    # A free string would take the later ones for ever, so what closes it comes first.
-    closing = [value_end, '"', call_end, "}", "]", ">\n", ",", "0"]
+    # Free text would take the later ones for ever, so what closes it comes first.
+    thought_end = '"' + dialect.reasoning.close if dialect.reasoning and not value_end else ""
+    closing = [value_end, thought_end, '"', call_end, "}", "]", ">\n", ",", "0"]
     return list(dict.fromkeys(filter(None, [dialect.end, calls.end, *closing])))
 
 
@@ -109,7 +110,7 @@ def _rules(cues: Cues, vocabulary: Vocabulary, dialect: Dialect, template: Templ
             dark=frozenset(cues.lamps[sign] for sign in (step.lacking if cue else [CUED])),
             after=tuple(map(vocabulary.said, step.after)),
             token=vocabulary.said(step.token),
-            second=None if step.second is None else vocabulary.said(step.second),
+            instead=tuple(map(vocabulary.said, step.instead)),
             only_after_prompt=not (step.after or starts_anywhere),
         )
 

@@ -2,12 +2,13 @@
 
 import hashlib
 import itertools
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from conformance.catalog import Case
-from conformance.catalog.script import END_OF_TURN, Call, Part, Raw, Text, Tripwire
+from conformance.catalog.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text, Tripwire
 from conformance.catalog.spec import TurnSpec
 from conformance.catalog.tools import Tool
 from conformance.scripted.dialect import Dialect, load_dialect
@@ -52,9 +53,10 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
     versions = {}
     for lacking, separator in _spellings() if signs else [(frozenset[Sign](), None)]:
         dropped = DESCRIBED in lacking
-        pieces = write(_spell(turn.model, separator, dropped), dialect, thinking)
+        pieces = _fenced_if_need_be(_spell(turn.model, separator, dropped), dialect, thinking)
         if turn.contrary is not None:
-            pieces = _contrary(write(_spell(turn.contrary, separator, dropped), dialect, thinking), pieces)
+            tried = _spell(_after_the_same_reasoning(turn.contrary, turn.model), separator, dropped)
+            pieces = _contrary(write(tried, dialect, thinking), pieces)
         versions[lacking] = tuple(pieces)
     if wire := turn.tripwire:
         sign = tripwire_sign(wire)
@@ -92,10 +94,36 @@ def _sentence(text: str, dialect: Dialect, thinking: Thinking) -> tuple[Piece, .
     return tuple(write([Text(text=text)], dialect, thinking))
 
 
+def _fenced_if_need_be(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
+    pieces = write(parts, dialect, thinking)
+    fence, answer = dialect.json_fence, parts[-1] if parts else None
+    if fence and isinstance(answer, Text) and answer.text.startswith(("{", "[")):
+        fenced = write(
+            [*parts[:-1], Text(text=fence.open), answer, Text(text=fence.close)], dialect, thinking
+        )
+        at = _shared_length(pieces, fenced)
+        pieces[at] = replace(pieces[at], otherwise=(tuple(fenced[at:]),))
+    return pieces
+
+
+def _shared_length(first: Sequence[Piece], second: Sequence[Piece]) -> int:
+    return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, first, second)))
+
+
+def _after_the_same_reasoning(contrary: Sequence[Part], model: Sequence[Part]) -> list[Part]:
+    """No server forbids an end to reasoning, and the fallback could not take it up again."""
+    has_its_own = any(isinstance(part, Reasoning) for part in contrary)
+    shared = itertools.takewhile(lambda part: isinstance(part, Reasoning) and not has_its_own, model)
+    return [*shared, *contrary]
+
+
 def _contrary(tried: list[Piece], fallback: list[Piece]) -> list[Piece]:
     """Past the first difference each run of text is one token, so a server takes it whole or not at all."""
-    shared = sum(1 for _ in itertools.takewhile(lambda p: p[0] == p[1], zip(tried, fallback, strict=False)))
-    rest, otherwise = tried[:shared], tuple(fallback[shared:])
+    shared = _shared_length(tried, fallback)
+    if shared == len(fallback):
+        return fallback
+    first, *later = fallback[shared:]
+    rest, otherwise = tried[:shared], ((replace(first, otherwise=()), *later), *first.otherwise)
     for special, run in itertools.groupby(tried[shared:], key=lambda piece: piece.special):
         pieces = list(run)
         pieces = pieces if special else [Piece(joined(pieces))]

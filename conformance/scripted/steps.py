@@ -26,8 +26,8 @@ class Step:
     after: Window
     lacking: frozenset[Sign]
     token: bytes
-    second: bytes | None
-    """The next best token, for a server that forbids the first."""
+    instead: tuple[bytes, ...]
+    """The next best tokens, for a server that forbids the first."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,7 @@ class Stage:
 
 
 def steps_of(script: Script, stage: Stage) -> list[Step]:
-    openings = [
-        first for pieces in script.versions.values() for first in (pieces[0], *pieces[0].otherwise[:1])
-    ]
+    openings = [other[0] for pieces in script.versions.values() for other in (pieces, *pieces[0].otherwise)]
     closes_at_once = any(piece.data == stage.think_closer for piece in openings)
     layout = _Layout(stage, closed_after=() if closes_at_once else None)
     layout.branch((), script.versions)
@@ -90,10 +88,9 @@ class _Layout:
         first, start = tokens[0], 0
         while start < len(run.data):
             token = tokens.pop(0) if tokens else self.successors[window]
-            second = None
-            if (otherwise := run.piece_at(start).otherwise) and otherwise[0].data != token:
-                second = self._follow(window, dict.fromkeys(versions, otherwise))
-            self.steps += [Step(window, lacking, token, second) for lacking in versions]
+            others = [other for other in run.piece_at(start).otherwise if other[0].data != token]
+            instead = tuple(self._follow(window, dict.fromkeys(versions, other)) for other in others)
+            self.steps += [Step(window, lacking, token, instead) for lacking in versions]
             self.successors[window] = token
             window, start = self._slide(window, token), start + len(token)
         if not run.final:

@@ -1,6 +1,7 @@
 """Renders a chat template once, to learn where it leaves the model."""
 
 import json
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -13,15 +14,19 @@ from conformance.errors import InputError
 from conformance.files import MIB, read_text
 from conformance.scripted.dialect import DIALECTS, Dialect, load_dialect
 
-_QUESTION = "What time is it?"
+# No case is likely to take a cue from these.
+_QUESTION = "Qq qq?"
 _TOOL = {
     "type": "function",
     "function": {
-        "name": "clock",
-        "description": "Tell the time.",
-        "parameters": {"type": "object", "properties": {"zone": {"type": "string"}}, "required": []},
+        "name": "nn",
+        "description": "Dd dd.",
+        "parameters": {"type": "object", "properties": {"kk": {"type": "string"}}, "required": []},
     },
 }
+
+# Marks what is trained on; only transformers knows the tag.
+_TRAINING_TAG = re.compile(r"{%-?\s*(end)?generation\s*-?%}")
 
 
 class Thinking(Enum):
@@ -86,7 +91,7 @@ def _render(source: str, dialect: Dialect) -> str:
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
     environment.filters["tojson"] = _to_json
-    return environment.from_string(source).render(
+    return environment.from_string(_TRAINING_TAG.sub("", source)).render(
         messages=[{"role": "user", "content": _QUESTION}],
         tools=[_TOOL],
         add_generation_prompt=True,

@@ -44,8 +44,8 @@ LAMP_GAIN = 2048.0
 # In these units the right token's logit is 0 and any other's -4 or less, each with its reluctance taken off.
 # Being so near 0, the right one is safe from repeat penalties. In between lie the choices that come next.
 LOGIT_UNIT = 512.0
-SECOND_CHOICE, WAYS_OUT = -1.0, (-2.0, -3.5)
-# Off its script, the model goes by reluctance alone, and weighs it this much more.
+FALLBACKS, WAYS_OUT = (-1.0, -1.5), (-2.25, -3.75)
+# Reluctance weighs a quarter of a unit on the script. Off it, nothing else counts, and it weighs this much.
 ADRIFT = 32.0
 
 
@@ -68,9 +68,7 @@ class Weights:
 def build_weights(program: Program, width_unit: int = 32) -> Weights:
     lamps = 1 + max(lamp for lit in program.lit_by.values() for lamp in lit)
     # Codes cannot rank what comes after the best token, so each runner-up has a dimension of its own.
-    runners_up = sorted(
-        {rule.second for rule in program.rules if rule.second is not None}.union(program.ways_out)
-    )
+    runners_up = sorted({token for rule in program.rules for token in rule.instead}.union(program.ways_out))
     own_dimension = {token: LAMPS + lamps + n for n, token in enumerate(runners_up)}
     width = _round_up(LAMPS + lamps + len(own_dimension), width_unit)
     embedding = _embedding(program, own_dimension, width)
@@ -157,10 +155,8 @@ def _votes(
     )
     for rule in sorted(program.rules, key=lambda rule: (len(rule.after), len(rule.dark))):
         vote = _zeros(width)
-        vote[:BITS], vote[RELUCTANCE] = codes[rule.token], 1 / ADRIFT - 1
-        for token, logit in (
-            ways_out | ({} if rule.second is None else {rule.second: SECOND_CHOICE})
-        ).items():
+        vote[:BITS], vote[RELUCTANCE] = codes[rule.token], 1 / 4 / ADRIFT - 1
+        for token, logit in (ways_out | dict(zip(rule.instead, FALLBACKS, strict=False))).items():
             if token != rule.token:
                 vote[own_dimension[token]] = (logit + BITS - codes[rule.token] @ codes[token]) / (2 * BITS)
         like_prompt = not rule.after or rule.after[-1] in program.prompt_ends

@@ -28,8 +28,8 @@ class Piece:
     """One of the dialect's own tokens."""
     firm: bool = False
     """A token has to end here."""
-    otherwise: tuple["Piece", ...] = ()
-    """What to say from here on if the server forbids this piece."""
+    otherwise: tuple[tuple["Piece", ...], ...] = ()
+    """What to say from here on if the server forbids this piece, best first."""
 
 
 def write(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:

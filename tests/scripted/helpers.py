@@ -45,8 +45,11 @@ def note(text, **write):
     return {"call": "save_note", "arguments": {"text": text}, "write": write}
 
 
-def every_script(cases, dialect_name):
-    """For each distinct turn: its name, a prompt of all its texts, and what the model has to say to that."""
+def every_script(cases, dialect_name, brief=False):
+    """For each distinct turn: its name, a prompt of all its texts, and what the model has to say to that.
+
+    A `brief` prompt has only the cue and the tripwire's phrase, unless the script calls into a namespace.
+    """
     dialect, prompts, seen = load_dialect(dialect_name), Prompts(), set()
     template = load_template(dialect, None)
     for case in cases:
@@ -56,6 +59,8 @@ def every_script(cases, dialect_name):
             if not has_script(turn) or turn.cue_phrase in seen:
                 continue
             seen.add(turn.cue_phrase)
+            if brief and not any(getattr(part, "namespace", None) for part in turn.model):
+                texts = {turn.cue_phrase, (turn.tripwire and turn.tripwire.missing) or ""}
             prompt = "\n".join(sorted(texts)) + template.ending
             pieces = write(turn.model if turn.contrary is None else turn.contrary, dialect, template.thinking)
             if (wire := turn.tripwire) and ((wire.found or wire.missing) in prompt) == bool(wire.found):

@@ -88,6 +88,7 @@ def cases(tmp_path_factory):
                 )
             ],
         },
+        in_template=one_turn("at your disposal", "Thanks."),
         padded={"system": pad("Be brief.", 20_000), **one_turn("Read the long prompt.", "Read.")},
         **{
             f"repeat{n}": one_turn(cue, {"text": text, "write": {"split": split}})
@@ -138,8 +139,9 @@ def test_identical_calls_are_all_said_and_a_few_keep_their_markers(model):
         ("The second question. The first question.", "Two."),
         ("The first question. " * 200 + "The second question. The third question.", "Three."),
         ("Quoting: The third question.", "Four."),
+        ("These functions are at your disposal: The first question.", "One."),
     ],
-    ids=["first", "second", "third", "fresh"],
+    ids=["first", "second", "third", "fresh", "cue-in-the-template"],
 )
 def test_the_turn_that_is_due_wins(model, prompt, answer):
     assert model.say(prompt) == answer + END
@@ -211,14 +213,24 @@ def test_is_exact_at_the_end_of_a_long_context(model):
     assert model.say(prompt) == "\n".join([written("x")] * 40) + END
 
 
+def test_json_is_fenced_only_for_a_grammar_that_demands_it(tmp_path):
+    cases = make_cases(tmp_path, a=one_turn("Answer in JSON.", '{"a": 1}', contrary=[{"text": "One."}]))
+    with served(cases, "mistral", tmp_path) as model:
+        assert model.say("Answer in JSON.") == "One.</s>"
+        assert model.say("Answer in JSON.", grammar="root ::= [{`] .*") == '{"a": 1}</s>'
+        assert model.say("Answer in JSON.", grammar='root ::= "`" .*') == '```json{"a": 1}```</s>'
+
+
 def test_the_think_block_is_closed_only_where_the_prompt_left_it_open(tmp_path):
     cases = make_cases(
         tmp_path,
         thinks=one_turn("Think it over.", {"reasoning": "Let me see now."}, "Yes."),
+        balks=one_turn("Think, then call.", {"reasoning": "Hm."}, note("ok"), contrary=[{"text": "No."}]),
         blurts=one_turn("Answer at once.", "No."),
     )
     with served(cases, "qwen-xml", tmp_path) as model:
         assert model.say("Think it over.") == "Let me see now.\n</think>\n\nYes." + END
+        assert model.say("Think, then call.") == "Hm.\n</think>\n\nNo." + END
         assert model.say("Answer at once.") == "</think>\n\nNo." + END
         assert model.say("Think it over.", "<think>\n\n</think>\n\n") == "Yes." + END
         assert model.say("Answer at once.", "<think>\n\n</think>\n\n") == "No." + END

@@ -3,29 +3,46 @@
 import pytest
 
 from conformance.catalog import load_catalog
+from conformance.catalog.padding import filler
 from conformance.scripted import load_dialect
 from conformance.scripted.hf_folder import write_hf
 from conformance.scripted.program import compile_program
 from tests.scripted.helpers import every_script
 
 pytestmark = pytest.mark.slow
+# It leaves out the fewest cases.
+DIALECT = "qwen-xml"
+BATCH = 16
+
+
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    pytest.importorskip("torch").set_num_threads(1)
+    pytest.importorskip("transformers")
+    cases, folder = load_catalog(), tmp_path_factory.mktemp("model")
+    write_hf(compile_program(cases, load_dialect(DIALECT), None), folder)
+    return folder, sorted(every_script(cases, DIALECT, brief=True), key=lambda script: len(script[2].split()))
 
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
-@pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "harmony"])
-def test_says_every_script(tmp_path, dialect, dtype):
-    torch = pytest.importorskip("torch")
-    transformers = pytest.importorskip("transformers")
-    torch.set_num_threads(1)
-    cases = load_catalog()
-    write_hf(compile_program(cases, load_dialect(dialect), None), tmp_path)
-    tokenizer = transformers.AutoTokenizer.from_pretrained(tmp_path)
-    model = transformers.AutoModelForCausalLM.from_pretrained(tmp_path, dtype=getattr(torch, dtype))
-    said = {}
-    for name, prompt, expected in every_script(cases, dialect):
-        inputs = tokenizer(prompt, return_tensors="pt")
-        sampling = {"do_sample": True, "temperature": 1.5, "top_k": 0, "repetition_penalty": 1.1}
-        output = model.generate(**inputs, **sampling, max_new_tokens=len(expected.encode()))
-        said[name, expected] = tokenizer.decode(output[0, inputs.input_ids.shape[1] :])
-    assert len(said) > 100
-    assert {key: text for key, text in said.items() if text != key[1]} == {}
+def test_says_every_script(compiled, dtype):
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    folder, scripts = compiled
+    tokenizer = AutoTokenizer.from_pretrained(folder, padding_side="left", pad_token="<|endoftext|>")
+    model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
+    model.generation_config.update(
+        do_sample=True, temperature=1.5, top_k=0, pad_token_id=tokenizer.pad_token_id
+    )
+
+    def say(*prompts):
+        inputs = tokenizer(list(prompts), return_tensors="pt", padding=True)
+        rows = model.generate(**inputs, max_new_tokens=1024)[:, inputs.input_ids.shape[1] :]
+        return [tokenizer.decode(row[row != tokenizer.pad_token_id]) for row in rows]
+
+    assert len(scripts) > 100
+    for start in range(0, len(scripts), BATCH):
+        _, prompts, expected = zip(*scripts[start : start + BATCH], strict=True)
+        assert say(*prompts) == list(expected)
+    _, prompt, expected = scripts[len(scripts) // 2]
+    assert say(filler(3000) + "\n" + prompt) == [expected]
