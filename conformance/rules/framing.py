@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from conformance.apis.responses import ResponsesReading
 from conformance.apis.values import as_text, show
 from conformance.rules.base import ALL_CLIENTS, WHATWG, Problem, rule
 from conformance.rules.subjects import ChatStream, ResponsesStream, Stream
@@ -29,10 +30,13 @@ def last_event_is_ended(stream: Stream) -> Iterator[Problem]:
 @rule("sse.data-json", Level.MUST, breaks=ALL_CLIENTS)
 def data_is_json(stream: Stream) -> Iterator[Problem]:
     """The data of every event is one JSON object, or [DONE]."""
-    last = stream.answer.framing.unterminated
-    for why, span in stream.answer.not_json:
+    answer, last = stream.answer, stream.answer.framing.unterminated
+    # Codex skips such an event, and misses it only if it closed an item or the response.
+    items = answer.reading.items if isinstance(answer.reading, ResponsesReading) else []
+    breaks = ALL_CLIENTS - {Client.CODEX} if answer.served and all(item.done for item in items) else None
+    for why, span in answer.not_json:
         if last is None or span != last.span:
-            yield Problem(f"an event's data is not a JSON object: {why}", at=span)
+            yield Problem(f"an event's data is not a JSON object: {why}", at=span, breaks=breaks)
 
 
 @rule("sse.stray-line", Level.MUST, breaks=ALL_CLIENTS, source=WHATWG)

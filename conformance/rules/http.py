@@ -6,7 +6,7 @@ from conformance.apis.answer import Answer
 from conformance.apis.values import show
 from conformance.rules.base import ALL_CLIENTS, Problem, rule
 from conformance.rules.subjects import Step
-from conformance.terms import Level
+from conformance.terms import Client, Level
 from conformance.wire.exchange import Ending
 
 
@@ -14,11 +14,15 @@ from conformance.wire.exchange import Ending
     "http.complete", Level.MUST, breaks=ALL_CLIENTS, explained_by={"chat.finish-reason", "responses.terminal"}
 )
 def message_is_whole(answer: Answer) -> Iterator[Problem]:
-    """The HTTP message arrives whole; a dropped connection is a network error to every client."""
+    """The HTTP message arrives whole; a dropped connection is a network error to a client that is still reading."""
     exchange = answer.exchange
     if exchange.ending is Ending.BROKEN:
         when = "in the middle of the body" if answer.status else "before any status"
-        yield Problem(f"the connection broke {when}: {exchange.detail}", at=answer.end, cause=when)
+        # Codex stops reading at the terminal event.
+        breaks = ALL_CLIENTS - {Client.CODEX} if answer.turn.finish else None
+        yield Problem(
+            f"the connection broke {when}: {exchange.detail}", at=answer.end, cause=when, breaks=breaks
+        )
     elif exchange.ending is Ending.UNDECODABLE:
         yield Problem(f"the body does not match its Content-Encoding: {exchange.detail}", cause="encoding")
 

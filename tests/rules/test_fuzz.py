@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -14,7 +15,7 @@ from conformance.results.model import Result
 from conformance.terms import Api, Mode, Outcome
 from tests.faults.reply import EVENTS, JSON, Reply, objects
 from tests.faults.writer import Call, failed_stream
-from tests.rules.build import HELLO, READ, WANTS_READ, calls, record, step
+from tests.rules.build import HELLO, READ, WANTS_READ, calls, case, record, step
 from tests.rules.test_recorded_streams import STREAMS
 
 fuzz = settings(
@@ -122,3 +123,13 @@ def test_an_answer_that_stops_anywhere_before_its_finish_fails(data, api, stream
     finish = Answer(step(whole).exchange).turn.finish_span[1]
     cut = replace(whole, body=whole.body[: data.draw(st.integers(0, finish - 1))], ending=ending)
     assert judge(record(step(cut, WANTS_READ), mode=data.draw(st.sampled_from(Mode)))).outcome is Outcome.FAIL
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("value", [None, [{}], {"\ud83d": []}, "\ud83d", -1.5], ids=ascii)
+def test_each_field_in_turn_given_a_wrong_type(value):
+    for reply in REPLIES[: -len(RECORDED) or None]:
+        for key in {key for found in objects(reply.payloads()) for key in found}:
+            spoilt = reply.changing(key, lambda found, key=key: found.update({key: value}))
+            result = judge(case(spoilt, WANTS_READ))
+            assert Result.model_validate_json(result.model_dump_json()) == result

@@ -1,5 +1,6 @@
 import graphlib
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,7 @@ from conformance.judge.verdict import judge
 from conformance.rules import RULES
 from conformance.terms import Api, Client, Level, Outcome
 from tests.faults.writer import Call
-from tests.rules.build import HELLO, WANTS_READ, calls, case, fired
+from tests.rules.build import HELLO, WANTS_READ, calls, case, fired, says
 from tests.rules.examples import EXAMPLES
 
 
@@ -64,6 +65,21 @@ def test_the_cause_of_the_sdks_failure_names_the_sdk():
     reply = calls(Api.RESPONSES).holding(events).swapping("output_index", 1, 0)
     musts = [f for f in judge(case(reply, WANTS_READ | {"text": HELLO})).findings if f.level is Level.MUST]
     assert [(f.rule, f.breaks) for f in musts] == [("responses.item-done", [Client.CODEX, Client.SDK])]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "breaks_codex"),
+    [
+        (lambda reply: replace(reply, ending="reset"), False),
+        (lambda reply: replace(reply, body=b"", status=0, ending="reset"), True),
+        (lambda reply: reply.replacing(b'"type": "response.output_text.delta"', b"?"), False),
+        (lambda reply: reply.replacing(b'"type": "response.output_item.done"', b"?"), True),
+        (lambda reply: reply.replacing(b'"type": "response.completed"', b"?"), True),
+    ],
+)
+def test_codex_is_named_only_where_it_misses_an_event_that_it_needs(spoil, breaks_codex):
+    (finding,) = judge(case(spoil(says(Api.RESPONSES)))).findings
+    assert (Client.CODEX in finding.breaks) == breaks_codex
 
 
 def test_only_a_must_breaks_a_client():
