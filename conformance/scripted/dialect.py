@@ -4,6 +4,7 @@ import functools
 import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from conformance.catalog.base import Spec
 from conformance.errors import InputError
@@ -56,6 +57,8 @@ class Dialect(Spec):
     answers_after: str | None = None
     """Ends a prompt whose last message is a tool's result, where the model then answers without reasoning."""
     calls: Calls
+    response_template: dict[str, Any] | None = None
+    """For `transformers serve`, which takes its parser from the model."""
 
     @property
     def template(self) -> Path:

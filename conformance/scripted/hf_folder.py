@@ -48,6 +48,7 @@ def write_hf(program: Program, folder: Path) -> None:
             "model_max_length": CONTEXT,
             "model_input_names": ["input_ids", "attention_mask"],
             "clean_up_tokenization_spaces": False,
+            "response_template": dialect.response_template,
         },
     }
     for name, document in documents.items():
