@@ -51,6 +51,7 @@ class Connection:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
+        self._left_open: object = None
         stall = endpoint.limits.stall_seconds
         try:
             self._client = httpx.AsyncClient(
@@ -79,11 +80,16 @@ class Connection:
         waited, backoff = 0.0, 1.0
         while True:
             exchange = await self._attempt(request, hang_up_after, method)
+            if exchange.reconnected and exchange.status is None and exchange.ending is Ending.BROKEN:
+                # Whether a close is noticed before or after sending is a race, which must not decide a verdict.
+                again = await self._attempt(request, hang_up_after, method)
+                exchange = again.model_copy(update={"reconnected": True})
             if not is_rate_limited(exchange):
                 return exchange
             pause = max(_retry_after(exchange.headers.get("retry-after", "")) or backoff, 0.1)
             if (waited := waited + pause) > self._endpoint.limits.wait_seconds:
                 return exchange
+            self._left_open = None
             await asyncio.sleep(pause)
             backoff *= 2
 
@@ -113,6 +119,8 @@ class Connection:
             ending, detail = Ending.BROKEN, _root_cause(error)
         except zlib.error as error:
             ending, detail = Ending.UNDECODABLE, str(error)
+        reconnected = self._left_open not in (None, got.socket)
+        self._left_open = got.socket if got.stays_open and ending is Ending.COMPLETE else None
         return Exchange(
             request=request.model_copy(update={"secret_headers": sorted(secrets.headers)}),
             status=got.status,
@@ -120,6 +128,7 @@ class Connection:
             body=secrets.blank(bytes(got.body), request.body),
             arrivals=got.arrivals,
             ending=ending,
+            reconnected=reconnected,
             detail=secrets.blank_text(detail)[:300],
         )
 
@@ -131,6 +140,8 @@ class _Received:
         self.sent_at = time.monotonic()
         self.status: int | None = None
         self.headers: dict[str, str] = {}
+        self.socket: object = None
+        self.stays_open = False
         self.body = bytearray()
         self.arrivals: list[tuple[int, float]] = []
 
@@ -138,6 +149,10 @@ class _Received:
         self, response: httpx.Response, limit: int, hang_up_after: int | None
     ) -> tuple[Ending, str]:
         self.status = response.status_code
+        self.socket = response.extensions.get("network_stream")
+        has_an_end = "content-length" in response.headers or "transfer-encoding" in response.headers
+        says_close = "close" in response.headers.get("connection", "").lower()
+        self.stays_open = has_an_end and not says_close and response.http_version == "HTTP/1.1"
         self.headers = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
         # Inflated here because httpx does so without a bound. Either header, gzip or zlib, is accepted.
         compressed = self.headers.get("content-encoding", "").lower() in ("gzip", "deflate")

@@ -60,3 +60,5 @@ class Exchange(Record):
     ending: Ending = Ending.COMPLETE
     detail: str = ""
     """Why the ending was not complete."""
+    reconnected: bool = False
+    """The server had dropped the connection that its last answer left open."""

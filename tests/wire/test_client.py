@@ -71,3 +71,14 @@ def test_a_private_ca_is_trusted_only_when_named(tmp_path):
         assert "CERTIFICATE_VERIFY_FAILED" in send(origin).detail
         trusted = run("run", origin, "--cases", write_case(tmp_path), env={"SSL_CERT_FILE": str(certificate)})
     assert trusted.returncode == 0, trusted.stdout
+
+
+@pytest.mark.parametrize(("connection", "reconnected"), [("keep-alive", True), ("close", False)])
+def test_a_connection_dropped_unannounced_is_noted_and_costs_no_request(connection, reconnected):
+    async def twice(origin):
+        async with Connection(Endpoint(origin)) as kept:
+            return [await kept.send(Request(api=Api.CHAT, url=origin, body="{}")) for _ in range(2)]
+
+    with mock.serve(lambda _: mock.reply(200, {}, connection=connection)) as origin:
+        exchanges = asyncio.run(twice(origin))
+    assert [(each.status, each.reconnected) for each in exchanges] == [(200, False), (200, reconnected)]
