@@ -33,10 +33,18 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
         if expected.answer == "served" and whole and turn.finish is Finish.CUT:
             yield Problem("a whole answer is reported as cut", at=turn.finish_span, cause="false cut")
     else:
-        was_cut = bool(cap and used and used >= cap) and any(call.values is None for call in turn.calls)
+        in_a_call = bool(cap and used and used >= cap) and any(call.values is None for call in turn.calls)
+        on_the_limit = expected.answer == "cut" and used == cap and (cap or 0) >= ROOM_FOR_TEXT
+        was_cut = in_a_call or (on_the_limit and _breaks_off(turn))
     if was_cut and turn.finish is Finish.STOP:
         message = f"the limit of {cap} tokens cut the answer, and it is reported as finished"
         yield Problem(message, at=turn.finish_span, cause="hidden cut", breaks=())
+
+
+def _breaks_off(turn: Turn) -> bool:
+    """In its reasoning, or in mid-sentence. A free model could also have finished on its last token."""
+    text = turn.text.rstrip()
+    return not turn.calls and (text[-1].isalnum() or text[-1] == "," if text else bool(turn.reasoning))
 
 
 @rule("reply.cut-content", Level.MUST, source=CASE, explained_by=UPSTREAM)

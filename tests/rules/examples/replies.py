@@ -87,12 +87,14 @@ EXAMPLES = {
         fires=[
             case(says(CHAT, "Hello"), CUT_TEXT, max_tokens=10),
             case(says(RESPONSES, cut=True)),
+            case(says(CHAT, "Once upon a", output_tokens=16), CUT_TEXT, mode=Mode.ANY_MODEL, max_tokens=16),
             case(calls(CHAT, BROKEN), CUT_CALL, mode=Mode.ANY_MODEL, max_tokens=10),
         ],
         quiet=[
             case(says(CHAT, "Hello", cut=True), CUT_TEXT, max_tokens=10),
             case(says(CHAT), CUT_TEXT, max_tokens=10),
-            case(says(CHAT, "Hi."), CUT_TEXT, mode=Mode.ANY_MODEL, max_tokens=10),
+            case(says(CHAT, "Hi.", output_tokens=16), CUT_TEXT, mode=Mode.ANY_MODEL, max_tokens=16),
+            case(says(CHAT, "Hi", output_tokens=15), CUT_TEXT, mode=Mode.ANY_MODEL, max_tokens=16),
         ],
     ),
     "reply.cut-content": Examples(
