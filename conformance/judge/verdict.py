@@ -15,7 +15,7 @@ from conformance.wire.exchange import Ending
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
 # What a client sees of a server that died. The death is the cause.
-_SYMPTOMS_OF_DEATH = {"http.complete", "chat.finish-reason", "responses.terminal"}
+_SYMPTOMS_OF_DEATH = {"http.complete", "http.keep-alive", "chat.finish-reason", "responses.terminal"}
 # No server can foresee that the model will break its format, and none is bound to make sense of it.
 _ERRORS_AT_A_SLIP = {"error.late", "error.status-5xx"}
 

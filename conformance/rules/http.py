@@ -71,3 +71,10 @@ def content_type_fits(answer: Answer) -> Iterator[Problem]:
     given = answer.exchange.headers.get("content-type", "")
     if answer.ok and given.partition(";")[0].strip().lower() != wanted:
         yield Problem(f"Content-Type is {show(given)}, not {wanted}", cause=wanted)
+
+
+@rule("http.keep-alive", Level.SHOULD, source="RFC 9112, section 9.6")
+def closing_is_announced(answer: Answer) -> Iterator[Problem]:
+    """A server that closes the connection after an answer says `Connection: close`, or the next request is lost."""
+    if answer.exchange.reconnected:
+        yield Problem("the server dropped a connection that it had left open; the request was sent again")

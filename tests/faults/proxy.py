@@ -71,10 +71,9 @@ class _Handler(BaseHTTPRequestHandler):
         for start in range(0, len(reply.body), size):
             piece = reply.body[start : start + size]
             self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
-        if reply.ending == "complete":
+        if reply.ending in ("complete", "close"):
             self.wfile.write(b"0\r\n\r\n")
-            return
-        self.close_connection = True
+        self.close_connection |= reply.ending != "complete"
         if reply.ending == "stall":
             self.rfile.read()  # Until the client gives up.
 

@@ -18,7 +18,8 @@ class Reply:
     body: bytes
     content_type: str = EVENTS
     status: int = 200
-    ending: Literal["complete", "reset", "stall"] = "complete"
+    ending: Literal["complete", "close", "reset", "stall"] = "complete"
+    """`close` sends the whole message first."""
     piece: int | None = None
     """Send the body in writes of this many bytes."""
 

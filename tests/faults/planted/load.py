@@ -1,6 +1,7 @@
 """Faults that show under overlap, after other requests, or in the backend's arithmetic."""
 
 import itertools
+from dataclasses import replace
 
 from tests.faults.fault import Visit, both, fault
 from tests.faults.planted.parsing import with_text
@@ -38,9 +39,9 @@ def slot_leaked_at_each_hang_up(visit: Visit) -> Reply | None:
     return Reply(visit.api, b"", ending="stall") if earlier_requests(visit) >= 4 else None
 
 
-@fault("http.complete", "concurrency/connection-reuse[chat-plain]")
-def connection_dropped_on_reuse(visit: Visit) -> Reply | None:
-    return Reply(visit.api, b"", "application/json", ending="reset") if earlier_requests(visit) else None
+@fault("http.keep-alive", *both("concurrency/connection-reuse"))
+def connection_closed_unannounced(reply: Reply) -> Reply:
+    return replace(reply, ending="close")
 
 
 @fault("error.mid-answer", "concurrency/warm-cache[chat-stream]", reports=["ggml-org/llama.cpp#25566"])

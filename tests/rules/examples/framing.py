@@ -15,7 +15,14 @@ def aftermath(**seen):
     return record(step(CHUNKS), **seen)
 
 
+def reconnected():
+    played = step(CHUNKS)
+    exchange = played.exchange.model_copy(update={"reconnected": True})
+    return record(played, played.model_copy(update={"exchange": exchange}))
+
+
 EXAMPLES = {
+    "http.keep-alive": Examples(fires=[reconnected()], quiet=[record(step(CHUNKS), step(CHUNKS))]),
     "http.complete": Examples(
         fires=[
             case(replace(CHUNKS, ending="reset")),
