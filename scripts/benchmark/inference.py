@@ -4,6 +4,7 @@ import json
 import statistics
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import httpx
 
@@ -37,7 +38,8 @@ def _rates(url: str, number: int) -> tuple[float, float]:
         "temperature": 0,
     }
     body |= {"stream": True, "stream_options": {"include_usage": True}}
-    started, arrivals, usage = time.perf_counter(), [], {}
+    usage: dict[str, Any] = {}
+    started, arrivals = time.perf_counter(), []
     with httpx.stream("POST", f"{url}/chat/completions", json=body, timeout=600, trust_env=False) as response:
         for line in response.iter_lines():
             if line.startswith("data: {"):
