@@ -86,7 +86,11 @@ def scripts_digest(cases: Sequence[Case], dialect: str) -> str:
         ascii((turn.cue_phrase, turn.model_dump(include={"model", "contrary", "tripwire"})))
         for turn in turns.values()
     }
-    whole = [str(COMPILER_VERSION), load_dialect(dialect).model_dump_json(exclude={"response_template"}), *sorted(scripts)]
+    whole = [
+        str(COMPILER_VERSION),
+        load_dialect(dialect).model_dump_json(exclude={"response_template"}),
+        *sorted(scripts),
+    ]
     return hashlib.sha256("\n".join(whole).encode()).hexdigest()[:12]
 
 

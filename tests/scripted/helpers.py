@@ -48,19 +48,21 @@ def note(text, **write):
 def every_script(cases, dialect_name, brief=False):
     """For each distinct turn: its name, a prompt of all its texts, and what the model has to say to that.
 
-    A `brief` prompt has only the cue and the tripwire's phrase, unless the script calls into a namespace.
+    A `brief` prompt has only the cue, the tripwire's phrase, and the namespaced functions that are called.
     """
     dialect, prompts, seen = load_dialect(dialect_name), Prompts(), set()
     template = load_template(dialect, None)
     for case in cases:
         if left_out(case, dialect_name, template.thinking is not Thinking.NEVER):
             continue
-        for turn, texts in zip(case.spec.turns, prompts.by_turn(case), strict=True):
+        for turn, tools, texts in zip(case.spec.turns, case.tools, prompts.by_turn(case), strict=True):
             if not has_script(turn) or turn.cue_phrase in seen:
                 continue
             seen.add(turn.cue_phrase)
-            if brief and not any(getattr(part, "namespace", None) for part in turn.model):
+            if brief:
+                called = {getattr(part, "call", None) for part in turn.model}
                 texts = {turn.cue_phrase, (turn.tripwire and turn.tripwire.missing) or ""}
+                texts |= {f"{f.name} {f.description}" for t in tools for f in t.tools if f.name in called}
             prompt = "\n".join(sorted(texts)) + template.ending
             pieces = write(turn.model if turn.contrary is None else turn.contrary, dialect, template.thinking)
             if (wire := turn.tripwire) and ((wire.found or wire.missing) in prompt) == bool(wire.found):

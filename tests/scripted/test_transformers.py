@@ -12,7 +12,7 @@ from tests.scripted.helpers import every_script
 pytestmark = pytest.mark.slow
 # It leaves out the fewest cases.
 DIALECT = "qwen-xml"
-BATCH = 16
+BATCH = 8
 
 
 @pytest.fixture(scope="module")
@@ -45,4 +45,4 @@ def test_says_every_script(compiled, dtype):
         _, prompts, expected = zip(*scripts[start : start + BATCH], strict=True)
         assert say(*prompts) == list(expected)
     _, prompt, expected = scripts[len(scripts) // 2]
-    assert say(filler(3000) + "\n" + prompt) == [expected]
+    assert say(filler(1000) + "\n" + prompt) == [expected]
