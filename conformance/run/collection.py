@@ -39,6 +39,8 @@ class Collection:
     def __init__(self, config: pytest.Config, run: RunConfig, cases: Sequence[Case]) -> None:
         self._run = run
         self._cases = [case for case in named_cases(cases, config, run.case) if run.applies(case)]
+        # syrupy expects a snapshot to be named after a test function and its file.
+        config.addinivalue_line("filterwarnings", r"ignore:\s*Can not relate snapshot")
         for mark in sorted({mark for case in cases for mark in marks_of(case)} | {"costly", "alone"}):
             config.addinivalue_line("markers", f"{mark}: conformance cases")
 
