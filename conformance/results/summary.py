@@ -15,13 +15,13 @@ def summarise(run: Run) -> Iterator[str]:
     yield from _by_cause(run.results)
     for outcome in (Outcome.ERROR, Outcome.UNSUPPORTED):
         reasons = Counter(result.reason for result in run.results if result.outcome is outcome)
-        yield from (f"{outcome}, {count} cases: {one_line(why)}" for why, count in reasons.most_common(3))
+        yield from (f"{outcome}, {_cases(count)}: {one_line(why)}" for why, count in reasons.most_common(3))
     if flaky := [result.id for result in run.results if result.flaky]:
         yield f"flaky: {one_line(', '.join(flaky))}"
     if run.left_out:
-        yield f"left out: {len(run.left_out)} cases that the {run.target.dialect} dialect cannot express"
+        yield f"left out: {_cases(len(run.left_out))} that the {run.target.dialect} dialect cannot express"
     if run.not_run:
-        yield f"not run: {len(run.not_run)} cases" + ("; the run is PARTIAL" if run.partial else "")
+        yield f"not run: {_cases(len(run.not_run))}" + ("; the run is PARTIAL" if run.partial else "")
     yield from (f"problem: {one_line(problem)}" for problem in run.problems)
     used = [
         sum(result.input_tokens for result in run.results),
@@ -52,6 +52,10 @@ def _by_cause(results: Sequence[Result]) -> Iterator[str]:
         ranked = sorted(causes.values(), key=lambda findings: (-len(findings), findings[0].rule))
         for findings in ranked[:MAX_LISTED]:
             message = one_line(findings[0].message.partition("\n")[0])[:140]
-            yield f"[{level}] {findings[0].rule}, {len(findings)} cases: {message}"
+            yield f"[{level}] {findings[0].rule}, {_cases(len(findings))}: {message}"
         if len(ranked) > MAX_LISTED:
             yield f"[{level}] and {len(ranked) - MAX_LISTED} more causes"
+
+
+def _cases(count: int) -> str:
+    return f"{count} case{'s' * (count != 1)}"

@@ -55,7 +55,8 @@ class Collection:
             if not (venue and venue.plan.why_left_out(case)) and (self._run.costly or not opt_in):
                 families.setdefault(case.family, []).append(case)
         collectors: list[pytest.Item | pytest.Collector] = []
-        for name, cases in families.items():
+        # A slip in the model's format can abort a server, and nobody restarts an --endpoint, so those go last.
+        for name, cases in sorted(families.items(), key=lambda family: family[0] == "slips"):
             family = Family.from_parent(collector, name=name, nodeid=name, path=Path(collector.path, name))
             family.cases = cases
             collectors.append(family)

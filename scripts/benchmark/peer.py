@@ -17,6 +17,7 @@ from conformance.results.diff import SETTLED
 from conformance.results.store import load_run
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, cost_of, served
+from scripts.install_servers import install_llama_cpp
 from scripts.make_granite import make_granite
 
 PEER = "llmprobe@0.6.12"
@@ -25,8 +26,8 @@ UNSETTLED = ("inconclusive", "unsupported", "skipped", "unreachable")
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        with served("llama-server") as url:
-            seconds = cost_of(*SUITE, url, f"--report={folder}").seconds
+        server = ("--runner=llama-server", f"--server-binary={install_llama_cpp(9222)}")
+        seconds = cost_of(*SUITE, *server, f"--report={folder}").seconds
         ours = sum(result.outcome in SETTLED for result in load_run(Path(folder)).results)
         # Fetched first, because the namespace has no network.
         _install()
