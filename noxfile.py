@@ -59,6 +59,13 @@ def clients(session: nox.Session) -> None:
     session.run("pytest", "-m", "slow", "tests/clients", *session.posargs)
 
 
+@nox.session(venv_backend="uv")
+def transformers(session: nox.Session) -> None:
+    """The scripted model as safetensors: every script under transformers, and the suite on `transformers serve`."""
+    session.install("--editable=.", "hypothesis", "torch", "transformers[serving]")
+    session.run("pytest", "-m", "slow", "tests/scripted/test_transformers.py", *session.posargs)
+
+
 @nox.session
 def granite(session: nox.Session) -> None:
     """Any-model mode with a real model, on the reference or on the runner that the arguments name."""

@@ -113,6 +113,9 @@ class Conversation:
         overlay = settings.fields | getattr(settings, case.api)
         if not case.shape and not any(name in body or name in overlay for name in writer.cap_fields):
             body[writer.cap_fields[0]] = OUTPUT_CAP
+        if self._mode is Mode.SCRIPTED and not case.shape:
+            # A script holds at any temperature, but where a server's grammar forbids it, ties would be drawn by lot.
+            body["temperature"] = 0
         body |= writer.parameters(settings, stream) | overlay
         body = {name: value for name, value in body.items() if name not in settings.omit}
         if self._mode is Mode.ANY_MODEL:
