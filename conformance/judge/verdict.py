@@ -18,6 +18,8 @@ _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN,
 _SYMPTOMS_OF_DEATH = {"http.complete", "http.keep-alive", "chat.finish-reason", "responses.terminal"}
 # No server can foresee that the model will break its format, and none is bound to make sense of it.
 _ERRORS_AT_A_SLIP = {"error.late", "error.status-5xx"}
+# From this many tokens, even the scripted model can keep a slow machine silent for minutes.
+_LONG_PROMPT = 8000
 
 
 @dataclass
@@ -98,18 +100,19 @@ def _judge_step(verdict: _Verdict, played: Played, step: Step) -> list[Finding]:
     if why := obstacle(step.answer):
         verdict.obstacle = verdict.obstacle or why
         return []
+    may_be_computing = step.mode is Mode.ANY_MODEL or played.expected.least_input >= _LONG_PROMPT
+    if played.exchange.ending is Ending.STALLED and may_be_computing:
+        verdict.obstacle = verdict.obstacle or played.exchange.detail
+        return []
     findings = examine(step.answer, step)
     if step.mode is Mode.SCRIPTED and played.expected.needs_script and not played.expected.agreed:
         findings = [finding for finding in findings if finding.rule not in _ERRORS_AT_A_SLIP]
-    if step.mode is Mode.ANY_MODEL or not played.expected.agreed:
+    if played.exchange.ending is not Ending.STALLED and (
+        step.mode is Mode.ANY_MODEL or not played.expected.agreed
+    ):
         excused = [finding for finding in findings if RULES[finding.rule].model_may_cause]
-        if played.exchange.ending is Ending.STALLED:
-            if step.mode is Mode.ANY_MODEL:
-                verdict.obstacle = verdict.obstacle or played.exchange.detail
-                return []
-        elif excused:
-            findings = [finding for finding in findings if finding not in excused]
-            if step.mode is Mode.ANY_MODEL:
-                verdict.doubt = verdict.doubt or f"the model may be the cause: {excused[0].message}"
+        findings = [finding for finding in findings if finding not in excused]
+        if excused and step.mode is Mode.ANY_MODEL:
+            verdict.doubt = verdict.doubt or f"the model may be the cause: {excused[0].message}"
     verdict.doubt = verdict.doubt or doubt(step)
     return findings

@@ -15,6 +15,9 @@ from conformance.wire.exchange import Ending
 # In characters: two requests that differ only in a word or two.
 SAME_SIZE = 16
 
+# A template's own words can come after a long preface.
+ERROR_WIDTH = 600
+
 
 def describe_silence(answer: Answer, ending: str) -> Iterator[Problem]:
     """For each API's rule that a stream has to say how it ended."""
@@ -48,7 +51,9 @@ def status_is_not_5xx(answer: Answer) -> Iterator[Problem]:
     """No request earns a 5xx. A bad one is a 4xx; Codex retries a 500 thirty times and hides its text."""
     if answer.status >= 500:
         yield Problem(
-            f"HTTP {answer.status}: {show(answer.error_text)}", at=answer.whole, cause=_gist(answer)
+            f"HTTP {answer.status}: {show(answer.error_text, ERROR_WIDTH)}",
+            at=answer.whole,
+            cause=_gist(answer),
         )
 
 
@@ -62,7 +67,9 @@ def valid_request_is_served(step: Step) -> Iterator[Problem]:
         and expected.agreed
         and not _excused(step)
     ):
-        message = f"a valid request was refused with HTTP {answer.status}: {show(answer.error_text)}"
+        message = (
+            f"a valid request was refused with HTTP {answer.status}: {show(answer.error_text, ERROR_WIDTH)}"
+        )
         yield Problem(message, at=answer.whole, cause=_gist(answer))
 
 
@@ -83,7 +90,7 @@ def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
     answer, failure = step.answer, step.answer.turn.failure
     may_be_an_event = answer.streamed and (step.expected.answer == "overflow" or _excused(step))
     if answer.ok and failure and answer.turn.is_empty and not may_be_an_event:
-        message = f"an error came after HTTP {answer.status}, before any output: {show(failure.message)}"
+        message = f"an error came after HTTP {answer.status}, before any output: {show(failure.message, ERROR_WIDTH)}"
         yield Problem(message, at=failure.span, cause=_gist(answer))
 
 
@@ -93,7 +100,9 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
     answer, failure = step.answer, step.answer.turn.failure
     if answer.ok and failure and not answer.turn.is_empty and step.expected.agreed and not _excused(step):
         yield Problem(
-            f"the answer failed part-way: {show(failure.message)}", at=failure.span, cause=_gist(answer)
+            f"the answer failed part-way: {show(failure.message, ERROR_WIDTH)}",
+            at=failure.span,
+            cause=_gist(answer),
         )
 
 
@@ -157,4 +166,4 @@ def overflow_is_reported(step: Step) -> Iterator[Problem]:
 def _gist(answer: Answer) -> str:
     """The start of an error's text, without the numbers that differ between cases."""
     words = "".join(char if char.isalpha() else " " for char in answer.error_text[:200]).split()
-    return " ".join(words[:6])
+    return " ".join(words[:16])

@@ -84,7 +84,7 @@ def custom_tool_gets_a_custom_call(served: Served) -> Iterator[Problem]:
             yield Problem(f"the custom tool {show(call.name)} came back as a function_call", at=call.span)
 
 
-@rule("tools.choice", Level.MUST, explained_by=DAMAGE)
+@rule("tools.choice", Level.MUST, explained_by={*DAMAGE, "reply.cut"})
 def tool_choice_is_enforced(served: Served) -> Iterator[Problem]:
     """`tool_choice` binds: `required` gives a call, a name gives that call, and `none` gives none."""
     demands, turn = served.answer.demands, served.turn

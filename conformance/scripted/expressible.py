@@ -35,6 +35,8 @@ def _obstacles(turn: TurnSpec, dialect: Dialect, has_tools: bool) -> Iterator[st
     after_result = turn.user is None and (turn.results or turn.history)
     if dialect.answers_after and after_result and _needs_reasoning(turn):
         yield "does not reason after a tool's result"
+    if dialect.answers_after and turn.user is None and turn.history and all(m.system for m in turn.history):
+        yield "opens no answer after a system message"
     for script in (turn.model, turn.contrary or []):
         yield from _unwritable(script, dialect)
     for script in (turn.model, turn.contrary or [], *(m.assistant or [] for m in turn.history)):

@@ -43,7 +43,8 @@ def test_a_cell_that_did_not_run_says_so(tmp_path):
     )
     save_run(tmp_path / "nightly/reference-cpu-hermes", run)
     assert merge(tmp_path, tmp_path / "none") == 0
-    summary = (tmp_path / "site/summary.md").read_text().replace("\\", "").lower().splitlines()
-    assert any("reference-cuda-hermes" in line and "not run" in line for line in summary)
-    assert not any("reference-cpu-hermes" in line and "not run" in line for line in summary)
+    ran, not_run = (tmp_path / "site/summary.md").read_text().split("## Not run")
+    assert "| reference-cpu | hermes |" in ran
+    assert "`reference-cuda-hermes`" in not_run
+    assert "`reference-cpu-hermes`" not in not_run
     assert (tmp_path / "history/reference-cpu-hermes/2026-01-02.json.xz").exists()
