@@ -18,6 +18,7 @@ _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN,
 _SYMPTOMS_OF_DEATH = {"http.complete", "http.keep-alive", "chat.finish-reason", "responses.terminal"}
 # No server can foresee that the model will break its format, and none is bound to make sense of it.
 _ERRORS_AT_A_SLIP = {"error.late", "error.status-5xx"}
+_OFF_SCRIPT = {"reply.calls", "reply.arguments", "reply.text", "tools.arguments-json"}
 # From this many tokens, even the scripted model can keep a slow machine silent for minutes.
 _LONG_PROMPT = 8000
 
@@ -114,5 +115,11 @@ def _judge_step(verdict: _Verdict, played: Played, step: Step) -> list[Finding]:
         findings = [finding for finding in findings if finding not in excused]
         if excused and step.mode is Mode.ANY_MODEL:
             verdict.doubt = verdict.doubt or f"the model may be the cause: {excused[0].message}"
+    demands = step.answer.demands
+    if step.answer.turn.calls and (demands.named_tool or demands.tool_choice == "required"):
+        if steered := [finding for finding in findings if finding.rule in _OFF_SCRIPT]:
+            why = "to force a call, the server may hold the model to a format that its script is not in"
+            verdict.doubt = verdict.doubt or f"{why}: {steered[0].message}"
+        findings = [finding for finding in findings if finding not in steered]
     verdict.doubt = verdict.doubt or doubt(step)
     return findings

@@ -1,6 +1,7 @@
 """Checks payloads against the shipped shapes, and says which rule owns each fault."""
 
 import functools
+import itertools
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -103,7 +104,7 @@ def _validate(api: Api, name: str, streamed: bool, shaped: _Shaped) -> tuple[Fau
 def _describe(error: jsonschema.ValidationError, name: str, streamed: bool) -> Iterator[Fault]:
     schema: Any = error.schema
     value: Any = error.instance
-    place = _place(name, [step for step in error.absolute_path if isinstance(step, str)], value)
+    place = _place([name, *error.absolute_path], value)
     if error.validator == "required":
         missing: dict[str | None, list[str]] = defaultdict(list)
         for field in schema["required"]:
@@ -118,10 +119,13 @@ def _describe(error: jsonschema.ValidationError, name: str, streamed: bool) -> I
         yield Fault(_owner(schema, streamed), f"{place} is {_json_type(value)}, not {wanted}")
 
 
-def _place(name: str, path: list[str], value: Any) -> str:
+def _place(path: list[str | int], value: Any) -> str:
     """An item or a response is named the same in whichever event it stands."""
-    steps = ["item" if step == "output" and index < len(path) - isinstance(value, list) else step
-             for index, step in enumerate([name, *path], start=-1)]  # fmt: skip
+    steps = [
+        "item" if step == "output" and isinstance(following, int) else step
+        for step, following in itertools.pairwise([*path, None])
+        if isinstance(step, str)
+    ]
     start = max((index for index, step in enumerate(steps) if step in _CONTAINERS), default=0)
     kind = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
     return ".".join(steps[start:]) + (f" of type {show(kind, 40)}" if isinstance(kind, str) else "")
