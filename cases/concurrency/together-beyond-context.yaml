@@ -1,6 +1,7 @@
 purpose: Four requests that each fit a context of 4096 tokens, but together do not, never make each other fail.
 sources: [ggml-org/llama.cpp#23652]
 delivery: overlap
+tags: [costly]
 apis: [chat]
 stream: [true]
 turns:
