@@ -1,7 +1,9 @@
 """The `conformance` command. Each subcommand is a module of conformance.commands, imported when used."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -24,6 +26,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that is not UTF-8.
         try:
             return super().invoke(ctx)
         except ConformanceError as error:

@@ -63,8 +63,10 @@ def load_yaml(path: Path) -> Document:
         _check_depth(path, text)
         root = yaml.compose(text, Loader=_LOADER)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}:{line}: not valid YAML: {error.context or ''} {error.problem}") from None
+        line = error.problem_mark.line if error.problem_mark else 0
+        # As a repr, in which a tab or a no-break space can be seen.
+        quoted = repr("".join(text.split("\n")[line : line + 1])[:60])
+        raise InputError(f"{path}:{line + 1}: not valid YAML: {error.problem}, in {quoted}") from None
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     if root is None:

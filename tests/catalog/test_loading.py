@@ -65,7 +65,7 @@ def test_ambiguous_values_are_refused(tmp_path, value):
         (CASE.replace("call: save_note", "call: nope"), "note.yaml:6: .*nope is not among the tools"),
         (CASE.replace("VALUE", "5"), "note.yaml:6: .*the arguments break the tool's schema"),
         (CASE + "  - user: And now something else.\n    model: []\n", "note.yaml:9: .*one result for each"),
-        (CASE.replace("  - user", "\t- user"), "note.yaml:4: not valid YAML"),
+        (CASE.replace("  - user", "\t- user"), r"note.yaml:4: not valid YAML: .*\\t- user"),
         (CASE.replace("VALUE", "!!python/name:os.system"), "note.yaml:8: YAML tags"),
         (CASE.replace("VALUE", "[" * 100 + "]" * 100), "note.yaml:8: nested deeper"),
         (CASE.replace("VALUE", "[" * 100_000), "note.yaml:8: .*nest"),
