@@ -103,7 +103,13 @@ def test_an_interrupted_run_leaves_valid_partial_results(tmp_path, how):
 
     with mock.serve(mock.chat_server(hang)) as origin:
         words = ["run", origin, "--cases", cases, "--report", tmp_path, *["-n1"] * (how == "worker-crash")]
-        process = subprocess.Popen([*CONFORMANCE, *words], env=clean_environment(), stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [*CONFORMANCE, *words],
+            env=clean_environment(),
+            stdout=subprocess.DEVNULL,
+            # A shell's background jobs inherit an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         assert reached.wait(60)
         if how == "worker-crash":
             workers = subprocess.check_output(["pgrep", "-P", str(process.pid)], text=True).split()
