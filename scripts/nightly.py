@@ -37,7 +37,7 @@ def _backend(
             runner,
             "hermes",
             runs_on,
-            ("-m=arithmetic", f"--server-arg=--flash-attn={mode}"),
+            (*options, "-m=arithmetic", f"--server-arg=--flash-attn={mode}"),
         )
         for mode in ("on", "off")
     ]
@@ -46,7 +46,7 @@ def _backend(
 
 CELLS = [
     *_backend("cpu", "cpu", LINUX, ALL_DIALECTS),
-    *_backend("lavapipe", "vulkan", LINUX, MAIN_DIALECTS, "-m=smoke or arithmetic"),
+    *_backend("lavapipe", "vulkan", LINUX, MAIN_DIALECTS, "-m=smoke or arithmetic", "--stall-timeout=600"),
     *_backend("metal", "metal", MAC, MAIN_DIALECTS),
     *(cell for gpu in SELF_HOSTED for cell in _backend(gpu, gpu, ("self-hosted", gpu), MAIN_DIALECTS)),
     *(
