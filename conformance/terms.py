@@ -43,3 +43,7 @@ class Outcome(StrEnum):
     INCONCLUSIVE = "inconclusive"
     UNSUPPORTED = "unsupported"
     ERROR = "error"
+
+
+SETTLED = (Outcome.PASS, Outcome.WARN, Outcome.FAIL)
+"""The outcomes that say something about the server."""

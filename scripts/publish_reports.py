@@ -21,8 +21,8 @@ from conformance.errors import ConformanceError
 from conformance.launch import Launch, Supervisor, load_runner
 from conformance.paths import cache_dir
 from conformance.results.compact import SUFFIX, compact_json, load_report, save_compact
-from conformance.results.diff import SETTLED
 from conformance.scripted import DEFAULT_DIALECT, cached_model
+from conformance.terms import SETTLED
 from scripts.install_servers import install_llama_cpp, install_ollama
 
 ROOT = Path(__file__).resolve().parent.parent

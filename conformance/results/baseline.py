@@ -9,10 +9,8 @@ from pydantic import BaseModel, ConfigDict
 
 from conformance.files import write_atomically
 from conformance.results.model import Result
-from conformance.terms import Level, Outcome
+from conformance.terms import SETTLED, Level
 from conformance.yamlfile import load_yaml
-
-_SETTLED = (Outcome.PASS, Outcome.WARN, Outcome.FAIL)
 
 
 class _Entry(BaseModel):
@@ -67,7 +65,7 @@ class Baseline:
 
     def mended(self, result: Result) -> list[str]:
         """Listed rules that no longer fail. A case that was not settled, or that flips, shows nothing."""
-        if result.outcome not in _SETTLED or result.flaky:
+        if result.outcome not in SETTLED or result.flaky:
             return []
         return sorted(self.reasons.get(result.id, {}).keys() - failed_rules(result))
 

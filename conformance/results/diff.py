@@ -5,10 +5,9 @@ from enum import StrEnum
 
 from conformance.results.causes import headline, musts
 from conformance.results.model import Finding, Result, Run
-from conformance.terms import Level, Outcome
+from conformance.terms import SETTLED, Level, Outcome
 
 HELD = (Outcome.PASS, Outcome.WARN)
-SETTLED = (*HELD, Outcome.FAIL)
 
 
 class Change(StrEnum):

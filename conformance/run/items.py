@@ -12,7 +12,7 @@ from conformance.catalog import Case
 from conformance.errors import ConformanceError
 from conformance.judge.trial import Recording
 from conformance.judge.verdict import judge
-from conformance.results.baseline import Baseline
+from conformance.results.baseline import Baseline, failed_rules
 from conformance.results.model import Result
 from conformance.results.store import save_recording
 from conformance.results.text import one_line
@@ -21,7 +21,7 @@ from conformance.run.failure import describe_failure
 from conformance.run.snapshots import REFERENCE_SNAPSHOTS, hold_to_snapshot, transcript
 from conformance.run.stage import Stage
 from conformance.run.target import Plan
-from conformance.terms import Level, Mode, Outcome
+from conformance.terms import Mode, Outcome
 
 STOP_FILE = "stop"
 
@@ -110,7 +110,7 @@ class CaseItem(pytest.Function):
                 pytest.fail(one_line(f"{', '.join(mended)} no longer fails here; {advice}"), pytrace=False)
         if result.outcome is Outcome.FAIL:
             reasons = venue.baseline.reasons.get(result.id, {})
-            rules = {finding.rule for finding in result.findings if finding.level is Level.MUST}
+            rules = failed_rules(result)
             pytest.xfail(
                 one_line("; ".join(f"{r}: {reasons.get(r) or 'in the baseline'}" for r in sorted(rules)))
             )

@@ -18,7 +18,7 @@ from conformance.results.store import save_run
 from conformance.results.summary import summarise
 from conformance.results.text import one_line
 from conformance.run.items import STOP_FILE, Venue
-from conformance.terms import Outcome
+from conformance.terms import SETTLED, Outcome
 
 SERVER_FAILED = pytest.ExitCode.TESTS_FAILED
 COULD_NOT_JUDGE = pytest.ExitCode.INTERNAL_ERROR
@@ -92,7 +92,7 @@ class Reporting:
         if session.exitstatus not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED):
             return
         outcomes = {result.outcome for result in self._results.values()}
-        nothing_settled = not outcomes & {Outcome.PASS, Outcome.WARN, Outcome.FAIL}
+        nothing_settled = outcomes.isdisjoint(SETTLED)
         if self._gate_failed and not config.update_baseline:
             session.exitstatus = SERVER_FAILED
         elif partial or nothing_settled or Outcome.ERROR in outcomes or self._run.problems:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from conformance.results.diff import HELD, SETTLED
+from conformance.results.diff import HELD
 from conformance.results.model import Result, Run
-from conformance.terms import Outcome
+from conformance.terms import SETTLED, Outcome
 
 NOT_RUN, LEFT_OUT = "not-run", "left-out"
 WORST_FIRST = (

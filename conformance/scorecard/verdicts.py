@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from conformance.results.causes import Cause, group_by_cause, headline, musts
-from conformance.results.diff import SETTLED
 from conformance.results.model import Result, Run
-from conformance.terms import Client, Outcome
+from conformance.terms import SETTLED, Client, Outcome
 
 
 class Standing(StrEnum):

@@ -13,8 +13,8 @@ from conformance.clients.inside import OUTPUT
 from conformance.clients.sandbox import isolation
 from conformance.launch.cache import make_once
 from conformance.paths import cache_dir
-from conformance.results.diff import SETTLED
 from conformance.results.store import load_run
+from conformance.terms import SETTLED
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, cost_of, served
 from scripts.install_servers import install_llama_cpp
