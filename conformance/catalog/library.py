@@ -26,7 +26,10 @@ class Library:
     """Looks in a case folder, then in the shipped catalogue. Raises LookupError for an unknown name."""
 
     def __init__(self, folder: Path) -> None:
-        self._folders = (folder, CASES)
+        self._files = {
+            kind: [*_yaml_files(folder / kind), *_yaml_files(CASES / kind)]
+            for kind in ("toolsets", "clients")
+        }
         self._toolsets: dict[Path, Toolset] = {}
         self._shapes: dict[str, ClientShape] = {}
 
@@ -79,12 +82,14 @@ class Library:
         return self._toolsets[path]
 
     def _find(self, kind: str, name: str) -> list[Path]:
-        known = [
-            p for f in self._folders for p in sorted(f.glob(f"{kind}/*")) if p.suffix.lower() in YAML_SUFFIXES
-        ]
+        known = self._files[kind]
         if found := [path for path in known if path.stem == name]:
             return found
         raise LookupError(f"no {kind}/{name}.yaml; there are: {', '.join(sorted({p.stem for p in known}))}")
+
+
+def _yaml_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix.lower() in YAML_SUFFIXES)
 
 
 def _strip(schema: Any) -> Any:

@@ -53,6 +53,8 @@ class _Player:
             if turn.twin:
                 twin = expected.model_copy(update={"twin": True, "more_input": None})
                 steps.append(Played(exchange=await self.send(conversation.twin(index)), expected=twin))
+            if index == len(self.case.spec.turns) - 1:
+                break
             answer = Answer(exchange)
             abandoned = turn.hang_up_after is not None or expected.answer in ("refused", "overflow")
             can_go_on = abandoned or _can_follow(answer, expected)
