@@ -58,11 +58,13 @@ def judge(recording: Recording) -> Result:
     worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
     # A model that cooperates only at times does not make the server flaky.
     settled = {verdict.outcome for verdict in verdicts} - {Outcome.INCONCLUSIVE, Outcome.ERROR}
+    steps = (step for trial in recording.trials for step in trial.steps)
     return Result(
         **about,
         outcome=worst.outcome,
         findings=by_level(worst.findings.values()),
         reason="" if worst.outcome is Outcome.FAIL else worst.obstacle or worst.doubt or "",
+        unreachable=any(step.exchange.ending is Ending.UNREACHABLE for step in steps),
         flaky=len(settled) > 1,
         trial=verdicts.index(worst),
         input_tokens=sum(verdict.input_tokens for verdict in verdicts),

@@ -37,6 +37,8 @@ class Result(Record):
     findings: list[Finding] = []
     reason: str = ""
     """Why the outcome is inconclusive, unsupported or error."""
+    unreachable: bool = False
+    """A request of the case found no server to connect to."""
     purpose: str = ""
     api: Api | None = None
     needed_by: list[Client] = []

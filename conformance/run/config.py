@@ -62,11 +62,9 @@ class RunConfig(BaseModel):
         return run
 
     def applies(self, case: Case) -> bool:
-        """A real client's task belongs to a run only when `--client` names the client or that version of it."""
+        """A real client's task belongs to a run only when `--client` names it."""
         driver = case.spec.driver
-        return driver is None or any(
-            name.lower() in (driver, driver.partition("@")[0]) for name in self.client
-        )
+        return driver is None or any(names_driver(name, driver) for name in self.client)
 
     def reach(self, url: str) -> Endpoint:
         secrets = gather_secrets(parse_address(self.endpoint or url), self.api_key_env, self.header)
@@ -95,6 +93,11 @@ class RunConfig(BaseModel):
             for value in given if isinstance(given, list) else [given] if given else []:
                 words.append(_flag(name) if value is True else f"{_flag(name)}={value}")
         return words
+
+
+def names_driver(name: str, driver: str) -> bool:
+    """`codex` names every version, and `codex@0.144.1` that one."""
+    return name.lower() in (driver, driver.partition("@")[0])
 
 
 def _flag(name: str) -> str:

@@ -70,7 +70,7 @@ class Reporting:
         self._results[result.id] = result
         self._gate_failed |= report.failed and report.when == "call"
         self._tokens += result.input_tokens + result.output_tokens
-        self._unreachable = self._unreachable + 1 if "could not be reached" in result.reason else 0
+        self._unreachable = self._unreachable + 1 if result.unreachable else 0
         budget = self._venue.config.budget
         if budget and self._tokens >= budget:
             self._stop(f"the budget of {budget:,} tokens is used up")

@@ -10,7 +10,7 @@ from conformance.catalog import Case
 from conformance.errors import EndpointError, InputError
 from conformance.launch import Launch, Server, Supervisor, load_runner
 from conformance.results.model import Target
-from conformance.run.config import RunConfig
+from conformance.run.config import RunConfig, names_driver
 from conformance.run.handshake import greet
 from conformance.scripted import DEFAULT_DIALECT, cached_model, left_out, load_dialect, scripts_digest
 from conformance.terms import Api, Mode
@@ -45,7 +45,7 @@ def open_target(
     """A runner's server lives until `stack` is closed."""
     drivers = sorted({case.spec.driver for case in cases if case.spec.driver})
     for name in config.client:
-        if not any(name.lower() in (driver, driver.partition("@")[0]) for driver in drivers):
+        if not any(names_driver(name, driver) for driver in drivers):
             raise InputError(f"no task is written for the client {name}; there are: {', '.join(drivers)}")
     runner, server = None, None
     if config.runner is not None:
