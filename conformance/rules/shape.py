@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from conformance.apis.answer import Answer
+from conformance.apis.responses import event_type
 from conformance.apis.turn import read_failure
-from conformance.apis.values import as_text
+from conformance.apis.values import as_dict, as_int, as_text
 from conformance.rules.base import Problem, rule
 from conformance.rules.schema import faults
 from conformance.rules.subjects import ResponsesStream
@@ -59,10 +60,20 @@ def responses_has_the_fields_that_clients_need(answer: Answer) -> Iterator[Probl
 def events_say_where_they_belong(answer: Answer) -> Iterator[Problem]:
     """Item and delta events carry `output_index`, and text events `content_index`; the SDK needs both.
 
-    Its newer versions get by without `output_index` for as long as a response has only one item.
+    No two items share an `output_index`. Newer SDKs get by without it for as long as a response has only one item.
     """
     for problem in _owned_by("responses.event-index", answer):
         yield Problem(problem.message, at=problem.at)
+    holders: dict[int, str] = {}
+    for added in (
+        payload for payload in answer.payloads if event_type(payload) == "response.output_item.added"
+    ):
+        index, item = (
+            as_int(added.data.get("output_index")),
+            as_text(as_dict(added.data.get("item")).get("id")),
+        )
+        if index is not None and holders.setdefault(index, item) != item:
+            yield Problem(f"two items are added at output_index {index}", at=added.span, cause="shared")
 
 
 @rule("responses.usage-fields", Level.MUST, breaks={Client.CODEX})

@@ -75,6 +75,11 @@ def no_indexes(reply: Reply) -> Reply:
     return reply.dropping("output_index").dropping("content_index")
 
 
+@fault("responses.event-index", REASONED)
+def one_index_for_two_items(reply: Reply) -> Reply:
+    return reply.swapping("output_index", 1, 0)
+
+
 @fault("responses.shape", TEXT, reports=["ggml-org/llama.cpp#20607"])
 def no_created_at_or_model(reply: Reply) -> Reply:
     return reply.dropping("created_at").dropping("model")

@@ -85,8 +85,12 @@ EXAMPLES = {
         quiet=[case(drop_when_added(CALL, "arguments")), case(TEXT.dropping("annotations"))],
     ),
     "responses.event-index": Examples(
-        fires=[case(CALL.dropping("output_index")), case(TEXT.dropping("content_index"))],
-        quiet=[case(TEXT.dropping("item_id"))],
+        fires=[
+            case(CALL.dropping("output_index")),
+            case(TEXT.dropping("content_index")),
+            case(responses.one_index_for_two_items(REASONED)),
+        ],
+        quiet=[case(TEXT.dropping("item_id")), case(REASONED)],
     ),
     "responses.usage-fields": Examples(
         fires=[case(responses.null_counters(TEXT)), case(responses.empty_token_details(TEXT))],
