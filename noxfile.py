@@ -59,11 +59,16 @@ def clients(session: nox.Session) -> None:
     session.run("pytest", "-m", "slow", "tests/clients", *session.posargs)
 
 
-@nox.session(venv_backend="uv")
+@nox.session(venv_backend="venv", reuse_venv=True)
 def transformers(session: nox.Session) -> None:
     """The scripted model as safetensors: every script under transformers, and the suite on `transformers serve`."""
-    session.install("--editable=.", "hypothesis", "torch", "transformers[serving]")
-    session.run("pytest", "-m", "slow", "tests/scripted/test_transformers.py", *session.posargs)
+    from scripts.make_granite import TORCH
+
+    session.install("--editable=.", "hypothesis", TORCH, "transformers[serving]")
+    session.run("pytest", "-m", "slow", "tests/scripted/test_transformers.py")
+    session.run("conformance", "model", "--format=hf", "--output=build/transformers/model")
+    options = ["--runner=scripts/transformers-serve.toml", "--report=build/transformers/report"]
+    session.run("conformance", "run", *options, *session.posargs, success_codes=[0, 1])
 
 
 @nox.session

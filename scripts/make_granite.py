@@ -16,7 +16,8 @@ from conformance.launch.runner import load_runner
 from conformance.paths import cache_dir
 
 MODEL = "ibm-granite/granite-4.0-350m"
-_CONVERTER_NEEDS = ["torch==2.13.0", "transformers==4.57.6", "sentencepiece", "protobuf"]
+TORCH = "torch==2.13.0"
+_CONVERTER_NEEDS = [TORCH, "transformers==4.57.6", "sentencepiece", "protobuf"]
 
 
 def make_granite() -> Path:
