@@ -4,6 +4,7 @@ import ssl
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
@@ -12,10 +13,37 @@ from conformance.results.store import load_recording, load_run
 from conformance.run.snapshots import REFERENCE_SNAPSHOTS
 from conformance.wire.exchange import Ending, Exchange
 from scripts.benchmark import Row
-from scripts.benchmark.harness import SUITE, cost_of, served
+from scripts.benchmark.harness import SUITE, Cost, cost_of, served
+
+ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class _Round:
+    cases: int
+    judged: Cost
+    bare_seconds: float
+    one_case_seconds: float
+
+    @property
+    def ratio(self) -> float:
+        return self.judged.seconds / self.bare_seconds
 
 
 def measure() -> Iterator[Row]:
+    # In turns, because a shared machine's speed drifts by as much as judging costs.
+    rounds = sorted((_round() for _ in range(ROUNDS)), key=lambda each: each.ratio)
+    middle = rounds[ROUNDS // 2]
+    measured = (
+        f"{middle.cases} cases in {middle.judged.seconds:.0f} s, against {middle.bare_seconds:.0f} s "
+        f"(rounds from {rounds[0].ratio:.2f}× to {rounds[-1].ratio:.2f}×); one case in {middle.one_case_seconds:.1f} s"
+    )
+    yield Row("the catalogue on the reference, against its requests alone", measured, middle.ratio, 1.5, True)
+    peak = max(each.judged.megabytes for each in rounds)
+    yield Row("the harness's peak memory", "the same runs, in one process", peak, 300, True, " MB")
+
+
+def _round() -> _Round:
     with tempfile.TemporaryDirectory() as folder, served("reference-cpu") as url:
         judged = cost_of(*SUITE, url, f"--report={folder}", f"--snapshots={REFERENCE_SNAPSHOTS}")
         results = load_run(Path(folder)).results
@@ -23,15 +51,7 @@ def measure() -> Iterator[Row]:
         one = cost_of(*SUITE, url, f"--case={results[0].id}")
     with served("reference-cpu") as url:
         bare = _replay([step.exchange for recording in recordings for step in recording.trials[0].steps], url)
-    measured = f"{len(results)} cases in {judged.seconds:.0f} s, against {bare:.0f} s; one case in {one.seconds:.1f} s"
-    yield Row(
-        "the catalogue on the reference, against its requests alone",
-        measured,
-        judged.seconds / bare,
-        1.5,
-        True,
-    )
-    yield Row("the harness's peak memory", "the same run, in one process", judged.megabytes, 300, True, " MB")
+    return _Round(len(results), judged, bare, one.seconds)
 
 
 def _replay(exchanges: list[Exchange], url: str) -> float:

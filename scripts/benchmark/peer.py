@@ -59,7 +59,8 @@ def _probe(home: str) -> tuple[int, float]:
     report = json.loads(done.stdout)
     tests = [*report["conformance"]["results"], *report["capability"]["evals"]]
     tests += (report.get("agentic") or {}).get("tasks", [])
-    return sum(test.get("outcome") not in UNSETTLED for test in tests), seconds
+    graded_for_fidelity = (report.get("fidelity") or {}).get("items", 0)
+    return sum(test.get("outcome") not in UNSETTLED for test in tests) + graded_for_fidelity, seconds
 
 
 if __name__ == "__main__":
