@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.answer import Answer
 from conformance.apis.turn import Finish, Turn
-from conformance.apis.values import show
+from conformance.apis.values import NotJson, parse_json, show
 from conformance.rules.base import CASE, UPSTREAM, Problem, rule
 from conformance.rules.compare import argument_change, is_as_written
 from conformance.rules.expectation import Expectation
@@ -24,10 +25,14 @@ ROOM_FOR_TEXT = 16
 def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
     """An answer that the output limit ended is reported as cut, and no other is: Codex fails a cut turn."""
     answer, turn, expected = step.answer, step.answer.turn, step.expected
-    if not answer.served or expected.contrary or not expected.agreed:
+    if not answer.served or not expected.agreed:
         return
     cap, used = answer.demands.max_tokens, turn.usage and turn.usage.output
-    if step.mode is Mode.SCRIPTED:
+    if cap and used == cap and _still_owes(answer):
+        was_cut = True
+    elif expected.contrary:
+        return
+    elif step.mode is Mode.SCRIPTED:
         whole = is_as_written(turn, expected)
         was_cut = expected.answer == "cut" and not whole and not (cap and used and used < cap - 1)
         if expected.answer == "served" and whole and turn.finish is Finish.CUT:
@@ -39,6 +44,19 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
     if was_cut and turn.finish is Finish.STOP:
         message = f"the limit of {cap} tokens cut the answer, and it is reported as finished"
         yield Problem(message, at=turn.finish_span, cause="hidden cut", breaks=())
+
+
+def _still_owes(answer: Answer) -> bool:
+    """A forced call or whole JSON. A server that enforces it may have held the model back until the limit."""
+    demands, turn = answer.demands, answer.turn
+    if turn.calls:
+        return False
+    if demands.json_schema is not None:
+        try:
+            parse_json(turn.text)
+        except NotJson:
+            return True
+    return bool(demands.named_tool) or demands.tool_choice == "required"
 
 
 def _breaks_off(turn: Turn) -> bool:

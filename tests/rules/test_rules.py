@@ -6,7 +6,7 @@ import pytest
 
 from conformance.judge.verdict import judge
 from conformance.rules import RULES
-from conformance.terms import Api, Client, Level, Outcome
+from conformance.terms import Api, Client, Level, Mode, Outcome
 from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired, says
 from tests.rules.examples import EXAMPLES
@@ -102,3 +102,20 @@ def test_different_faults_of_a_parser_have_different_causes(got, cause):
     wants = {"calls": [{"name": "f", "arguments": {"x": " a b"}}]}
     (finding,) = judge(case(calls(Api.CHAT, Call("f", json.dumps({"x": got}))), wants)).findings
     assert (finding.rule, finding.cause) == ("reply.arguments", cause)
+
+
+@pytest.mark.parametrize("mode", list(Mode))
+@pytest.mark.parametrize(
+    ("asks", "unenforced"),
+    [
+        ({"tool_choice": "required"}, "tools.choice"),
+        ({"response_format": {"type": "json_object"}}, "output.json"),
+    ],
+)
+def test_a_demand_that_the_limit_left_unmet_is_not_called_dropped(mode, asks, unenforced):
+    def rules(output_tokens):
+        reply = says(Api.CHAT, "Hello there.", output_tokens=output_tokens)
+        return fired(case(reply, {"text": "Hello there.", "contrary": True}, mode, max_tokens=64, **asks))
+
+    assert rules(64) == {"reply.cut"}
+    assert rules(63) == {unenforced}
