@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from conformance.apis.answer import Answer
 from conformance.apis.responses import event_type
 from conformance.apis.turn import read_failure
-from conformance.apis.values import as_dict, as_int, as_text
+from conformance.apis.values import as_int, as_text
 from conformance.rules.base import Problem, rule
 from conformance.rules.schema import faults
 from conformance.rules.subjects import ResponsesStream
@@ -64,16 +64,14 @@ def events_say_where_they_belong(answer: Answer) -> Iterator[Problem]:
     """
     for problem in _owned_by("responses.event-index", answer):
         yield Problem(problem.message, at=problem.at)
-    holders: dict[int, str] = {}
-    for added in (
-        payload for payload in answer.payloads if event_type(payload) == "response.output_item.added"
-    ):
-        index, item = (
-            as_int(added.data.get("output_index")),
-            as_text(as_dict(added.data.get("item")).get("id")),
-        )
-        if index is not None and holders.setdefault(index, item) != item:
-            yield Problem(f"two items are added at output_index {index}", at=added.span, cause="shared")
+    # An item that loses its index while still open is `responses.item-done`'s to report.
+    finished = set()
+    for payload in answer.payloads:
+        kind, index = event_type(payload), as_int(payload.data.get("output_index"))
+        if kind == "response.output_item.done" and index is not None:
+            finished.add(index)
+        elif kind == "response.output_item.added" and index in finished:
+            yield Problem(f"a second item is added at output_index {index}", at=payload.span, cause="shared")
 
 
 @rule("responses.usage-fields", Level.MUST, breaks={Client.CODEX})
