@@ -62,6 +62,11 @@ class Collection:
             collectors.append(family)
         return pytest.CollectReport(collector.nodeid, "passed", None, collectors)
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
+        if isinstance(item, CaseItem) and isinstance(nextitem, CaseItem):
+            item.following = nextitem.case
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item

@@ -1,6 +1,8 @@
 """The options of a run, typed and checked against each other."""
 
+import functools
 import shlex
+import urllib.request
 from pathlib import Path
 from typing import Self
 
@@ -66,10 +68,14 @@ class RunConfig(BaseModel):
         driver = case.spec.driver
         return driver is None or any(names_driver(name, driver) for name in self.client)
 
+    @functools.cached_property
+    def uses_proxies(self) -> bool:
+        return self.runner is None and bool(urllib.request.getproxies())
+
     def reach(self, url: str) -> Endpoint:
         secrets = gather_secrets(parse_address(self.endpoint or url), self.api_key_env, self.header)
         limits = Limits(self.stall_timeout, self.request_timeout, int(self.max_body * MIB), self.max_wait)
-        return Endpoint(url, secrets, limits, use_proxies=self.runner is None)
+        return Endpoint(url, secrets, limits, use_proxies=self.uses_proxies)
 
     def rerun_command(self, url: str, model: str) -> str:
         """Runs the same target again. A header's value is left for the user to fill in."""

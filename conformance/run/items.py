@@ -16,6 +16,7 @@ from conformance.results.baseline import Baseline, failed_rules
 from conformance.results.model import Result
 from conformance.results.store import save_recording
 from conformance.results.text import one_line
+from conformance.run.ahead import Ahead
 from conformance.run.config import RunConfig
 from conformance.run.failure import describe_failure
 from conformance.run.snapshots import REFERENCE_SNAPSHOTS, hold_to_snapshot, transcript
@@ -34,6 +35,7 @@ class Venue:
     plan: Plan
     stage: Stage
     baseline: Baseline
+    ahead: Ahead | None = None
 
     @property
     def snapshots(self) -> Path | None:
@@ -75,6 +77,7 @@ class CaseItem(pytest.Function):
     """Played during set-up, so that pytest and JUnit show `error` as an error and `fail` as a failure."""
 
     case: Case
+    following: Case | None = None
     result: Result | None = None
     explanation = ""
 
@@ -119,7 +122,10 @@ class CaseItem(pytest.Function):
         return self.case.path, 0, self.case.id
 
     def _settle(self, venue: Venue) -> Result:
-        recording = self._with_snapshot(venue, venue.stage.record(self.case))
+        played = (
+            venue.ahead.record(self.case, self.following) if venue.ahead else venue.stage.record(self.case)
+        )
+        recording = self._with_snapshot(venue, played)
         result = judge(recording)
         if venue.config.report:
             result = result.model_copy(update={"record": save_recording(venue.config.report, recording)})

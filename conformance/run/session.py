@@ -16,12 +16,14 @@ from conformance.errors import ConformanceError, InputError
 from conformance.results.baseline import Baseline
 from conformance.results.text import printable
 from conformance.rules import RULES
+from conformance.run.ahead import SWITCH_SECONDS, Ahead
 from conformance.run.collection import Collection
 from conformance.run.config import RunConfig
 from conformance.run.items import VENUE, Venue
 from conformance.run.reporting import Reporting
 from conformance.run.stage import Stage
 from conformance.run.target import Plan, open_target
+from conformance.terms import Mode
 
 
 def start(config: pytest.Config) -> None:
@@ -62,8 +64,21 @@ class Session:
         node.workerinput["conformance"] = self._config.stash[VENUE].plan.model_dump_json()
 
     def _enter(self, plan: Plan) -> Venue:
-        venue = self._config.stash[VENUE] = Venue(self._run, plan, Stage(self._run, plan), self._baseline)
+        is_worker = hasattr(self._config, "workerinput")
+        stage, ahead = Stage(self._run, plan, shared=is_worker), None
+        if plan.target.mode is Mode.SCRIPTED and not is_worker and self._can_play_ahead():
+            self._stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(SWITCH_SECONDS)
+            ahead = Ahead(stage.record)
+        venue = self._config.stash[VENUE] = Venue(self._run, plan, stage, self._baseline, ahead)
         return venue
+
+    def _can_play_ahead(self) -> bool:
+        option = self._config.option
+        # No request may go out after the case that stops a run.
+        may_stop = self._run.budget or option.maxfail or getattr(option, "stepwise", False)
+        # To find a proxy httpx walks the environment, which pytest changes meanwhile.
+        return not (may_stop or self._run.uses_proxies)
 
     def _load_baseline(self) -> Baseline:
         path, updating = self._run.baseline, self._run.update_baseline

@@ -1,7 +1,6 @@
 """Plays cases side by side across processes, or alone, and pins a server's death on the right one."""
 
 import contextlib
-from collections.abc import Iterator
 
 import filelock
 
@@ -18,10 +17,10 @@ DEATH_GRACE_SECONDS = 1.0
 
 
 class Stage:
-    def __init__(self, config: RunConfig, plan: Plan) -> None:
+    def __init__(self, config: RunConfig, plan: Plan, shared: bool = True) -> None:
         self._config, self._plan = config, plan
         self._watch = Watch(plan.folder) if plan.target.runner else None
-        self._lock = filelock.ReadWriteLock(plan.folder / "stage.db")
+        self._lock = filelock.ReadWriteLock(plan.folder / "stage.db") if shared else None
 
     def record(self, case: Case) -> Recording:
         supported = case.api in self._plan.apis
@@ -45,10 +44,10 @@ class Stage:
                 trial = self._play(case)
         return trial
 
-    @contextlib.contextmanager
-    def _floor(self, alone: bool) -> Iterator[None]:
-        with self._lock.write_lock() if alone else self._lock.read_lock():
-            yield
+    def _floor(self, alone: bool) -> contextlib.AbstractContextManager[object]:
+        if self._lock is None:
+            return contextlib.nullcontext()
+        return self._lock.write_lock() if alone else self._lock.read_lock()
 
     def _play(self, case: Case) -> Trial:
         target = self._plan.target
