@@ -56,7 +56,7 @@ def command(arguments: tuple[str, ...]) -> None:
     last_failed = cache_dir() / "pytest" / hashlib.sha256(os.fsencode(here)).hexdigest()[:12]
     isolated = ["-c", os.devnull, f"--rootdir={here}", "--noconftest", "-o", f"cache_dir={last_failed}"]
     plugins = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "syrupy", "-p", "conformance.plugin"]
-    # That plugin, and then Python itself, would end a run with sweeps of the whole heap.
+    # pytest's unraisableexception plugin, and then Python itself, would end a run with sweeps of the whole heap.
     plugins += ["-p", "no:unraisableexception"]
     atexit.register(gc.freeze)
     raise SystemExit(pytest.main([*isolated, *plugins, "--assert=plain", "-rN", *words]))

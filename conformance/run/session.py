@@ -64,9 +64,12 @@ class Session:
         node.workerinput["conformance"] = self._config.stash[VENUE].plan.model_dump_json()
 
     def _enter(self, plan: Plan) -> Venue:
-        is_worker = hasattr(self._config, "workerinput")
-        stage, ahead = Stage(self._run, plan, shared=is_worker), None
-        if plan.target.mode is Mode.SCRIPTED and not is_worker and self._can_play_ahead():
+        # xdist's controller plays no case, and its workers overlap anyway.
+        distributed = hasattr(self._config, "workerinput") or self._config.pluginmanager.has_plugin(
+            "dsession"
+        )
+        stage, ahead = Stage(self._run, plan, shared=distributed), None
+        if plan.target.mode is Mode.SCRIPTED and not distributed and self._can_play_ahead():
             self._stack.callback(sys.setswitchinterval, sys.getswitchinterval())
             sys.setswitchinterval(SWITCH_SECONDS)
             ahead = Ahead(stage.record)
