@@ -31,6 +31,10 @@ class Demands:
     usage: bool = False
     body: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def forces_a_call(self) -> bool:
+        return bool(self.named_tool) or self.tool_choice == "required"
+
 
 def read_demands(request: Request) -> Demands:
     body = parse_object(request.body) or {}

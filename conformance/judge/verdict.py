@@ -58,13 +58,13 @@ def judge(recording: Recording) -> Result:
     worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
     # A model that cooperates only at times does not make the server flaky.
     settled = {verdict.outcome for verdict in verdicts} - {Outcome.INCONCLUSIVE, Outcome.ERROR}
-    steps = (step for trial in recording.trials for step in trial.steps)
+    endings = {step.exchange.ending for trial in recording.trials for step in trial.steps}
     return Result(
         **about,
         outcome=worst.outcome,
         findings=by_level(worst.findings.values()),
         reason="" if worst.outcome is Outcome.FAIL else worst.obstacle or worst.doubt or "",
-        unreachable=any(step.exchange.ending is Ending.UNREACHABLE for step in steps),
+        unreachable=worst.outcome is Outcome.ERROR and Ending.UNREACHABLE in endings,
         flaky=len(settled) > 1,
         trial=verdicts.index(worst),
         input_tokens=sum(verdict.input_tokens for verdict in verdicts),
@@ -117,8 +117,7 @@ def _judge_step(verdict: _Verdict, played: Played, step: Step) -> list[Finding]:
         findings = [finding for finding in findings if finding not in excused]
         if excused and step.mode is Mode.ANY_MODEL:
             verdict.doubt = verdict.doubt or f"the model may be the cause: {excused[0].message}"
-    demands = step.answer.demands
-    if step.answer.turn.calls and (demands.named_tool or demands.tool_choice == "required"):
+    if step.answer.turn.calls and step.answer.demands.forces_a_call:
         if steered := [finding for finding in findings if finding.rule in _OFF_SCRIPT]:
             why = "to force a call, the server may hold the model to a format that its script is not in"
             verdict.doubt = verdict.doubt or f"{why}: {steered[0].message}"

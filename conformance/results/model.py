@@ -38,7 +38,7 @@ class Result(Record):
     reason: str = ""
     """Why the outcome is inconclusive, unsupported or error."""
     unreachable: bool = False
-    """A request of the case found no server to connect to."""
+    """The outcome is error, and a request found no server to connect to."""
     purpose: str = ""
     api: Api | None = None
     needed_by: list[Client] = []

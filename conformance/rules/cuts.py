@@ -56,7 +56,7 @@ def _still_owes(answer: Answer) -> bool:
             parse_json(turn.text)
         except NotJson:
             return True
-    return bool(demands.named_tool) or demands.tool_choice == "required"
+    return demands.forces_a_call
 
 
 def _breaks_off(turn: Turn) -> bool:

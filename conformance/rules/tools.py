@@ -90,7 +90,7 @@ def tool_choice_is_enforced(served: Served) -> Iterator[Problem]:
     demands, turn = served.answer.demands, served.turn
     asked = f"the function {demands.named_tool}" if demands.named_tool else demands.tool_choice
     cause = "named" if demands.named_tool else demands.tool_choice
-    if (demands.named_tool or asked == "required") and not turn.calls and turn.finish is Finish.STOP:
+    if demands.forces_a_call and not turn.calls and turn.finish is Finish.STOP:
         message = f"tool_choice ({asked}) was silently dropped: the answer is {show(turn.text)}, with no call"
         yield Problem(message, at=turn.finish_span, cause=cause)
     for call in _whole_calls(served):

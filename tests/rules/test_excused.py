@@ -1,11 +1,11 @@
-import json
-
 import pytest
 
-from conformance.judge.trial import Played, Recording, Trial
+from conformance.judge.trial import Played
 from conformance.judge.verdict import judge
-from conformance.rules.expectation import Expectation, ExpectedCall
+from conformance.rules.expectation import Expectation
 from conformance.wire.exchange import Ending, Exchange, Request
+from tests.faults.writer import Call
+from tests.rules.build import CHAT, calls, case, record
 
 
 @pytest.mark.parametrize(
@@ -16,8 +16,8 @@ def test_silence_is_the_servers_fault_only_where_it_has_little_to_compute(mode, 
     exchange = Exchange(
         request=Request(api="chat", url="", body="{}"), ending=Ending.STALLED, detail="nothing came"
     )
-    trial = Trial(steps=[Played(exchange=exchange, expected=Expectation(least_input=prompt_tokens))])
-    assert judge(Recording(id="a", api="chat", mode=mode, trials=[trial])).outcome == outcome
+    played = Played(exchange=exchange, expected=Expectation(least_input=prompt_tokens))
+    assert judge(record(played, mode=mode)).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -25,10 +25,15 @@ def test_silence_is_the_servers_fault_only_where_it_has_little_to_compute(mode, 
     [("auto", "fail"), ("required", "inconclusive"), ({"function": {"name": "f"}}, "inconclusive")],
 )
 def test_other_arguments_in_a_forced_call_settle_nothing(choice, outcome):
-    call = {"id": "c", "type": "function", "function": {"name": "f", "arguments": '{"a": 2}'}}
-    body = {"choices": [{"message": {"tool_calls": [call]}, "finish_reason": "tool_calls"}]}
-    request = Request(api="chat", url="", body=json.dumps({"model": "m", "tool_choice": choice}))
-    exchange = Exchange(request=request, status=200, body=json.dumps(body).encode())
-    expected = Expectation(calls=[ExpectedCall(name="f", arguments={"a": 1})])
-    trial = Trial(steps=[Played(exchange=exchange, expected=expected)])
-    assert judge(Recording(id="a", api="chat", mode="scripted", trials=[trial])).outcome == outcome
+    reply = calls(CHAT, Call("f", '{"a": 2}'), stream=False)
+    wants = {"calls": [{"name": "f", "arguments": {"a": 1}}]}
+    assert judge(case(reply, wants, tool_choice=choice)).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("death", "outcome", "unreachable"), [(None, "error", True), ("aborted", "fail", False)]
+)
+def test_a_case_that_kills_its_server_does_not_count_as_an_endpoint_gone(death, outcome, unreachable):
+    exchange = Exchange(request=Request(api="chat", url="", body="{}"), ending=Ending.UNREACHABLE)
+    result = judge(record(Played(exchange=exchange, expected=Expectation()), death=death))
+    assert (result.outcome, result.unreachable) == (outcome, unreachable)
