@@ -22,7 +22,7 @@ def script(session: nox.Session, name: str, *arguments: str) -> None:
 @nox.session
 def lint(session: nox.Session) -> None:
     """ruff, mypy, import-linter and actionlint."""
-    from conformance.paths import cache_dir
+    from conformance.core.paths import cache_dir
     from scripts.install_servers import install
 
     session.run("ruff", "check")

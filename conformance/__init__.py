@@ -1,4 +1,55 @@
-"""A conformance suite for OpenAI-compatible servers."""
+"""A conformance suite for OpenAI-compatible servers. docs/library.md describes these names."""
 
-# No imports here: the reference server loads this package in an environment of its own.
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from conformance.apis import register_api
+    from conformance.core.errors import (
+        ConformanceError,
+        EndpointError,
+        InputError,
+        LaunchError,
+        RuleError,
+        ScriptError,
+    )
+    from conformance.engine.run import run_suite
+    from conformance.engine.saved import judge_saved
+    from conformance.profiles import Client
+    from conformance.records.results import Finding, Result, Run
+    from conformance.records.terms import Level, Outcome
+    from conformance.rulebook.excuses import Excuse
+    from conformance.rulebook.rule import Problem, rule
+
 __version__ = "0.1.0"
+__all__ = [
+    "Client", "ConformanceError", "EndpointError", "Excuse", "Finding", "InputError", "LaunchError", "Level", "Outcome",
+    "Problem", "Result", "RuleError", "Run", "ScriptError", "judge_saved", "register_api", "rule", "run_suite",
+]  # fmt: skip
+
+# Imported on first use: the reference server and every pytest run load this package, and need none of them.
+_MODULES = {
+    "apis": ("register_api",),
+    "core.errors": (
+        "ConformanceError",
+        "EndpointError",
+        "InputError",
+        "LaunchError",
+        "RuleError",
+        "ScriptError",
+    ),
+    "engine.run": ("run_suite",),
+    "engine.saved": ("judge_saved",),
+    "profiles": ("Client",),
+    "records.results": ("Finding", "Result", "Run"),
+    "records.terms": ("Level", "Outcome"),
+    "rulebook.excuses": ("Excuse",),
+    "rules": ("Problem", "rule"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,7 +1,9 @@
 """The `conformance` command. Each subcommand is a module of conformance.commands, imported when used."""
 
+import contextlib
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from typing import Any
@@ -9,10 +11,8 @@ from typing import Any
 import click
 
 from conformance import __version__, commands
-from conformance.errors import ConformanceError
-
-BAD_INPUT = 4
-"""pytest's exit code for a usage error, so that `run` and the other commands agree."""
+from conformance.core.errors import ConformanceError, ExitCode
+from conformance.core.text import printable
 
 
 class _Commands(click.Group):
@@ -25,21 +25,31 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 
+    def main(self, args: Any = None, *positional: Any, **settings: Any) -> Any:
+        try:
+            return super().main(args, *positional, **settings)
+        except SystemExit as stop:
+            # Only where this is the whole program. Python's own clean-up would take a quarter of a short run.
+            if args is None and isinstance(stop.code, int):
+                with contextlib.suppress(OSError):
+                    sys.stdout.flush()
+                    sys.stderr.flush()
+                    os._exit(stop.code)
+            raise
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that is not UTF-8.
         try:
             return super().invoke(ctx)
         except ConformanceError as error:
-            from conformance.results.text import printable
-
             click.echo(f"ERROR: {printable(str(error))}", err=True)
-            ctx.exit(BAD_INPUT)
+            ctx.exit(error.exit_code)
         except click.UsageError as error:
-            error.exit_code = BAD_INPUT  # type: ignore[misc]
+            error.exit_code = ExitCode.BAD_INPUT  # type: ignore[misc]
             raise
         except KeyboardInterrupt:
-            ctx.exit(2)
+            ctx.exit(ExitCode.INTERRUPTED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,66 +1,166 @@
-"""The options of a run, shared by `pytest` and `conformance run`."""
+"""The options of a run, defined once for `run_suite`, `conformance run` and `pytest`.
+
+Every pytest run on a machine loads this module, so it imports nothing heavy.
+"""
 
 import argparse
+import dataclasses
+import difflib
 import math
+import os
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from conformance.core.errors import InputError
 
 PREFIX = "conformance_"
+DEFAULT_RUNNER = "reference-cpu"
+_RUNNER_ONLY = ("server_binary", "server_arg", "template", "gguf")
 
 
-def _positive(kind: type[int] | type[float]) -> Callable[[str], float]:
+def _above_zero(kind: type[int] | type[float], what: str) -> Callable[[str], float]:
     def parse(text: str) -> float:
         try:
             if 0 < (value := kind(text)) < math.inf:
                 return value
         except ValueError:
             pass
-        raise argparse.ArgumentTypeError(f"needs a {'whole ' * (kind is int)}number above 0")
+        raise argparse.ArgumentTypeError(f"needs {what} above 0")
 
     return parse
 
 
-def _path(text: str) -> str:
-    # Text, because xdist sends the options to its workers.
-    return str(Path(text).expanduser().absolute())
+def _path(text: str) -> Path:
+    return Path(text).expanduser().absolute()
 
 
-_MANY: dict[str, Any] = {"action": "append", "default": []}
-_FLAG: dict[str, Any] = {"action": "store_true"}
-_COUNT: dict[str, Any] = {"type": _positive(int)}
-_AMOUNT: dict[str, Any] = {"type": _positive(float)}
-_OPTIONS: list[tuple[str, str | None, str, dict[str, Any]]] = [
-    ("--endpoint", "URL", "the server to judge, such as localhost:8080", {}),
-    ("--model", "NAME", "the model to ask for; needed where the endpoint lists several", {}),
-    ("--api-key-env", "VAR", "the environment variable that holds the key", {}),
-    ("--header", "K:V", "a header for every request; its value reaches no output", _MANY),
-    ("--runner", "NAME", "build, start and judge this server; a name or a TOML file", {}),
-    ("--server-binary", "PATH", "the runner's program", {"type": _path}),
-    ("--server-arg", "ARG", "one more argument for the runner's server, as --server-arg=ARG", _MANY),
-    ("--dialect", "D", "the tool-call format of the runner's scripted model (default: hermes)", {}),
-    ("--template", "FILE", "a chat template for the runner's scripted model", {"type": _path}),
-    ("--gguf", "FILE", "a model for the runner, in place of the scripted one", {"type": _path}),
-    ("--cases", "DIR", "a folder of cases, in place of the shipped ones", _MANY | {"type": _path}),
-    ("--case", "ID", "run only this case, family or expansion", _MANY),
-    ("--client", "NAME", "also have the real codex or opencode do a task; scripted model only", _MANY),
-    ("--costly", None, "run costly cases on a real model too", _FLAG),
-    ("--repeat", "N", "play each case N times, and report one that flips as flaky", _COUNT | {"default": 1}),
-    ("--budget", "TOKENS", "stop once this many tokens are used", _COUNT),
-    ("--report", "DIR", "write results.json and the exchanges here", {"type": _path}),
-    ("--target-name", "NAME", "the server's name in the results", {}),
-    ("--target-version", "VERSION", "the server's version in the results", {}),
-    ("--baseline", "FILE", "known failures; only a change from them fails the run", {"type": _path}),
-    ("--update-baseline", None, "write this run's failures to the baseline, keeping its reasons", _FLAG),
-    ("--snapshots", "DIR", "hold the server to snapshots of your own; see --snapshot-update", {"type": _path}),
-    ("--stall-timeout", "SECONDS", "the longest silence (default: 120)", _AMOUNT | {"default": 120}),
-    ("--request-timeout", "SECONDS", "the longest request (default: 600)", _AMOUNT | {"default": 600}),
-    ("--max-body", "MIB", "the largest answer (default: 32)", _AMOUNT | {"default": 32}),
-    ("--max-wait", "SECONDS", "the longest wait on a rate limit (default: 120)", _AMOUNT | {"default": 120}),
-]  # fmt: skip
+_count, _amount = _above_zero(int, "a whole number"), _above_zero(float, "a number")
 
 
-def add_options(add: Callable[..., object]) -> None:
-    for flag, metavar, help_text, more in _OPTIONS:
-        named = {"metavar": metavar} if metavar else {}
-        add(flag, dest=PREFIX + flag[2:].replace("-", "_"), help=help_text, **named, **more)
+@dataclass(frozen=True)
+class _Option:
+    metavar: str | None
+    """None for a switch."""
+    help: str
+    parse: Callable[[str], Any]
+    many: bool
+
+
+def _one(metavar: str, help_text: str, parse: Callable[[str], Any] = str, default: Any = None) -> Any:
+    help_text += f" (default: {default})" if default else ""
+    return dataclasses.field(
+        default=default, metadata={"option": _Option(metavar, help_text, parse, many=False)}
+    )
+
+
+def _many(metavar: str, help_text: str, parse: Callable[[str], Any] = str) -> Any:
+    return dataclasses.field(default=(), metadata={"option": _Option(metavar, help_text, parse, many=True)})
+
+
+def _switch(help_text: str) -> Any:
+    return dataclasses.field(default=False, metadata={"option": _Option(None, help_text, bool, many=False)})
+
+
+# No repr, because the endpoint and the headers can hold secrets.
+@dataclass(frozen=True, repr=False)
+class RunOptions:
+    endpoint: str | None = _one("URL", "the server to judge, such as localhost:8080")
+    model: str | None = _one("NAME", "the model to ask for; needed where the endpoint lists several")
+    api_key_env: str | None = _one("VAR", "the environment variable that holds the key")
+    header: tuple[str, ...] = _many("K:V", "a header for every request; its value reaches no output")
+    runner: str | None = _one("NAME", "build, start and judge this server; a name or a TOML file")
+    server_binary: Path | None = _one("PATH", "the runner's program", _path)
+    server_arg: tuple[str, ...] = _many(
+        "ARG", "one more argument for the runner's server, as --server-arg=ARG"
+    )
+    dialect: str | None = _one("D", "the tool-call format of the runner's scripted model (default: hermes)")
+    template: Path | None = _one("FILE", "a chat template for the runner's scripted model", _path)
+    gguf: Path | None = _one("FILE", "a model for the runner, in place of the scripted one", _path)
+    cases: tuple[Path, ...] = _many("DIR", "a folder of cases, in place of the shipped ones", _path)
+    case: tuple[str, ...] = _many("ID", "run only this case, family or expansion")
+    client: tuple[str, ...] = _many(
+        "NAME", "also have the real codex or opencode do a task; scripted model only"
+    )
+    costly: bool = _switch("run costly cases on a real model too")
+    repeat: int = _one("N", "play each case N times, and report one that flips as flaky", _count, 1)
+    budget: int | None = _one("TOKENS", "stop once this many tokens are used", _count)
+    report: Path | None = _one("DIR", "write results.json and the exchanges here", _path)
+    target_name: str | None = _one("NAME", "the server's name in the results")
+    target_version: str | None = _one("VERSION", "the server's version in the results")
+    baseline: Path | None = _one("FILE", "known failures; only a change from them fails the run", _path)
+    update_baseline: bool = _switch("write this run's failures to the baseline, keeping its reasons")
+    snapshots: Path | None = _one(
+        "DIR", "hold the server to snapshots of your own; see --snapshot-update", _path
+    )
+    snapshot_update: bool = _switch("write the snapshots, in place of comparing with them")
+    stall_timeout: float = _one("SECONDS", "the longest silence", _amount, 120)
+    request_timeout: float = _one("SECONDS", "the longest request", _amount, 600)
+    max_body: float = _one("MIB", "the largest answer", _amount, 32)
+    max_wait: float = _one("SECONDS", "the longest wait on a rate limit", _amount, 120)
+
+    @classmethod
+    def parse(cls, **given: Any) -> Self:
+        """Checks each value as the command line does. None stands for an option that is not given."""
+        values = {name: _parse(name, value) for name, value in given.items()}
+        if values.get("endpoint") is None and values.get("runner") is None:
+            values["runner"] = DEFAULT_RUNNER
+        options = cls(**{name: value for name, value in values.items() if value is not None})
+        options._check_together()
+        return options
+
+    def _check_together(self) -> None:
+        if self.endpoint is not None and self.runner is not None:
+            raise InputError("give an endpoint or --runner, not both")
+        for name in _RUNNER_ONLY:
+            if self.runner is None and getattr(self, name):
+                raise InputError(f"{flag_of(name)} needs --runner; an endpoint already has its model")
+        if self.gguf and self.template:
+            raise InputError("--template is for the scripted model, and cannot go with --gguf")
+        if self.update_baseline and not self.baseline:
+            raise InputError("--update-baseline needs --baseline FILE")
+
+
+OPTIONS: dict[str, _Option] = {each.name: each.metadata["option"] for each in dataclasses.fields(RunOptions)}
+
+
+def flag_of(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def argparse_settings(name: str) -> dict[str, Any]:
+    """Values stay text until `RunOptions.parse`, because xdist sends them to its workers."""
+    option = OPTIONS[name]
+    settings: dict[str, Any] = {"dest": PREFIX + name, "help": option.help}
+    if option.metavar is None:
+        return settings | {"action": "store_true"}
+    return settings | {"metavar": option.metavar, "action": "append" if option.many else "store"}
+
+
+def _parse(name: str, value: Any) -> Any:
+    if name not in OPTIONS:
+        close = difflib.get_close_matches(name, OPTIONS, 1)
+        raise InputError(f"no option is named {name}" + (f"; did you mean {close[0]}?" if close else ""))
+    option = OPTIONS[name]
+    if value is None:
+        return None
+    try:
+        if option.metavar is None:
+            if not isinstance(value, bool):
+                raise argparse.ArgumentTypeError("needs True or False")
+            return value
+        if not option.many:
+            return option.parse(_as_text(value))
+        values = value if isinstance(value, list | tuple | set | frozenset) else [value]
+        return tuple(option.parse(_as_text(each)) for each in values)
+    except argparse.ArgumentTypeError as error:
+        raise InputError(f"argument {flag_of(name)}: {error}") from None
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float | os.PathLike):
+        raise argparse.ArgumentTypeError(f"needs text, a number or a path, not {type(value).__name__}")
+    if "\0" in (text := str(value)):
+        raise argparse.ArgumentTypeError("holds a NUL character")
+    return text

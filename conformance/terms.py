@@ -1,49 +1,19 @@
-"""The words that every layer shares."""
+"""Earlier import paths, kept for users' programs."""
 
 from enum import StrEnum
 
+from conformance.profiles import Client
+from conformance.records.terms import Level, Mode, Outcome
+
+__all__ = ["Api", "Client", "Level", "Mode", "Outcome"]
+
 
 class Api(StrEnum):
+    """The names of the first two APIs. Any other API's name is a plain string."""
+
     CHAT = "chat"
     RESPONSES = "responses"
 
     @property
     def path(self) -> str:
-        return "/chat/completions" if self is Api.CHAT else "/responses"
-
-
-class Client(StrEnum):
-    CODEX = "codex"
-    OPENCODE = "opencode"
-    SDK = "openai-sdk"
-
-    @property
-    def label(self) -> str:
-        return {"codex": "Codex", "opencode": "opencode", "openai-sdk": "the OpenAI SDK"}[self]
-
-    def speaks(self, api: Api) -> bool:
-        return self is Client.SDK or (self is Client.CODEX) == (api is Api.RESPONSES)
-
-
-class Level(StrEnum):
-    MUST = "must"
-    SHOULD = "should"
-    NOTE = "note"
-
-
-class Mode(StrEnum):
-    SCRIPTED = "scripted"
-    ANY_MODEL = "any-model"
-
-
-class Outcome(StrEnum):
-    PASS = "pass"
-    WARN = "warn"
-    FAIL = "fail"
-    INCONCLUSIVE = "inconclusive"
-    UNSUPPORTED = "unsupported"
-    ERROR = "error"
-
-
-SETTLED = (Outcome.PASS, Outcome.WARN, Outcome.FAIL)
-"""The outcomes that say something about the server."""
+        return {"chat": "/chat/completions", "responses": "/responses"}[self]

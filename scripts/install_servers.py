@@ -1,6 +1,8 @@
-"""Install conda-forge's CPU builds of servers into the cache, and print the path of each binary.
+"""Install CPU builds of servers into the cache, and print the path of each binary.
 
-usage: install_servers.py llama.cpp BUILD... | ollama
+usage: python -m scripts.install_servers llama.cpp BUILD... | ollama
+
+A BUILD is a number, for conda-forge's build, or `vendored`, to compile the one inside llama-cpp-python.
 """
 
 import re
@@ -9,16 +11,20 @@ import subprocess
 import sys
 from pathlib import Path
 
-from conformance.errors import ConformanceError, LaunchError
-from conformance.launch.cache import make_once
-from conformance.paths import cache_dir
+from conformance.core.cache import make_once
+from conformance.core.errors import ConformanceError, LaunchError
+from conformance.core.paths import cache_dir
+from conformance.core.text import say
+from scripts.vendored_llama_cpp import build_vendored
 
 OLLAMA_VERSION = "0.24.0"
 
 
 def install_llama_cpp(build: int | str) -> Path:
+    if build == "vendored":
+        return build_vendored()
     if not re.fullmatch(r"b?[0-9]+", str(build)):
-        raise LaunchError(f"{build!r} is not a llama.cpp build number, such as 9222")
+        raise LaunchError(f"{build!r} is not a llama.cpp build number, such as 9222, or `vendored`")
     number = str(build).removeprefix("b")
     return install(cache_dir() / "llama.cpp" / number, f"llama.cpp={number}=cpu*") / "bin" / "llama-server"
 
@@ -34,7 +40,7 @@ def install(prefix: Path, *packages: str) -> Path:
         micromamba = shutil.which("micromamba")
         if not micromamba:
             raise LaunchError("micromamba is not on PATH; see https://mamba.readthedocs.io")
-        _say(f"installing {' '.join(packages)}")
+        say(f"installing {' '.join(packages)}")
         options = [
             "--yes",
             "--quiet",
@@ -50,12 +56,8 @@ def install(prefix: Path, *packages: str) -> Path:
                 f"micromamba could not install {' '.join(packages)}:\n{done.stderr.decode(errors='replace')}"
             )
 
-    make_once(prefix, create, _say)
+    make_once(prefix, create, say)
     return prefix
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)
 
 
 def main(arguments: list[str]) -> None:

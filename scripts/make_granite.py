@@ -10,10 +10,10 @@ import tempfile
 import venv
 from pathlib import Path
 
-from conformance.errors import ConformanceError, LaunchError
-from conformance.launch.cache import make_once
+from conformance.core.cache import make_once
+from conformance.core.errors import ConformanceError, LaunchError
+from conformance.core.paths import cache_dir
 from conformance.launch.runner import load_runner
-from conformance.paths import cache_dir
 
 MODEL = "ibm-granite/granite-4.0-350m"
 TORCH = "torch==2.13.0"

@@ -7,9 +7,11 @@ import json
 import os
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
+_BUILT_IN = Path(__file__).parents[1] / "conformance" / "dialects" / "builtin"
 MAIN_DIALECTS = ("hermes", "qwen-xml", "glm")
-ALL_DIALECTS = (*MAIN_DIALECTS, "llama3", "mistral", "deepseek", "kimi", "harmony")
+ALL_DIALECTS = tuple(sorted(path.stem for path in _BUILT_IN.glob("*.toml")))
 SELF_HOSTED = ("cuda", "vulkan", "rocm", "sycl")
 LINUX, MAC = ("ubuntu-24.04",), ("macos-15",)
 

@@ -17,12 +17,12 @@ from pathlib import Path
 import click
 
 from conformance.catalog import load_catalog
-from conformance.errors import ConformanceError
+from conformance.core.errors import ConformanceError
+from conformance.core.paths import cache_dir
 from conformance.launch import Launch, Supervisor, load_runner
-from conformance.paths import cache_dir
+from conformance.records.terms import CONCLUSIVE
 from conformance.results.compact import SUFFIX, compact_json, load_report, save_compact
 from conformance.scripted import DEFAULT_DIALECT, cached_model
-from conformance.terms import SETTLED
 from scripts.install_servers import install_llama_cpp, install_ollama
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -109,7 +109,7 @@ def _reference(dialect: str, scratch: Path) -> Iterator[dict[str, str]]:
 
 def save(name: str, folder: Path, path: Path, scratch: Path) -> None:
     report = load_report(folder)
-    if report.partial or not any(result.outcome in SETTLED for result in report.results):
+    if report.partial or not any(result.outcome in CONCLUSIVE for result in report.results):
         raise ConformanceError(f"the run stopped early or judged nothing, so {path.name} stays as it was")
     if TARGETS[name].is_proxy:
         dialect = f"--dialect={report.target.dialect}"

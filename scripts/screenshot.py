@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from playwright.sync_api import Browser, sync_playwright
 
-from conformance.errors import ConformanceError
+from conformance.core.errors import ConformanceError
 from conformance.scorecard.gather import gather
 from conformance.scorecard.output import write_site
 from conformance.scorecard.series import arrange

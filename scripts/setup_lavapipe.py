@@ -6,8 +6,8 @@ usage: export $(python -m scripts.setup_lavapipe); conformance run --runner refe
 import shutil
 import sys
 
-from conformance.errors import ConformanceError, LaunchError
-from conformance.paths import cache_dir
+from conformance.core.errors import ConformanceError, LaunchError
+from conformance.core.paths import cache_dir
 from scripts.install_servers import install
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from conformance.catalog import Case, load_catalog
-from conformance.files import write_atomically
+from conformance.core.files import write_atomically
+from conformance.core.ids import case_name
+from conformance.core.yamlfile import load_yaml
 from conformance.rules import RULES
-from conformance.yamlfile import load_yaml
 from tests.faults.fault import Fault
 from tests.faults.planted import FAULTS
 
@@ -44,7 +45,7 @@ def page(cases: Sequence[Case]) -> str:
         for report in sorted(citing, key=str.lower)
     ]
     others = [
-        [_caught(fault), _names(case.partition("[")[0] for case in fault.cases)]
+        [_caught(fault), _names(case_name(case) for case in fault.cases)]
         for fault in sorted(FAULTS.values(), key=lambda fault: (fault.rule, fault.name))
         if not fault.reports
     ]

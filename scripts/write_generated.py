@@ -1,26 +1,35 @@
 """Writes the shipped JSON Schemas and the reference of rules and cases from the code and the catalogue."""
 
+import ast
+import inspect
 import itertools
 import json
+import sys
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
+from conformance.apis import APIS
 from conformance.catalog import load_catalog
-from conformance.catalog.spec import CaseSpec
-from conformance.judge.trial import Recording
-from conformance.results.model import Run
+from conformance.profiles import labels
+from conformance.records.base import Spec, StoredModel
+from conformance.records.case import CaseSpec
+from conformance.records.recording import CaseRecording
+from conformance.records.results import Finding, Run
 from conformance.rules import RULES
 
 ROOT = Path(__file__).parents[1]
 NOTICE = "<!-- Written by `nox -s generate`. -->"
+# Other people's schemas may refer to these definitions.
+PUBLISHED_NAMES = {"RecordedStep": "Played", "Attempt": "Trial", "CaseRecording": "Recording"}
 
 
 def generated_files() -> dict[Path, str]:
     return {
         ROOT / "conformance/schemas/case.schema.json": _schema(CaseSpec),
         ROOT / "conformance/schemas/results.schema.json": _schema(Run),
-        ROOT / "conformance/schemas/exchanges.schema.json": _schema(Recording),
+        ROOT / "conformance/schemas/exchanges.schema.json": _schema(CaseRecording),
         ROOT / "docs/rules.md": _rules(),
         ROOT / "docs/cases.md": _cases(),
     }
@@ -28,7 +37,38 @@ def generated_files() -> dict[Path, str]:
 
 def _schema(model: type[BaseModel]) -> str:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema"} | model.model_json_schema()
-    return json.dumps(schema, indent=1) + "\n"
+    definitions: Any = schema["$defs"]
+    for name, definition in {**definitions, model.__name__: schema}.items():
+        for key, description in _descriptions(name).items():
+            definition["properties"][key]["description"] = description
+    for name, kind in (("Message", ["array", "null"]), ("Settings", "object")):
+        if name in definitions:
+            definitions[name]["properties"] |= {str(api): {"type": kind} for api in APIS}
+            definitions[name]["additionalProperties"] = False
+    for name in definitions.keys() & {"Finding", "SetAside"}:
+        # A validation schema leaves computed fields out.
+        definitions[name]["properties"]["key"] = {
+            "type": "string",
+            "description": inspect.getdoc(Finding.key),
+        }
+    text = json.dumps(schema, indent=1) + "\n"
+    for name, published in PUBLISHED_NAMES.items():
+        text = text.replace(f'"{name}"', f'"{published}"').replace(f'/{name}"', f'/{published}"')
+    return text
+
+
+def _descriptions(model_name: str) -> dict[str, str]:
+    """The docstring under each field. pydantic can read these itself, but would then do so at every start."""
+    modules = [module for name, module in sys.modules.items() if name.startswith("conformance.records.")]
+    model = next(getattr(module, model_name) for module in modules if hasattr(module, model_name))
+    descriptions = {}
+    for owner in (each for each in reversed(model.__mro__) if issubclass(each, (StoredModel, Spec))):
+        (node,) = ast.parse(inspect.getsource(owner)).body
+        for statement, following in itertools.pairwise(getattr(node, "body", ())):
+            match statement, following:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    descriptions[model.model_fields[name].serialization_alias or name] = text
+    return descriptions
 
 
 def _cell(text: str) -> str:
@@ -44,7 +84,7 @@ def _rules() -> str:
     ):
         lines += ["", f"## {topic}", "", "| rule | level | breaks | what it demands |", "|---|---|---|---|"]
         for name, rule in rules:
-            breaks = ", ".join(client.label for client in sorted(rule.breaks))
+            breaks = labels(sorted(rule.breaks))
             lines.append(f"| `{name}` | {rule.level} | {breaks} | {_cell(rule.explanation)} |")
     return "\n".join(lines) + "\n"
 

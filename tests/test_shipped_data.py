@@ -9,11 +9,11 @@ from typing import Any
 
 import pytest
 
-from conformance.apis.conversation import Conversation
 from conformance.catalog import Case, load_catalog
+from conformance.catalog.conversation import Conversation
 from conformance.catalog.library import Library
 from conformance.catalog.padding import sentences
-from conformance.paths import CASES
+from conformance.core.paths import CASES
 
 SHARED = Path(__file__).parents[2] / "shared"
 needs_captures = pytest.mark.skipif(not SHARED.is_dir(), reason="the captures in ../shared are absent")

@@ -1,1 +1,29 @@
-"""The two APIs: a case becomes a request, and an exchange a turn."""
+"""The register of APIs. Each is one package here, and the only code that knows its fields."""
+
+from conformance.apis.chat import ChatApi
+from conformance.apis.responses import ResponsesApi
+from conformance.core.errors import InputError, RuleError
+from conformance.protocol.api import Api
+from conformance.protocol.response import DecodedResponse, decode
+from conformance.records.exchange import Exchange
+
+APIS: dict[str, Api] = {}
+
+
+def register_api(api: Api) -> None:
+    if APIS.setdefault(api.name, api) is not api:
+        raise RuleError(f"there is already an API named {api.name}")
+
+
+def api_named(name: str) -> Api:
+    if name not in APIS:
+        raise InputError(f"no API is named {name}; there are: {', '.join(APIS)}")
+    return APIS[name]
+
+
+def decode_exchange(exchange: Exchange) -> DecodedResponse:
+    return decode(api_named(exchange.request.api), exchange)
+
+
+register_api(ChatApi())
+register_api(ResponsesApi())

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.catalog.spec import CaseSpec, Settings
-from conformance.catalog.tools import ClientShape, Tool
-from conformance.terms import Api, Client
+from conformance.core.ids import family_of
+from conformance.profiles import profile_of
+from conformance.records.case import CaseSpec, Settings
+from conformance.records.tools import ClientShape, Tool
 
 
 @dataclass(frozen=True)
 class Case:
     name: str
     labels: tuple[str, ...]
-    api: Api
+    api: str
     stream: bool
     path: Path
     spec: CaseSpec
@@ -30,7 +31,7 @@ class Case:
 
     @property
     def family(self) -> str:
-        return self.name.partition("/")[0]
+        return family_of(self.name)
 
     @property
     def alone(self) -> bool:
@@ -38,10 +39,14 @@ class Case:
         return self.spec.alone or self.spec.delivery != "in-turn" or hangs_up
 
     @property
-    def needed_by(self) -> list[Client]:
+    def needed_by(self) -> list[str]:
         clients = {*self.spec.needed_by, *([self.shape.client] if self.shape else [])}
-        # The agents always stream.
-        return sorted(c for c in clients if c.speaks(self.api) and (self.stream or c is Client.SDK))
+        return sorted(name for name in clients if profile_of(name).can_send(self.api, self.stream))
+
+    @property
+    def has_malformed_output(self) -> bool:
+        """The model breaks its own format on purpose."""
+        return any(turn.needs_script and not turn.expect.agreed for turn in self.spec.turns)
 
     def settings(self, turn: int) -> Settings:
         own = self.spec.turns[turn].request

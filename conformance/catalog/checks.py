@@ -1,21 +1,46 @@
 """Mistakes in a case that would otherwise be blamed on the server."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from conformance.apis import APIS, api_named
 from conformance.catalog.case import Case
-from conformance.catalog.script import Call
-from conformance.catalog.tools import Tool
-from conformance.terms import Api
-from conformance.userschema import violation
-from conformance.yamlfile import Document
+from conformance.core.userschema import violation
+from conformance.core.validation import Location
+from conformance.core.yamlfile import Document
+from conformance.profiles import PROFILES
+from conformance.records.case import CaseSpec
+from conformance.records.script import Call
+from conformance.records.tools import ClientShape, Tool
+
+
+def check_names(document: Document, spec: CaseSpec) -> None:
+    for index, name in enumerate(spec.apis):
+        _check_name(document, ("apis", index), name, APIS)
+    for index, name in enumerate(spec.needed_by):
+        _check_name(document, ("needed_by", index), name, PROFILES)
+    if spec.driver:
+        _check_name(document, ("driver",), spec.driver.partition("@")[0], PROFILES)
+
+
+def check_shape(document: Document, shape: ClientShape) -> None:
+    _check_name(document, ("client",), shape.client, PROFILES)
+    _check_name(document, ("api",), shape.api, APIS)
+    if shape.api not in PROFILES[shape.client].apis:
+        raise document.error(("api",), f"{shape.client} does not speak the {shape.api} API")
+
+
+def _check_name(document: Document, at: Location, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        raise document.error(at, f"should be {' or '.join(repr(str(each)) for each in known)}")
 
 
 def check_case(document: Document, case: Case) -> None:
     calls_before = 0
     for index, turn in enumerate(case.spec.turns):
         tools = case.tools[index]
-        if case.api is Api.CHAT and any(tool.type != "function" for tool in tools):
-            raise document.error(("tools",), "the chat API has only function tools; add `apis: [responses]`")
+        if why := api_named(case.api).cannot_express(tools):
+            able = ", ".join(name for name, api in APIS.items() if not api.cannot_express(tools))
+            raise document.error(("tools",), f"the {case.api} API {why}; add `apis: [{able}]`")
         if turn.fresh or case.spec.delivery == "overlap":
             calls_before = 0
         if len(turn.results or ()) != calls_before:
@@ -25,11 +50,7 @@ def check_case(document: Document, case: Case) -> None:
             raise document.error(("turns", 0, "expect", "more_input"), "there is no turn before this one")
         calls_before = sum(isinstance(part, Call) for part in turn.expected_reply)
         settings = case.settings(index)
-        if (
-            case.spec.driver
-            or not turn.expect.agreed
-            or "tools" in {**settings.fields, **settings.chat, **settings.responses}
-        ):
+        if case.spec.driver or not turn.expect.agreed or "tools" in settings.raw_fields(case.api):
             continue
         for position, part in enumerate(turn.model):
             if isinstance(part, Call) and (fault := _fault_in(part, tools)):

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Any
 
+from conformance.catalog.checks import check_shape
 from conformance.catalog.padding import pad_passage, pad_tool
-from conformance.catalog.tools import ClientShape, Tool, Toolset
-from conformance.paths import CASES
-from conformance.yamlfile import load_yaml
+from conformance.core.paths import CASES
+from conformance.core.yamlfile import load_yaml
+from conformance.records.tools import ClientShape, Tool, Toolset
 
 YAML_SUFFIXES = (".yaml", ".yml")
 # Codex drops every other keyword from an MCP server's schemas.
@@ -35,7 +36,9 @@ class Library:
 
     def shape(self, name: str) -> ClientShape:
         if name not in self._shapes:
-            shape = load_yaml(self._find("clients", name)[0]).parse(ClientShape)
+            document = load_yaml(self._find("clients", name)[0])
+            shape = document.parse(ClientShape)
+            check_shape(document, shape)
             padded = {
                 "instructions": shape.instructions and pad_passage(shape.instructions),
                 "opening": [

@@ -5,23 +5,29 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from conformance.apis import APIS
+from conformance.catalog.cache import cached_catalog
 from conformance.catalog.case import Case
-from conformance.catalog.checks import check_case
+from conformance.catalog.checks import check_case, check_names
 from conformance.catalog.library import YAML_SUFFIXES, Library
 from conformance.catalog.parameters import combinations
-from conformance.catalog.spec import CaseSpec
-from conformance.catalog.tools import ClientShape, Tool
-from conformance.errors import InputError
-from conformance.paths import CASES
-from conformance.yamlfile import Document, load_yaml
+from conformance.core.errors import InputError
+from conformance.core.paths import CASES
+from conformance.core.yamlfile import Document, load_yaml
+from conformance.records.case import CaseSpec
+from conformance.records.tools import ClientShape, Tool
 
 _NOT_CASES = {"toolsets", "clients", "snapshots"}
 
 
 def load_catalog(folders: Sequence[Path] = ()) -> list[Case]:
     """Every case of `folders`, or of the shipped catalogue if none is given."""
+    return _load(folders) if folders else cached_catalog(lambda: _load([CASES]))
+
+
+def _load(folders: Sequence[Path]) -> list[Case]:
     cases: dict[str, Case] = {}
-    for folder in folders or [CASES]:
+    for folder in folders:
         library = Library(folder if folder.is_dir() else folder.parent)
         for name, path in _case_files(folder):
             for case in _expand(name, load_yaml(path), library):
@@ -63,15 +69,20 @@ def _case_files(folder: Path) -> list[tuple[str, Path]]:
 
 def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
     for labels, data in combinations(document):
-        spec = document.parse(CaseSpec, data)
+        spec = document.parse(CaseSpec, data, context=APIS)
+        check_names(document, spec)
         try:
             shape = library.shape(spec.client) if spec.client else None
         except LookupError as unknown:
             raise document.error(("client",), str(unknown)) from None
         tools = _tools_by_turn(document, spec, shape, library)
-        for api in [shape.api] if shape else spec.apis:
+        apis = [shape.api] if shape else spec.apis
+        for api in apis:
             streams = [True] if shape and "stream" not in spec.model_fields_set else spec.stream
-            cases = [Case(name, labels, api, stream, document.path, spec, shape, tools) for stream in streams]
+            cases = [
+                Case(name, labels, APIS[api].name, stream, document.path, spec, shape, tools)
+                for stream in streams
+            ]
             check_case(document, cases[0])
             yield from cases
 

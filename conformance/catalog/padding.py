@@ -5,9 +5,9 @@ import itertools
 import json
 import zlib
 
-from conformance.catalog.tools import Passage, Tool
-from conformance.files import read_text
-from conformance.paths import CASES
+from conformance.core.files import read_text
+from conformance.core.paths import CASES
+from conformance.records.tools import Passage, Tool
 
 FILLER_WORDS = ("oak", "elm", "ash", "fir", "yew", "bay", "fig")
 

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.yamlfile import Document, Location
+from conformance.core.validation import Location
+from conformance.core.yamlfile import Document
 
 MAX_COMBINATIONS = 1000
 _PLACEHOLDER = re.compile(r"\$\{(\w+)(?:\.(\w+))?\}")

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from conformance.apis.values import as_dict, as_text, show
 from conformance.clients.sandbox import BASE_URL
 from conformance.clients.task import MCP_SERVER, MCP_TOOL, SHELL_COMMAND, Task
-from conformance.files import write_atomically
-from conformance.terms import Client
+from conformance.core.files import write_atomically
+from conformance.core.jsonvalues import as_dict, as_text, show
+from conformance.profiles import Client
 
 # Clients shape their requests by the model's name, so they get a neutral one. The relay puts the real one in.
 MODEL = "local-model"
@@ -80,8 +80,9 @@ def _codex_errors(events: Events) -> list[str]:
 
 def _opencode_package(version: str, processor: str) -> str:
     # The baseline build needs no AVX2.
-    variant = "-baseline" * (processor == "x64") + "-musl" * (platform.libc_ver()[0] != "glibc")
-    return f"opencode-linux-{processor}{variant}@{version}"
+    baseline = "-baseline" if processor == "x64" else ""
+    libc = "" if platform.libc_ver()[0] == "glibc" else "-musl"
+    return f"opencode-linux-{processor}{baseline}{libc}@{version}"
 
 
 def _configure_opencode(task: Task, home: Path) -> None:
@@ -131,7 +132,7 @@ _OPENCODE_OFF = (
     "CLAUDE_CODE",
 )
 
-AGENTS = {
+AGENTS: dict[str, Agent] = {
     Client.CODEX: Agent(
         client=Client.CODEX,
         package=lambda version, processor: f"@openai/codex@{version}-linux-{processor}",

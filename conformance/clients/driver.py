@@ -3,35 +3,37 @@
 import tempfile
 from pathlib import Path
 
-from conformance.apis.demands import read_demands
-from conformance.apis.values import parse_object, show
+from conformance.apis import api_named, decode_exchange
 from conformance.catalog import Case
 from conformance.clients import sandbox
 from conformance.clients.agents import AGENTS, Agent
-from conformance.clients.doorway import open_doorway
 from conformance.clients.gate import stray_call
-from conformance.clients.inside import OUTPUT
 from conformance.clients.install import install
+from conformance.clients.netns_entry import OUTPUT
 from conformance.clients.relay import Gate, Relay
+from conformance.clients.socket_server import serve_relay_socket
 from conformance.clients.task import Task
-from conformance.errors import InputError, LaunchError
-from conformance.judge.trial import Trial
+from conformance.core.errors import InputError, LaunchError
+from conformance.core.jsonvalues import parse_object, show
+from conformance.core.text import one_line
 from conformance.launch.process import Process
-from conformance.results.text import one_line
-from conformance.terms import Client, Mode
+from conformance.records.recording import Attempt
+from conformance.records.terms import Mode
 from conformance.wire.client import Endpoint
 
 IDLE_SECONDS = 180
 MAX_QUOTE = 600
 
 
-def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: Gate = stray_call) -> Trial:
+def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: Gate = stray_call) -> Attempt:
     if mode is not Mode.SCRIPTED:
         raise InputError(
             "a real client needs the scripted model: any other could choose its own shell commands"
         )
     client, _, version = (case.spec.driver or "").partition("@")
-    agent = AGENTS[Client(client)]
+    if client not in AGENTS:
+        raise InputError(f"{case.path}: {client} is not a program that can be given a task")
+    agent = AGENTS[client]
     name = f"{agent.client.label} {version}"
     if not (agent.client.speaks(case.api) and case.stream):
         raise InputError(f"{case.path}: give only the API that {name} speaks, and `stream: [true]`")
@@ -42,19 +44,19 @@ def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: Gate = s
         command = [str(install(agent, version)), *agent.arguments, task.prompt]
         task.lay_out()
         agent.configure(task, folder / "home")
-        relay = Relay(task, case.api, endpoint, model, gate)
+        relay = Relay(task, api_named(case.api), endpoint, model, gate)
         with (
-            open_doorway(relay, folder),
+            serve_relay_socket(relay, folder),
             sandbox.start(command, agent.variables, folder, task.workspace) as process,
         ):
             status = _wait(process, relay)
-        if mishap := _mishap(task, relay):
-            raise LaunchError(f"{name} {mishap}; it last wrote {show(process.tail(5), 1000)}")
-        if relay.obstructed:
-            return Trial(steps=relay.steps, finished=False)
+        if setup_error := _setup_error(task, relay):
+            raise LaunchError(f"{name} {setup_error}; it last wrote {show(process.tail(5), 1000)}")
+        if relay.unjudged:
+            return Attempt(steps=relay.steps, finished=False)
         faults = _faults(agent, task, relay, status, folder / OUTPUT)
     fault = f"{name} did not get its task done: {'; '.join(faults)}" if faults else None
-    return Trial(steps=relay.steps, task_fault=fault)
+    return Attempt(steps=relay.steps, task_fault=fault)
 
 
 def _wait(process: Process, relay: Relay) -> int | None:
@@ -65,11 +67,12 @@ def _wait(process: Process, relay: Relay) -> int | None:
     return status
 
 
-def _mishap(task: Task, relay: Relay) -> str | None:
+def _setup_error(task: Task, relay: Relay) -> str | None:
     """What went wrong before the server had any say."""
     if not relay.steps:
         return "sent no request"
-    offered = {(t.name, t.namespace) for t in read_demands(relay.steps[0].exchange.request).tools or ()}
+    tools = decode_exchange(relay.steps[0].exchange).constraints.tools or ()
+    offered = {(tool.name, tool.namespace) for tool in tools}
     missing = [call.name for call in task.calls if (call.name, call.namespace) not in offered]
     return f"did not offer the tool {missing[0]}" if missing else None
 

@@ -3,14 +3,14 @@
 import os
 import platform
 import shutil
-import sys
 from pathlib import Path
 
 from conformance.clients.agents import Agent
-from conformance.errors import LaunchError
-from conformance.launch.cache import make_once
+from conformance.core.cache import make_once
+from conformance.core.errors import LaunchError
+from conformance.core.paths import cache_dir
+from conformance.core.text import say
 from conformance.launch.process import Process
-from conformance.paths import cache_dir
 
 INSTALL_SECONDS = 1200
 _PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
@@ -31,12 +31,12 @@ def install(agent: Agent, version: str) -> Path:
     def make() -> None:
         if not (shutil.which("node") and shutil.which("npm")):
             raise LaunchError(f"{name} is installed with npm; put Node.js and npm on PATH")
-        _say(f"installing {name} into {folder}")
+        say(f"installing {name} into {folder}")
         folder.mkdir()
         _npm_install(agent.package(version, processor), folder)
         program()
 
-    make_once(folder, make, _say)
+    make_once(folder, make, say)
     return program()
 
 
@@ -47,7 +47,3 @@ def _npm_install(package: str, folder: Path) -> None:
         if (status := npm.wait(INSTALL_SECONDS)) != 0:
             how = f"took over {INSTALL_SECONDS} s" if status is None else npm.ending()
             raise LaunchError(f"npm install {package} {how}; its output is in {log}")
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)

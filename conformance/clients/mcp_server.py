@@ -1,4 +1,4 @@
-"""An MCP server on stdio with one tool, which logs its arguments. The client starts it: `mcp_server.py ORDERS`."""
+"""An MCP server on stdio with one tool, which logs its arguments. The client starts it: `mcp_server.py CONFIG`."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 
-def _reply(method: str, params: dict[str, Any], orders: dict[str, Any]) -> dict[str, Any]:
+def _reply(method: str, params: dict[str, Any], config: dict[str, Any]) -> dict[str, Any]:
     if method == "initialize":
         return {
             "result": {
@@ -18,22 +18,22 @@ def _reply(method: str, params: dict[str, Any], orders: dict[str, Any]) -> dict[
     if method == "ping":
         return {"result": {}}
     if method == "tools/list":
-        return {"result": {"tools": [orders["tool"]]}}
+        return {"result": {"tools": [config["tool"]]}}
     if method != "tools/call":
         return {"error": {"code": -32601, "message": f"no method {method}"}}
-    if params.get("name") != orders["tool"]["name"]:
+    if params.get("name") != config["tool"]["name"]:
         return {"error": {"code": -32602, "message": "no such tool"}}
-    with Path(orders["log"]).open("a", encoding="ascii") as log:
+    with Path(config["log"]).open("a", encoding="ascii") as log:
         print(json.dumps(params.get("arguments")), file=log)
-    return {"result": {"content": [{"type": "text", "text": orders["result"]}]}}
+    return {"result": {"content": [{"type": "text", "text": config["result"]}]}}
 
 
-def main(orders_path: str) -> None:
-    orders = json.loads(Path(orders_path).read_bytes())
+def main(config_path: str) -> None:
+    config = json.loads(Path(config_path).read_bytes())
     for line in sys.stdin.buffer:
         message = json.loads(line) if line.strip() else {}
         if "id" in message and "method" in message:
-            reply = _reply(message["method"], message.get("params") or {}, orders)
+            reply = _reply(message["method"], message.get("params") or {}, config)
             print(json.dumps({"jsonrpc": "2.0", "id": message["id"], **reply}), flush=True)
 
 

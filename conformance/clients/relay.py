@@ -1,21 +1,20 @@
 """Carries a client's requests to the endpoint, records them, and decides what the client may see."""
 
-import asyncio
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from conformance.apis.answer import Answer
-from conformance.apis.values import compact, parse_object
+from conformance.apis import decode_exchange
 from conformance.clients.task import Task
-from conformance.judge.doubts import obstacle
-from conformance.judge.trial import Played
-from conformance.rules.excuses import overflowed
-from conformance.rules.expectation import ExpectedCall
-from conformance.terms import Api
-from conformance.wire.client import Connection, Endpoint
-from conformance.wire.exchange import Ending, Exchange, Request
+from conformance.core.jsonvalues import compact, parse_object
+from conformance.judge.reasons import error_reason
+from conformance.protocol.api import Api
+from conformance.protocol.error_classes import is_context_overflow
+from conformance.records.exchange import Ending, Exchange, Request
+from conformance.records.expectation import ExpectedCall
+from conformance.records.recording import RecordedStep
+from conformance.wire.client import Endpoint, send_once
 
 MAX_ASKS_A_TURN = 2
 _NOT_FORWARDED = {"host", "authorization", "accept-encoding", "connection", "content-length", "content-type"}
@@ -28,10 +27,10 @@ class Relay:
 
     def __init__(self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: Gate) -> None:
         self.api = api
-        self.steps: list[Played] = []
+        self.steps: list[RecordedStep] = []
         self.objection: str | None = None
         """What the server did that made the relay end the task."""
-        self.obstructed = False
+        self.unjudged = False
         """The task ended on something that is no fault of the server's, such as a rate limit."""
         self._task, self._endpoint, self._model, self._gate = task, endpoint, model, gate
         self._asks: Counter[int] = Counter()
@@ -40,13 +39,13 @@ class Relay:
 
     @property
     def is_over(self) -> bool:
-        return self.obstructed or self.objection is not None
+        return self.unjudged or self.objection is not None
 
     @property
     def idle_seconds(self) -> float:
         return 0 if self._busy.locked() else time.monotonic() - self._quiet_since
 
-    def carry(self, headers: Mapping[str, str], body: str) -> Exchange | None:
+    def relay(self, headers: Mapping[str, str], body: str) -> Exchange | None:
         """None once the task is over."""
         with self._busy:
             exchange = None if self.is_over else self._forward(headers, body)
@@ -60,7 +59,7 @@ class Relay:
             self.objection = f"it asked for turn {turn + 1} a third time, and was stopped"
             return None
         request = Request(
-            api=self.api,
+            api=self.api.name,
             url=self._endpoint.url + self.api.path,
             headers={
                 name.lower(): value
@@ -69,21 +68,17 @@ class Relay:
             },
             body=compact((parse_object(body) or {}) | {"model": self._model}),
         )
-        exchange = asyncio.run(self._send(request))
+        exchange = send_once(self._endpoint, request)
         # A retry can replay half an answer, and no script says what should follow that.
         expected = self._task.expectations[turn].model_copy(update={"agreed": self._asks[turn] == 1})
-        self.steps.append(Played(exchange=exchange, expected=expected))
+        self.steps.append(RecordedStep(exchange=exchange, expected=expected))
         self._inspect(exchange)
         return exchange
 
-    async def _send(self, request: Request) -> Exchange:
-        async with Connection(self._endpoint) as connection:
-            return await connection.send(request)
-
     def _inspect(self, exchange: Exchange) -> None:
-        answer = Answer(exchange)
-        if obstacle(answer) or overflowed(answer):
-            self.obstructed = True
+        response = decode_exchange(exchange)
+        if error_reason(response) or is_context_overflow(response):
+            self.unjudged = True
         elif exchange.ending is Ending.STALLED:
             self.objection = "it was stopped when the server stalled"
         elif stray := self._gate(exchange, self._task.calls):

@@ -8,11 +8,11 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from conformance.clients import inside
-from conformance.errors import LaunchError
+from conformance.clients import netns_entry
+from conformance.core.errors import LaunchError
 from conformance.launch.process import Process, output_of
 
-BASE_URL = f"http://127.0.0.1:{inside.PORT}/v1"
+BASE_URL = f"http://127.0.0.1:{netns_entry.PORT}/v1"
 
 _USER = ("--user", "--map-root-user")
 # Ends whatever the client detached. Containers often forbid mounting the /proc that it needs.
@@ -25,7 +25,7 @@ def isolation() -> tuple[str, ...]:
     """The start of a command line that was seen to work on this machine."""
     if sys.platform == "linux" and (unshare := shutil.which("unshare")):
         for flags in _BEST_FIRST:
-            prefix = (unshare, "--net", *flags, sys.executable, "-I", inside.__file__)
+            prefix = (unshare, "--net", *flags, sys.executable, "-I", netns_entry.__file__)
             with tempfile.TemporaryDirectory() as folder:
                 if output_of([*prefix, folder, sys.executable, "-I", "-c", ""]) is not None:
                     return prefix

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.apis.values import as_text, parse_object, same_json, show
 from conformance.catalog import Case
-from conformance.errors import InputError
-from conformance.rules.expectation import Expectation
-from conformance.run.expect import expectation
+from conformance.core.errors import InputError
+from conformance.core.jsonvalues import as_text, parse_object, same_json, show
+from conformance.records.expectation import Expectation
+from conformance.scripted.expectation import expectation
 
 SHELL_SCRIPT = "unpack.sh"
 SHELL_COMMAND = f"sh {SHELL_SCRIPT}"
@@ -58,12 +58,12 @@ class Task:
         script = f"echo ran >> {shlex.quote(str(self._shell_log))}\nprintf '%s\\n' {result}\n"
         (self.workspace / SHELL_SCRIPT).write_text(script, encoding="utf-8")
         tool = {"name": MCP_TOOL, "description": self._tool.description, "inputSchema": self._tool.parameters}
-        orders = {
+        config = {
             "tool": tool,
             "result": f"{self._mcp_result} (receipt {self._mcp_receipt})",
             "log": str(self._mcp_log),
         }
-        (self._folder / "mcp.json").write_text(json.dumps(orders), encoding="utf-8")
+        (self._folder / "mcp.json").write_text(json.dumps(config), encoding="utf-8")
 
     def turn_of(self, request_body: str) -> int:
         """The turn that the scripted model will play: the last whose cue is there."""

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
-from conformance.judge.offline import check_path
-from conformance.results.text import describe_finding, one_line
-from conformance.terms import Level, Outcome
+from conformance.core.text import one_line
+from conformance.engine.saved import judge_saved
+from conformance.records.terms import Level, Outcome
+from conformance.results.text import describe_finding
 
 
 @click.command("check")
@@ -16,11 +17,18 @@ from conformance.terms import Level, Outcome
 @click.option("--json", "as_json", is_flag=True, help="Print the results as in results.json.")
 def command(paths: tuple[Path, ...], as_json: bool) -> None:
     """Judge saved streams, exchanges or report folders, offline. Exits with 1 on a `must`."""
-    results = [result for path in paths for result in check_path(path)]
+    run = judge_saved(*paths)
+    results = run.results
     counts = Counter(result.outcome for result in results)
     if as_json:
         click.echo(
-            json.dumps({"format": 1, "results": [result.model_dump(mode="json") for result in results]})
+            json.dumps(
+                {
+                    "format": 1,
+                    "sdk_versions": run.sdk_versions,
+                    "results": [result.model_dump(mode="json") for result in results],
+                }
+            )
         )
     else:
         for result in results:
@@ -30,4 +38,4 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
             for finding in result.findings:
                 click.echo(describe_finding(finding, with_bytes=finding.level is Level.MUST))
         click.echo(", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome]))
-    raise SystemExit(1 if counts[Outcome.FAIL] else 3 if counts[Outcome.ERROR] or not results else 0)
+    raise SystemExit(run.exit_code)

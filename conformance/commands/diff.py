@@ -1,4 +1,4 @@
-"""`conformance diff`: what broke and what was mended between two runs."""
+"""`conformance diff`: what broke and what was fixed between two runs."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from conformance.results.diff_text import as_markdown, as_terminal_text
 @click.argument("new", type=click.Path(path_type=Path))
 @click.option("--markdown", is_flag=True, help="Print Markdown, for a comment or a job summary.")
 def command(old: Path, new: Path, markdown: bool) -> None:
-    """Show what broke and what was mended; exit 1 if something broke.
+    """Show what broke and what was fixed; exit 1 if something broke.
 
     OLD and NEW are each a report folder, a results.json, or a .json.xz.
     """

@@ -6,11 +6,15 @@ from pathlib import Path
 import click
 
 from conformance.catalog import Case, load_catalog
-from conformance.errors import InputError
-from conformance.files import read_text
-from conformance.results.text import printable
+from conformance.core.errors import InputError
+from conformance.core.files import read_text
+from conformance.core.text import printable
+from conformance.dialects.dialect import Dialect
+from conformance.dialects.load import DEFAULT_DIALECT, load_dialect
+from conformance.profiles import labels
 from conformance.rules import RULES, Rule
-from conformance.scripted import DEFAULT_DIALECT, left_out, load_dialect, spoken
+from conformance.scripted.expressible import left_out
+from conformance.scripted.scripts import spoken
 
 
 @click.command("explain")
@@ -27,23 +31,23 @@ def command(name: str, dialect: str, folders: tuple[Path, ...]) -> None:
         close = difflib.get_close_matches(name, {*RULES, *(case.name for case in catalog)})
         hint = f"did you mean {' or '.join(close)}?" if close else "see `conformance list`"
         raise InputError(f"no rule or case is named {name}; {hint}")
-    click.echo(printable(_explain_case(cases, load_dialect(dialect).name)))
+    click.echo(printable(_explain_case(cases, load_dialect(dialect))))
 
 
 def _explain_rule(rule: Rule) -> str:
-    breaks = ", ".join(client.label for client in sorted(rule.breaks)) or "no client outright"
+    breaks = labels(sorted(rule.breaks)) or "no client outright"
     return f"{rule.id} ({rule.level})\n\n{rule.explanation}\n\nbreaks: {breaks}\nsource: {rule.source}"
 
 
-def _explain_case(cases: list[Case], dialect: str) -> str:
+def _explain_case(cases: list[Case], dialect: Dialect) -> str:
     case = cases[0]
     lines = [str(case.path), "", read_text(case.path), "runs as:", *(f"  {each.id}" for each in cases), ""]
     if why := left_out(case, dialect, reasoning=True):
-        return "\n".join([*lines, f"left out for {dialect}: {why}"])
+        return "\n".join([*lines, f"left out for {dialect.name}: {why}"])
     for index, turn in enumerate(case.spec.turns):
         if turn.model:
             lines += [
-                f"in {dialect}, turn {index + 1} of {case.id} is written:",
+                f"in {dialect.name}, turn {index + 1} of {case.id} is written:",
                 spoken(case, index, dialect),
                 "",
             ]

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from conformance.catalog import load_catalog
-from conformance.errors import InputError
-from conformance.results.text import one_line
+from conformance.core.errors import InputError
+from conformance.core.text import one_line
 
 
 @click.command("list")

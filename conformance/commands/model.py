@@ -6,10 +6,13 @@ from pathlib import Path
 import click
 
 from conformance.catalog import Case, load_catalog
-from conformance.errors import InputError
-from conformance.files import write_atomically
-from conformance.scripted import DEFAULT_DIALECT, DIALECTS, cached_model, load_dialect, scripts_digest
+from conformance.core.errors import InputError
+from conformance.core.files import write_atomically
+from conformance.dialects.dialect import Dialect
+from conformance.dialects.load import DEFAULT_DIALECT, DIALECTS, load_dialect
+from conformance.scripted.cache import cached_model
 from conformance.scripted.program import compile_program
+from conformance.scripted.scripts import scripts_digest
 
 _PATH = click.Path(path_type=Path)
 
@@ -34,19 +37,18 @@ def command(
 ) -> None:
     """Write the scripted model, for any server to load."""
     cases = load_catalog(folders)
+    chosen = load_dialect(dialect, template)
     if file_format == "hf":
-        _write_folder(cases, dialect, template, output)
+        _write_folder(cases, chosen, output)
     else:
-        write_atomically(output, cached_model(cases, dialect, template).read_bytes())
-    click.echo(
-        f"Wrote {output}: dialect {load_dialect(dialect).name}, scripts {scripts_digest(cases, dialect)}."
-    )
+        write_atomically(output, cached_model(cases, chosen).read_bytes())
+    click.echo(f"Wrote {output}: dialect {chosen.name}, scripts {scripts_digest(cases, chosen)}.")
 
 
-def _write_folder(cases: Sequence[Case], dialect: str, template: Path | None, folder: Path) -> None:
+def _write_folder(cases: Sequence[Case], dialect: Dialect, folder: Path) -> None:
     # numpy is slow to import, and no other command needs it.
     from conformance.scripted.hf_folder import holds_other_files, write_hf
 
     if holds_other_files(folder):
         raise InputError(f"{folder}: holds files that are not a scripted model's; name a new or empty folder")
-    write_hf(compile_program(cases, load_dialect(dialect), template), folder)
+    write_hf(compile_program(cases, dialect), folder)

@@ -1,21 +1,16 @@
-"""`conformance run`: pytest, set up so that nothing in the current folder changes the run."""
+"""`conformance run`. It calls the engine itself, and hands over to pytest only for pytest's own options."""
 
 import argparse
-import atexit
-import gc
-import hashlib
 import os
-from pathlib import Path
 
 import click
 
-from conformance.options import add_options
-from conformance.paths import cache_dir
+from conformance.options import DEFAULT_RUNNER, OPTIONS, PREFIX, RunOptions, argparse_settings, flag_of
 
 # pytest's own options that take a value, which must not be mistaken for the URL.
 _PYTEST_VALUES = (
     *("-k", "-m", "-n", "-p", "-o", "-r", "-W", "--junitxml", "--junit-xml", "--maxfail", "--tb"),
-    *("--deselect", "--dist", "--numprocesses", "--durations", "--color", "--basetemp"),
+    *("--deselect", "--dist", "--numprocesses", "--durations", "--color", "--basetemp", "--tx"),
 )
 
 
@@ -23,14 +18,15 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="conformance run",
         description="Judge a server. With neither a URL nor --runner, build and judge the reference.",
-        epilog="pytest's own options work too: -n, -k, -m, -x, --lf, --junitxml, --snapshot-update.",
+        epilog="pytest's own options work too: -n, -k, -m, -x, --lf, --junitxml.",
         allow_abbrev=False,
         exit_on_error=False,
     )
     parser.add_argument("url", nargs="?", metavar="URL", help="the same as --endpoint")
-    add_options(parser.add_argument)
+    for name in OPTIONS:
+        parser.add_argument(flag_of(name), **argparse_settings(name))
     for flag in _PYTEST_VALUES:
-        parser.add_argument(flag, help=argparse.SUPPRESS)
+        parser.add_argument(flag, dest="for_pytest", action="append", help=argparse.SUPPRESS)
     return parser
 
 
@@ -39,24 +35,23 @@ def _parser() -> argparse.ArgumentParser:
 def command(arguments: tuple[str, ...]) -> None:
     """Judge a server: an endpoint, a runner's, or the reference."""
     try:
-        given, _ = _parser().parse_known_args(arguments)
+        given, unknown = _parser().parse_known_args(arguments)
     except argparse.ArgumentError as error:
         raise click.UsageError(str(error)) from None
-    words = list(arguments)
+    words, values = list(arguments), {name: getattr(given, PREFIX + name) for name in OPTIONS}
     if given.url is not None:
-        if given.conformance_endpoint is not None:
+        if values["endpoint"] is not None:
             raise click.UsageError("give the URL once: as an argument, or with --endpoint")
         words[words.index(given.url)] = f"--endpoint={given.url}"
-    elif given.conformance_endpoint is None and given.conformance_runner is None:
-        words.append("--runner=reference-cpu")
+        values["endpoint"] = given.url
+    elif values["endpoint"] is None and values["runner"] is None:
+        words.append(f"--runner={DEFAULT_RUNNER}")
+    options = RunOptions.parse(**values)
+    # Each way imports much that the other does not need.
+    if unknown or given.for_pytest or os.environ.get("PYTEST_ADDOPTS"):
+        from conformance.pytest_adapter.isolated import run_pytest
 
-    import pytest
+        raise SystemExit(run_pytest(words))
+    from conformance.terminal.run import run_in_terminal
 
-    here = Path.cwd()
-    last_failed = cache_dir() / "pytest" / hashlib.sha256(os.fsencode(here)).hexdigest()[:12]
-    isolated = ["-c", os.devnull, f"--rootdir={here}", "--noconftest", "-o", f"cache_dir={last_failed}"]
-    plugins = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "syrupy", "-p", "conformance.plugin"]
-    # pytest's unraisableexception plugin, and then Python itself, would end a run with sweeps of the whole heap.
-    plugins += ["-p", "no:unraisableexception"]
-    atexit.register(gc.freeze)
-    raise SystemExit(pytest.main([*isolated, *plugins, "--assert=plain", "-rN", *words]))
+    raise SystemExit(run_in_terminal(options))

@@ -2,7 +2,7 @@
 
 import click
 
-from conformance.errors import LaunchError
+from conformance.core.errors import LaunchError
 from conformance.launch import Runner, load_runner
 from conformance.launch.build import needs_compiling
 from conformance.launch.machine import find_binary, missing_tools, probe, wrong_system

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from conformance.results.text import one_line
+from conformance.core.text import one_line
 from conformance.scorecard.gather import gather
 from conformance.scorecard.output import write_site
 from conformance.scorecard.series import arrange

@@ -1,66 +1,53 @@
 """`conformance serve`: keep a runner's server up, to try by hand or with a client."""
 
 import contextlib
-import signal
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
-from conformance.launch import Launch, Supervisor, Watch, load_runner
+from conformance.catalog.load import load_catalog
+from conformance.core.signals import stopping_on_signals
+from conformance.core.text import say
+from conformance.engine.target import launch_of
+from conformance.launch import Supervisor, Watch
+from conformance.options import OPTIONS, RunOptions, flag_of
 
-_PATH = click.Path(path_type=Path)
+
+def _shared_option(name: str) -> Callable[[Any], Any]:
+    option = OPTIONS[name]
+    return click.option(flag_of(name), metavar=option.metavar, help=option.help, multiple=option.many)
 
 
 @click.command("serve")
-@click.option(
-    "--runner", default="reference-cpu", show_default=True, help="A runner's name, or a .toml file."
-)
-@click.option("--dialect", default="hermes", show_default=True, help="The format of the model's tool calls.")
-@click.option("--template", type=_PATH, help="A chat template for the scripted model.")
-@click.option("--cases", type=_PATH, multiple=True, help="A folder of cases for the scripted model.")
-@click.option("--gguf", type=_PATH, help="Serve this model in place of the scripted one.")
-@click.option("--server-binary", type=_PATH, help="The runner's program, if it is not on PATH.")
+@_shared_option("runner")
+@_shared_option("dialect")
+@_shared_option("template")
+@_shared_option("cases")
+@_shared_option("gguf")
+@_shared_option("server_binary")
+@_shared_option("server_arg")
 @click.option(
     "--port", type=click.IntRange(0, 65535), required=True, help="On 127.0.0.1; 0 picks a free one."
 )
-def command(
-    runner: str,
-    dialect: str,
-    template: Path | None,
-    cases: tuple[Path, ...],
-    gguf: Path | None,
-    server_binary: Path | None,
-    port: int,
-) -> None:
-    """Start a server, print its URL, and keep it up until Ctrl-C."""
-    if gguf and (template or cases):
-        raise click.UsageError(
-            "--template and --cases shape the scripted model, so they cannot go with --gguf"
-        )
-    chosen = load_runner(runner)
-    launch = Launch(chosen, gguf or _scripted_model(cases, dialect, template), dialect, server_binary, port)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+def command(port: int, **given: Any) -> None:
+    """Start a server, by default the reference; print its URL, and keep it up until Ctrl-C."""
+    options = RunOptions.parse(**given)
+    if options.gguf and options.cases:
+        raise click.UsageError("--cases is for the scripted model, and cannot go with --gguf")
+    launch = launch_of(options, [] if options.gguf else load_catalog(options.cases), port)
     with (
         contextlib.suppress(KeyboardInterrupt),
+        stopping_on_signals(),
         tempfile.TemporaryDirectory(prefix="conformance-") as folder,
-        Supervisor(launch, Path(folder), _say) as supervisor,
+        Supervisor(launch, Path(folder), say) as supervisor,
     ):
         server = supervisor.start()
-        _say(f"serving the model {server.model!r} until Ctrl-C; log: {folder}/server.log")
+        say(f"serving the model {server.model!r} until Ctrl-C; log: {folder}/server.log")
         watch = Watch(Path(folder))
         while True:
             click.echo(server.url)
-            _say(watch.death(server.generation, grace=float("inf")) or "")
+            say(watch.crash(server.generation, grace=float("inf")) or "")
             server = watch.current()
-
-
-def _scripted_model(cases: tuple[Path, ...], dialect: str, template: Path | None) -> Path:
-    from conformance.catalog import load_catalog
-    from conformance.scripted import cached_model
-
-    return cached_model(load_catalog(cases), dialect, template)
-
-
-def _say(line: str) -> None:
-    click.echo(line, err=True)

@@ -6,7 +6,7 @@ import click
 
 from conformance.results.compact import load_report
 from conformance.scorecard.card import Card
-from conformance.scorecard.summary import summary_of_run
+from conformance.scorecard.markdown_summary import summary_of_run
 
 
 @click.command("summary")

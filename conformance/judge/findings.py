@@ -1,60 +1,68 @@
 """Runs the rules on one answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
-from conformance.apis.answer import Answer
-from conformance.results.model import Excerpt, Finding
+from conformance.apis import api_named
+from conformance.core.errors import RuleError
+from conformance.profiles import profile_of
+from conformance.protocol.response import DecodedResponse
+from conformance.records.results import Excerpt, Finding
+from conformance.rulebook.subjects import HarnessObservations, Step, Subject
 from conformance.rules import RULES, Problem, Rule
-from conformance.rules.subjects import Step, subjects_of
-from conformance.terms import Client, Level
 from conformance.wire.sse import Span
 
 MAX_CAUSES_PER_RULE = 20
 MAX_MESSAGE = 4000
 CONTEXT_BYTES, MARKED_BYTES = 160, 1200
-_WITNESSES = {"sdk.raises", "sdk.same-turn"}
 
 
-def examine(answer: Answer, step: Step | None = None) -> list[Finding]:
-    return apply_rules(subjects_of(answer, step), answer)
+@dataclass(frozen=True)
+class Candidate:
+    """A finding, before the policy has said whether it stands."""
+
+    rule: Rule
+    finding: Finding
+    also_explains: Collection[str]
+
+    def explains(self, other: Rule) -> bool:
+        return (
+            self.rule.id in other.explained_by
+            or other.id in self.rule.explains
+            or other.id in self.also_explains
+        )
 
 
-def apply_rules(subjects: Sequence[object], answer: Answer | None) -> list[Finding]:
-    by_type = {type(subject): subject for subject in subjects}
-    fired = {
-        rule.id: found
-        for rule in RULES.values()
-        if rule.subject in by_type
-        and (found := _once_a_cause(rule, rule.check(by_type[rule.subject]), answer))
-    }
-    kept = [
-        finding
-        for rule_id, found in fired.items()
-        if not RULES[rule_id].explained_by & fired.keys()
-        for finding in found
-    ]
-    for witness in _WITNESSES & fired.keys():
-        kept = _blame_for_the_sdk(kept, RULES[witness].explained_by | {witness})
-    return by_level(kept)
+def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
+    """Runs every rule whose subject exists."""
+    api, rules = api_named(response.api), list(RULES.values())
+    subjects: dict[type, object] = {DecodedResponse: response}
+    for kind in {rule.subject for rule in rules}:
+        if issubclass(kind, Subject) and (subject := kind.of(api, response, step)) is not None:
+            subjects[kind] = subject
+    return _apply(rules, subjects, response)
 
 
-def _blame_for_the_sdk(findings: list[Finding], causes: frozenset[str]) -> list[Finding]:
-    """The SDK was seen to break, so the finding that explains it has to say so."""
-    if any(finding.rule in causes and Client.SDK in finding.breaks for finding in findings):
-        return findings
-    return [
-        finding.model_copy(update={"breaks": sorted([*finding.breaks, Client.SDK])})
-        if finding.rule in causes
-        else finding
-        for finding in findings
-    ]
+def examine_harness(observed: HarnessObservations, last: DecodedResponse | None) -> list[Candidate]:
+    return _apply(list(RULES.values()), {HarnessObservations: observed}, last)
 
 
-def by_level(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: list(Level).index(finding.level))
+def _apply(
+    rules: list[Rule], subjects: dict[type, object], response: DecodedResponse | None
+) -> list[Candidate]:
+    candidates = []
+    for rule in rules:
+        if rule.subject in subjects:
+            try:
+                candidates += _once_a_cause(rule, rule.check(subjects[rule.subject]) or (), response)
+            except Exception as error:  # Users write rules too, and a bug in one is no fault of the server.
+                raise RuleError(f"the rule {rule.id} raised {type(error).__name__}: {error}") from error
+    return candidates
 
 
-def _once_a_cause(rule: Rule, problems: Iterable[Problem], answer: Answer | None) -> list[Finding]:
+def _once_a_cause(
+    rule: Rule, problems: Iterable[Problem], response: DecodedResponse | None
+) -> list[Candidate]:
     first: dict[str, Problem] = {}
     counts: dict[str, int] = {}
     for problem in problems:
@@ -62,24 +70,26 @@ def _once_a_cause(rule: Rule, problems: Iterable[Problem], answer: Answer | None
             first.setdefault(problem.cause, problem)
             counts[problem.cause] = counts.get(problem.cause, 0) + 1
     return [
-        Finding(
-            rule=rule.id,
-            level=rule.level,
-            message=_well_formed(problem.message[:MAX_MESSAGE]),
-            cause=_well_formed(cause),
-            breaks=sorted(
-                c for c in (rule.breaks if problem.breaks is None else problem.breaks) if _affects(answer, c)
-            ),
-            count=counts[cause],
-            excerpt=_excerpt(answer.exchange.body, problem.at) if answer and problem.at else None,
-        )
+        Candidate(rule, _finding(rule, problem, counts[cause], response), problem.explains)
         for cause, problem in first.items()
     ]
 
 
-def _affects(answer: Answer | None, client: Client) -> bool:
-    """Each agent speaks one API, and always streams."""
-    return answer is None or (client.speaks(answer.api) and (answer.demands.stream or client is Client.SDK))
+def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse | None) -> Finding:
+    clients = rule.breaks if problem.breaks is None else problem.breaks
+    if response:
+        clients = [
+            name for name in clients if profile_of(name).can_send(response.api, response.constraints.stream)
+        ]
+    return Finding(
+        rule=rule.id,
+        level=rule.level,
+        message=_well_formed(problem.message[:MAX_MESSAGE]),
+        cause=_well_formed(problem.cause),
+        breaks=sorted(clients),
+        count=count,
+        excerpt=_excerpt(response.exchange.body, problem.at) if response and problem.at else None,
+    )
 
 
 def _well_formed(text: str) -> str:

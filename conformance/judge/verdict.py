@@ -1,126 +1,140 @@
-"""The outcome of a case."""
+"""Judges a case's recording, or a response that belongs to no case."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from conformance.apis.answer import Answer
-from conformance.judge.doubts import doubt, obstacle
-from conformance.judge.findings import apply_rules, by_level, examine
-from conformance.judge.trial import Played, Recording, Trial
-from conformance.results.model import Finding, Result
-from conformance.rules import RULES
-from conformance.rules.subjects import Aftermath, Step
-from conformance.terms import Level, Mode, Outcome
-from conformance.wire.exchange import Ending
+from conformance.apis import APIS, decode_exchange
+from conformance.core.errors import RuleError
+from conformance.judge.findings import Candidate, examine, examine_harness
+from conformance.judge.policy import Ruling, Situation, apply_policy
+from conformance.judge.reasons import error_reason, inconclusive_reason
+from conformance.protocol.response import DecodedResponse
+from conformance.records.exchange import Ending, Exchange
+from conformance.records.recording import Attempt, CaseRecording
+from conformance.records.results import Finding, Result, SetAside
+from conformance.records.terms import CONCLUSIVE, Level, Mode, Outcome
+from conformance.rulebook.subjects import HarnessObservations, Step
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
-# What a client sees of a server that died. The death is the cause.
-_SYMPTOMS_OF_DEATH = {"http.complete", "http.keep-alive", "chat.finish-reason", "responses.terminal"}
-# No server can foresee that the model will break its format, and none is bound to make sense of it.
-_ERRORS_AT_A_SLIP = {"error.late", "error.status-5xx"}
-_OFF_SCRIPT = {"reply.calls", "reply.arguments", "reply.text", "tools.arguments-json"}
-# From this many tokens, even the scripted model can keep a slow machine silent for minutes.
-_LONG_PROMPT = 8000
+_Kind = TypeVar("_Kind", bound=Finding)
 
 
 @dataclass
 class _Verdict:
-    findings: dict[tuple[str, str], Finding] = field(default_factory=dict)
-    obstacle: str | None = None
-    doubt: str | None = None
+    standing: list[Candidate] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)
+    set_aside: dict[str, SetAside] = field(default_factory=dict)
+    unjudged: dict[Outcome, str] = field(default_factory=dict)
     input_tokens: int = 0
     output_tokens: int = 0
 
-    def add(self, finding: Finding, step: int) -> None:
-        earlier = self.findings.get(key := (finding.rule, finding.cause))
-        update = {"count": earlier.count + finding.count} if earlier else {"step": step}
-        self.findings[key] = (earlier or finding).model_copy(update=update)
+    def add(self, ruling: Ruling, step: int) -> None:
+        self.standing += ruling.standing
+        self.unjudged = ruling.unjudged | self.unjudged
+        for candidate in ruling.standing:
+            _merge(self.findings, candidate.finding, step)
+        for finding in ruling.set_aside:
+            _merge(self.set_aside, finding, step)
+
+    def note(self, outcome: Outcome, reason: str | None) -> None:
+        if reason:
+            self.unjudged.setdefault(outcome, reason)
 
     @property
     def outcome(self) -> Outcome:
-        outcome = outcome_of(self.findings.values())
-        if outcome is not Outcome.FAIL and (self.obstacle or self.doubt):
-            return Outcome.ERROR if self.obstacle else Outcome.INCONCLUSIVE
-        return outcome
+        levels = {finding.level for finding in self.findings.values()}
+        found = (
+            Outcome.FAIL if Level.MUST in levels else Outcome.WARN if Level.SHOULD in levels else Outcome.PASS
+        )
+        return min([found, *self.unjudged], key=_WORST_FIRST.index)
+
+    def result(self, **more: Any) -> Result:
+        return Result(
+            outcome=self.outcome,
+            findings=_in_order(self.findings.values()),
+            set_aside=_in_order(self.set_aside.values()),
+            reason=self.unjudged.get(self.outcome, ""),
+            **more,
+        )
 
 
-def outcome_of(findings: Iterable[Finding]) -> Outcome:
-    levels = {finding.level for finding in findings}
-    return Outcome.FAIL if Level.MUST in levels else Outcome.WARN if Level.SHOULD in levels else Outcome.PASS
-
-
-def judge(recording: Recording) -> Result:
+def judge(recording: CaseRecording) -> Result:
     about = recording.model_dump(include={"id", "api", "purpose", "sources", "needed_by"})
-    if recording.unsupported or not recording.trials:
-        outcome = Outcome.UNSUPPORTED if recording.unsupported else Outcome.ERROR
-        return Result(**about, outcome=outcome, reason=recording.unsupported or "nothing was recorded")
-    verdicts = [_judge_trial(trial, recording.mode) for trial in recording.trials]
+    if recording.unsupported:
+        return Result(**about, outcome=Outcome.UNSUPPORTED, reason=recording.unsupported)
+    if not recording.attempts:
+        return Result(**about, outcome=Outcome.ERROR, reason="nothing was recorded")
+    if recording.api not in APIS:
+        return Result(
+            **about, outcome=Outcome.ERROR, reason=f"this release does not know the {recording.api} API"
+        )
+    verdicts = [_judge_attempt(attempt, recording.mode) for attempt in recording.attempts]
     worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
     # A model that cooperates only at times does not make the server flaky.
-    settled = {verdict.outcome for verdict in verdicts} - {Outcome.INCONCLUSIVE, Outcome.ERROR}
-    endings = {step.exchange.ending for trial in recording.trials for step in trial.steps}
-    return Result(
+    conclusive = {verdict.outcome for verdict in verdicts}.intersection(CONCLUSIVE)
+    endings = {step.exchange.ending for attempt in recording.attempts for step in attempt.steps}
+    return worst.result(
         **about,
-        outcome=worst.outcome,
-        findings=by_level(worst.findings.values()),
-        reason="" if worst.outcome is Outcome.FAIL else worst.obstacle or worst.doubt or "",
         unreachable=worst.outcome is Outcome.ERROR and Ending.UNREACHABLE in endings,
-        flaky=len(settled) > 1,
-        trial=verdicts.index(worst),
+        flaky=len(conclusive) > 1,
+        attempt=verdicts.index(worst),
         input_tokens=sum(verdict.input_tokens for verdict in verdicts),
         output_tokens=sum(verdict.output_tokens for verdict in verdicts),
     )
 
 
-def _judge_trial(trial: Trial, mode: Mode) -> _Verdict:
+def judge_exchange(name: str, exchange: Exchange) -> Result:
+    """By the rules that need no case."""
+    verdict = _Verdict()
+    _judge_response(verdict, decode_exchange(exchange), None, 0)
+    return verdict.result(id=name, api=exchange.request.api)
+
+
+def _judge_attempt(attempt: Attempt, mode: Mode) -> _Verdict:
     verdict, previous = _Verdict(), None
-    for index, played in enumerate(trial.steps):
-        answer = Answer(played.exchange)
-        if played.exchange.ending is not Ending.HUNG_UP:
-            for finding in _judge_step(verdict, played, Step(answer, played.expected, mode, previous)):
-                if not _is_a_symptom(finding, played, trial, verdict):
-                    verdict.add(finding, index)
-        if usage := answer.turn.usage:
+    for index, recorded in enumerate(attempt.steps):
+        response = decode_exchange(recorded.exchange)
+        if recorded.exchange.ending is not Ending.HUNG_UP:
+            step = Step(response, recorded.expected, mode, previous)
+            _judge_response(
+                verdict, response, Situation(step, attempt.crash is not None, verdict.standing), index
+            )
+        if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
             verdict.output_tokens += max(usage.output or 0, 0)
-        previous = previous if played.expected.twin else answer
-    if not trial.finished:
-        verdict.doubt = verdict.doubt or "later turns could not be played on this answer"
-    for finding in apply_rules([Aftermath(trial.death, trial.snapshot_diff, trial.task_fault)], previous):
-        verdict.add(finding, max(len(trial.steps) - 1, 0))
+        if not recorded.expected.twin:
+            previous = response
+    if not attempt.finished:
+        verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
+    observed = HarnessObservations(attempt.crash, attempt.snapshot_diff, attempt.task_fault)
+    try:
+        verdict.add(apply_policy(examine_harness(observed, previous), None), max(len(attempt.steps) - 1, 0))
+    except RuleError as error:
+        verdict.note(Outcome.ERROR, str(error))
     return verdict
 
 
-def _is_a_symptom(finding: Finding, played: Played, trial: Trial, verdict: _Verdict) -> bool:
-    """Its cause is the server's death, or was found in the answer to the twin request."""
-    if trial.death is not None and finding.rule in _SYMPTOMS_OF_DEATH:
-        return True
-    causes = RULES[finding.rule].explained_by if played.expected.twin else frozenset()
-    return any(rule in causes for rule, _ in verdict.findings)
+def _judge_response(
+    verdict: _Verdict, response: DecodedResponse, situation: Situation | None, index: int
+) -> None:
+    if reason := error_reason(response):
+        verdict.note(Outcome.ERROR, reason)
+        return
+    try:
+        verdict.add(apply_policy(examine(response, situation.step if situation else None), situation), index)
+    except RuleError as error:
+        verdict.note(Outcome.ERROR, str(error))
+    if situation:
+        verdict.note(Outcome.INCONCLUSIVE, inconclusive_reason(situation.step))
 
 
-def _judge_step(verdict: _Verdict, played: Played, step: Step) -> list[Finding]:
-    if why := obstacle(step.answer):
-        verdict.obstacle = verdict.obstacle or why
-        return []
-    may_be_computing = step.mode is Mode.ANY_MODEL or played.expected.least_input >= _LONG_PROMPT
-    if played.exchange.ending is Ending.STALLED and may_be_computing:
-        verdict.obstacle = verdict.obstacle or played.exchange.detail
-        return []
-    findings = examine(step.answer, step)
-    if step.mode is Mode.SCRIPTED and played.expected.needs_script and not played.expected.agreed:
-        findings = [finding for finding in findings if finding.rule not in _ERRORS_AT_A_SLIP]
-    if played.exchange.ending is not Ending.STALLED and (
-        step.mode is Mode.ANY_MODEL or not played.expected.agreed
-    ):
-        excused = [finding for finding in findings if RULES[finding.rule].model_may_cause]
-        findings = [finding for finding in findings if finding not in excused]
-        if excused and step.mode is Mode.ANY_MODEL:
-            verdict.doubt = verdict.doubt or f"the model may be the cause: {excused[0].message}"
-    if step.answer.turn.calls and step.answer.demands.forces_a_call:
-        if steered := [finding for finding in findings if finding.rule in _OFF_SCRIPT]:
-            why = "to force a call, the server may hold the model to a format that its script is not in"
-            verdict.doubt = verdict.doubt or f"{why}: {steered[0].message}"
-        findings = [finding for finding in findings if finding not in steered]
-    verdict.doubt = verdict.doubt or doubt(step)
-    return findings
+def _merge(by_key: dict[str, _Kind], finding: _Kind, step: int) -> None:
+    earlier = by_key.get(finding.key)
+    update = {"count": earlier.count + finding.count} if earlier else {"step": step}
+    by_key[finding.key] = (earlier or finding).model_copy(update=update)
+
+
+def _in_order(findings: Iterable[_Kind]) -> list[_Kind]:
+    """Not in the order of registration, which depends on what was imported first."""
+    return sorted(findings, key=lambda each: (list(Level).index(each.level), each.step, each.rule))

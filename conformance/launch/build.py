@@ -14,12 +14,13 @@ from pathlib import Path
 
 import uv
 
-from conformance.errors import LaunchError
-from conformance.launch.cache import Progress, is_finished, make_once
+from conformance.core.cache import Progress, is_finished, make_once
+from conformance.core.errors import LaunchError
+from conformance.core.paths import cache_dir
+from conformance.core.text import log_text
 from conformance.launch.machine import cpu_features, missing_tools, wrong_system
-from conformance.launch.process import Process, printable
-from conformance.launch.runner import Build, Runner
-from conformance.paths import cache_dir
+from conformance.launch.process import Process
+from conformance.records.runner import Build, Runner
 
 _LEAN = Path(__file__).with_name("lean.cmake")
 _NINJA_STEP = re.compile(r"\[(\d+)/(\d+)\] ")
@@ -131,5 +132,5 @@ def _cause(log: Path) -> str | None:
     found = _BUILD_ERROR.search(log.read_text(errors="replace"))
     if not found:
         return None
-    lines = printable(found[0]).split("\n")
+    lines = log_text(found[0]).split("\n")
     return "\n".join(line.removeprefix("DEBUG").strip()[-200:] for line in lines).strip()

@@ -5,17 +5,17 @@ from typing import Any
 
 import httpx
 
-from conformance.errors import LaunchError
+from conformance.core.errors import LaunchError
 from conformance.launch.machine import conda_version
-from conformance.launch.plan import Plan
 from conformance.launch.process import output_of
-from conformance.launch.runner import Runner
+from conformance.launch.start import StartCommands
+from conformance.records.runner import Runner
 
 
-def version_of(plan: Plan, binary: Path | None) -> str | None:
+def version_of(commands: StartCommands, binary: Path | None) -> str | None:
     if binary and (version := conda_version(binary)):
         return version
-    output = output_of(plan.version, plan.env) if plan.version else None
+    output = output_of(commands.version, commands.env) if commands.version else None
     lines = [line.strip() for line in (output or "").split("\n") if line.strip()]
     for line in lines:
         for label in ("version:", "version is"):

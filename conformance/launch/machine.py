@@ -8,10 +8,10 @@ import re
 import shutil
 from pathlib import Path
 
-from conformance.errors import LaunchError
+from conformance.core.errors import LaunchError
+from conformance.core.paths import cache_dir
 from conformance.launch.process import output_of
-from conformance.launch.runner import Binary, Build, Device, Runner
-from conformance.paths import cache_dir
+from conformance.records.runner import Binary, Build, Device, Runner
 
 
 def cores() -> int:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import signal
 import subprocess
 import threading
@@ -10,13 +9,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-from conformance.errors import LaunchError
+from conformance.core.errors import LaunchError
+from conformance.core.text import log_text
 
 _SECONDS_TO_EXIT = 3
 # Leads the process group. Its stdin closes however this process ends, SIGKILL included.
 _GUARD = "trap '' HUP INT TERM; echo; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0"
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Process:
@@ -88,7 +86,7 @@ class Process:
         try:
             with self._log.open("rb") as log:
                 log.seek(max(self._log_start, log.seek(0, os.SEEK_END) - 65536))
-                text = printable(log.read(65536).decode(errors="replace"))
+                text = log_text(log.read(65536).decode(errors="replace"))
         except OSError as error:
             return f"({self._log}: {error.strerror})"
         return "\n".join([line[:300] for line in text.split("\n") if line.strip()][-lines:])
@@ -101,10 +99,6 @@ class Process:
     def _end_group(self) -> None:
         self._signal(signal.SIGKILL)
         self._guard.communicate()
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", _COLOUR.sub("", re.sub(r"\r\n?", "\n", text)))
 
 
 def output_of(command: Sequence[str], env: Mapping[str, str] | None = None) -> str | None:
@@ -121,4 +115,4 @@ def output_of(command: Sequence[str], env: Mapping[str, str] | None = None) -> s
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return printable(done.stdout.decode(errors="replace"))
+    return log_text(done.stdout.decode(errors="replace"))

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from conformance.errors import LaunchError
-from conformance.files import write_atomically
+from conformance.core.errors import LaunchError
+from conformance.core.files import write_atomically
 
 _POLL_SECONDS = 0.05
 
@@ -46,9 +46,9 @@ class Watch:
                 return Server(**state["server"])
             time.sleep(_POLL_SECONDS)
 
-    def death(self, generation: int, grace: float = 0.0) -> str | None:
+    def crash(self, generation: int, grace: float = 0.0) -> str | None:
         """How that generation died, if it has, or does within `grace` seconds."""
-        file = _death_file(self._folder, generation)
+        file = _crash_file(self._folder, generation)
         deadline = time.monotonic() + grace
         while not file.exists():
             if time.monotonic() >= deadline:
@@ -56,9 +56,12 @@ class Watch:
             time.sleep(_POLL_SECONDS)
         return file.read_text(encoding="utf-8")
 
+    # The earlier name, which users' programs may use.
+    death = crash
+
 
 def forget_earlier_runs(folder: Path) -> None:
-    for file in folder.glob("server-death-*.txt"):
+    for file in folder.glob("server-crash-*.txt"):
         file.unlink()
 
 
@@ -68,15 +71,15 @@ def publish(folder: Path, server: Server | None = None, error: str | None = None
     write_atomically(_state_file(folder), json.dumps(state))
 
 
-def record_death(folder: Path, generation: int, account: str) -> None:
-    # In this order, whoever sees the death can no longer be handed the dead server.
+def record_crash(folder: Path, generation: int, account: str) -> None:
+    # In this order, whoever sees the crash can no longer be handed the dead server.
     publish(folder)
-    write_atomically(_death_file(folder, generation), account)
+    write_atomically(_crash_file(folder, generation), account)
 
 
 def _state_file(folder: Path) -> Path:
     return folder / "server.json"
 
 
-def _death_file(folder: Path, generation: int) -> Path:
-    return folder / f"server-death-{generation}.txt"
+def _crash_file(folder: Path, generation: int) -> Path:
+    return folder / f"server-crash-{generation}.txt"

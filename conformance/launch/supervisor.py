@@ -10,14 +10,14 @@ from typing import Self
 
 import httpx
 
-from conformance.errors import ConformanceError, LaunchError
+from conformance.core.cache import Progress
+from conformance.core.errors import ConformanceError, LaunchError
 from conformance.launch import state
 from conformance.launch.build import prepare
-from conformance.launch.cache import Progress
 from conformance.launch.identity import describe, proven_backend, version_of
 from conformance.launch.machine import find_binary
-from conformance.launch.plan import Launch, Plan, check, make_plan
 from conformance.launch.process import Process
+from conformance.launch.start import Launch, StartCommands, check, prepare_start
 from conformance.launch.state import Server
 
 
@@ -84,7 +84,7 @@ class Supervisor:
                 if self._stopped:
                     return
                 account = f"the server {process.ending()}; its log ends:\n{process.tail()}"
-                state.record_death(self._folder, server.generation, account)
+                state.record_crash(self._folder, server.generation, account)
                 self._end_processes()
                 self._progress(f"{self._runner.name} {process.ending()}; starting it again")
                 process, server = self._bring_up(server.generation + 1)
@@ -98,16 +98,16 @@ class Supervisor:
 
     def _bring_up(self, generation: int) -> tuple[Process, Server]:
         runner = self._runner
-        plan = make_plan(self._launch, self._python, self._binary, self._scratch)
-        process = self._spawn(plan.command, plan)
+        commands = prepare_start(self._launch, self._python, self._binary, self._scratch)
+        process = self._spawn(commands.command, commands)
         with httpx.Client(trust_env=False, timeout=5) as client:
-            self._await_ready(process, client, plan.origin + runner.ready)
-            backend = proven_backend(runner, client, plan.origin)
-        for command in plan.setup:
-            self._set_up(command, plan)
-        version = (backend and backend.get("version")) or version_of(plan, self._binary)
+            self._await_ready(process, client, commands.origin + runner.ready)
+            backend = proven_backend(runner, client, commands.origin)
+        for command in commands.setup:
+            self._set_up(command, commands)
+        version = (backend and backend.get("version")) or version_of(commands, self._binary)
         server = Server(
-            plan.origin + runner.base.rstrip("/"), runner.model, generation, version or None, backend
+            commands.origin + runner.base.rstrip("/"), runner.model, generation, version or None, backend
         )
         state.publish(self._folder, server)
         return process, server
@@ -128,8 +128,8 @@ class Supervisor:
                 raise self._failure(f"was not ready within {limit} s ({last} from {url})", process)
         raise self._failure(f"{process.ending()} before it was ready", process)
 
-    def _set_up(self, command: list[str], plan: Plan) -> None:
-        step = self._spawn(command, plan)
+    def _set_up(self, command: list[str], commands: StartCommands) -> None:
+        step = self._spawn(command, commands)
         status = step.wait(self._runner.start_timeout)
         if status != 0:
             ending = f"took over {self._runner.start_timeout} s" if status is None else step.ending()
@@ -139,11 +139,11 @@ class Supervisor:
         tail = process.tail()
         return LaunchError(f"{self._runner.name} {what}" + (f"; its log ends:\n{tail}" if tail else ""))
 
-    def _spawn(self, command: list[str], plan: Plan) -> Process:
+    def _spawn(self, command: list[str], commands: StartCommands) -> Process:
         with self._lock:
             if self._stopped:
                 raise LaunchError("the server was stopped")
-            self._processes.append(process := Process(command, self._log, plan.env))
+            self._processes.append(process := Process(command, self._log, commands.env))
             return process
 
     def _end_processes(self) -> None:

@@ -2,28 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict
 
-from conformance.files import write_atomically
-from conformance.results.model import Result
-from conformance.terms import SETTLED, Level
-from conformance.yamlfile import load_yaml
-
-
-class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    case: str
-    rule: str
-    reason: str | None = None
-
-
-class _File(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    format: Literal[1] = 1
-    known_failures: list[_Entry] | None
+from conformance.core.files import write_atomically
+from conformance.core.yamlfile import load_yaml
+from conformance.records.baseline import BaselineFile
+from conformance.records.results import Result
+from conformance.records.terms import CONCLUSIVE
 
 
 class _Quoted(str):
@@ -39,10 +25,6 @@ _Dumper.add_representer(
 )
 
 
-def failed_rules(result: Result) -> set[str]:
-    return {finding.rule for finding in result.findings if finding.level is Level.MUST}
-
-
 class Baseline:
     def __init__(self) -> None:
         self.reasons: dict[str, dict[str, str | None]] = {}
@@ -51,7 +33,7 @@ class Baseline:
     @classmethod
     def load(cls, path: Path) -> "Baseline":
         document, baseline = load_yaml(path), cls()
-        for index, entry in enumerate(document.parse(_File).known_failures or ()):
+        for index, entry in enumerate(document.parse(BaselineFile).known_failures or ()):
             rules = baseline.reasons.setdefault(entry.case, {})
             if entry.rule in rules:
                 raise document.error(
@@ -61,19 +43,19 @@ class Baseline:
         return baseline
 
     def new_failures(self, result: Result) -> list[str]:
-        return sorted(failed_rules(result) - self.reasons.get(result.id, {}).keys())
+        return sorted(result.failed_rules - self.reasons.get(result.id, {}).keys())
 
-    def mended(self, result: Result) -> list[str]:
-        """Listed rules that no longer fail. A case that was not settled, or that flips, shows nothing."""
-        if result.outcome not in SETTLED or result.flaky:
+    def fixed(self, result: Result) -> list[str]:
+        """Listed rules that no longer fail. A case that is not conclusive, or that flips, shows nothing."""
+        if result.outcome not in CONCLUSIVE or result.flaky:
             return []
-        return sorted(self.reasons.get(result.id, {}).keys() - failed_rules(result))
+        return sorted(self.reasons.get(result.id, {}).keys() - result.failed_rules)
 
     def update(self, results: Iterable[Result]) -> None:
         """Entries for cases that were not run stay as they are."""
         for result in results:
             rules = self.reasons.setdefault(result.id, {})
-            for rule in self.mended(result):
+            for rule in self.fixed(result):
                 del rules[rule]
             rules |= dict.fromkeys(self.new_failures(result))
 

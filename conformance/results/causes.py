@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from conformance.results.model import Finding, Result
-from conformance.terms import Client, Level, Outcome
+from conformance.records.results import Finding, Result
+from conformance.records.terms import Level, Outcome
 
 CauseKey = tuple[Level, str, str]
 
@@ -16,10 +16,6 @@ def cause_key(finding: Finding) -> CauseKey:
 def headline(finding: Finding, limit: int = 200) -> str:
     line = finding.message.partition("\n")[0]
     return line if len(line) <= limit else line[: limit - 1] + "…"
-
-
-def musts(result: Result) -> list[Finding]:
-    return [finding for finding in result.findings if finding.level is Level.MUST]
 
 
 @dataclass
@@ -34,7 +30,7 @@ class Cause:
         return min(self.seen.values(), key=lambda pair: (not pair[0].needed_by, pair[0].family != "basics"))
 
     @property
-    def breaks(self) -> list[Client]:
+    def breaks(self) -> list[str]:
         return sorted({client for _, finding in self.seen.values() for client in finding.breaks})
 
     @property
@@ -43,7 +39,7 @@ class Cause:
         return [
             result
             for result, _ in self.seen.values()
-            if result.outcome is Outcome.FAIL and {cause_key(f) for f in musts(result)} == {self.key}
+            if result.outcome is Outcome.FAIL and {cause_key(f) for f in result.musts} == {self.key}
         ]
 
 

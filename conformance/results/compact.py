@@ -5,32 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.errors import InputError
-from conformance.files import MIB, read_bytes, write_atomically
+from conformance.core.errors import InputError
+from conformance.core.files import MIB, read_bytes, write_atomically
+from conformance.records.exchange import Exchange
+from conformance.records.results import Finding, Report, Result, Run, Sent
+from conformance.records.terms import Level, Outcome
 from conformance.results.causes import group_by_cause
-from conformance.results.model import Finding, Result, Run
 from conformance.results.store import MAX_FILE, RESULTS_FILE, load_recording, load_run, parse_saved
-from conformance.terms import Level, Outcome
-from conformance.wire.exchange import Exchange, Record, Request
 
 SUFFIX = ".json.xz"
 MAX_ANSWER = 32 * 1024
-
-
-class Sent(Record):
-    request: Request
-    status: int | None = None
-    answer: str | None = None
-    """The whole body, where an excerpt leaves out the middle of what it marks and the body is small."""
-
-
-class _Requests(Record):
-    requests: dict[str, dict[int, Sent]] = {}
-    """By case id, then by step."""
-
-
-class Report(_Requests, Run):
-    """Unpacked, a compact file is a results file with one more field."""
 
 
 def shown_in_full(run: Run) -> set[str]:
@@ -42,7 +26,7 @@ def shown_in_full(run: Run) -> set[str]:
 def load_report(path: Path, with_requests: bool = True) -> Report:
     """From a compact file, a results file, or the folder that holds one."""
     if path.suffix.lower() == ".xz":
-        report: Report = parse_saved(Report, _unpack(path), path)  # type: ignore[assignment]
+        report = parse_saved(Report, _unpack(path), path)
     else:
         run = load_run(path)
         folder = path if path.is_dir() else path.parent
@@ -71,7 +55,10 @@ def compact_json(report: Report) -> str:
     for result in report.results:
         bare = [finding.model_copy(update={"excerpt": None}) for finding in result.findings]
         findings = result.findings if result.id in shown else bare
-        results.append(result.model_copy(update={"findings": findings, "record": None}))
+        set_aside = [finding.model_copy(update={"excerpt": None}) for finding in result.set_aside]
+        results.append(
+            result.model_copy(update={"findings": findings, "set_aside": set_aside, "record": None})
+        )
     return report.model_copy(update={"results": results}).model_dump_json(exclude_unset=True)
 
 
@@ -99,8 +86,8 @@ def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
     if not (path.is_relative_to(folder.resolve()) and path.is_file()):
         return
     recording, wanted = load_recording(path), {finding.step for finding in result.findings}
-    if recording.id == result.id and 0 <= result.trial < len(recording.trials):
-        for step, played in enumerate(recording.trials[result.trial].steps):
+    if recording.id == result.id and 0 <= result.attempt < len(recording.attempts):
+        for step, played in enumerate(recording.attempts[result.attempt].steps):
             if step in wanted:
                 yield step, _describe(played.exchange, [f for f in result.findings if f.step == step])
 

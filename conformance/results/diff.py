@@ -1,20 +1,18 @@
-"""What changed between two runs. Only a case that both runs judged can have broken or been mended."""
+"""What changed between two runs. Only a case that both runs judged can have broken or been fixed."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from conformance.results.causes import headline, musts
-from conformance.results.model import Finding, Result, Run
-from conformance.terms import SETTLED, Level, Outcome
-
-HELD = (Outcome.PASS, Outcome.WARN)
+from conformance.records.results import Finding, Result, Run
+from conformance.records.terms import CONCLUSIVE, PASSING, Level, Outcome
+from conformance.results.causes import headline
 
 
 class Change(StrEnum):
     BROKE = "broke"
-    FAILS_ANEW = "still failing, on a new rule"
-    MENDED = "mended"
-    FAILS_LESS = "still failing, on fewer rules"
+    NEW_RULE_FAILS = "still failing, on a new rule"
+    FIXED = "fixed"
+    FEWER_RULES_FAIL = "still failing, on fewer rules"
     NO_LONGER_JUDGED = "no longer judged"
     FIRST_SEEN_FAILING = "failing, and not judged before"
     NEW_WARNING = "with a new warning"
@@ -40,7 +38,7 @@ class Diff:
 
     @property
     def regressed(self) -> bool:
-        return Change.BROKE in self.changes or Change.FAILS_ANEW in self.changes
+        return Change.BROKE in self.changes or Change.NEW_RULE_FAILS in self.changes
 
 
 def compare(old: Run, new: Run) -> Diff:
@@ -59,26 +57,26 @@ def compare(old: Run, new: Run) -> Diff:
 
 
 def _change(old: Result | None, new: Result | None) -> tuple[Change, list[Finding] | str] | None:
-    if old is None or old.outcome not in SETTLED:
+    if old is None or old.outcome not in CONCLUSIVE:
         failing = new is not None and new.outcome is Outcome.FAIL
-        return (Change.FIRST_SEEN_FAILING, musts(new) or "fail") if new and failing else None
-    if new is None or new.outcome not in SETTLED:
-        lost_an_api = new is not None and new.outcome is Outcome.UNSUPPORTED and old.outcome in HELD
+        return (Change.FIRST_SEEN_FAILING, new.musts or "fail") if new and failing else None
+    if new is None or new.outcome not in CONCLUSIVE:
+        lost_an_api = new is not None and new.outcome is Outcome.UNSUPPORTED and old.outcome in PASSING
         move = f"was {old.outcome}, now {new.outcome if new else 'not run'}"
         return Change.BROKE if lost_an_api else Change.NO_LONGER_JUDGED, move
-    if old.outcome in HELD and new.outcome in HELD:
+    if old.outcome in PASSING and new.outcome in PASSING:
         if added := _only_in(new, old, Level.SHOULD):
             return Change.NEW_WARNING, added
         gone = _only_in(old, new, Level.SHOULD)
         return (Change.WARNING_GONE, gone) if gone else None
-    if old.outcome in HELD:
-        return Change.BROKE, musts(new) or f"was {old.outcome}, now fail"
-    if new.outcome in HELD:
-        return Change.MENDED, musts(old) or f"was fail, now {new.outcome}"
+    if old.outcome in PASSING:
+        return Change.BROKE, new.musts or f"was {old.outcome}, now fail"
+    if new.outcome in PASSING:
+        return Change.FIXED, old.musts or f"was fail, now {new.outcome}"
     if added := _only_in(new, old, Level.MUST):
-        return Change.FAILS_ANEW, added
+        return Change.NEW_RULE_FAILS, added
     gone = _only_in(old, new, Level.MUST)
-    return (Change.FAILS_LESS, gone) if gone else None
+    return (Change.FEWER_RULES_FAIL, gone) if gone else None
 
 
 def _only_in(result: Result, other: Result, level: Level) -> list[Finding]:
@@ -95,9 +93,13 @@ def _caveats(old: Run, new: Run, shared: bool) -> list[str]:
         "suite version": (old.suite_version, new.suite_version),
         "catalogue": (old.catalog_digest, new.catalog_digest),
     }
+    if old.sdk_versions and new.sdk_versions:
+        compared["SDK version"] = (str(old.sdk_versions), str(new.sdk_versions))
     differing = [name for name, (one, other) in compared.items() if one != other]
-    caveats = [f"The runs differ in {', '.join(differing)}, so a change may not be the server's."] * bool(
-        differing
-    )
+    caveats = []
+    if differing:
+        caveats.append(f"The runs differ in {', '.join(differing)}, so a change may not be the server's.")
     caveats += [f"The {name} run is partial." for name, run in (("old", old), ("new", new)) if run.partial]
-    return caveats + ["The runs have no case in common."] * (not shared)
+    if not shared:
+        caveats.append("The runs have no case in common.")
+    return caveats

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from conformance.results.text import one_line, printable
+from conformance.core.text import one_line, printable
 
 _PLAIN = re.compile(r"(?!.*www\.)[A-Za-z0-9][A-Za-z0-9 ,./+()'%;-]*", re.IGNORECASE)
 

@@ -1,32 +1,27 @@
 """Reads and writes a report folder: results.json, and the exchanges of each case."""
 
-import hashlib
-import re
+import os
 from pathlib import Path
 from typing import TypeVar
 
 import pydantic
 
-from conformance.errors import InputError
-from conformance.files import MIB, read_text, write_atomically
-from conformance.judge.trial import Recording
-from conformance.results.model import Run
+from conformance.core.errors import InputError
+from conformance.core.files import MIB, read_text, write_atomically
+from conformance.core.ids import file_stem
+from conformance.core.validation import first_error
+from conformance.records.base import StoredModel
+from conformance.records.recording import CaseRecording
+from conformance.records.results import Result, Run
 
 RESULTS_FILE = "results.json"
 EXCHANGES_FOLDER = "exchanges"
 MAX_FILE = 512 * MIB
 
-Saved = TypeVar("Saved", Run, Recording)
+Saved = TypeVar("Saved", bound=StoredModel)
 
 
-def file_stem(case_id: str) -> str:
-    """`family/name[variant]` as `family/name.variant`, safe on any file system."""
-    plain = case_id.replace("[", ".").removesuffix("]")
-    safe = re.sub(r"[^A-Za-z0-9_.+/-]|\.\.|^/", "_", plain)[:180]
-    return safe if safe == plain else f"{safe}.{hashlib.sha256(case_id.encode()).hexdigest()[:8]}"
-
-
-def save_recording(folder: Path, recording: Recording) -> str:
+def save_recording(folder: Path, recording: CaseRecording) -> str:
     relative = f"{EXCHANGES_FOLDER}/{file_stem(recording.id)}.json"
     write_atomically(folder / relative, recording.model_dump_json())
     return relative
@@ -36,25 +31,53 @@ def save_run(folder: Path, run: Run) -> None:
     write_atomically(folder / RESULTS_FILE, run.model_dump_json(indent=1) + "\n")
 
 
+class RunningResults:
+    """results.json while a run lasts. Each result is added in place, and the file is valid after each."""
+
+    _END = b"]}\n"
+
+    def __init__(self, folder: Path, empty: Run) -> None:
+        self._path = folder / RESULTS_FILE
+        self._separator = b""
+        head = empty.model_dump_json(exclude={"results"}).removesuffix("}")
+        write_atomically(self._path, f'{head},"results":['.encode() + self._END)
+
+    def add(self, result: Result) -> None:
+        try:
+            with self._path.open("r+b", buffering=0) as file:
+                file.seek(-len(self._END), os.SEEK_END)
+                file.write(self._separator + b"\n" + result.model_dump_json().encode() + self._END)
+        except OSError as error:
+            raise InputError(f"cannot write {self._path}: {error.strerror}") from None
+        self._separator = b","
+
+
 def load_run(path: Path) -> Run:
     """From a results file, or from the folder that holds it."""
     path = path / RESULTS_FILE if path.is_dir() else path
-    return parse_saved(Run, read_text(path, MAX_FILE), path)
+    run = parse_saved(Run, read_text(path, MAX_FILE), path)
+    judged = {result.id for result in run.results}
+    if judged.isdisjoint(run.not_run):
+        return run
+    # The run was killed, so the lists are still as `RunningResults` first wrote them.
+    not_run = [case for case in run.not_run if case not in judged]
+    needed = {case: clients for case, clients in run.needed_not_run.items() if case not in judged}
+    return run.model_copy(update={"not_run": not_run, "needed_not_run": needed})
 
 
-def load_recording(path: Path) -> Recording:
-    return parse_saved(Recording, read_text(path, MAX_FILE), path)
+def load_recording(path: Path) -> CaseRecording:
+    return parse_saved(CaseRecording, read_text(path, MAX_FILE), path)
 
 
 def parse_saved(kind: type[Saved], text: str, path: Path) -> Saved:
     try:
         return kind.model_validate_json(text)
     except pydantic.ValidationError as invalid:
-        first = invalid.errors()[0]
-        if first["loc"] == ("format",):
+        if any(error["loc"] == ("format",) for error in invalid.errors()):
             raise InputError(
                 f"{path}: written in another format; upgrade llm-conformance to read it"
             ) from None
-        where = "".join(f"{step}: " for step in first["loc"])
-        what = "a results file" if kind is Run else "saved exchanges"
-        raise InputError(f"{path}: not {what}: {where}{first['msg']}") from None
+        location, message = first_error(invalid)
+        where = "".join(f"{step}: " for step in location)
+        what = "a results file" if issubclass(kind, Run) else "saved exchanges"
+        raise InputError(f"{path}: not {what}: {where}{message}") from None

@@ -3,11 +3,22 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from conformance.results.model import Finding, Result, Run
-from conformance.results.text import one_line
-from conformance.terms import Level, Outcome
+from conformance.core.text import counted, one_line
+from conformance.records.results import Result, Run, Target
+from conformance.records.terms import Level, Outcome
+from conformance.results.causes import group_by_cause, headline
 
 MAX_LISTED = 15
+
+
+def describe_target(target: Target) -> str:
+    about = [f"{target.name} {target.version or ''}".strip(), f"model {target.model}", f"{target.mode} mode"]
+    if target.dialect:
+        about.append(f"dialect {target.dialect}")
+    if backend := target.backend:
+        software = " (software)" if backend.get("software") else ""
+        about.append(f"{backend.get('backend')} on {backend.get('device')}{software}")
+    return one_line(", ".join(about))
 
 
 def summarise(run: Run) -> Iterator[str]:
@@ -15,13 +26,17 @@ def summarise(run: Run) -> Iterator[str]:
     yield from _by_cause(run.results)
     for outcome in (Outcome.ERROR, Outcome.UNSUPPORTED):
         reasons = Counter(result.reason for result in run.results if result.outcome is outcome)
-        yield from (f"{outcome}, {_cases(count)}: {one_line(why)}" for why, count in reasons.most_common(3))
+        yield from (
+            f"{outcome}, {counted(count, 'case')}: {one_line(why)}" for why, count in reasons.most_common(3)
+        )
     if flaky := [result.id for result in run.results if result.flaky]:
         yield f"flaky: {one_line(', '.join(flaky))}"
     if run.left_out:
-        yield f"left out: {_cases(len(run.left_out))} that the {run.target.dialect} dialect cannot express"
+        yield f"left out: {counted(len(run.left_out), 'case')} that the {run.target.dialect} dialect cannot express"
     if run.not_run:
-        yield f"not run: {_cases(len(run.not_run))}" + ("; the run is PARTIAL" if run.partial else "")
+        yield f"not run: {counted(len(run.not_run), 'case')}" + (
+            "; the run is PARTIAL" if run.partial else ""
+        )
     yield from (f"problem: {one_line(problem)}" for problem in run.problems)
     used = [
         sum(result.input_tokens for result in run.results),
@@ -43,19 +58,11 @@ def _by_family(results: Sequence[Result]) -> Iterator[str]:
 
 
 def _by_cause(results: Sequence[Result]) -> Iterator[str]:
+    causes = group_by_cause(results)
     for level in (Level.MUST, Level.SHOULD):
-        causes: dict[tuple[str, str], list[Finding]] = defaultdict(list)
-        for finding in (
-            finding for result in results for finding in result.findings if finding.level is level
-        ):
-            causes[finding.rule, finding.cause].append(finding)
-        ranked = sorted(causes.values(), key=lambda findings: (-len(findings), findings[0].rule))
-        for findings in ranked[:MAX_LISTED]:
-            message = one_line(findings[0].message.partition("\n")[0])[:140]
-            yield f"[{level}] {findings[0].rule}, {_cases(len(findings))}: {message}"
+        ranked = [cause for cause in causes if cause.key[0] is level]
+        for cause in ranked[:MAX_LISTED]:
+            _, finding = cause.example
+            yield f"[{level}] {finding.rule}, {counted(len(cause.seen), 'case')}: {one_line(headline(finding, 140))}"
         if len(ranked) > MAX_LISTED:
             yield f"[{level}] and {len(ranked) - MAX_LISTED} more causes"
-
-
-def _cases(count: int) -> str:
-    return f"{count} case{'s' * (count != 1)}"

@@ -5,19 +5,12 @@ import shlex
 import textwrap
 from pathlib import Path
 
-from conformance.results.model import Excerpt, Finding
-from conformance.wire.exchange import Request
+from conformance.core.text import one_line, printable
+from conformance.profiles import labels
+from conformance.records.exchange import Request
+from conformance.records.results import Excerpt, Finding
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    """Control characters become escapes; tabs and newlines stay."""
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def one_line(text: str) -> str:
-    return printable(text).replace("\n", "\\n")
+MAX_INLINE_BODY = 2000
 
 
 def describe_finding(finding: Finding, with_bytes: bool = True) -> str:
@@ -28,7 +21,7 @@ def describe_finding(finding: Finding, with_bytes: bool = True) -> str:
     if rest:
         lines.append(_quote(rest, "| "))
     if finding.breaks:
-        lines.append(f"  breaks: {', '.join(client.label for client in finding.breaks)}")
+        lines.append(f"  breaks: {labels(finding.breaks)}")
     if finding.excerpt and with_bytes:
         lines += [
             f"  answer {finding.step + 1}, from byte {finding.excerpt.offset}:",
@@ -46,6 +39,10 @@ def _show_bytes(excerpt: Excerpt) -> str:
 def _quote(text: str, mark: str) -> str:
     # Every line is marked, so that none can pass for ours or for a CI runner's command.
     return textwrap.indent(text, f"    {mark}", lambda _: True)
+
+
+def fits_a_command_line(body: str) -> bool:
+    return len(body) <= MAX_INLINE_BODY and one_line(body) == body
 
 
 def curl_line(request: Request, body_file: Path | str | None = None, key_variable: str | None = None) -> str:

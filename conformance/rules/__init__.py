@@ -1,37 +1,12 @@
-"""Rules: small functions from an exchange to problems, one module a topic."""
+"""The rules that belong to no API, one module a topic. Importing this registers them, and each API's own."""
 
-from conformance.rules import (
-    chat,
-    cuts,
-    errors,
-    framing,
-    harness,
-    http,
-    output,
-    prompt,
-    reply,
-    responses,
-    shape,
-    tools,
-    witness,
-)
-from conformance.rules.base import RULES, Problem, Rule
+import importlib
+import pkgutil
 
-__all__ = ["RULES", "Problem", "Rule"]
+from conformance.rulebook.rule import RULES, Problem, Rule, rule
 
-# Importing a topic registers its rules.
-_TOPICS = (
-    chat,
-    cuts,
-    errors,
-    framing,
-    harness,
-    http,
-    output,
-    prompt,
-    reply,
-    responses,
-    shape,
-    tools,
-    witness,
-)
+__all__ = ["RULES", "Problem", "Rule", "rule"]
+
+importlib.import_module("conformance.apis")
+for _topic in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_topic.name}")

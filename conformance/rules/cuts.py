@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.answer import Answer
-from conformance.apis.turn import Finish, Turn
-from conformance.apis.values import NotJson, parse_json, show
-from conformance.rules.base import CASE, UPSTREAM, Problem, rule
-from conformance.rules.compare import argument_change, is_as_written
-from conformance.rules.expectation import Expectation
-from conformance.rules.subjects import Scripted, Step
-from conformance.terms import Client, Level, Mode
+from conformance.core.jsonvalues import NotJson, parse_json, show
+from conformance.profiles import Client
+from conformance.protocol.compare import argument_change, is_as_written
+from conformance.protocol.response import DecodedResponse
+from conformance.protocol.turn import Finish, Turn
+from conformance.records.terms import Level, Mode
+from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.groups import ROOT_CAUSE_RULES
+from conformance.rulebook.rule import CASE, Problem, rule
+from conformance.rulebook.subjects import ScriptedResponse, Step
 
 # No dialect spends this many tokens on markers before its text.
 ROOM_FOR_TEXT = 16
@@ -20,15 +22,16 @@ ROOM_FOR_TEXT = 16
     Level.MUST,
     breaks={Client.CODEX},
     source="vllm-project/vllm#53269, jundot/omlx#2817",
-    explained_by={*UPSTREAM, "output.limit"},
+    explained_by={*ROOT_CAUSE_RULES, "output.limit"},
+    excuses={Excuse.UNAGREED},
 )
 def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
     """An answer that the output limit ended is reported as cut, and no other is: Codex fails a cut turn."""
-    answer, turn, expected = step.answer, step.answer.turn, step.expected
-    if not answer.served or not expected.agreed:
+    response, turn, expected = step.response, step.response.turn, step.expected
+    if not response.served:
         return
-    cap, used = answer.demands.max_tokens, turn.usage and turn.usage.output
-    if cap and used == cap and _still_owes(answer):
+    cap, used = response.constraints.max_tokens, turn.usage and turn.usage.output
+    if cap and used == cap and _lacks_what_was_required(response):
         was_cut = True
     elif expected.contrary:
         return
@@ -46,17 +49,17 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
         yield Problem(message, at=turn.finish_span, cause="hidden cut", breaks=())
 
 
-def _still_owes(answer: Answer) -> bool:
+def _lacks_what_was_required(response: DecodedResponse) -> bool:
     """A forced call or whole JSON. A server that enforces it may have held the model back until the limit."""
-    demands, turn = answer.demands, answer.turn
+    constraints, turn = response.constraints, response.turn
     if turn.calls:
         return False
-    if demands.json_schema is not None:
+    if constraints.json_schema is not None:
         try:
             parse_json(turn.text)
         except NotJson:
             return True
-    return demands.forces_a_call
+    return constraints.forces_a_call
 
 
 def _breaks_off(turn: Turn) -> bool:
@@ -65,11 +68,11 @@ def _breaks_off(turn: Turn) -> bool:
     return not turn.calls and (text[-1].isalnum() or text[-1] == "," if text else bool(turn.reasoning))
 
 
-@rule("reply.cut-content", Level.MUST, source=CASE, explained_by=UPSTREAM)
-def cut_answer_is_a_prefix(reply: Scripted) -> Iterator[Problem]:
+@rule("reply.cut-content", Level.MUST, source=CASE, explained_by=ROOT_CAUSE_RULES, excuses={Excuse.UNAGREED})
+def cut_answer_is_a_prefix(reply: ScriptedResponse) -> Iterator[Problem]:
     """A cut answer is the start of the model's. A cut call may be dropped, kept, or left as text."""
     turn, expected = reply.turn, reply.expected
-    if expected.answer != "cut" or not expected.agreed or expected.contrary:
+    if expected.answer != "cut" or expected.contrary:
         return
     for kind, got, written in (
         ("text", turn.text, expected.text),
@@ -80,7 +83,7 @@ def cut_answer_is_a_prefix(reply: Scripted) -> Iterator[Problem]:
         if not written.startswith(got) and not call_as_text:
             message = f"the cut {kind} {show(got)} is not the start of {show(written)}"
             yield Problem(message, at=turn.text_span or turn.finish_span, cause=kind)
-    cap = reply.step.answer.demands.max_tokens or 0
+    cap = reply.response.constraints.max_tokens or 0
     if turn.is_empty and expected.text.strip() and not expected.reasoning and cap >= ROOM_FOR_TEXT:
         message = f"the model wrote {cap} tokens of text; the client got none"
         yield Problem(message, at=turn.finish_span, cause="empty")
@@ -98,7 +101,7 @@ def cut_answer_is_a_prefix(reply: Scripted) -> Iterator[Problem]:
     Level.MUST,
     source="vllm-project/vllm#53269",
     explained_by={
-        *UPSTREAM,
+        *ROOT_CAUSE_RULES,
         "reply.cut",
         "reply.cut-content",
         "reply.calls",
@@ -106,18 +109,17 @@ def cut_answer_is_a_prefix(reply: Scripted) -> Iterator[Problem]:
         "reply.text",
         "reply.reasoning",
     },
+    excuses={Excuse.TWINS_DIVERGED},
 )
-def streaming_changes_nothing(reply: Scripted) -> Iterator[Problem]:
+def streaming_changes_nothing(reply: ScriptedResponse) -> Iterator[Problem]:
     """The same request gives the same turn, and the same finish, streamed and not.
 
     A stream cannot take back the start of a call that is then cut, so that call is not compared.
     """
-    this, other = reply.step.answer, reply.step.previous
+    this, other = reply.response, reply.step.previous
     if not reply.expected.twin or other is None or not other.served or other.streamed == this.streamed:
         return
     streamed, plain = (this.turn, other.turn) if this.streamed else (other.turn, this.turn)
-    if not reply.expected.agreed and not _model_wrote_the_same(streamed, plain, reply.expected):
-        return
     one, two = _view(streamed), _view(plain)
     call_as_text = len(streamed.calls) > len(plain.calls) and plain.text.strip().startswith(str(one["text"]))
     for key in one:
@@ -125,12 +127,6 @@ def streaming_changes_nothing(reply: Scripted) -> Iterator[Problem]:
             message = f"{key}: {show(one[key])} when streamed, and {show(two[key])} when not"
             yield Problem(message, at=reply.turn.finish_span, cause=key)
             return
-
-
-def _model_wrote_the_same(one: Turn, two: Turn, expected: Expectation) -> bool:
-    """A server's grammar may forbid a slip. The model then leaves its script, and need not repeat itself."""
-    counts = {turn.usage.output for turn in (one, two) if turn.usage}
-    return len(counts) < 2 and (is_as_written(one, expected) or is_as_written(two, expected))
 
 
 def _view(turn: Turn) -> dict[str, object]:

@@ -2,31 +2,36 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.values import show
-from conformance.rules.base import ALL_CLIENTS, CASE, UPSTREAM, Problem, rule
-from conformance.rules.compare import argument_change, is_as_written, kind_of_change, names
-from conformance.rules.schema import faults
-from conformance.rules.subjects import Scripted, Step
-from conformance.terms import Level, Mode
+from conformance.core.jsonvalues import show
+from conformance.profiles import OPENAI_CLIENTS
+from conformance.protocol.compare import argument_change, call_names, is_as_written, kind_of_change
+from conformance.records.terms import Level, Mode
+from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.groups import ROOT_CAUSE_RULES
+from conformance.rulebook.rule import CASE, Problem, rule
+from conformance.rulebook.subjects import ScriptedResponse, Step
 
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
+_UNAGREED = {Excuse.UNAGREED}
+_OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL}
 
 
-def _is_exact(reply: Scripted) -> bool:
-    return reply.expected.answer != "cut" and reply.expected.agreed and not reply.expected.contrary
+def _is_exact(reply: ScriptedResponse) -> bool:
+    return reply.expected.answer != "cut" and not reply.expected.contrary
 
 
-def _lacks_a_name(reply: Scripted) -> bool:
-    """That is a finding of the rules on required fields."""
-    nameless = any(not call.name for call in reply.turn.calls)
-    return nameless and any(fault.owner and "name" in fault.what for fault, _ in faults(reply.step.answer))
-
-
-@rule("reply.calls", Level.MUST, breaks=ALL_CLIENTS, source=CASE, explained_by={*UPSTREAM, *_CALL_FAULTS})
-def calls_arrive(reply: Scripted) -> Iterator[Problem]:
+@rule(
+    "reply.calls",
+    Level.MUST,
+    breaks=OPENAI_CLIENTS,
+    source=CASE,
+    explained_by={*ROOT_CAUSE_RULES, *_CALL_FAULTS},
+    excuses=_OFF_SCRIPT,
+)
+def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
     """The client gets the calls that the model wrote, in order, and no others."""
-    got, written = names(reply.turn.calls), names(reply.expected.calls)
-    if _is_exact(reply) and got != written and not _lacks_a_name(reply):
+    got, written = call_names(reply.turn.calls), call_names(reply.expected.calls)
+    if _is_exact(reply) and got != written:
         text = (
             f", and the text {show(reply.turn.text)}"
             if reply.turn.text.strip() != reply.expected.text.strip()
@@ -40,11 +45,16 @@ def calls_arrive(reply: Scripted) -> Iterator[Problem]:
 
 
 @rule(
-    "reply.arguments", Level.MUST, breaks=ALL_CLIENTS, source=CASE, explained_by={*UPSTREAM, "tools.strict"}
+    "reply.arguments",
+    Level.MUST,
+    breaks=OPENAI_CLIENTS,
+    source=CASE,
+    explained_by={*ROOT_CAUSE_RULES, "tools.strict"},
+    excuses=_OFF_SCRIPT,
 )
-def arguments_arrive_unchanged(reply: Scripted) -> Iterator[Problem]:
+def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     """Arguments decode to the values that the model wrote, wherever its tokens split."""
-    if _is_exact(reply) and names(reply.turn.calls) == names(reply.expected.calls):
+    if _is_exact(reply) and call_names(reply.turn.calls) == call_names(reply.expected.calls):
         for call, written in zip(reply.turn.calls, reply.expected.calls, strict=True):
             if call.values is not None and (change := argument_change(call, written)):
                 yield Problem(
@@ -55,11 +65,12 @@ def arguments_arrive_unchanged(reply: Scripted) -> Iterator[Problem]:
 @rule(
     "reply.text",
     Level.MUST,
-    breaks=ALL_CLIENTS,
+    breaks=OPENAI_CLIENTS,
     source=CASE,
-    explained_by={*UPSTREAM, "reply.calls", "tools.choice", "output.stop", "output.json"},
+    explained_by={*ROOT_CAUSE_RULES, "reply.calls", "tools.choice", "output.stop", "output.json"},
+    excuses=_OFF_SCRIPT,
 )
-def text_arrives_unchanged(reply: Scripted) -> Iterator[Problem]:
+def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     """The client gets the text that the model wrote, with no markup or reasoning in it."""
     got, written = reply.turn.text, reply.expected.text
     if _is_exact(reply) and got.strip() != written.strip():
@@ -68,8 +79,8 @@ def text_arrives_unchanged(reply: Scripted) -> Iterator[Problem]:
         yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=span, cause=cause)
 
 
-@rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513")
-def text_keeps_its_edges(reply: Scripted) -> Iterator[Problem]:
+@rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513", excuses=_UNAGREED)
+def text_keeps_its_edges(reply: ScriptedResponse) -> Iterator[Problem]:
     """Whitespace round the text is kept, so that the replayed turn is what the model wrote.
 
     Leading newlines are not judged: in many formats they close the reasoning.
@@ -79,13 +90,19 @@ def text_keeps_its_edges(reply: Scripted) -> Iterator[Problem]:
         yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=reply.turn.text_span)
 
 
-@rule("reply.reasoning", Level.MUST, source=CASE, explained_by={*UPSTREAM, "reply.text", "reply.calls"})
-def reasoning_arrives_unchanged(reply: Scripted) -> Iterator[Problem]:
+@rule(
+    "reply.reasoning",
+    Level.MUST,
+    source=CASE,
+    explained_by={*ROOT_CAUSE_RULES, "reply.text", "reply.calls"},
+    excuses=_UNAGREED,
+)
+def reasoning_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     """Reasoning that is returned at all is returned whole."""
     got, written = reply.turn.reasoning.strip(), reply.expected.reasoning.strip()
     if _is_exact(reply) and got and got != written:
         yield Problem(
-            f"the model reasoned {show(written)}; the client got {show(got)}", at=reply.step.answer.whole
+            f"the model reasoned {show(written)}; the client got {show(got)}", at=reply.response.whole
         )
 
 
@@ -93,25 +110,31 @@ def reasoning_arrives_unchanged(reply: Scripted) -> Iterator[Problem]:
     "reply.reasoning-absent",
     Level.SHOULD,
     source=CASE,
-    explained_by={*UPSTREAM, "reply.text", "reply.calls"},
+    explained_by={*ROOT_CAUSE_RULES, "reply.text", "reply.calls"},
+    excuses=_UNAGREED,
 )
-def reasoning_is_returned(reply: Scripted) -> Iterator[Problem]:
+def reasoning_is_returned(reply: ScriptedResponse) -> Iterator[Problem]:
     """Reasoning is returned, so that the client can show it and send it back."""
     if _is_exact(reply) and reply.expected.reasoning.strip() and not reply.turn.reasoning.strip():
-        yield Problem("the model's reasoning was not returned", at=reply.step.answer.whole)
+        yield Problem("the model's reasoning was not returned", at=reply.response.whole)
 
 
 @rule("reply.unagreed", Level.NOTE, source=CASE)
 def open_question_is_reported(step: Step) -> Iterator[Problem]:
     """Where no answer is agreed, one that differs from the case's is only reported."""
-    answer, expected = step.answer, step.expected
+    response, expected = step.response, step.expected
     if expected.agreed:
         return
     if expected.answer in ("refused", "overflow"):
-        if answer.served:
-            yield Problem("a doubtful request was answered", at=answer.end, cause="answered")
-    elif answer.status >= 400 or (answer.ok and answer.turn.failure):
-        yield Problem(f"the server gave an error: {show(answer.error_text)}", at=answer.end, cause="refused")
-    elif answer.served and step.mode is Mode.SCRIPTED and not is_as_written(answer.turn, expected):
-        got = {"text": answer.turn.text, "calls": [[call.name, call.arguments] for call in answer.turn.calls]}
-        yield Problem(f"the client got {show(got, 300)}", at=answer.turn.finish_span, cause="differs")
+        if response.served:
+            yield Problem("a doubtful request was answered", at=response.end, cause="answered")
+    elif response.status >= 400 or (response.ok and response.turn.failure):
+        yield Problem(
+            f"the server gave an error: {show(response.error_text)}", at=response.end, cause="refused"
+        )
+    elif response.served and step.mode is Mode.SCRIPTED and not is_as_written(response.turn, expected):
+        got = {
+            "text": response.turn.text,
+            "calls": [[call.name, call.arguments] for call in response.turn.calls],
+        }
+        yield Problem(f"the client got {show(got, 300)}", at=response.turn.finish_span, cause="differs")

@@ -2,32 +2,31 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.demands import OfferedTool
-from conformance.apis.turn import Finish, ToolCall
-from conformance.apis.values import show
-from conformance.rules.base import ALL_CLIENTS, DAMAGE, Problem, rule
-from conformance.rules.subjects import Served
-from conformance.terms import Client, Level
-from conformance.userschema import violation
+from conformance.core.jsonvalues import show
+from conformance.core.userschema import violation
+from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.protocol.constraints import OfferedTool
+from conformance.protocol.turn import Finish, ToolCall
+from conformance.records.terms import Level
+from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.groups import CORRUPT_STREAM_RULES
+from conformance.rulebook.rule import Problem, rule
+from conformance.rulebook.subjects import SuccessfulResponse
 
 
-def _declared(served: Served, call: ToolCall) -> OfferedTool | None:
-    offered = served.answer.demands.tools or ()
+def _declared(served: SuccessfulResponse, call: ToolCall) -> OfferedTool | None:
+    offered = served.response.constraints.tools or ()
     return next(
         (tool for tool in offered if (tool.name, tool.namespace) == (call.name, call.namespace)), None
     )
 
 
-def _whole_calls(served: Served) -> tuple[ToolCall, ...]:
+def _whole_calls(served: SuccessfulResponse) -> tuple[ToolCall, ...]:
     return served.turn.calls if served.turn.finish is Finish.STOP else served.turn.calls[:-1]
 
 
-@rule(
-    "tools.call-ids",
-    Level.MUST,
-    explained_by={"chat.call-start", "chat.required-fields", "responses.required-fields"},
-)
-def calls_have_their_own_ids(served: Served) -> Iterator[Problem]:
+@rule("tools.call-ids", Level.MUST)
+def calls_have_their_own_ids(served: SuccessfulResponse) -> Iterator[Problem]:
     """Each call of a turn has its own id, or results cannot be matched to calls."""
     seen = set()
     for call in served.turn.calls:
@@ -39,11 +38,11 @@ def calls_have_their_own_ids(served: Served) -> Iterator[Problem]:
 @rule(
     "tools.arguments-json",
     Level.MUST,
-    breaks=ALL_CLIENTS,
-    explained_by={*DAMAGE, "reply.cut"},
-    model_may_cause=True,
+    breaks=OPENAI_CLIENTS,
+    explained_by={*CORRUPT_STREAM_RULES, "reply.cut"},
+    excuses={Excuse.MODEL_OUTPUT, Excuse.FORCED_CALL},
 )
-def arguments_are_a_json_object(served: Served) -> Iterator[Problem]:
+def arguments_are_a_json_object(served: SuccessfulResponse) -> Iterator[Problem]:
     """The arguments of a finished call are a JSON object."""
     for call in _whole_calls(served):
         if call.values is None:
@@ -53,21 +52,21 @@ def arguments_are_a_json_object(served: Served) -> Iterator[Problem]:
             )
 
 
-@rule(
-    "tools.empty-arguments", Level.SHOULD, explained_by={"chat.required-fields", "responses.required-fields"}
-)
-def no_arguments_is_an_empty_object(served: Served) -> Iterator[Problem]:
+@rule("tools.empty-arguments", Level.SHOULD)
+def no_arguments_is_an_empty_object(served: SuccessfulResponse) -> Iterator[Problem]:
     """A call with no arguments has "{}". The agents cope with "", but json.loads does not."""
     for call in _whole_calls(served):
         if not call.arguments and not call.custom:
             yield Problem(f'the arguments of {show(call.name)} are "", not "{{}}"', at=call.span)
 
 
-@rule("tools.namespace", Level.MUST, breaks={Client.CODEX}, model_may_cause=True)
-def namespace_comes_back(served: Served) -> Iterator[Problem]:
+@rule("tools.namespace", Level.MUST, breaks={Client.CODEX}, excuses={Excuse.MODEL_OUTPUT})
+def namespace_comes_back(served: SuccessfulResponse) -> Iterator[Problem]:
     """A call into a namespace has the bare `name` and a `namespace`; Codex runs no other spelling."""
     for call in served.turn.calls:
-        for tool in () if _declared(served, call) else served.answer.demands.tools or ():
+        if _declared(served, call):
+            continue
+        for tool in served.response.constraints.tools or ():
             merged = call.name.startswith(tool.namespace or "") and call.name.endswith(tool.name)
             if tool.namespace and (call.name == tool.name or merged):
                 got = {"name": call.name, "namespace": call.namespace}
@@ -77,39 +76,39 @@ def namespace_comes_back(served: Served) -> Iterator[Problem]:
 
 
 @rule("tools.custom", Level.MUST, breaks={Client.CODEX}, source="antirez/ds4#745")
-def custom_tool_gets_a_custom_call(served: Served) -> Iterator[Problem]:
+def custom_tool_gets_a_custom_call(served: SuccessfulResponse) -> Iterator[Problem]:
     """A call to a `custom` tool is a custom_tool_call with raw `input`."""
     for call in served.turn.calls:
         if (tool := _declared(served, call)) and tool.custom and not call.custom:
             yield Problem(f"the custom tool {show(call.name)} came back as a function_call", at=call.span)
 
 
-@rule("tools.choice", Level.MUST, explained_by={*DAMAGE, "reply.cut"})
-def tool_choice_is_enforced(served: Served) -> Iterator[Problem]:
+@rule("tools.choice", Level.MUST, explained_by={*CORRUPT_STREAM_RULES, "reply.cut"})
+def tool_choice_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     """`tool_choice` binds: `required` gives a call, a name gives that call, and `none` gives none."""
-    demands, turn = served.answer.demands, served.turn
-    asked = f"the function {demands.named_tool}" if demands.named_tool else demands.tool_choice
-    cause = "named" if demands.named_tool else demands.tool_choice
-    if demands.forces_a_call and not turn.calls and turn.finish is Finish.STOP:
+    constraints, turn = served.response.constraints, served.turn
+    asked = f"the function {constraints.named_tool}" if constraints.named_tool else constraints.tool_choice
+    cause = "named" if constraints.named_tool else constraints.tool_choice
+    if constraints.forces_a_call and not turn.calls and turn.finish is Finish.STOP:
         message = f"tool_choice ({asked}) was silently dropped: the answer is {show(turn.text)}, with no call"
         yield Problem(message, at=turn.finish_span, cause=cause)
     for call in _whole_calls(served):
-        if asked == "none" or call.name != (demands.named_tool or call.name):
+        if asked == "none" or call.name != (constraints.named_tool or call.name):
             yield Problem(
                 f"tool_choice was {asked}, but {show(call.name)} was called", at=call.span, cause=cause
             )
 
 
 @rule("tools.one-call", Level.SHOULD)
-def parallel_calls_can_be_switched_off(served: Served) -> Iterator[Problem]:
+def parallel_calls_can_be_switched_off(served: SuccessfulResponse) -> Iterator[Problem]:
     """With `parallel_tool_calls: false`, a turn has at most one call."""
     calls = served.turn.calls
-    if served.answer.demands.one_call and len(calls) > 1:
+    if served.response.constraints.one_call and len(calls) > 1:
         yield Problem(f"parallel_tool_calls was false, and there are {len(calls)} calls", at=calls[1].span)
 
 
-@rule("tools.strict", Level.MUST, explained_by=DAMAGE)
-def strict_schema_is_enforced(served: Served) -> Iterator[Problem]:
+@rule("tools.strict", Level.MUST, explained_by=CORRUPT_STREAM_RULES)
+def strict_schema_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     """The arguments of a `strict` tool fit its schema."""
     for call in _whole_calls(served):
         tool = _declared(served, call)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from conformance.scorecard.card import Card
-from conformance.scorecard.verdicts import Standing
+from conformance.scorecard.verdicts import ClientStatus
 from conformance.scorecard.words import CLIENTS, MARKS
 
-_COLOURS = {Standing.WORKS: "#1a7f37", Standing.BREAKS: "#c62828", Standing.UNKNOWN: "#656d76"}
+_COLOURS = {ClientStatus.WORKS: "#1a7f37", ClientStatus.BREAKS: "#c62828", ClientStatus.UNKNOWN: "#656d76"}
 _LETTER_WIDTH, _PADDING = 6.2, 14
 
 
@@ -20,7 +20,7 @@ class Segment:
 
 def segments(card: Card) -> list[Segment]:
     parts = [(f"conformance ({card.target.mode}) {card.score_text}", "#30363d")]
-    parts += [(f"{MARKS[v.standing]} {CLIENTS[v.client]}", _COLOURS[v.standing]) for v in card.verdicts]
+    parts += [(f"{MARKS[v.status]} {CLIENTS[v.client]}", _COLOURS[v.status]) for v in card.verdicts]
     placed, left = [], 0
     for text, colour in parts:
         placed.append(Segment(text, colour, left, round(len(text) * _LETTER_WIDTH) + _PADDING))

@@ -4,22 +4,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from conformance.core.text import counted
+from conformance.profiles import PROFILES
+from conformance.records.results import Report
+from conformance.records.terms import Level, Outcome
 from conformance.results.causes import Cause, group_by_cause
-from conformance.results.compact import Report, shown_in_full
-from conformance.results.diff_text import title_of
+from conformance.results.compact import shown_in_full
 from conformance.scorecard.scores import NOT_RUN, percent, tally
-from conformance.scorecard.verdicts import Standing, counted, verdict_on
-from conformance.terms import Client, Level, Outcome
+from conformance.scorecard.verdicts import ClientStatus, verdict_on
 
 
 @dataclass(frozen=True)
-class Prospect:
-    """The best that mending one cause can do; a fault can hide another behind it."""
+class FixImpact:
+    """The best that fixing one cause can do; a fault can hide another behind it."""
 
     cleared: int
     left: int
     percent: int
-    frees: list[Client]
+    frees: list[str]
 
 
 class Card:
@@ -28,8 +30,8 @@ class Card:
         self.tally = tally(report)
         self.score = self.tally.score
         self.percent = percent(self.score)
-        self.verdicts = [verdict_on(client, report) for client in Client]
-        self.title = title_of(report)
+        self.verdicts = [verdict_on(client, report) for client in PROFILES]
+        self.title = report.title
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
         self.coverage_known = "not_run" in report.model_fields_set
         self._weights = self.tally.weights()
@@ -47,9 +49,9 @@ class Card:
 
     @property
     def score_text(self) -> str:
-        if not self.tally.settled:
+        if not self.tally.conclusive:
             return "not judged" if self.report.results else "not run"
-        return f"{self.percent}%" + ", partial" * self.partial
+        return f"{self.percent}%, partial" if self.partial else f"{self.percent}%"
 
     @property
     def backend(self) -> str:
@@ -104,16 +106,16 @@ class Card:
         if flaky := sum(result.flaky for result in self.report.results):
             yield f"The outcome of {counted(flaky, 'case')} changed between repeats; the worst one counts."
 
-    def prospect(self, cause: Cause) -> Prospect:
+    def impact_of_fixing(self, cause: Cause) -> FixImpact:
         cleared = cause.clears
-        return Prospect(
+        return FixImpact(
             cleared=len(cleared),
             left=self.tally.counts[Outcome.FAIL] - len(cleared),
             percent=percent(self.score + sum(self._weights[result.id] for result in cleared)),
             frees=[
                 verdict.client
                 for verdict in self.verdicts
-                if verdict.standing is Standing.BREAKS and len(verdict.causes) == 1
+                if verdict.status is ClientStatus.BREAKS and len(verdict.causes) == 1
                 if verdict.causes[0].key == cause.key
             ],
         )

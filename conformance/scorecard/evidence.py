@@ -1,20 +1,18 @@
 """One result in full: its requests, the lines that reproduce it, and its text as a bug report."""
 
-import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from conformance.core.text import one_line
+from conformance.profiles import labels
+from conformance.records.results import Result, Sent
 from conformance.results import markdown
-from conformance.results.causes import headline, musts
-from conformance.results.compact import Sent
-from conformance.results.model import Result
-from conformance.results.text import curl_line, one_line
+from conformance.results.causes import headline
+from conformance.results.text import curl_line, fits_a_command_line
 from conformance.rules import RULES
 from conformance.scorecard.card import Card
 from conformance.scorecard.links import digest, source_url
-
-MAX_INLINE_BODY = 2000
 
 
 @dataclass(frozen=True)
@@ -34,13 +32,12 @@ class Evidence:
     def __init__(self, card: Card, result: Result) -> None:
         self._card, self.result = card, result
         report = card.report
-        key_variable = re.search(r"--api-key-env[= ](\w+)", report.rerun)
-        self.findings = musts(result) or result.findings
+        self.findings = result.musts or result.findings
         steps = {finding.step for finding in result.findings}
         # The request behind the first finding leads, since the bug report quotes it.
         first = self.findings[0].step if self.findings else 0
         self.replays = [
-            _replay(step, sent, key_variable[1] if key_variable else None)
+            _replay(step, sent, report.api_key_env)
             for step, sent in sorted(report.requests.get(result.id, {}).items(), key=lambda p: p[0] != first)
             if step in steps
         ]
@@ -60,7 +57,7 @@ class Evidence:
             yield f"**Rule** {markdown.code(finding.rule)} ({finding.level}). {rule.summary if rule else ''}".strip()
             yield markdown.block(finding.message)
             if finding.breaks:
-                yield f"**Breaks:** {', '.join(client.label for client in finding.breaks)}."
+                yield f"**Breaks:** {labels(finding.breaks)}."
             if finding.excerpt:
                 yield f"Answer {finding.step + 1}, from byte {finding.excerpt.offset}:"
                 yield markdown.block(finding.excerpt.marked or finding.excerpt.before)
@@ -79,6 +76,5 @@ class Evidence:
 
 def _replay(step: int, sent: Sent, key_variable: str | None) -> Replay:
     body = sent.request.body
-    fits = len(body) <= MAX_INLINE_BODY and one_line(body) == body
-    body_file = None if fits else f"{digest(body, 12)}.json"
+    body_file = None if fits_a_command_line(body) else f"{digest(body, 12)}.json"
     return Replay(step, sent, curl_line(sent.request, body_file, key_variable), body_file)

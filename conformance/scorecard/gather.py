@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.results.compact import SUFFIX, Report, load_report, name_of
+from conformance.records.results import Report
+from conformance.results.compact import SUFFIX, load_report, name_of
 from conformance.results.store import RESULTS_FILE
 
 
@@ -14,7 +15,8 @@ def gather(paths: Sequence[Path], expected: Sequence[str]) -> tuple[list[Report]
         found = _results_in(path)
         if expected and not found[0].exists():
             # A job that died early leaves an empty folder or none, and a shell passes on a glob that matched nothing.
-            wanted += [name_of(path)] * ("*" not in str(path))
+            if "*" not in str(path):
+                wanted.append(name_of(path))
         else:
             files |= {file.resolve(): file for file in found}
     reports = [load_report(file) for file in files.values()]

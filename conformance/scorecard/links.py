@@ -3,6 +3,7 @@
 import hashlib
 import re
 
+from conformance.core.ids import case_name, variant_of
 from conformance.results.causes import CauseKey
 
 
@@ -18,11 +19,11 @@ def slug(text: str) -> str:
 
 
 def variant(case_id: str) -> str:
-    return case_id.partition("[")[2].removesuffix("]") or "result"
+    return variant_of(case_id) or "result"
 
 
 def case_page(case_id: str) -> str:
-    return f"cases/{slug(case_id.partition('[')[0])}.html"
+    return f"cases/{slug(case_name(case_id))}.html"
 
 
 def result_link(case_id: str) -> str:

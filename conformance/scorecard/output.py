@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from conformance.errors import InputError
-from conformance.files import MIB, read_text, write_atomically
+from conformance.core.errors import InputError
+from conformance.core.files import MIB, read_text, write_atomically
 
 MANIFEST = ".scorecard-files"
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from conformance.results.diff import HELD
-from conformance.results.model import Result, Run
-from conformance.terms import SETTLED, Outcome
+from conformance.core.ids import case_name, family_of
+from conformance.records.results import Result, Run
+from conformance.records.terms import CONCLUSIVE, PASSING, Outcome
 
 NOT_RUN, LEFT_OUT = "not-run", "left-out"
 WORST_FIRST = (
@@ -27,7 +27,7 @@ class Expansion:
 
     @property
     def case(self) -> str:
-        return self.id.partition("[")[0]
+        return case_name(self.id)
 
 
 @dataclass
@@ -43,12 +43,12 @@ class Tally:
         return self.counts.total() - self.counts[LEFT_OUT]
 
     @property
-    def held(self) -> int:
-        return sum(self.counts[outcome] for outcome in HELD)
+    def passing(self) -> int:
+        return sum(self.counts[outcome] for outcome in PASSING)
 
     @property
-    def settled(self) -> int:
-        return sum(self.counts[outcome] for outcome in SETTLED)
+    def conclusive(self) -> int:
+        return sum(self.counts[outcome] for outcome in CONCLUSIVE)
 
     @property
     def states(self) -> list[str]:
@@ -65,7 +65,7 @@ class Tally:
     @property
     def score(self) -> Fraction:
         if not self.parts:
-            return Fraction(self.held, self.total or 1)
+            return Fraction(self.passing, self.total or 1)
         scores = [part.score for part in self.parts.values() if part.total]
         return sum(scores, Fraction()) / (len(scores) or 1)
 
@@ -78,7 +78,7 @@ def percent(score: Fraction) -> int:
 def tally(run: Run) -> Tally:
     whole = Tally()
     for each in sorted(_expansions(run), key=lambda each: each.case.partition("/")):
-        family = whole.parts.setdefault(each.case.partition("/")[0], Tally())
+        family = whole.parts.setdefault(family_of(each.id), Tally())
         case = family.parts.setdefault(each.case, Tally())
         case.expansions.append(each)
         for level in (whole, family, case):

@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from conformance.results.compact import Report
+from conformance.records.results import Report, Target
 from conformance.results.diff import Diff, compare
-from conformance.results.model import Target
 from conformance.scorecard.card import Card
 from conformance.scorecard.links import digest, slug
 
@@ -48,7 +47,7 @@ def arrange(reports: Iterable[Report]) -> list[Series]:
     names = {key: _folder_name(runs[0].target) for key, runs in grouped.items()}
     taken = Counter(names.values())
     series = [
-        _series(runs, "servers/" + names[key] + f"_{digest(repr(key))}" * (taken[names[key]] > 1))
+        _series(runs, "servers/" + names[key] + (f"_{digest(repr(key))}" if taken[names[key]] > 1 else ""))
         for key, runs in grouped.items()
     ]
     return sorted(series, key=lambda each: (-each.card.score, each.folder))
@@ -79,7 +78,7 @@ def _series(reports: list[Report], folder: str) -> Series:
     for report, diff in zip(ordered, diffs, strict=True):
         name = slug("-".join(filter(None, [report.target.version, report.started[:10]])) or "run")
         taken[name] += 1
-        own = f"{folder}/runs/{name}" + f"_{taken[name]}" * (taken[name] > 1)
+        own = f"{folder}/runs/{name}" + (f"_{taken[name]}" if taken[name] > 1 else "")
         entries.append(Entry(Card(report), folder if report is ordered[-1] else own, diff))
     return Series(entries[::-1])
 

@@ -8,20 +8,20 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from conformance.core.text import counted, printable
+from conformance.profiles import labels
+from conformance.records.terms import Level, Mode
 from conformance.results.causes import cause_key, headline
 from conformance.results.diff import Change
-from conformance.results.diff_text import tally
-from conformance.results.text import printable
+from conformance.results.diff_text import totals
 from conformance.rules import RULES
 from conformance.scorecard import links, words
 from conformance.scorecard.badge import segments
 from conformance.scorecard.evidence import Evidence
+from conformance.scorecard.markdown_summary import summary_of_all, summary_of_run
 from conformance.scorecard.matrix import case_rows, rows_of
 from conformance.scorecard.scores import WORST_FIRST, percent
 from conformance.scorecard.series import Entry, Series
-from conformance.scorecard.summary import summary_of_all, summary_of_run
-from conformance.scorecard.verdicts import counted
-from conformance.terms import Level, Mode
 
 _HERE = Path(__file__).parent
 
@@ -69,9 +69,9 @@ class _Pages:
             auto_reload=False,
             finalize=_visible,
         )
-        helpers = (cause_key, headline, counted, percent, case_rows, rows_of)
+        helpers = (cause_key, headline, counted, labels, percent, case_rows, rows_of)
         self._templates.globals |= {helper.__name__: helper for helper in helpers}
-        self._templates.globals |= {"links": links, "words": words, "diff_tally": tally, "prose": _prose}
+        self._templates.globals |= {"links": links, "words": words, "diff_totals": totals, "prose": _prose}
         self._templates.globals |= {"RULES": RULES, "STATES": WORST_FIRST, "Level": Level, "Change": Change}
 
     def render(self, template: str, folder: str, **values: Any) -> str:

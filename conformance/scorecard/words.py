@@ -1,15 +1,16 @@
 """Labels that the pages, summaries and badges share. Each state has a mark, so that none needs colour."""
 
+from conformance.profiles import PROFILES
+from conformance.records.terms import Mode, Outcome
 from conformance.scorecard.scores import LEFT_OUT, NOT_RUN
-from conformance.scorecard.verdicts import Standing
-from conformance.terms import Client, Mode, Outcome
+from conformance.scorecard.verdicts import ClientStatus
 
-CLIENTS = {Client.CODEX: "Codex", Client.OPENCODE: "opencode", Client.SDK: "OpenAI SDK"}
+CLIENTS = {name: profile.heading for name, profile in PROFILES.items()}
 MODES = {Mode.SCRIPTED: "On the scripted model", Mode.ANY_MODEL: "On the server's own model"}
 MARKS: dict[str, str] = {
-    Standing.WORKS: "✓",
-    Standing.BREAKS: "✗",
-    Standing.UNKNOWN: "?",
+    ClientStatus.WORKS: "✓",
+    ClientStatus.BREAKS: "✗",
+    ClientStatus.UNKNOWN: "?",
     Outcome.PASS: "✓",
     Outcome.WARN: "△",
     Outcome.FAIL: "✗",

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from conformance.scripted.writing import LONGEST_TOKEN, Piece, joined
 
 
-class Run:
+class Segment:
     def __init__(self, pieces: Sequence[Piece], final: bool) -> None:
         self.data = joined(pieces)
         self.final = final
         """The last piece ends the turn."""
         self._pieces = pieces
         self._ends = list(itertools.accumulate(len(piece.data) for piece in pieces))
-        self._settled = final and not any(piece.otherwise for piece in pieces)
+        self._is_fixed = final and not any(piece.otherwise for piece in pieces)
 
     def piece_at(self, start: int) -> Piece:
         return self._pieces[self._index(start)]
@@ -24,7 +24,7 @@ class Run:
 
     def future(self, start: int) -> memoryview | None:
         """All that is said from `start` on, unless that depends on the prompt or the server."""
-        return memoryview(self.data)[start:] if self._settled else None
+        return memoryview(self.data)[start:] if self._is_fixed else None
 
     def token_ends(self, start: int, join_first: bool) -> list[int]:
         """Best first: as written, then joined to the next pieces, then shorter."""

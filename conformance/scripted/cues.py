@@ -7,18 +7,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from conformance.errors import ScriptError
+from conformance.core.errors import ScriptError
 from conformance.scripted.finder import Finder
-from conformance.scripted.scripts import Script, Sign
+from conformance.scripted.scripts import PromptFlag, Script
 
 MAX_RANK = 100
-MAX_LAMPS = 48
-CUED: Sign = "some cue"
+MAX_FLAGS = 48
+CUED = PromptFlag("some cue")
 _SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Scene:
+class CompiledTurn:
     """One turn of one case."""
 
     where: str
@@ -29,38 +29,42 @@ class Scene:
 
 @dataclass(frozen=True)
 class Cues:
-    scenes: dict[str, Scene]
+    compiled_turns: dict[str, CompiledTurn]
     ranks: dict[str, int]
-    lamps: dict[Sign, int]
-    """The dimension that shows each sign. Signs that never meet in a prompt share one."""
-    lit_by: dict[str, set[int]]
-    """Every phrase that has to be one token, with the lamps that it lights."""
+    flag_dims: dict[PromptFlag, int]
+    """The dimension that holds each flag. Flags that are never set in the same prompt share one."""
+    flags_of_token: dict[str, set[int]]
+    """Every phrase that has to be one token, with the dimensions that it sets."""
 
 
-def arrange(scenes: Sequence[Scene]) -> Cues:
-    owners = _owners(scenes)
-    signs_of: dict[str, set[Sign]] = defaultdict(set, {cue: {CUED} for cue in owners})
-    for scene in scenes:
-        for sign, phrases in scene.script.signs.items():
+def arrange(compiled_turns: Sequence[CompiledTurn]) -> Cues:
+    owners = _owners(compiled_turns)
+    flags_of: dict[str, set[PromptFlag]] = defaultdict(set, {cue: {CUED} for cue in owners})
+    for compiled in compiled_turns:
+        for flag, phrases in compiled.script.flags.items():
             for phrase in phrases:
-                signs_of[phrase].add(sign)
-    finder = Finder(signs_of)
-    inside = {phrase: [span.phrase for span in finder.every(phrase)] for phrase in signs_of}
+                flags_of[phrase].add(flag)
+    finder = Finder(flags_of)
+    inside = {phrase: [span.phrase for span in finder.every(phrase)] for phrase in flags_of}
     # A phrase hides those inside it from the model, so it has to do their work too.
-    signs_of = {phrase: set().union(*(signs_of[p] for p in inside[phrase])) for phrase in inside}
+    flags_of = {phrase: set().union(*(flags_of[p] for p in inside[phrase])) for phrase in inside}
     acts_as = {
         phrase: max(cues, key=len)
         for phrase in inside
         if (cues := [inner for inner in inside[phrase] if inner in owners])
     }
-    seen = _phrases_seen(scenes, finder, acts_as, owners)
-    ranks = _ranks(scenes, [{acts_as[p] for p in phrases if p in acts_as} for phrases in seen], owners)
-    lamps = _lamps(scenes, [set().union(*(signs_of[p] for p in phrases)) for phrases in seen])
+    seen = _phrases_seen(compiled_turns, finder, acts_as, owners)
+    ranks = _ranks(
+        compiled_turns, [{acts_as[p] for p in phrases if p in acts_as} for phrases in seen], owners
+    )
+    flag_dims = _assign_dims(
+        compiled_turns, [set().union(*(flags_of[p] for p in phrases)) for phrases in seen]
+    )
     return Cues(
-        scenes={phrase: owners[cue] for phrase, cue in sorted(acts_as.items())},
+        compiled_turns={phrase: owners[cue] for phrase, cue in sorted(acts_as.items())},
         ranks={phrase: ranks[cue] for phrase, cue in acts_as.items()},
-        lamps=lamps,
-        lit_by={phrase: {lamps[sign] for sign in signs} for phrase, signs in signs_of.items()},
+        flag_dims=flag_dims,
+        flags_of_token={phrase: {flag_dims[flag] for flag in flags} for phrase, flags in flags_of.items()},
     )
 
 
@@ -70,56 +74,62 @@ def _refuse(problems: Sequence[str]) -> None:
         raise ScriptError("\n".join(distinct[:_SHOWN] + more))
 
 
-def _owners(scenes: Sequence[Scene]) -> dict[str, Scene]:
-    owners: dict[str, Scene] = {}
-    # Where scenes share a cue, the one that asks least of the prompt's end stands for all.
-    scenes = sorted(scenes, key=lambda scene: not scene.script.starts_anywhere)
+def _owners(compiled_turns: Sequence[CompiledTurn]) -> dict[str, CompiledTurn]:
+    owners: dict[str, CompiledTurn] = {}
+    # Where turns share a cue, the one that asks least of the prompt's end stands for all.
+    compiled_turns = sorted(compiled_turns, key=lambda compiled: not compiled.script.starts_anywhere)
     _refuse(
         [
-            f"{scene.where}: the cue {scene.cue!r} has another script in {owner.where}; reword one of them"
-            for scene in scenes
-            if (owner := owners.setdefault(scene.cue, scene)).script.versions != scene.script.versions
+            f"{compiled.where}: the cue {compiled.cue!r} has another script in {owner.where}; reword one of them"
+            for compiled in compiled_turns
+            if (owner := owners.setdefault(compiled.cue, compiled)).script.versions
+            != compiled.script.versions
         ]
     )
     return owners
 
 
 def _phrases_seen(
-    scenes: Sequence[Scene], finder: Finder, acts_as: dict[str, str], owners: dict[str, Scene]
+    compiled_turns: Sequence[CompiledTurn],
+    finder: Finder,
+    acts_as: dict[str, str],
+    owners: dict[str, CompiledTurn],
 ) -> list[set[str]]:
     spans_in = functools.cache(finder.outermost)
-    homes = {p: s.where for s in scenes for phrases in s.script.signs.values() for p in phrases}
+    homes = {p: s.where for s in compiled_turns for phrases in s.script.flags.values() for p in phrases}
     homes |= {cue: owner.where for cue, owner in owners.items()}
     seen, problems = [], []
-    for scene in scenes:
-        found = [spans for text in sorted(scene.texts) if (spans := spans_in(text))]
+    for compiled in compiled_turns:
+        found = [spans for text in sorted(compiled.texts) if (spans := spans_in(text))]
         phrases = {span.phrase for spans in found for span in spans}
-        needed = {scene.cue}.union(*scene.script.signs.values())
+        needed = {compiled.cue}.union(*compiled.script.flags.values())
         problems += [
-            f"{scene.where}: {a.phrase!r} ({homes[a.phrase]}) and {b.phrase!r} ({homes[b.phrase]}) "
+            f"{compiled.where}: {a.phrase!r} ({homes[a.phrase]}) and {b.phrase!r} ({homes[b.phrase]}) "
             "overlap in the prompt, so the model can see only one; reword one of them"
             for spans in found
             for a, b in itertools.pairwise(spans)
             if b.start < a.end and a.phrase != b.phrase and needed & {a.phrase, b.phrase}
         ]
-        if scene.cue not in map(acts_as.get, phrases):
+        if compiled.cue not in map(acts_as.get, phrases):
             problems += [
-                f"{scene.where}: the cue {scene.cue!r} is hidden inside {phrase!r}, "
+                f"{compiled.where}: the cue {compiled.cue!r} is hidden inside {phrase!r}, "
                 f"the cue of {homes[phrase]}; reword one of them"
                 for phrase in sorted(phrases)
-                if scene.cue in phrase
+                if compiled.cue in phrase
             ]
         seen.append(phrases)
     _refuse(problems)
     return seen
 
 
-def _ranks(scenes: Sequence[Scene], rivals: Sequence[set[str]], owners: dict[str, Scene]) -> dict[str, int]:
-    beats: dict[str, dict[str, Scene]] = {cue: {} for cue in owners}
-    for scene, cues in zip(scenes, rivals, strict=True):
-        for cue in sorted(cues - {scene.cue}):
-            if owners[cue].script.versions != scene.script.versions:
-                beats[scene.cue].setdefault(cue, scene)
+def _ranks(
+    compiled_turns: Sequence[CompiledTurn], rivals: Sequence[set[str]], owners: dict[str, CompiledTurn]
+) -> dict[str, int]:
+    beats: dict[str, dict[str, CompiledTurn]] = {cue: {} for cue in owners}
+    for compiled, cues in zip(compiled_turns, rivals, strict=True):
+        for cue in sorted(cues - {compiled.cue}):
+            if owners[cue].script.versions != compiled.script.versions:
+                beats[compiled.cue].setdefault(cue, compiled)
     ranks: dict[str, int] = {}
     try:
         for cue in graphlib.TopologicalSorter(beats).static_order():
@@ -137,19 +147,21 @@ def _ranks(scenes: Sequence[Scene], rivals: Sequence[set[str]], owners: dict[str
     return ranks
 
 
-def _lamps(scenes: Sequence[Scene], present: Sequence[set[Sign]]) -> dict[Sign, int]:
-    tripwires = {sign for scene in scenes for sign in scene.script.signs if sign.startswith("phrase ")}
-    everywhere = {sign for scene in scenes for sign in scene.script.signs} - tripwires
-    lamps = {sign: lamp for lamp, sign in enumerate([CUED, *sorted(everywhere)])}
-    meets: dict[Sign, set[Sign]] = {sign: set(lamps) for sign in sorted(tripwires)}
-    for scene, others in zip(scenes, present, strict=True):
-        for sign, other in itertools.product(tripwires & set(scene.script.signs), tripwires & others):
-            meets[sign].add(other)
-            meets[other].add(sign)
-    for sign, others in meets.items():
-        taken = {lamps[other] for other in others if other in lamps}
-        lamps[sign] = next(lamp for lamp in itertools.count() if lamp not in taken)
-        if lamps[sign] >= MAX_LAMPS:
-            where = next(scene.where for scene in scenes if sign in scene.script.signs)
+def _assign_dims(
+    compiled_turns: Sequence[CompiledTurn], present: Sequence[set[PromptFlag]]
+) -> dict[PromptFlag, int]:
+    tripwires = {flag for compiled in compiled_turns for flag in compiled.script.flags if flag.is_tripwire}
+    everywhere = {flag for compiled in compiled_turns for flag in compiled.script.flags} - tripwires
+    flag_dims = {flag: dim for dim, flag in enumerate([CUED, *sorted(everywhere)])}
+    meets: dict[PromptFlag, set[PromptFlag]] = {flag: set(flag_dims) for flag in sorted(tripwires)}
+    for compiled, others in zip(compiled_turns, present, strict=True):
+        for flag, other in itertools.product(tripwires & set(compiled.script.flags), tripwires & others):
+            meets[flag].add(other)
+            meets[other].add(flag)
+    for flag, others in meets.items():
+        taken = {flag_dims[other] for other in others if other in flag_dims}
+        flag_dims[flag] = next(dim for dim in itertools.count() if dim not in taken)
+        if flag_dims[flag] >= MAX_FLAGS:
+            where = next(compiled.where for compiled in compiled_turns if flag in compiled.script.flags)
             raise ScriptError(f"{where}: too many tripwire phrases in one prompt")
-    return lamps
+    return flag_dims

@@ -3,22 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.catalog import Case
-from conformance.catalog.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
-from conformance.catalog.spec import TurnSpec
-from conformance.scripted.dialect import Dialect, load_dialect
+from conformance.dialects.dialect import Dialect
+from conformance.records.case import TurnSpec
+from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.scripted.writing import argument_text, joined, write_part
 
 
-def left_out(case: Case, dialect: str, reasoning: bool) -> str | None:
+def left_out(case: Case, dialect: Dialect, reasoning: bool) -> str | None:
     """Why the model has no script for `case`, or None if it has. `reasoning` is the handshake's."""
-    form = load_dialect(dialect)
-    if case.spec.dialects is not None and form.name not in case.spec.dialects:
+    if case.spec.dialects is not None and dialect.name not in case.spec.dialects:
         return f"the case is only for {', '.join(case.spec.dialects)}"
     for turn, tools in zip(case.spec.turns, case.tools, strict=True):
-        if _needs_reasoning(turn) and not (reasoning and form.reasoning):
-            return f"{'this template' if form.reasoning else form.name} has no reasoning"
-        for reason in _obstacles(turn, form, bool(tools)):
-            return f"{form.name} {reason}"
+        if _needs_reasoning(turn) and not (reasoning and dialect.reasoning):
+            return f"{'this template' if dialect.reasoning else dialect.name} has no reasoning"
+        for reason in _limits_met(turn, dialect, bool(tools)):
+            return f"{dialect.name} {reason}"
     return None
 
 
@@ -29,7 +28,7 @@ def _needs_reasoning(turn: TurnSpec) -> bool:
     return any(isinstance(part, Reasoning) for part in parts)
 
 
-def _obstacles(turn: TurnSpec, dialect: Dialect, has_tools: bool) -> Iterator[str]:
+def _limits_met(turn: TurnSpec, dialect: Dialect, has_tools: bool) -> Iterator[str]:
     if turn.tripwire and END_OF_TURN in (turn.tripwire.found or "") and not dialect.closers:
         yield "closes a preamble as it closes a turn"
     after_result = turn.user is None and (turn.results or turn.history)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 
-class Span(NamedTuple):
+class Occurrence(NamedTuple):
     start: int
     end: int
     phrase: str
@@ -20,18 +20,18 @@ class Finder:
             lengths[phrase[: self._width]].add(len(phrase))
         self._lengths = {start: sorted(sizes, reverse=True) for start, sizes in lengths.items()}
 
-    def every(self, text: str) -> list[Span]:
+    def every(self, text: str) -> list[Occurrence]:
         """From left to right, and the longest first."""
         return [
-            Span(at, at + size, text[at : at + size])
+            Occurrence(at, at + size, text[at : at + size])
             for at in range(len(text))
             for size in self._lengths.get(text[at : at + self._width], ())
             if at + size <= len(text) and text[at : at + size] in self._phrases
         ]
 
-    def outermost(self, text: str) -> list[Span]:
+    def outermost(self, text: str) -> list[Occurrence]:
         """Without those inside another, which no tokeniser would see."""
-        spans: list[Span] = []
+        spans: list[Occurrence] = []
         for span in self.every(text):
             if not spans or span.end > spans[-1].end:
                 spans.append(span)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.files import write_atomically
+from conformance.core.files import write_atomically
 from conformance.scripted.program import Program
 from conformance.scripted.vocabulary import Kind, Vocabulary
 from conformance.scripted.weights import (

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from conformance.catalog.padding import sentences
-from conformance.catalog.tools import Tool
+from conformance.records.tools import Tool
 from conformance.scripted.finder import Finder
 
 SHORTEST, LONGEST = 24, 200

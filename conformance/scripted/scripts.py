@@ -6,14 +6,15 @@ import operator
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from conformance.catalog import Case
-from conformance.catalog.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text, Tripwire
-from conformance.catalog.spec import TurnSpec
-from conformance.catalog.tools import Tool
-from conformance.scripted.dialect import Dialect, load_dialect
+from conformance.dialects.dialect import Dialect
+from conformance.dialects.template import Thinking, analyse_template
+from conformance.records.case import TurnSpec
+from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text, Tripwire
+from conformance.records.tools import Tool
 from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
-from conformance.scripted.template import Thinking, load_template
 from conformance.scripted.writing import Piece, joined, write
 
 # Raise this when the same scripts compile to a model that behaves differently.
@@ -23,18 +24,23 @@ COMPILER_VERSION = 2
 SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
 _PLAIN_RUN = re.compile(r"[ !#-%(-;=?-\[\]-~]{8,}")
 
-Sign = str
-"""A fact about the prompt that the model can see: it holds when any of the sign's phrases is there."""
 
-DESCRIBED: Sign = "namespace described"
-_SPELT: tuple[Sign, ...] = tuple(f"namespace joined by {separator!r}" for separator in SEPARATORS)
+class PromptFlag(NamedTuple):
+    """A fact about the prompt that the model can see: it is set when any of the flag's phrases is there."""
+
+    name: str
+    is_tripwire: bool = False
+
+
+DESCRIBED = PromptFlag("namespace described")
+_SPELT = tuple(PromptFlag(f"namespace joined by {separator!r}") for separator in SEPARATORS)
 
 
 @dataclass(frozen=True)
 class Script:
-    versions: dict[frozenset[Sign], tuple[Piece, ...]]
-    """By the signs that the prompt lacks; the largest set that it does lack wins."""
-    signs: dict[Sign, set[str]]
+    versions: dict[frozenset[PromptFlag], tuple[Piece, ...]]
+    """By the flags that the prompt lacks; the largest set that it does lack wins."""
+    flags: dict[PromptFlag, set[str]]
     starts_anywhere: bool
     """The prompt may end in the middle of an assistant's message."""
 
@@ -49,37 +55,36 @@ def plain_script(text: str, dialect: Dialect, thinking: Thinking) -> Script:
 
 def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) -> Script:
     turn = case.spec.turns[index]
-    signs = _namespace_signs(turn, case.tools[index])
+    flags = _namespace_flags(turn, case.tools[index])
     versions = {}
-    for lacking, separator in _spellings() if signs else [(frozenset[Sign](), None)]:
+    for lacking, separator in _spellings() if flags else [(frozenset[PromptFlag](), None)]:
         dropped = DESCRIBED in lacking
-        pieces = _fenced_if_need_be(_spell(turn.model, separator, dropped), dialect, thinking)
+        pieces = _with_optional_fence(_spell(turn.model, separator, dropped), dialect, thinking)
         if turn.contrary is not None:
             tried = _spell(_after_the_same_reasoning(turn.contrary, turn.model), separator, dropped)
             pieces = _contrary(write(tried, dialect, thinking), pieces)
         versions[lacking] = tuple(pieces)
     if wire := turn.tripwire:
-        sign = tripwire_sign(wire)
-        signs[sign] = _tripwire_phrases(wire, dialect)
+        flag = tripwire_flag(wire)
+        flags[flag] = _tripwire_phrases(wire, dialect)
         tripped = dict.fromkeys(versions, _sentence(TRIPPED, dialect, thinking))
         with_phrase, without = (tripped, versions) if wire.found else (versions, tripped)
-        versions = with_phrase | {lacking | {sign}: pieces for lacking, pieces in without.items()}
+        versions = with_phrase | {lacking | {flag}: pieces for lacking, pieces in without.items()}
     last = turn.history[-1] if turn.history and turn.user is None else None
-    return Script(versions, signs, starts_anywhere=bool(last and last.user is None and last.results is None))
+    return Script(versions, flags, starts_anywhere=bool(last and last.user is None and last.results is None))
 
 
-def tripwire_sign(wire: Tripwire) -> Sign:
-    return f"phrase {wire.found or wire.missing}"
+def tripwire_flag(wire: Tripwire) -> PromptFlag:
+    return PromptFlag(f"phrase {wire.found or wire.missing}", is_tripwire=True)
 
 
-def spoken(case: Case, turn_index: int, dialect: str) -> str:
+def spoken(case: Case, turn_index: int, dialect: Dialect) -> str:
     """What the model writes after the dialect's own template, short of its end token."""
-    form = load_dialect(dialect)
-    pieces = write(case.spec.turns[turn_index].model, form, load_template(form, None).thinking)
+    pieces = write(case.spec.turns[turn_index].model, dialect, analyse_template(dialect).thinking)
     return joined(pieces[:-1]).decode()
 
 
-def scripts_digest(cases: Sequence[Case], dialect: str) -> str:
+def scripts_digest(cases: Sequence[Case], dialect: Dialect) -> str:
     """The same for two models exactly when they have the same scripts, whatever their templates."""
     turns = {id(turn): turn for case in cases for turn in case.spec.turns if has_script(turn)}
     scripts = {
@@ -88,7 +93,7 @@ def scripts_digest(cases: Sequence[Case], dialect: str) -> str:
     }
     whole = [
         str(COMPILER_VERSION),
-        load_dialect(dialect).model_dump_json(exclude={"response_template"}),
+        dialect.model_dump_json(exclude={"response_template", "template", "template_source"}),
         *sorted(scripts),
     ]
     return hashlib.sha256("\n".join(whole).encode()).hexdigest()[:12]
@@ -98,7 +103,7 @@ def _sentence(text: str, dialect: Dialect, thinking: Thinking) -> tuple[Piece, .
     return tuple(write([Text(text=text)], dialect, thinking))
 
 
-def _fenced_if_need_be(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
+def _with_optional_fence(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
     pieces = write(parts, dialect, thinking)
     fence, answer = dialect.json_fence, parts[-1] if parts else None
     if fence and isinstance(answer, Text) and answer.text.startswith(("{", "[")):
@@ -115,7 +120,7 @@ def _shared_length(first: Sequence[Piece], second: Sequence[Piece]) -> int:
 
 
 def _after_the_same_reasoning(contrary: Sequence[Part], model: Sequence[Part]) -> list[Part]:
-    """No server forbids an end to reasoning, and the fallback could not take it up again."""
+    """Starts `contrary` with the reasoning of `model`, so that the two differ only where a server can object."""
     has_its_own = any(isinstance(part, Reasoning) for part in contrary)
     shared = itertools.takewhile(lambda part: isinstance(part, Reasoning) and not has_its_own, model)
     return [*shared, *contrary]
@@ -135,7 +140,7 @@ def _contrary(tried: list[Piece], fallback: list[Piece]) -> list[Piece]:
     return rest
 
 
-def _spellings() -> Iterator[tuple[frozenset[Sign], str | None]]:
+def _spellings() -> Iterator[tuple[frozenset[PromptFlag], str | None]]:
     """A separator is used when the prompt shows none of those before it; None stands for the bare name."""
     for count, separator in enumerate([*SEPARATORS, None]):
         yield frozenset(_SPELT[:count]), separator
@@ -154,16 +159,16 @@ def _spell(parts: Sequence[Part], separator: str | None, dropped: bool) -> list[
     return spelt
 
 
-def _namespace_signs(turn: TurnSpec, tools: Sequence[Tool]) -> dict[Sign, set[str]]:
-    signs: dict[Sign, set[str]] = {}
+def _namespace_flags(turn: TurnSpec, tools: Sequence[Tool]) -> dict[PromptFlag, set[str]]:
+    flags: dict[PromptFlag, set[str]] = {}
     for call in (*turn.model, *(turn.contrary or ())):
         if isinstance(call, Call) and call.namespace:
-            for sign, separator in zip(_SPELT, SEPARATORS, strict=True):
-                signs.setdefault(sign, set()).add(f"{call.namespace}{separator}{call.call}")
+            for flag, separator in zip(_SPELT, SEPARATORS, strict=True):
+                flags.setdefault(flag, set()).add(f"{call.namespace}{separator}{call.call}")
             functions = [f for t in tools if t.name == call.namespace for f in t.tools if f.name == call.call]
             runs = [run.strip() for f in functions for run in _PLAIN_RUN.findall(f.description or "")]
-            signs.setdefault(DESCRIBED, set()).add(max(runs, key=len, default="")[:120] or call.call)
-    return signs
+            flags.setdefault(DESCRIBED, set()).add(max(runs, key=len, default="")[:120] or call.call)
+    return flags
 
 
 def _tripwire_phrases(wire: Tripwire, dialect: Dialect) -> set[str]:

@@ -8,31 +8,31 @@ import itertools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from conformance.errors import ScriptError
-from conformance.scripted.boundaries import Run
-from conformance.scripted.scripts import Script, Sign
+from conformance.core.errors import ScriptError
+from conformance.scripted.boundaries import Segment
+from conformance.scripted.scripts import PromptFlag, Script
 from conformance.scripted.writing import Piece
 
 WINDOW = 4
 # Tries without progress before a marker may be spelt as plain text, and before the search gives up.
-_PATIENCE, _DESPAIR = 300, 30_000
+TRIES_BEFORE_SPLITTING_MARKERS, MAX_BACKTRACKS = 300, 30_000
 
 Window = tuple[bytes, ...]
-Versions = dict[frozenset[Sign], tuple[Piece, ...]]
+Versions = dict[frozenset[PromptFlag], tuple[Piece, ...]]
 
 
 @dataclass(frozen=True)
-class Step:
+class TokenStep:
     after: Window
-    lacking: frozenset[Sign]
+    lacking: frozenset[PromptFlag]
     token: bytes
     instead: tuple[bytes, ...]
     """The next best tokens, for a server that forbids the first."""
 
 
 @dataclass(frozen=True)
-class Stage:
-    """What all scripts of one model have to allow for."""
+class PromptEnding:
+    """How the prompts of one model end, which every script has to allow for."""
 
     ending: bytes
     """How prompts end."""
@@ -40,31 +40,33 @@ class Stage:
     """The last token of `ending`."""
     think_closer: bytes | None
     """Set where the prompt opens a think block."""
-    like_closer: bytes | None
-    """Ends those prompts that open none after all."""
+    alt_think_end: bytes | None
+    """Ends the prompts that open no think block, in a template that otherwise does."""
     unsayable: Collection[bytes]
     """Texts whose token would mean something else: a cue, or a control token."""
 
 
-def steps_of(script: Script, stage: Stage) -> list[Step]:
+def steps_of(script: Script, prompt_end: PromptEnding) -> list[TokenStep]:
     openings = [other[0] for pieces in script.versions.values() for other in (pieces, *pieces[0].otherwise)]
-    closes_at_once = any(piece.data == stage.think_closer for piece in openings)
-    layout = _Layout(stage, closed_after=() if closes_at_once else None)
+    closes_at_once = any(piece.data == prompt_end.think_closer for piece in openings)
+    layout = _Layout(prompt_end, closed_after=() if closes_at_once else None)
     layout.branch((), script.versions)
-    if stage.like_closer is None:
+    if prompt_end.alt_think_end is None:
         return layout.steps
-    answering = [step for step in layout.steps if step.after[:1] == (stage.think_closer,)]
-    return layout.steps + [replace(step, after=(stage.like_closer, *step.after[1:])) for step in answering]
+    answering = [step for step in layout.steps if step.after[:1] == (prompt_end.think_closer,)]
+    return layout.steps + [
+        replace(step, after=(prompt_end.alt_think_end, *step.after[1:])) for step in answering
+    ]
 
 
 @dataclass
 class _Layout:
-    stage: Stage
+    prompt_end: PromptEnding
     closed_after: Window | None
     """Where the script closes the think block that the prompt opened."""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[TokenStep] = field(default_factory=list)
     futures: dict[Window, memoryview | None] = field(default_factory=dict)
-    """Each window in use, with all that is said after it; None where that is not settled."""
+    """Each window in use, with all that is said after it; None where that depends on the prompt or the server."""
     successors: dict[Window, bytes] = field(default_factory=dict)
 
     def branch(self, window: Window, versions: Versions) -> None:
@@ -79,76 +81,78 @@ class _Layout:
         columns = zip(*versions.values(), strict=False)
         shared = [same[0] for same in itertools.takewhile(lambda same: len(set(same)) == 1, columns)]
         rest = {lacking: pieces[len(shared) :] for lacking, pieces in versions.items()}
-        run = Run(shared, final=not any(rest.values()))
-        tokens = self._search(window, run, _PATIENCE) or self._search(window, run, 0)
+        segment = Segment(shared, final=not any(rest.values()))
+        tokens = self._search(window, segment, TRIES_BEFORE_SPLITTING_MARKERS) or self._search(
+            window, segment, 0
+        )
         if not tokens:
             raise ScriptError(
-                f"found no way to split {run.data[:60]!r} into tokens; remove its `cut` or vary it"
+                f"found no way to split {segment.data[:60]!r} into tokens; remove its `cut` or vary it"
             )
         first, start = tokens[0], 0
-        while start < len(run.data):
+        while start < len(segment.data):
             token = tokens.pop(0) if tokens else self.successors[window]
-            others = [other for other in run.piece_at(start).otherwise if other[0].data != token]
+            others = [other for other in segment.piece_at(start).otherwise if other[0].data != token]
             instead = tuple(self._follow(window, dict.fromkeys(versions, other)) for other in others)
-            self.steps += [Step(window, lacking, token, instead) for lacking in versions]
+            self.steps += [TokenStep(window, lacking, token, instead) for lacking in versions]
             self.successors[window] = token
             window, start = self._slide(window, token), start + len(token)
-        if not run.final:
+        if not segment.final:
             self.branch(window, rest)
         return first
 
-    def _search(self, window: Window, run: Run, patience: int) -> list[bytes]:
+    def _search(self, window: Window, segment: Segment, patience: int) -> list[bytes]:
         """Depth first. It stops short on reaching a window that already leads to the same end."""
         furthest = stuck = 0
 
         def ends(window: Window, start: int) -> Iterator[int]:
-            yield from run.token_ends(start, join_first=self._next_is_taken(window, run, start))
+            yield from segment.token_ends(start, join_first=self._next_is_taken(window, segment, start))
             if stuck >= patience:
-                yield from run.ends_past_markers(start)
+                yield from segment.ends_past_markers(start)
 
         path = [(window, 0, ends(window, 0))]
         while path:
             window, start, options = path[-1]
             stuck += 1
-            if stuck > _DESPAIR or (end := next(options, None)) is None:
+            if stuck > MAX_BACKTRACKS or (end := next(options, None)) is None:
                 path.pop()
                 if path:
                     del self.futures[window]
                 continue
-            token = run.data[start:end]
+            token = segment.data[start:end]
             after = self._slide(window, token)
-            if token in self.stage.unsayable and not run.piece_at(start).special:
+            if token in self.prompt_end.unsayable and not segment.piece_at(start).special:
                 continue
-            arrived = self._arrives(after, run, end)
+            arrived = self._arrives(after, segment, end)
             if not arrived:
                 if after in self.futures or self._could_follow_prompt(after):
                     continue
-                self.futures[after] = run.future(end)
-            if arrived or end == len(run.data):
-                return [run.data[a:b] for a, b in itertools.pairwise([*(step[1] for step in path), end])]
+                self.futures[after] = segment.future(end)
+            if arrived or end == len(segment.data):
+                return [segment.data[a:b] for a, b in itertools.pairwise([*(step[1] for step in path), end])]
             path.append((after, end, ends(after, end)))
             if end > furthest:
                 furthest, stuck = end, 0
         return []
 
-    def _arrives(self, window: Window, run: Run, at: int) -> bool:
+    def _arrives(self, window: Window, segment: Segment, at: int) -> bool:
         """Whether nothing is left to lay out."""
-        if run.final and at == len(run.data):
+        if segment.final and at == len(segment.data):
             return True
-        return self.futures.get(window) is not None and self.futures[window] == run.future(at)
+        return self.futures.get(window) is not None and self.futures[window] == segment.future(at)
 
-    def _next_is_taken(self, window: Window, run: Run, start: int) -> bool:
+    def _next_is_taken(self, window: Window, segment: Segment, start: int) -> bool:
         """Looks one token ahead, so that the boundary that a repeat gives up lies inside the repeat."""
         for _ in range(2):
-            if start == len(run.data):
+            if start == len(segment.data):
                 return False
-            end = run.piece_end(start)
-            window, start = self._slide(window, run.data[start:end]), end
-        return window in self.futures and not self._arrives(window, run, start)
+            end = segment.piece_end(start)
+            window, start = self._slide(window, segment.data[start:end]), end
+        return window in self.futures and not self._arrives(window, segment, start)
 
     def _slide(self, window: Window, token: bytes) -> Window:
-        # Forgetting the reasoning lets a prompt that closes the think block itself lead into the answer.
-        if token == self.stage.think_closer and self.closed_after in (None, window):
+        # The window restarts after the think block, so the answer also follows a prompt that closed the block.
+        if token == self.prompt_end.think_closer and self.closed_after in (None, window):
             self.closed_after = window
             return (token,)
         return (*window, token)[-WINDOW:]
@@ -157,7 +161,7 @@ class _Layout:
         """Whether the end of the prompt and the first tokens of the script would look like `window`."""
         for size, token in enumerate(window, 1):
             before, after = b"".join(window[:size]), window[size:]
-            like_prompt = self.stage.ending.endswith(before) or before.endswith(self.stage.ending)
-            if token == self.stage.last_token and like_prompt and (not after or after in self.futures):
+            like_prompt = self.prompt_end.ending.endswith(before) or before.endswith(self.prompt_end.ending)
+            if token == self.prompt_end.last_token and like_prompt and (not after or after in self.futures):
                 return True
         return False

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 from enum import Enum, auto
 
 from conformance.catalog.padding import FILLER_WORDS, sentences
-from conformance.catalog.tools import Tool
-from conformance.scripted.dialect import Dialect
+from conformance.dialects.dialect import Dialect
+from conformance.dialects.template import Template
+from conformance.records.tools import Tool
 from conformance.scripted.merges import Pair, learn_merges
 from conformance.scripted.passages import choose_passages, schema_texts
-from conformance.scripted.template import Template
 
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 # GPT-2's convention: every other byte is shown as a letter from U+0100 on.

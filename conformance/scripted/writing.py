@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from conformance.catalog.script import Call, Cut, Part, Raw, Reasoning, Text, Write
-from conformance.scripted.dialect import Dialect, Frame
-from conformance.scripted.template import Thinking
+from conformance.dialects.dialect import Dialect, Frame
+from conformance.dialects.template import Thinking
+from conformance.records.script import Call, Cut, Part, Raw, Reasoning, Text, Write
 
 # In bytes. llama-cpp-python's server drops any longer token from its output.
 LONGEST_TOKEN = 32

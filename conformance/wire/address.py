@@ -1,13 +1,13 @@
 """A base URL, from whatever the user typed or pasted."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import httpx
 
-from conformance.errors import InputError
+from conformance.core.errors import InputError
 
-_ROUTE = re.compile(r"/(chat/completions|completions|responses|models)$", re.I)
 _NEARBY_HOST = re.compile(r"[^.]+|[\d.]+|.*\.(local|localhost|internal|lan)")
 
 
@@ -19,7 +19,8 @@ class Address:
     query: str = field(repr=False)
 
 
-def parse_address(text: str) -> Address:
+def parse_address(text: str, routes: Collection[str] = ()) -> Address:
+    """`routes` are the paths below a base URL, which a user may have pasted along with it."""
     text = text.strip().strip("\ufeff")
     try:
         url = httpx.URL(text if "://" in text else f"http://{text}")
@@ -39,7 +40,8 @@ def parse_address(text: str) -> Address:
     if "://" not in text and (url.port == 443 or not (url.port or _NEARBY_HOST.fullmatch(url.host))):
         url = url.copy_with(scheme="https")
     typed = re.sub("/+", "/", url.raw_path.partition(b"?")[0].decode()).rstrip("/")
-    path = _ROUTE.sub("", typed)
+    pasted = [route for route in (*routes, "/completions", "/models") if typed.lower().endswith(route)]
+    path = typed[: -max(map(len, pasted))] if pasted else typed
     paths = [path, path.lower()] if typed else ["/v1", ""]
     if not path.lower().endswith("/v1"):
         paths.append(f"{path}/v1")

@@ -6,17 +6,21 @@ import functools
 import ssl
 import time
 import zlib
+from collections.abc import Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from types import TracebackType
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import httpx
 
 from conformance import __version__
-from conformance.errors import InputError
-from conformance.files import MIB
-from conformance.wire.exchange import Ending, Exchange, Request
+from conformance.core.errors import InputError
+from conformance.core.files import MIB
+from conformance.records.exchange import Ending, Exchange, Request
 from conformance.wire.secrets import Secrets
+
+_Value = TypeVar("_Value")
 
 CONNECT_SECONDS = 10
 MAX_ARRIVALS = 10_000
@@ -42,8 +46,9 @@ class Endpoint:
 
 
 @functools.cache
-def _tls() -> ssl.SSLContext:
-    return httpx.create_ssl_context()  # Loading the certificates takes longer than most cases.
+def _tls(needed: bool) -> ssl.SSLContext:
+    """Loading the certificates takes longer than most cases. Without them, no handshake can succeed."""
+    return httpx.create_ssl_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Connection:
@@ -55,7 +60,7 @@ class Connection:
         stall = endpoint.limits.stall_seconds
         try:
             self._client = httpx.AsyncClient(
-                verify=_tls(),
+                verify=_tls(endpoint.use_proxies or not endpoint.url.startswith("http:")),
                 trust_env=endpoint.use_proxies,
                 timeout=httpx.Timeout(stall, connect=min(stall, CONNECT_SECONDS)),
                 headers={"user-agent": f"llm-conformance/{__version__}", "accept-encoding": "identity"},
@@ -79,10 +84,10 @@ class Connection:
     ) -> Exchange:
         waited, backoff = 0.0, 1.0
         while True:
-            exchange = await self._attempt(request, hang_up_after, method)
+            exchange = await self._send_once(request, hang_up_after, method)
             if exchange.reconnected and exchange.status is None and exchange.ending is Ending.BROKEN:
                 # Whether a close is noticed before or after sending is a race, which must not decide a verdict.
-                again = await self._attempt(request, hang_up_after, method)
+                again = await self._send_once(request, hang_up_after, method)
                 exchange = again.model_copy(update={"reconnected": True})
             if not is_rate_limited(exchange):
                 return exchange
@@ -93,7 +98,7 @@ class Connection:
             await asyncio.sleep(pause)
             backoff *= 2
 
-    async def _attempt(self, request: Request, hang_up_after: int | None, method: str) -> Exchange:
+    async def _send_once(self, request: Request, hang_up_after: int | None, method: str) -> Exchange:
         secrets, limits = self._endpoint.secrets, self._endpoint.limits
         headers = httpx.Headers({"content-type": "application/json"})
         headers.update(request.headers)
@@ -189,3 +194,23 @@ def _root_cause(error: BaseException) -> str:
         if isinstance(error, ConnectionError):
             return "connection refused" if isinstance(error, ConnectionRefusedError) else "connection reset"
     return told
+
+
+def run_blocking(work: Coroutine[Any, Any, _Value]) -> _Value:
+    """`asyncio.run`, also for a caller whose thread already runs a loop, as in an async test."""
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(asyncio.run, work).result()
+    return asyncio.run(work)
+
+
+def send_once(endpoint: Endpoint, request: Request, method: str = "POST") -> Exchange:
+    async def send() -> Exchange:
+        async with Connection(endpoint) as connection:
+            return await connection.send(request, method=method)
+
+    return run_blocking(send())

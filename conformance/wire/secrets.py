@@ -1,20 +1,19 @@
 """The user's key, headers and URL credentials: sent to the endpoint, and blanked in all that comes back."""
 
 import base64
-import functools
 import html
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, quote
 
-from conformance.errors import InputError
-from conformance.paths import SCHEMAS
+from conformance.core.errors import InputError
 from conformance.wire.address import Address
 
 MIN_SECRET = 4
+_FRAMING_WORDS = "data event [DONE] true false null application/json text/event-stream"
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 _HEADER_VALUE = re.compile(r"[ -~]*")
 
@@ -24,15 +23,15 @@ class Secrets:
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     query: str = field(default="", repr=False)
     values: tuple[str, ...] = field(default=(), repr=False)
+    """Those to blank."""
 
     def blank(self, data: bytes, request_body: str = "") -> bytes:
         """Keeps the length and JSON's syntax, so that positions and verdicts hold.
 
-        A value that is part of the request or the protocol (a key of `text`) is no secret, and
-        blanking it would corrupt the answer.
+        A value that is part of the request is no secret, and blanking it would corrupt the answer.
         """
         for value in self.values:
-            if value not in request_body and value not in _protocol_words():
+            if value not in request_body:
                 for spelling in _spellings(value):
                     edge = rb"\b" if len(value) < 8 and value.isalnum() else b""
                     mask = (b"9" if value.isdigit() else b"*") * len(spelling)
@@ -43,7 +42,18 @@ class Secrets:
         return self.blank(text.encode(errors="replace")).decode(errors="replace")
 
 
-def gather_secrets(address: Address, key_variable: str | None, header_options: Sequence[str]) -> Secrets:
+def bearer(key: str) -> dict[str, str]:
+    return {"authorization": f"Bearer {key}"}
+
+
+def gather_secrets(
+    address: Address,
+    key_variable: str | None,
+    header_options: Sequence[str],
+    auth: Callable[[str], dict[str, str]] = bearer,
+    public_words: Collection[str] = (),
+) -> Secrets:
+    """`auth` gives the headers that carry a key. A value that is part of one of `public_words` is not blanked."""
     headers: dict[str, str] = {}
     values = [value for _, value in parse_qsl(address.query)]
     if address.login:
@@ -60,7 +70,7 @@ def gather_secrets(address: Address, key_variable: str | None, header_options: S
             raise InputError(
                 f"--api-key-env takes the name of an environment variable, and {name} is not set"
             )
-        headers["authorization"] = f"Bearer {key}"
+        headers |= auth(key)
     for option in header_options:
         name, colon, value = option.partition(":")
         if not colon or not _HEADER_NAME.fullmatch(name.strip()):
@@ -70,7 +80,10 @@ def gather_secrets(address: Address, key_variable: str | None, header_options: S
         if not _HEADER_VALUE.fullmatch(value):
             raise InputError(f"the {name} header has a line break or a character outside ASCII")
         values += [value, value.rpartition(" ")[2], *re.findall(r"=([^;, ]{8,})", value)]
-    secret = sorted({value for value in values if len(value) >= MIN_SECRET}, key=len, reverse=True)
+    public = " ".join([*public_words, _FRAMING_WORDS])
+    secret = sorted(
+        {value for value in values if len(value) >= MIN_SECRET and value not in public}, key=len, reverse=True
+    )
     return Secrets(headers, address.query, tuple(secret))
 
 
@@ -85,9 +98,3 @@ def _spellings(value: str) -> set[bytes]:
         html.escape(value),
     )
     return {form.encode() for form in forms}
-
-
-@functools.cache
-def _protocol_words() -> str:
-    shapes = "".join(path.read_text(encoding="utf-8") for path in SCHEMAS.glob("*.yaml"))
-    return f"{shapes} data event [DONE] true false null application/json text/event-stream"

@@ -1,12 +1,12 @@
 import click
 
-from scripts.benchmark import catalogue, inference, peer, scaling
+from scripts.benchmark import catalogue, inference, scaling, start
 
 PARTS = {
     "catalogue": catalogue.measure,
+    "start": start.measure,
     "scaling": scaling.measure,
     "inference": inference.measure,
-    "peer": peer.measure,
 }
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import httpx
 
+from conformance.apis import api_named
+from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
+from conformance.records.exchange import Ending, Exchange
 from conformance.results.store import load_recording, load_run
-from conformance.run.snapshots import REFERENCE_SNAPSHOTS
-from conformance.wire.exchange import Ending, Exchange
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, Cost, cost_of, served
 
@@ -23,7 +24,6 @@ class _Round:
     cases: int
     judged: Cost
     bare_seconds: float
-    one_case_seconds: float
 
     @property
     def ratio(self) -> float:
@@ -36,9 +36,9 @@ def measure() -> Iterator[Row]:
     middle = rounds[ROUNDS // 2]
     measured = (
         f"{middle.cases} cases in {middle.judged.seconds:.0f} s, against {middle.bare_seconds:.0f} s "
-        f"(rounds from {rounds[0].ratio:.2f}× to {rounds[-1].ratio:.2f}×); one case in {middle.one_case_seconds:.1f} s"
+        f"(rounds from {rounds[0].ratio:.2f}× to {rounds[-1].ratio:.2f}×)"
     )
-    yield Row("the catalogue on the reference, against its requests alone", measured, middle.ratio, 1.5, True)
+    yield Row("the catalogue on the reference, against its requests alone", measured, middle.ratio, 1.4, True)
     peak = max(each.judged.megabytes for each in rounds)
     yield Row("the harness's peak memory", "the same runs, in one process", peak, 300, True, " MB")
 
@@ -48,10 +48,11 @@ def _round() -> _Round:
         judged = cost_of(*SUITE, url, f"--report={folder}", f"--snapshots={REFERENCE_SNAPSHOTS}")
         results = load_run(Path(folder)).results
         recordings = [load_recording(Path(folder, result.record or "")) for result in results]
-        one = cost_of(*SUITE, url, f"--case={results[0].id}")
     with served("reference-cpu") as url:
-        bare = _replay([step.exchange for recording in recordings for step in recording.trials[0].steps], url)
-    return _Round(len(results), judged, bare, one.seconds)
+        bare = _replay(
+            [step.exchange for recording in recordings for step in recording.attempts[0].steps], url
+        )
+    return _Round(len(results), judged, bare)
 
 
 def _replay(exchanges: list[Exchange], url: str) -> float:
@@ -61,7 +62,9 @@ def _replay(exchanges: list[Exchange], url: str) -> float:
         headers = {"content-type": "application/json"} | request.headers
         with (
             httpx.Client(verify=tls, trust_env=False, timeout=600) as client,
-            client.stream("POST", url + request.api.path, headers=headers, content=request.body) as response,
+            client.stream(
+                "POST", url + api_named(request.api).path, headers=headers, content=request.body
+            ) as response,
         ):
             for chunk in response.iter_raw():
                 received += len(chunk)

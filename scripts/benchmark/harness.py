@@ -38,9 +38,9 @@ def served(runner: str, gguf: Path | None = None) -> Iterator[str]:
         yield supervisor.start().url
 
 
-def cost_of(*command: str) -> Cost:
+def cost_of(*command: str, cwd: Path | None = None) -> Cost:
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=cwd) as process:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.paths import CASES
+from conformance.core.paths import CASES
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, Cost, cost_of
 

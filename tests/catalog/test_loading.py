@@ -3,12 +3,12 @@ import json
 import jsonschema
 import pytest
 
-from conformance.apis.conversation import OUTPUT_CAP, Conversation
 from conformance.catalog import catalog_digest, load_catalog
-from conformance.errors import InputError
-from conformance.paths import SCHEMAS
-from conformance.terms import Mode
-from conformance.yamlfile import load_yaml
+from conformance.catalog.conversation import OUTPUT_CAP, Conversation
+from conformance.core.errors import InputError
+from conformance.core.paths import SCHEMAS
+from conformance.core.yamlfile import load_yaml
+from conformance.records.terms import Mode
 
 CASE = """\
 purpose: A note is saved.

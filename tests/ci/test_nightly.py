@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from conformance.launch import load_runner
-from conformance.results.model import Result, Run, Target
+from conformance.records.results import Result, Run, Target
 from conformance.results.store import save_run
 from conformance.scripted import DIALECTS
 from scripts.merge_nightly import merge

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from conformance.terms import Api, Client
+from conformance.profiles import Client
+from conformance.terms import Api
 from tests.faults.fault import Behaviour, Visit, on_answer
 from tests.faults.planted import FAULTS
 from tests.faults.planted.parsing import with_arguments

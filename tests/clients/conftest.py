@@ -2,8 +2,8 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.clients.sandbox import isolation
-from conformance.errors import LaunchError
-from conformance.paths import CASES
+from conformance.core.errors import LaunchError
+from conformance.core.paths import CASES
 
 
 @pytest.fixture(scope="session")

@@ -11,12 +11,13 @@ from conformance.catalog import load_catalog
 from conformance.clients import drive
 from conformance.clients.gate import stray_call
 from conformance.clients.task import Task
-from conformance.judge.trial import Recording
 from conformance.judge.verdict import judge
 from conformance.launch import Launch, Supervisor, load_runner
+from conformance.profiles import Client
+from conformance.records.recording import CaseRecording
+from conformance.records.terms import Mode
 from conformance.rules import RULES
 from conformance.scripted import DEFAULT_DIALECT, cached_model
-from conformance.terms import Client, Mode
 from conformance.wire.client import Endpoint
 from tests.clients.claims import BREAKS, COPES, UNCHECKED, Check, both_calls_at_once
 from tests.faults.bench import told
@@ -61,7 +62,7 @@ def attempt(tasks, namespaces, tmp_path_factory):
 
         proxy.plant(behave)
         trial = drive(case, Endpoint(proxy.url, use_proxies=False), server.model, Mode.SCRIPTED, gate)
-        return trial, judge(Recording(id=case.id, api=case.api, mode=Mode.SCRIPTED, trials=[trial]))
+        return trial, judge(CaseRecording(id=case.id, api=case.api, mode=Mode.SCRIPTED, attempts=[trial]))
 
     with Supervisor(launch, tmp_path_factory.mktemp("reference"), print) as supervisor:
         server = supervisor.start()

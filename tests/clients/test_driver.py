@@ -11,8 +11,9 @@ import pytest
 
 from conformance.clients import drive, driver
 from conformance.clients.sandbox import BASE_URL
-from conformance.errors import InputError, LaunchError
-from conformance.terms import Client, Mode
+from conformance.core.errors import InputError, LaunchError
+from conformance.profiles import Client
+from conformance.records.terms import Mode
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint
 from conformance.wire.secrets import gather_secrets

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from conformance.clients.gate import stray_call
-from conformance.rules.expectation import ExpectedCall
+from conformance.records.exchange import Exchange, Request
+from conformance.records.expectation import ExpectedCall
 from conformance.terms import Api
-from conformance.wire.exchange import Exchange, Request
 
 SCRIPT = [
     ExpectedCall(name="shell", arguments={"cmd": "sh unpack.sh"}),

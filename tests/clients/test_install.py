@@ -7,8 +7,8 @@ import pytest
 
 from conformance.clients.agents import AGENTS
 from conformance.clients.install import install
-from conformance.errors import LaunchError
-from conformance.terms import Client
+from conformance.core.errors import LaunchError
+from conformance.profiles import Client
 
 CODEX = AGENTS[Client.CODEX]
 UNPACK = "d=node_modules/@openai/codex/vendor/any/bin; mkdir -p $d; touch $d/codex"

@@ -6,8 +6,8 @@ import filelock
 import pytest
 
 from conformance.clients import sandbox
-from conformance.clients.inside import OUTPUT
-from conformance.errors import LaunchError
+from conformance.clients.netns_entry import OUTPUT
+from conformance.core.errors import LaunchError
 
 LOOK_AROUND = """
 import json, os, socket, sys

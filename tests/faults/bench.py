@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from conformance.catalog import Case
-from conformance.judge.trial import Recording
+from conformance.engine.play import play
 from conformance.judge.verdict import judge
-from conformance.results.model import Result
-from conformance.run.play import play
-from conformance.terms import Mode
+from conformance.records.recording import CaseRecording
+from conformance.records.results import Result
+from conformance.records.terms import Mode
 from conformance.wire.client import Endpoint, Limits
 from tests.faults.fault import Behaviour, Visit
 from tests.faults.proxy import Proxy
@@ -29,11 +29,11 @@ class Bench:
         behaviour: Behaviour = Visit.forward,
         mode: Mode = Mode.SCRIPTED,
         limits: Limits = PATIENT,
-    ) -> Recording:
+    ) -> CaseRecording:
         case = self.cases[case_id]
         self.proxy.plant(behaviour)
         trial = play(case, Endpoint(self.proxy.url, limits=limits, use_proxies=False), self.model, mode)
-        return Recording(id=case.id, api=case.api, mode=mode, trials=[trial])
+        return CaseRecording(id=case.id, api=case.api, mode=mode, attempts=[trial])
 
     def run(self, case_id: str, behaviour: Behaviour = Visit.forward, mode: Mode = Mode.SCRIPTED) -> Result:
         return judge(self.record(case_id, behaviour, mode))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from conformance.terms import Api, Client
+from conformance.profiles import Client
+from conformance.terms import Api
 from tests.faults.reply import Json, Reply
 
 Function = TypeVar("Function", bound=Callable[..., Any])

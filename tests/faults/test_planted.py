@@ -4,11 +4,13 @@ import sys
 
 import pytest
 
-from conformance.apis.answer import Answer
+from conformance.apis import APIS, decode_exchange
+from conformance.judge.findings import examine
 from conformance.judge.verdict import judge
-from conformance.rules import RULES, witness
+from conformance.profiles import Client
+from conformance.records.terms import Level, Mode, Outcome
+from conformance.rules import RULES
 from conformance.scripted import HANDSHAKE
-from conformance.terms import Client, Level, Mode, Outcome
 from conformance.wire.client import Limits
 from tests.faults.bench import PATIENT, told
 from tests.faults.planted import FAULTS
@@ -48,12 +50,14 @@ def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
     played = bench.cases[case]
     assert {client for client in fault.breaks if played.stream and client.speaks(played.api)} <= blamed
     if fault.rule in CLAIMS_ABOUT_THE_SDK and played.stream:
-        answer = Answer(recording.trials[0].steps[found[0].step].exchange)
-        assert (Client.SDK in blamed) == misleads_the_sdk(answer)
+        answer = decode_exchange(recording.attempts[0].steps[found[0].step].exchange)
+        # The rule's own claim, before the policy adds what the SDK was seen to do.
+        claims = [each.finding.breaks for each in examine(answer, None) if each.rule.id == fault.rule]
+        assert any(Client.SDK in clients for clients in claims) == misleads_the_sdk(answer)
 
 
 def misleads_the_sdk(answer):
-    seen = witness.testify(answer)
+    seen = APIS[answer.api].sdk.replay(answer.exchange.body)
     ours = tuple((call.id, call.name, call.arguments) for call in answer.turn.calls)
     return bool(seen.raised) or (seen.text, seen.calls) != (answer.turn.text, ours)
 

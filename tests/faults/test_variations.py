@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from conformance.records.terms import Outcome
 from conformance.scripted import left_out
-from conformance.terms import Outcome
 from tests.faults.bench import DIALECT, told
 from tests.faults.fault import both, on_answer
 from tests.faults.variations import LEGAL, TOLERATED
@@ -60,4 +60,6 @@ def test_a_variation_fails_nothing_across_the_catalogue(bench, name):
         if case.stream and not (case.spec.driver or left_out(case, DIALECT, reasoning=True))
     }
     shares = len(VARIATIONS) // 2
-    vary(bench, name, list(cases.values())[list(VARIATIONS).index(name) % shares :: shares])
+    assert vary(
+        bench, name, [*SAMPLE, *list(cases.values())[list(VARIATIONS).index(name) % shares :: shares]]
+    )

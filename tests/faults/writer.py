@@ -4,10 +4,10 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from conformance.apis.answer import Answer
-from conformance.apis.turn import Finish
+from conformance.apis import decode_exchange
+from conformance.protocol.turn import Finish
+from conformance.records.exchange import Exchange, Request
 from conformance.terms import Api
-from conformance.wire.exchange import Exchange, Request
 from tests.faults.reply import DONE, EVENTS, JSON, Json, Reply, frame
 
 
@@ -43,7 +43,7 @@ def write(api: Api, said: Said, stream: bool = True, size: int = 3) -> Reply:
 def retell(reply: Reply, change: Callable[[Said], object] = lambda said: None, size: int = 3) -> Reply:
     """The reply that the server would have sent, had its parser made `change` to the turn."""
     request = Request(api=reply.api, url="", body="{}")
-    turn = Answer(Exchange(request=request, status=reply.status, body=reply.body)).turn
+    turn = decode_exchange(Exchange(request=request, status=reply.status, body=reply.body)).turn
     calls = [Call(call.name, call.arguments, call.namespace, call.custom) for call in turn.calls]
     said = Said(turn.text, calls, turn.reasoning, cut=turn.finish is Finish.CUT)
     if turn.usage:

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from conformance.errors import LaunchError
+from conformance.core.cache import is_finished, make_once
+from conformance.core.errors import LaunchError
 from conformance.launch import load_runner
 from conformance.launch.build import library_folder, prepare
-from conformance.launch.cache import is_finished, make_once
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +20,7 @@ def test_a_killed_build_is_made_again_from_nothing(tmp_path):
     folder = tmp_path / "build"
     program = """
 import os, pathlib, sys
-from conformance.launch.cache import make_once
+from conformance.core.cache import make_once
 folder = pathlib.Path(sys.argv[1])
 make_once(folder, lambda: ((folder / "half").mkdir(parents=True), os.kill(os.getpid(), 9)), print)
 """

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.errors import LaunchError
+from conformance.core.errors import LaunchError
 from conformance.launch import Launch, Supervisor, load_runner
 from conformance.launch.build import needs_compiling
 from conformance.scripted import cached_model

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from conformance.commands import runners
-from conformance.errors import InputError, LaunchError
+from conformance.core.errors import InputError, LaunchError
 from conformance.launch import load_runner
 from conformance.launch.machine import find_binary
 from conformance.launch.runner import shipped_runners
@@ -40,7 +40,7 @@ def test_extends_merges_tables_and_replaces_the_rest(tmp_path):
     [
         ("", "command: Field required"),
         (COMMAND + "ready = /health", "line 2"),
-        ('comand = ["serve"]', "comand: unknown key"),
+        ('comand = ["serve"]', "comand: unknown field"),
         ('command = "serve {port}"', "command: Input should be a valid list"),
         ('command = ["serve", "8080"]', "its {port}"),
         ('command = ["serve", "{prot}"]', "unknown placeholder {prot}"),

@@ -10,7 +10,7 @@ from dataclasses import replace
 import httpx
 import pytest
 
-from conformance.errors import LaunchError
+from conformance.core.errors import LaunchError
 from conformance.launch import Supervisor, Watch
 
 
@@ -49,7 +49,7 @@ def test_a_server_gets_its_arguments_and_ends_with_its_children(toy, gguf, tmp_p
         assert Watch(tmp_path).current() == server
     assert seen["arguments"] == [str(gguf), "1", "32768", "${HOME}", "{port}"]
     assert all_end(seen["pids"])
-    assert Watch(tmp_path).death(1) is None
+    assert Watch(tmp_path).crash(1) is None
     with pytest.raises(LaunchError, match="stopped"):
         Watch(tmp_path).current()
 
@@ -60,7 +60,7 @@ def test_a_death_is_recorded_and_a_new_server_takes_over(toy, tmp_path):
         first = supervisor.start()
         pids = about(first.url)["pids"]
         crash(first)
-        death = watch.death(1, grace=30)
+        death = watch.crash(1, grace=30)
         second = watch.current()
         assert "exited with status 7" in death
         assert death.endswith("last words")
@@ -68,10 +68,10 @@ def test_a_death_is_recorded_and_a_new_server_takes_over(toy, tmp_path):
         assert second.generation == 2
         assert about(second.url)["pids"] != pids
         assert all_end(pids)
-        assert watch.death(2) is None
+        assert watch.crash(2) is None
     with Supervisor(toy(), tmp_path, print) as supervisor:
         supervisor.start()
-        assert watch.death(1) is None
+        assert watch.crash(1) is None
 
 
 def test_a_server_that_cannot_come_back_is_an_error_for_watchers(toy, tmp_path):
@@ -79,7 +79,7 @@ def test_a_server_that_cannot_come_back_is_an_error_for_watchers(toy, tmp_path):
         server = supervisor.start()
         (tmp_path / "broken").touch()
         crash(server)
-        assert Watch(tmp_path).death(1, grace=30)
+        assert Watch(tmp_path).crash(1, grace=30)
         with pytest.raises(LaunchError, match=r"(?s)did not come back.*cannot load the model"):
             Watch(tmp_path).current()
 

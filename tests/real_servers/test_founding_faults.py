@@ -82,9 +82,11 @@ def test_the_fault_is_caught_and_then_gone(judged, build, dialect, case, source,
     assert (result["outcome"], source in result["sources"]) == ("fail", True)
     assert any(f["rule"] == rule and words in f["message"] for f in result["findings"]), result["findings"]
     if gone_in:  # The last one is gone on the reference, which passes every case.
-        mended = judged(9222, dialect)[gone_in]
-        assert mended["outcome"] in ("pass", "warn", "fail")
-        assert rule not in [finding["rule"] for finding in mended["findings"]]
+        fixed = judged(9222, dialect)[gone_in]
+        # Build 9222 leaves the indexes out of every Responses stream, which is another fault.
+        assert fixed["outcome"] != "inconclusive", fixed["reason"]
+        assert fixed["output_tokens"] > 0
+        assert {f["rule"] for f in fixed["findings"] if f["level"] == "must"} <= {"responses.event-index"}
 
 
 def test_workers_do_not_change_the_verdicts(judged):

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.run.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
+from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
 from conformance.scripted import DIALECTS
 from tests.support.command import ROOT, read_report, run
 

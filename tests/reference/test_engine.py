@@ -6,9 +6,9 @@ import httpx
 import pytest
 
 from conformance.catalog.load import load_catalog
+from conformance.core.paths import CASES
 from conformance.launch import Launch, Supervisor, load_runner
 from conformance.launch.build import needs_compiling
-from conformance.paths import CASES
 from conformance.scripted import HANDSHAKE, cached_model, read_handshake
 
 pytestmark = pytest.mark.slow

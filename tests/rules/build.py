@@ -3,11 +3,12 @@
 import json
 from dataclasses import dataclass
 
-from conformance.judge.trial import Played, Recording, Trial
 from conformance.judge.verdict import judge
-from conformance.rules.expectation import Expectation
-from conformance.terms import Api, Mode
-from conformance.wire.exchange import Ending, Exchange, Request
+from conformance.records.exchange import Ending, Exchange, Request
+from conformance.records.expectation import Expectation
+from conformance.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.records.terms import Mode
+from conformance.terms import Api
 from tests.faults.writer import Call, Said, write
 
 CHAT, RESPONSES = Api.CHAT, Api.RESPONSES
@@ -22,8 +23,8 @@ _ENDINGS = {"complete": Ending.COMPLETE, "reset": Ending.BROKEN, "stall": Ending
 class Examples:
     """Recordings in which a rule has to fire, and near misses in which it must not."""
 
-    fires: list[Recording]
-    quiet: list[Recording]
+    fires: list[CaseRecording]
+    quiet: list[CaseRecording]
 
 
 def says(api, text=HELLO, stream=True, **said):
@@ -44,12 +45,12 @@ def step(reply, wants=WANTS_TEXT, **asks):
         body=reply.body,
         ending=_ENDINGS[reply.ending],
     )
-    return Played(exchange=exchange, expected=Expectation(**wants))
+    return RecordedStep(exchange=exchange, expected=Expectation(**wants))
 
 
 def record(*steps, mode=Mode.SCRIPTED, **aftermath):
-    trial = Trial(steps=list(steps), **aftermath)
-    return Recording(id="example", api=steps[0].exchange.request.api, mode=mode, trials=[trial])
+    trial = Attempt(steps=list(steps), **aftermath)
+    return CaseRecording(id="example", api=steps[0].exchange.request.api, mode=mode, attempts=[trial])
 
 
 def case(reply, wants=WANTS_TEXT, mode=Mode.SCRIPTED, **asks):

@@ -1,5 +1,6 @@
 """Whatever a server sends, the judge gives a result that can be saved and read back."""
 
+import json
 import os
 from dataclasses import replace
 
@@ -7,12 +8,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from conformance.apis.answer import Answer
-from conformance.apis.responses_request import ResponsesWriter
-from conformance.judge.trial import Recording
+from conformance.apis import APIS, decode_exchange
+from conformance.core.jsonvalues import compact
 from conformance.judge.verdict import judge
-from conformance.results.model import Result
-from conformance.terms import Api, Mode, Outcome
+from conformance.protocol.prompt import Prompt
+from conformance.records.recording import CaseRecording
+from conformance.records.results import Result
+from conformance.records.terms import PASSING, Mode, Outcome
+from conformance.terms import Api
 from tests.faults.reply import EVENTS, JSON, Reply, objects
 from tests.faults.writer import Call, failed_stream
 from tests.rules.build import HELLO, READ, WANTS_READ, calls, case, record, step
@@ -84,8 +87,16 @@ def judged(data, reply):
     recording = record(*steps, mode=data.draw(st.sampled_from(Mode)))
     result = judge(recording)
     assert Result.model_validate_json(result.model_dump_json()) == result
-    assert Recording.model_validate_json(recording.model_dump_json()) == recording
-    ResponsesWriter(None).assistant(Answer(steps[0].exchange).turn)  # As the next turn would.
+    assert CaseRecording.model_validate_json(recording.model_dump_json()) == recording
+    response = decode_exchange(steps[0].exchange)
+    next_request = APIS[reply.api].write_request(Prompt("m", [response.turn], stream=True))
+    assert json.loads(compact(next_request))["model"] == "m"
+    assert not result.reason.startswith("the rule"), result.reason
+    if wants["answer"] == "served" and wants["agreed"] and result.outcome in PASSING:
+        assert response.served
+        assert [call.name for call in response.turn.calls] == ["read"]
+    for finding in result.findings:
+        assert finding.step or not finding.excerpt or finding.excerpt.offset <= len(reply.body)
     return result
 
 
@@ -94,7 +105,8 @@ def judged(data, reply):
     st.data(), st.sampled_from(Api), BYTES, st.sampled_from([EVENTS, JSON]), st.sampled_from([200, 400, 500])
 )
 def test_arbitrary_bytes(data, api, body, content_type, status):
-    judged(data, Reply(api, body, content_type, status))
+    result = judged(data, Reply(api, body, content_type, status))
+    assert status != 500 or "error.status-5xx" in result.failed_rules
 
 
 @fuzz
@@ -120,7 +132,7 @@ def test_events_lost_repeated_or_reordered(data, reply):
 @given(st.data(), st.sampled_from(Api), st.booleans(), st.sampled_from(["complete", "reset"]))
 def test_an_answer_that_stops_anywhere_before_its_finish_fails(data, api, stream, ending):
     whole = calls(api, stream=stream)
-    finish = Answer(step(whole).exchange).turn.finish_span[1]
+    finish = decode_exchange(step(whole).exchange).turn.finish_span[1]
     cut = replace(whole, body=whole.body[: data.draw(st.integers(0, finish - 1))], ending=ending)
     assert judge(record(step(cut, WANTS_READ), mode=data.draw(st.sampled_from(Mode)))).outcome is Outcome.FAIL
 

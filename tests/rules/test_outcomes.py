@@ -5,11 +5,12 @@ from dataclasses import replace
 import pytest
 
 from conformance.judge.verdict import judge
-from conformance.terms import Api, Mode, Outcome
+from conformance.records.terms import Mode, Outcome
+from conformance.terms import Api
 from tests.faults.writer import Call, failed_stream, refusal
 from tests.rules.build import CHAT, READ, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
 
-TRIPWIRE = {"alarms": {"No cue.": "", "Tripped.": ""}}
+TRIPWIRE = {"tripwire_messages": {"No cue.": "", "Tripped.": ""}}
 UNCOOPERATIVE = {
     "talks instead of calling": (says, WANTS_READ),
     "writes its call as text": (lambda api: says(api, '<tool_call>{"name": "read"}'), WANTS_READ),
@@ -86,11 +87,11 @@ def test_a_case_that_was_not_put_to_the_test_is_inconclusive(recording):
 
 
 def test_a_death_is_reported_without_its_symptoms():
-    result = judge(record(step(replace(says(CHAT).first_half(), ending="reset")), death="signal 6"))
+    result = judge(record(step(replace(says(CHAT).first_half(), ending="reset")), crash="signal 6"))
     assert [finding.rule for finding in result.findings] == ["server.alive"]
 
 
 def test_the_worst_repeat_is_kept_and_marked_flaky():
     good, bad = case(says(CHAT)), case(says(CHAT, "Other."))
-    result = judge(good.model_copy(update={"trials": good.trials + bad.trials}))
-    assert (result.outcome, result.flaky, result.trial) == (Outcome.FAIL, True, 1)
+    result = judge(good.model_copy(update={"attempts": good.attempts + bad.attempts}))
+    assert (result.outcome, result.flaky, result.attempt) == (Outcome.FAIL, True, 1)

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from conformance.judge.offline import check_path
-from conformance.terms import Level
+from conformance.engine.saved import check_path, judge_saved
+from conformance.records.terms import Level
 
 STREAMS = Path(__file__).parents[3] / "shared" / "recorded-streams"
 pytestmark = pytest.mark.skipif(not STREAMS.is_dir(), reason="../shared/recorded-streams is absent")
@@ -34,6 +34,7 @@ def test_a_vendors_stream_has_only_the_faults_that_its_bytes_show(path):
     assert all(shows(path.read_bytes()) for shows in expected.values())
 
 
-def test_none_of_them_is_openais():
-    assert list(STREAMS.glob("openai-*.sse"))
-    assert not [name for name in FINDINGS if name.startswith("openai-")]
+@pytest.mark.parametrize("api", ["chat", "responses"])
+def test_openais_own_streams_pass(api):
+    results = judge_saved(*sorted(STREAMS.glob(f"openai-{api}-*.sse"))).results
+    assert {(result.api, result.outcome) for result in results} == {(api, "pass")}

@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 
 from conformance.judge.verdict import judge
+from conformance.profiles import Client
+from conformance.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
-from conformance.terms import Api, Client, Level, Mode, Outcome
+from conformance.terms import Api
 from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired, says
 from tests.rules.examples import EXAMPLES
@@ -28,7 +30,7 @@ def test_every_rule_has_an_example_of_each_kind():
 def test_the_rule_fires(rule, recording):
     finding = next(finding for finding in judge(recording).findings if finding.rule == rule)
     if finding.excerpt:
-        rest = recording.trials[0].steps[finding.step].exchange.body[finding.excerpt.offset :]
+        rest = recording.attempts[0].steps[finding.step].exchange.body[finding.excerpt.offset :]
         assert rest.decode(errors="backslashreplace").startswith(finding.excerpt.marked[:100])
 
 
@@ -47,14 +49,19 @@ def test_a_well_formed_answer_has_no_finding(api, stream):
 
 def test_no_fault_can_be_explained_away():
     """A rule gives way only to one that is as grave, and never in a circle."""
-    graphlib.TopologicalSorter({rule.id: rule.explained_by for rule in RULES.values()}).prepare()
+    causes = {
+        rule.id: rule.explained_by | {other.id for other in RULES.values() if rule.id in other.explains}
+        for rule in RULES.values()
+    }
+    graphlib.TopologicalSorter(causes).prepare()
     gravity = list(Level).index
     assert not [
-        (rule.id, cause)
-        for rule in RULES.values()
-        for cause in rule.explained_by
-        if gravity(RULES[cause].level) > gravity(rule.level)
+        (rule, cause)
+        for rule in causes
+        for cause in causes[rule]
+        if gravity(RULES[cause].level) > gravity(RULES[rule].level)
     ]
+    assert {name for rule in RULES.values() for name in rule.explains} <= RULES.keys()
 
 
 def test_the_cause_of_the_sdks_failure_names_the_sdk():

@@ -6,10 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from conformance.apis.chat.rules import SHAPES as CHAT_SHAPES
+from conformance.apis.responses.field_rules import SHAPES as RESPONSES_SHAPES
+from conformance.protocol.shapes import load_shapes
+from conformance.records.terms import Level
 from conformance.rules import RULES
-from conformance.rules.schema import definitions
-from conformance.terms import Api, Level
+from conformance.terms import Api
 from tests.faults.reply import objects
+
+
+def definitions(api):
+    return load_shapes({Api.CHAT: CHAT_SHAPES, Api.RESPONSES: RESPONSES_SHAPES}[api])
+
 
 SPEC = Path(__file__).parents[3] / "shared" / "spec" / "openai-schemas.json"
 needs_spec = pytest.mark.skipif(not SPEC.is_file(), reason="../shared/spec is absent")

@@ -7,7 +7,7 @@ from typing import Any
 from click.testing import CliRunner, Result
 
 from conformance.cli import main
-from conformance.results.compact import Report
+from conformance.records.results import Report
 from conformance.scorecard.card import Card
 
 Json = dict[str, Any]

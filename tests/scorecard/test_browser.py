@@ -58,7 +58,7 @@ def page(browser: Browser, site: Path) -> Iterator[Page]:
 
 def test_from_the_first_screen_to_a_bug_report_by_keyboard(page: Page, tmp_path: Path) -> None:
     row = page.locator(".verdicts tr", has_text="toy 2")
-    expect(row.locator(".standing")).to_have_text(["✗ Breaks", "✓ Works", "? Not established"])
+    expect(row.locator(".status")).to_have_text(["✗ Breaks", "✓ Works", "? Not established"])
     expect(row).to_be_in_viewport()
     assert row.locator("a.why").inner_text() == 'got "  x"'
     for _ in range(15):
@@ -101,7 +101,7 @@ def test_search_and_filters_narrow_the_cases_and_survive_a_reload(page: Page, si
 
 def test_the_trend_says_what_broke_and_links_to_it(page: Page) -> None:
     page.get_by_role("link", name="Trend over 2 runs").click()
-    page.get_by_text("Since toy 1: 1 broke; 1 mended").click()
+    page.get_by_text("Since toy 1: 1 broke; 1 fixed").click()
     page.locator(".trend").get_by_role("link", name="codex/call[stream]").click()
     expect(page.locator("#stream mark")).to_be_visible()
 

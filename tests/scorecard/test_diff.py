@@ -27,10 +27,10 @@ STATES: dict[str, list[Json]] = {
         ("pass", "fail a", Change.BROKE, True),
         ("warn", "fail", Change.BROKE, True),
         ("pass", "unsupported", Change.BROKE, True),
-        ("fail a", "fail b", Change.FAILS_ANEW, True),
-        ("fail a", "pass", Change.MENDED, False),
-        ("fail", "warn", Change.MENDED, False),
-        ("fail a b", "fail a", Change.FAILS_LESS, False),
+        ("fail a", "fail b", Change.NEW_RULE_FAILS, True),
+        ("fail a", "pass", Change.FIXED, False),
+        ("fail", "warn", Change.FIXED, False),
+        ("fail a b", "fail a", Change.FEWER_RULES_FAIL, False),
         ("fail a", "absent", Change.NO_LONGER_JUDGED, False),
         ("fail a", "error", Change.NO_LONGER_JUDGED, False),
         ("fail a", "inconclusive", Change.NO_LONGER_JUDGED, False),
@@ -54,11 +54,11 @@ def test_each_move(old: str, new: str, change: Change | None, regressed: bool) -
 def test_the_command_names_the_cases_and_exits_1_only_on_a_break(tmp_path: Path, form: list[str]) -> None:
     good = save(tmp_path / "good", run(*STATES["pass"], target={"version": "1"}))
     bad = save(tmp_path / "bad", run(*STATES["fail a"], target={"version": "2"}))
-    broke, mended = conformance("diff", good, bad, *form), conformance("diff", bad, good, *form)
-    assert (broke.exit_code, mended.exit_code) == (1, 0)
-    for expected in ("From toy 1 to toy 2", "1 broke; 0 mended", "rule.a is broken", "a/x[1]"):
+    broke, fixed = conformance("diff", good, bad, *form), conformance("diff", bad, good, *form)
+    assert (broke.exit_code, fixed.exit_code) == (1, 0)
+    for expected in ("From toy 1 to toy 2", "1 broke; 0 fixed", "rule.a is broken", "a/x[1]"):
         assert expected in broke.stdout
-    assert "0 broke; 1 mended" in mended.stdout
+    assert "0 broke; 1 fixed" in fixed.stdout
 
 
 def test_runs_that_do_not_compare_say_so() -> None:

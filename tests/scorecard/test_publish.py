@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from conformance.errors import ConformanceError
-from conformance.paths import cache_dir
+from conformance.core.errors import ConformanceError
+from conformance.core.paths import cache_dir
 from conformance.results.compact import load_report
 from scripts import publish_reports
 from tests.scorecard.runs import conformance, finding, result, run, save
@@ -48,4 +48,4 @@ def test_two_real_builds_are_published_and_their_diff_shows_the_mend(tmp_path: P
     assert CliRunner().invoke(publish_reports.main, arguments, catch_exceptions=False).exit_code == 0
     old, new = (tmp_path / f"{build}-hermes.json.xz" for build in builds)
     assert str(cache_dir()).encode() not in lzma.decompress(old.read_bytes())
-    assert "0 broke; 1 mended" in conformance("diff", old, new).stdout
+    assert "0 broke; 1 fixed" in conformance("diff", old, new).stdout

@@ -2,17 +2,18 @@
 
 import pytest
 
-from conformance.results.compact import Report
-from conformance.scorecard.card import Card, Prospect
+from conformance.profiles import Client
+from conformance.records.results import Report
+from conformance.records.terms import Level
+from conformance.scorecard.card import Card, FixImpact
 from conformance.scorecard.series import arrange
-from conformance.terms import Client, Level
 from tests.scorecard.runs import card, finding, report, result, run
 
 CODEX = {"needed_by": ["codex"]}
 
 
 def codex(of: Card) -> tuple[str, str]:
-    return of.verdicts[0].standing, of.verdicts[0].reason
+    return of.verdicts[0].status, of.verdicts[0].reason
 
 
 def test_neither_a_family_nor_a_case_gains_weight_from_expansions() -> None:
@@ -73,7 +74,7 @@ def test_a_needed_case_that_shows_nothing_establishes_nothing(outcome: str) -> N
 def test_only_the_client_that_needs_an_absent_case_is_left_open() -> None:
     both = result("a/x[1]", needed_by=["codex", "opencode"])
     verdicts = card(both, not_run=["a/y[1]"], needed_not_run={"a/y[1]": ["codex"]}).verdicts
-    assert [verdict.standing for verdict in verdicts] == ["not established", "works", "not established"]
+    assert [verdict.status for verdict in verdicts] == ["not established", "works", "not established"]
 
 
 def test_a_file_that_does_not_say_who_needs_its_absent_cases_establishes_nothing() -> None:
@@ -88,8 +89,8 @@ def test_one_missing_field_is_one_cause_and_the_forecast_counts_what_is_left() -
     scored = card(*alone, result("b/y[1]", "fail", field, other))
     first, second = scored.causes[Level.MUST]
     assert (len(first.seen), len(second.seen)) == (201, 1)
-    assert scored.prospect(first) == Prospect(cleared=200, left=1, percent=50, frees=[Client.CODEX])
-    assert scored.prospect(second) == Prospect(cleared=0, left=201, percent=0, frees=[])
+    assert scored.impact_of_fixing(first) == FixImpact(cleared=200, left=1, percent=50, frees=[Client.CODEX])
+    assert scored.impact_of_fixing(second) == FixImpact(cleared=0, left=201, percent=0, frees=[])
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,12 @@ import httpx
 import pytest
 
 from conformance.catalog import load_catalog
+from conformance.dialects.template import Thinking, analyse_template
 from conformance.scripted import TRIPPED, left_out, load_dialect
 from conformance.scripted.gguf_file import write_gguf
 from conformance.scripted.program import Program, compile_program
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import has_script, plain_script
-from conformance.scripted.template import Thinking, load_template
 from conformance.scripted.writing import joined, write
 from scripts.install_servers import install_llama_cpp
 
@@ -51,7 +51,7 @@ def every_script(cases, dialect_name, brief=False):
     A `brief` prompt has only the cue, the tripwire's phrase, and the namespaced functions that are called.
     """
     dialect, prompts, seen = load_dialect(dialect_name), Prompts(), set()
-    template = load_template(dialect, None)
+    template = analyse_template(dialect)
     for case in cases:
         if left_out(case, dialect_name, template.thinking is not Thinking.NEVER):
             continue
@@ -80,7 +80,7 @@ class Model:
 
     def tokens(self, text, ending=None, **options):
         """What the model says to `text`, as the vocabulary spells it."""
-        ending = load_template(self.program.dialect, None).ending if ending is None else ending
+        ending = analyse_template(self.program.dialect).ending if ending is None else ending
         options = {"n_predict": 2000, "return_tokens": True, **HARSH, **options}
         spellings = list(self.program.vocabulary.ids)
         return [
@@ -100,7 +100,7 @@ class Model:
 def served(cases, dialect, folder, *flags, build=9222):
     if not shutil.which("micromamba") and not os.environ.get("CI"):
         pytest.skip("micromamba is needed to install llama-server")
-    program = compile_program(cases, load_dialect(dialect), None)
+    program = compile_program(cases, load_dialect(dialect))
     write_gguf(program, folder / "model.gguf")
     port = free_port()
     command = [install_llama_cpp(build), "-m", folder / "model.gguf", "--port", str(port), "--offline"]

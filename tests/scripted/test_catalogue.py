@@ -4,7 +4,9 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.scripted import DIALECTS, load_dialect
+from conformance.scripted.expressible import left_out
 from conformance.scripted.program import compile_program
+from conformance.scripted.scripts import has_script
 from tests.scripted.helpers import every_script, served
 
 
@@ -15,8 +17,11 @@ def cases():
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_compiles(cases, dialect):
-    program = compile_program(cases, load_dialect(dialect), None)
-    assert len(program.ranks) > len({case.name for case in cases}) / 2
+    program = compile_program(cases, load_dialect(dialect))
+    said = [case for case in cases if not left_out(case, program.dialect, reasoning=True)]
+    cues = {turn.cue_phrase for case in said for turn in case.spec.turns if has_script(turn)}
+    scripted = {transition.cue for transition in program.transitions}
+    assert [cue for cue in cues if program.vocabulary.ids[cue] not in scripted] == []
 
 
 @pytest.mark.slow

@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from conformance.commands.model import command
-from conformance.errors import InputError, ScriptError
+from conformance.core.errors import InputError, ScriptError
+from conformance.dialects.template import Thinking, analyse_template
 from conformance.scripted import cached_model, left_out, load_dialect, scripts_digest, spoken
 from conformance.scripted.cache import KEPT_MODELS
-from conformance.scripted.template import Thinking, load_template
 from tests.scripted.helpers import make_cases, note, one_turn, says
 
 ASK = "Please note it."
@@ -69,7 +69,7 @@ def test_a_template_without_a_think_block_has_no_reasoning(tmp_path):
     (case,) = make_cases(tmp_path, a=one_turn(ASK, THOUGHT, "Yes."))
     dialect = load_dialect("qwen-xml")
     (tmp_path / "t.jinja").write_text(dialect.template.read_text().replace("<think>", ""))
-    assert load_template(dialect, tmp_path / "t.jinja").thinking is Thinking.NEVER
+    assert analyse_template(load_dialect("qwen-xml", tmp_path / "t.jinja")).thinking is Thinking.NEVER
     assert left_out(case, "qwen-xml", reasoning=False) == "this template has no reasoning"
 
 
@@ -144,10 +144,10 @@ def test_a_model_is_compiled_once_however_its_template_was_saved(tmp_path):
 def test_old_models_are_pruned(cache):
     cache.mkdir(parents=True)
     for age in range(KEPT_MODELS + 5):
-        (cache / f"{age}.gguf").touch()
-        os.utime(cache / f"{age}.gguf", (1000 - age, 1000 - age))
+        (cache / str(age)).mkdir()
+        os.utime(cache / str(age), (1000 - age, 1000 - age))
     newest = cached_model([], "hermes")
-    assert set(cache.glob("*.gguf")) == {newest, *(cache / f"{age}.gguf" for age in range(KEPT_MODELS - 1))}
+    assert set(cache.glob("*/")) == {newest.parent, *(cache / str(age) for age in range(KEPT_MODELS - 1))}
 
 
 def test_compiles_to_the_same_bytes_in_any_process_and_needs_no_numpy_to_import(tmp_path):

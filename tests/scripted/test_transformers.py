@@ -20,7 +20,7 @@ def compiled(tmp_path_factory):
     pytest.importorskip("torch").set_num_threads(1)
     pytest.importorskip("transformers")
     cases, folder = load_catalog(), tmp_path_factory.mktemp("model")
-    write_hf(compile_program(cases, load_dialect(DIALECT), None), folder)
+    write_hf(compile_program(cases, load_dialect(DIALECT)), folder)
     return folder, sorted(every_script(cases, DIALECT, brief=True), key=lambda script: len(script[2].split()))
 
 

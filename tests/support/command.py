@@ -32,7 +32,7 @@ def run(*words, cwd=None, env=None, memory=None, program=CONFORMANCE, timeout=12
         timeout=timeout,
         preexec_fn=cap_memory if memory else None,
     )
-    assert "Traceback" not in done.stdout, done.stdout
+    assert "Traceback (most" not in done.stdout, done.stdout
     assert "INTERNALERROR" not in done.stdout, done.stdout
     return done
 

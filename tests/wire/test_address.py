@@ -1,6 +1,7 @@
 import pytest
 
-from conformance.errors import InputError
+from conformance.apis import APIS
+from conformance.core.errors import InputError
 from conformance.wire.address import parse_address
 from conformance.wire.secrets import gather_secrets
 
@@ -21,7 +22,7 @@ from conformance.wire.secrets import gather_secrets
     ],
 )
 def test_base_url(typed, base):
-    assert parse_address(typed).bases[0] == base
+    assert parse_address(typed, [api.path for api in APIS.values()]).bases[0] == base
 
 
 @pytest.mark.parametrize(
@@ -51,5 +52,10 @@ def test_a_key_given_in_place_of_its_variable_is_not_shown():
 
 
 def test_blanking_keeps_the_length_and_spares_the_protocol():
-    secrets = gather_secrets(parse_address("localhost"), None, ['a: Bearer s/"x"-123', "b: content"])
+    secrets = gather_secrets(
+        parse_address("localhost"),
+        None,
+        ['a: Bearer s/"x"-123', "b: content"],
+        public_words=APIS["chat"].public_words(),
+    )
     assert secrets.blank(rb'{"content":"s\/\"x\"-123"}') == b'{"content":"************"}'

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
+from conformance.records.exchange import Ending, Exchange, Request
 from conformance.terms import Api
 from conformance.wire.client import Connection, Endpoint, Limits
-from conformance.wire.exchange import Ending, Exchange, Request
 from tests.support import mock
 from tests.support.command import need, run, write_case
 

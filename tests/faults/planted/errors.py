@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from conformance.terms import Api, Client
+from conformance.profiles import Client
+from conformance.terms import Api
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import DONE, EVENTS, Reply, frame
 from tests.faults.writer import Said, failed_stream, failure_event, opening, refusal, write

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import replace
 
-from conformance.terms import Client
+from conformance.profiles import Client
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import DONE, JSON, Reply, frame
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from conformance.terms import Mode
+from conformance.records.terms import Mode
 from tests.faults.planted import chat, framing
 from tests.faults.reply import DONE, JSON, frame
 from tests.faults.variations import LEGAL
@@ -28,7 +28,7 @@ EXAMPLES = {
             case(replace(CHUNKS, ending="reset")),
             case(replace(BODY, body=b"", status=0, ending="reset")),
         ],
-        quiet=[case(CHUNKS), record(step(replace(CHUNKS, ending="reset")), death="signal 6")],
+        quiet=[case(CHUNKS), record(step(replace(CHUNKS, ending="reset")), crash="signal 6")],
     ),
     "http.stall": Examples(
         fires=[case(replace(CHUNKS.first_half(), ending="stall"))],
@@ -106,7 +106,7 @@ EXAMPLES = {
         ],
         quiet=[case(calls(CHAT), WANTS_READ), case(calls(RESPONSES), WANTS_READ)],
     ),
-    "server.alive": Examples(fires=[aftermath(death="signal 6"), aftermath(death="")], quiet=[aftermath()]),
+    "server.alive": Examples(fires=[aftermath(crash="signal 6"), aftermath(crash="")], quiet=[aftermath()]),
     "snapshot.match": Examples(fires=[aftermath(snapshot_diff="- a\n+ b")], quiet=[aftermath()]),
     "client.task": Examples(fires=[aftermath(task_fault="the tool never ran")], quiet=[aftermath()]),
 }

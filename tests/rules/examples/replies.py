@@ -1,6 +1,6 @@
 """What reached the model and the client, against the script."""
 
-from conformance.terms import Mode
+from conformance.records.terms import Mode
 from tests.faults.writer import Call, refusal
 from tests.rules.build import (
     CHAT,
@@ -17,7 +17,7 @@ from tests.rules.build import (
     step,
 )
 
-TRIPWIRE = WANTS_TEXT | {"alarms": {"Tripped.": "the tools were dropped"}}
+TRIPWIRE = WANTS_TEXT | {"tripwire_messages": {"Tripped.": "the tools were dropped"}}
 REASONS = WANTS_TEXT | {"reasoning": "Hm, well."}
 CUT_TEXT, CUT_CALL = WANTS_TEXT | {"answer": "cut"}, WANTS_READ | {"answer": "cut"}
 UNAGREED = WANTS_TEXT | {"agreed": False}

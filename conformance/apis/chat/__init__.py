@@ -1,0 +1,54 @@
+"""Chat Completions."""
+
+import functools
+from collections.abc import Collection, Iterable, Sequence
+
+from conformance.apis.chat import parser, request, rules, sdk
+from conformance.core.jsonvalues import Json, as_text
+from conformance.profiles import Client
+from conformance.protocol.api import Api, ProposedCall, Sdk
+from conformance.protocol.constraints import RequestConstraints
+from conformance.protocol.openai import DONE, replay_through_sdk
+from conformance.protocol.prompt import Prompt
+from conformance.protocol.shapes import load_shapes, words_in
+from conformance.protocol.turn import Payload
+from conformance.records.tools import Tool
+from conformance.terms import Api as ReleasedApi
+
+
+class ChatApi(Api):
+    name = ReleasedApi.CHAT
+    path = ReleasedApi.CHAT.path
+    limit_fields = request.LIMIT_FIELDS
+    end_marker = DONE
+    sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))
+
+    def cannot_express(self, tools: Sequence[Tool]) -> str | None:
+        return "has only function tools" if any(tool.type != "function" for tool in tools) else None
+
+    def write_request(self, prompt: Prompt) -> Json:
+        return request.write_request(prompt)
+
+    def write_probe(self, model: str, question: str, stream: bool) -> Json:
+        return {"model": model, "messages": [{"role": "user", "content": question}], "stream": stream}
+
+    def read_constraints(self, body: Json) -> RequestConstraints:
+        return request.read_constraints(body)
+
+    def parse(self, payloads: Sequence[Payload], streamed: bool) -> parser.ChatParser:
+        return parser.ChatParser(payloads, streamed)
+
+    def recognises(self, payloads: Sequence[Payload]) -> bool:
+        return any(
+            "choices" in each.data or as_text(each.data.get("object")).startswith("chat.completion")
+            for each in payloads
+        )
+
+    def event_labels(self, payload: Payload) -> Iterable[str]:
+        return parser.event_labels(payload.data)
+
+    def proposed_calls(self, objects: Sequence[Json]) -> Iterable[ProposedCall]:
+        return parser.proposed_calls(objects)
+
+    def public_words(self) -> Collection[str]:
+        return set(words_in(load_shapes(rules.SHAPES)))

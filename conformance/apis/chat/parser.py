@@ -1,0 +1,143 @@
+"""Puts a turn together from /chat/completions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.core.jsonvalues import (
+    Json,
+    arguments_text,
+    as_dict,
+    as_dicts,
+    as_int,
+    as_text,
+    join_text,
+    parse_object,
+    show,
+)
+from conformance.protocol.api import ProposedCall
+from conformance.protocol.lifecycle import Lifecycle, Tracker
+from conformance.protocol.openai import read_usage
+from conformance.protocol.turn import Failure, Finish, Payload, ToolCall, Turn, read_error
+from conformance.wire.sse import Span
+
+_FINISHES = {"length": Finish.CUT, "content_filter": Finish.FILTERED}
+LIFECYCLE = Lifecycle(
+    start="open",
+    legal={"open": {"output": "open", "finish": "finished"}},
+    illegal={"finished": {"output": "finished"}},
+)
+
+
+@dataclass
+class CallDeltas:
+    index: int | None
+    first: dict[str, Any]
+    span: Span
+    id: str = ""
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+
+
+class ChatParser:
+    """Reads chunks, or one whole completion, as leniently as it can: faults are for the rules to find."""
+
+    def __init__(self, payloads: Sequence[Payload], streamed: bool) -> None:
+        self.calls: list[CallDeltas] = []
+        self.finish_reasons: list[tuple[str, Span]] = []
+        self.lifecycle = Tracker(LIFECYCLE)
+        self.has_role = False
+        self._latest: dict[int | None, CallDeltas] = {}
+        self._text: list[str] = []
+        self._reasoning: list[str] = []
+        self._text_span: Span | None = None
+        usage = failure = None
+        for payload in payloads:
+            failure = failure or read_error(payload)
+            usage = (
+                read_usage(payload.data.get("usage"), "prompt_tokens", "completion_tokens", payload.span)
+                or usage
+            )
+            for choice in as_dicts(payload.data.get("choices")):
+                if not as_int(choice.get("index")):
+                    self._read_choice(choice, payload, streamed)
+        reason, finish_span = self.finish_reasons[-1] if self.finish_reasons else (None, None)
+        if reason == "error" and finish_span:  # OpenRouter's way to close a failed stream.
+            reason, failure = None, failure or Failure('finish_reason is "error"', "", finish_span)
+        self.turn = Turn(
+            reasoning=join_text(self._reasoning),
+            text=join_text(self._text),
+            calls=tuple(ToolCall(c.id, c.name, join_text(c.arguments), c.span) for c in self.calls),
+            finish=_FINISHES.get(reason, Finish.STOP) if reason else None,
+            usage=usage,
+            failure=failure,
+            text_span=self._text_span,
+            finish_span=finish_span,
+        )
+
+    def _read_choice(self, choice: dict[str, Any], payload: Payload, streamed: bool) -> None:
+        span = payload.span
+        delta = as_dict(choice.get("delta" if streamed else "message"))
+        text, calls = as_text(delta.get("content")), as_dicts(delta.get("tool_calls"))
+        reasoning = as_text(delta.get("reasoning_content")) or as_text(delta.get("reasoning"))
+        self.has_role |= bool(delta.get("role"))
+        if text or reasoning or calls:
+            self.lifecycle.move("output", payload)
+        if text:
+            self._text.append(text)
+            self._text_span = ((self._text_span or span)[0], span[1])
+        if reasoning:
+            self._reasoning.append(reasoning)
+        for call in calls:
+            self._read_call(call, span, streamed)
+        if reason := as_text(choice.get("finish_reason")):
+            self.finish_reasons.append((reason, span))
+            self.lifecycle.move("finish", payload)
+
+    def _read_call(self, delta: dict[str, Any], span: Span, streamed: bool) -> None:
+        index, function = as_int(delta.get("index")), as_dict(delta.get("function"))
+        call_id, name = as_text(delta.get("id")), as_text(function.get("name"))
+        arguments = arguments_text(function.get("arguments"))
+        call = self._latest.get(index) if streamed else None
+        if call is None or (name and call.name and _starts_another(call, call_id, arguments)):
+            call = self._latest[index] = CallDeltas(index, delta, span)
+            self.calls.append(call)
+        call.id = call.id or call_id
+        if name != call.name:
+            call.name += name
+        if arguments:
+            call.arguments.append(arguments)
+        call.span = (call.span[0], span[1])
+
+
+def _starts_another(call: CallDeltas, call_id: str, arguments: str) -> bool:
+    """Some servers repeat the name or change the id on every delta, so neither alone starts a call."""
+    if call_id == call.id and not arguments.startswith("{"):
+        return False
+    closed = bool(call.arguments) and call.arguments[-1].rstrip().endswith("}")
+    return closed and parse_object("".join(call.arguments)) is not None
+
+
+def event_labels(chunk: Json) -> Iterator[str]:
+    for choice in as_dicts(chunk.get("choices")):
+        delta = as_dict(choice.get("delta"))
+        yield from (key for key in ("role", "reasoning_content", "reasoning", "content") if delta.get(key))
+        yield from (f"tool_calls[{show(call.get('index'))}]" for call in as_dicts(delta.get("tool_calls")))
+        if choice.get("finish_reason"):
+            yield f"finish_reason {show(choice['finish_reason'])}"
+    yield from (key for key in ("usage", "error") if chunk.get(key))
+
+
+def proposed_calls(chunks: Sequence[Json]) -> Iterator[ProposedCall]:
+    """Clients differ in how they join deltas, so all of them together are taken for one call."""
+    functions = [
+        as_dict(call.get("function"))
+        for chunk in chunks
+        for choice in as_dicts(chunk.get("choices"))
+        for holder in ("delta", "message")
+        for call in as_dicts(as_dict(choice.get(holder)).get("tool_calls"))
+    ]
+    if functions:
+        names = dict.fromkeys(filter(None, (as_text(function.get("name")) for function in functions)))
+        arguments = "".join(arguments_text(function.get("arguments")) for function in functions)
+        yield ProposedCall(", ".join(names), None, arguments)

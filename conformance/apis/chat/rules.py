@@ -1,0 +1,154 @@
+"""The rules of chat completions."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from conformance.apis.chat.parser import ChatParser
+from conformance.core.jsonvalues import as_dict, as_int, as_text, show
+from conformance.profiles import Client
+from conformance.protocol.response import DecodedResponse
+from conformance.protocol.shapes import load_shapes, shape_faults
+from conformance.protocol.turn import Finish, read_error
+from conformance.records.terms import Level
+from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
+from conformance.rulebook.rule import Problem, rule
+from conformance.rulebook.silence import describe_silence
+from conformance.rulebook.subjects import ApiResponse
+
+SHAPES = Path(__file__).with_name("shapes.yaml")
+
+
+class ChatResponse(ApiResponse[ChatParser]):
+    parser = ChatParser
+
+
+class ChatStream(ChatResponse):
+    only_streams = True
+
+
+@rule(
+    "chat.finish-reason",
+    Level.MUST,
+    breaks={Client.OPENCODE},
+    explained_by={*LOST_EVENT_RULES, "http.stall", "http.body"},
+    explains={"http.complete"},
+    excuses={Excuse.CRASH},
+)
+def completion_says_why_it_ended(chat: ChatResponse) -> Iterator[Problem]:
+    """A completion ends with a `finish_reason` or an error. On silence, opencode asks again without end."""
+    yield from describe_silence(chat.response, "a finish_reason")
+
+
+@rule("chat.finish-matches", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
+def finish_reason_fits_the_turn(chat: ChatResponse) -> Iterator[Problem]:
+    """`finish_reason` is `tool_calls` when there are calls, and only then."""
+    turn = chat.response.turn
+    if not chat.response.served or turn.finish is not Finish.STOP:
+        return
+    reason, span = chat.parsed.finish_reasons[-1]
+    # OpenAI itself says `stop` for a call that `tool_choice` named.
+    if turn.calls and reason == "stop" and not chat.response.constraints.named_tool:
+        yield Problem("finish_reason is stop, after a tool call", at=span, cause="stop")
+    elif not turn.calls and reason == "tool_calls":
+        yield Problem("finish_reason is tool_calls, with no call", at=span, cause="tool_calls")
+
+
+@rule("chat.after-finish", Level.SHOULD)
+def nothing_is_said_after_the_finish(stream: ChatStream) -> Iterator[Problem]:
+    """No text, reasoning or call follows the chunk that has the `finish_reason`."""
+    if late := stream.parsed.lifecycle.first_illegal():
+        yield Problem("output follows the finish_reason", at=late.payload.span)
+
+
+@rule("chat.role", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
+def role_is_given(stream: ChatStream) -> Iterator[Problem]:
+    """A delta gives the role; the SDK's assembled message otherwise has none."""
+    if stream.response.served and not stream.parsed.has_role:
+        yield Problem("no delta has a role", at=stream.response.payloads[0].span)
+
+
+@rule("chat.stable-id", Level.SHOULD)
+def chunks_share_an_id(stream: ChatStream) -> Iterator[Problem]:
+    """Every chunk of a completion has the same `id`."""
+    first = ""
+    for payload in stream.response.payloads:
+        chunk_id = as_text(payload.data.get("id"))
+        first = first or chunk_id
+        if chunk_id not in ("", first):
+            yield Problem(f"the id changes from {show(first)} to {show(chunk_id)}", at=payload.span)
+
+
+@rule(
+    "chat.call-start",
+    Level.MUST,
+    breaks={Client.OPENCODE},
+    explained_by=CORRUPT_STREAM_RULES,
+    explains={"tools.call-ids"},
+)
+def first_delta_names_the_call(stream: ChatStream) -> Iterator[Problem]:
+    """The first delta of a call has its `id` and its `name`."""
+    for call in stream.parsed.calls:
+        if not isinstance(call.first.get("id"), str):
+            yield Problem("the first delta of a call has no id", at=call.span, cause="id")
+        if not isinstance(as_dict(call.first.get("function")).get("name"), str):
+            yield Problem("the first delta of a call has no name", at=call.span, cause="name")
+
+
+@rule("chat.call-index", Level.MUST, breaks={Client.OPENCODE, Client.SDK}, explains=SDK_RULES)
+def each_call_has_its_own_index(stream: ChatStream) -> Iterator[Problem]:
+    """Clients join deltas by `index`, so two calls that share one become one broken call."""
+    seen = set()
+    for call in stream.parsed.calls:
+        if call.index in seen and as_int(call.index) is not None:
+            yield Problem(f"a second call, {show(call.name)}, also has index {call.index}", at=call.span)
+        seen.add(call.index)
+
+
+@rule("sse.done", Level.SHOULD, explained_by={"sse.final-blank-line", "http.complete", "http.stall"})
+def chat_stream_ends_in_done(stream: ChatStream) -> Iterator[Problem]:
+    """A chat stream ends with `data: [DONE]` and a blank line."""
+    framing = stream.response.framing
+    if stream.response.served and framing.done is None:
+        yield Problem("the stream does not end with [DONE]", at=stream.response.end, cause="absent")
+    elif framing.unterminated and framing.unterminated.span == framing.done:
+        yield Problem("no blank line follows [DONE]", at=framing.done, cause="unterminated")
+
+
+@rule("error.chat-frame", Level.MUST, breaks={Client.OPENCODE})
+def chat_error_is_an_object(stream: ChatStream) -> Iterator[Problem]:
+    """An error in a chat stream is `data: {"error": {"message": ...}}`; opencode cannot read another."""
+    for payload in stream.response.payloads:
+        if read_error(payload) and not as_text(as_dict(payload.data.get("error")).get("message")):
+            yield Problem("the error is not an `error` object with a `message`", at=payload.span)
+
+
+@rule(
+    "chat.required-fields",
+    Level.MUST,
+    breaks={Client.OPENCODE, Client.SDK},
+    explained_by={"http.body"},
+    explains={*SDK_RULES, "tools.call-ids", "tools.empty-arguments"},
+)
+def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Problem]:
+    """`choices` is always an array, a streamed call has an `index`, and `arguments` is a string."""
+    yield from _shape_problems(chat.response, "chat.required-fields")
+
+
+@rule("chat.shape", Level.SHOULD, explained_by={"http.body"})
+def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
+    """Chunks and completions have the specified fields and types; `finish_reason` is null until the end."""
+    yield from _shape_problems(chat.response, None)
+
+
+def _shape_problems(response: DecodedResponse, owner: str | None) -> Iterator[Problem]:
+    name = "chunk" if response.streamed else "completion"
+    for payload in response.payloads:
+        if read_error(payload):
+            continue
+        for fault in shape_faults(payload.data, load_shapes(SHAPES)[name], response.streamed):
+            if fault.owner == owner:
+                steps = [step for step in fault.path if isinstance(step, str)]
+                what = f"{'.'.join(steps if 'usage' in steps else [name, *steps])} {fault.complaint}"
+                explains = ["reply.calls"] if owner and fault.is_about("name") else []
+                yield Problem(what, at=payload.span, cause=what, explains=explains)

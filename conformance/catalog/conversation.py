@@ -1,0 +1,125 @@
+"""Turns a case into requests, replaying the server's own output as a client would."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from conformance.apis import api_named
+from conformance.catalog import Case
+from conformance.catalog.padding import filler
+from conformance.core.jsonvalues import compact
+from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
+from conformance.protocol.turn import ToolCall, Turn
+from conformance.records.case import Message, TurnSpec
+from conformance.records.exchange import Request
+from conformance.records.script import Call, Part, Reasoning, Text
+from conformance.records.terms import Mode
+
+OUTPUT_CAP = 1024
+
+
+class Conversation:
+    """Call `request` once for each turn, in order, and `append_reply` with each answer."""
+
+    def __init__(self, case: Case, model: str, base_url: str = "", mode: Mode = Mode.SCRIPTED) -> None:
+        self._case, self._model, self._base_url, self._mode = case, model, base_url, mode
+        self._api = api_named(case.api)
+        self._open_calls: Sequence[ToolCall] = ()
+        self._call_numbers = itertools.count(1)
+        self._restart()
+
+    def request(self, index: int) -> Request:
+        turn = self._case.spec.turns[index]
+        if turn.fresh:
+            self._restart()
+        self._add_turn(turn)
+        return self._write(index, self._case.stream)
+
+    def twin(self, index: int) -> Request:
+        """The latest request again, with streaming switched."""
+        return self._write(index, not self._case.stream)
+
+    def append_reply(self, turn: Turn) -> None:
+        self._history.append(turn)
+        self._open_calls = turn.calls
+
+    def _restart(self) -> None:
+        shape, system = self._case.shape, self._case.spec.system
+        self._open_calls = ()
+        self._history: list[HistoryEntry] = [] if system is None else [TextMessage("system", [system])]
+        if shape:
+            self._history += [
+                TextMessage(each.role, [part.text for part in each.parts]) for each in shape.opening
+            ]
+
+    def _add_turn(self, turn: TurnSpec) -> None:
+        self._add_results(turn.results or ())
+        for message in turn.history:
+            self._add_message(message)
+        if turn.user is not None:
+            self._history.append(TextMessage("user", [turn.user + filler(turn.filler)]))
+
+    def _add_results(self, results: Sequence[str]) -> None:
+        self._history += map(ToolResult, self._open_calls, results)
+        self._open_calls = self._open_calls[len(results) :]
+
+    def _add_message(self, message: Message) -> None:
+        for role in ("system", "developer", "user"):
+            if (text := getattr(message, role)) is not None:
+                self._history.append(TextMessage(role, [text]))
+        if message.assistant is not None:
+            self.append_reply(self._synthetic_turn(message.assistant))
+        self._add_results(message.results or ())
+        self._history += map(RawMessage, message.by_api.get(self._api.name, ()))
+
+    def _synthetic_turn(self, parts: Sequence[Part]) -> Turn:
+        custom = {tool.name for tools in self._case.tools for tool in tools if tool.type == "custom"}
+        calls = [
+            ToolCall(
+                id=f"call{next(self._call_numbers):05}",  # Mistral's templates demand nine characters.
+                name=part.call,
+                arguments=str(part.arguments.get("input"))
+                if part.call in custom
+                else compact(part.arguments),
+                span=(0, 0),
+                namespace=part.namespace,
+                custom=part.call in custom,
+            )
+            for part in parts
+            if isinstance(part, Call)
+        ]
+        return Turn(
+            reasoning="".join(part.reasoning for part in parts if isinstance(part, Reasoning)),
+            text="".join(part.text for part in parts if isinstance(part, Text)),
+            calls=tuple(calls),
+        )
+
+    def _write(self, index: int, stream: bool) -> Request:
+        case, api, settings = self._case, self._api, self._case.settings(index)
+        body = api.write_request(
+            Prompt(self._model, self._history, stream, case.tools[index], settings, case.shape)
+        )
+        raw_fields = settings.raw_fields(api.name)
+        if settings.max_tokens:
+            body[api.limit_fields[0]] = settings.max_tokens
+        elif not case.shape and not any(name in raw_fields for name in api.limit_fields):
+            body[api.limit_fields[0]] = OUTPUT_CAP
+        if self._mode is Mode.SCRIPTED and not case.shape:
+            # Where a server's grammar forbids the script, sampling would otherwise choose what comes instead.
+            body["temperature"] = 0
+        body = {name: value for name, value in (body | raw_fields).items() if name not in settings.omit}
+        if self._mode is Mode.ANY_MODEL:
+            self._cap_output(body)
+        return Request(
+            api=case.api,
+            url=self._base_url + api.path,
+            headers=case.shape.headers if case.shape else {},
+            body=compact(body) if settings.body is None else settings.body,
+        )
+
+    def _cap_output(self, body: dict[str, Any]) -> None:
+        """A real model may be paid for by the token, so no request goes out uncapped."""
+        named = [name for name in self._api.limit_fields if body.get(name) is not None]
+        for name in named or self._api.limit_fields[:1]:
+            if body.get(name) is None or (type(body[name]) is int and body[name] > OUTPUT_CAP):
+                body[name] = OUTPUT_CAP

@@ -1,0 +1,1 @@
+"""Helpers that know nothing of APIs, cases or servers."""

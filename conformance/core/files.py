@@ -1,0 +1,50 @@
+"""Reading the files that users write, and writing files that are never seen half-done."""
+
+import tempfile
+import uuid
+from pathlib import Path
+
+from conformance.core.errors import InputError
+
+MIB = 1024 * 1024
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit // MIB} MiB")
+    return data
+
+
+def read_text(path: Path, limit: int = 8 * MIB) -> str:
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: not UTF-8; save the file as UTF-8") from None
+
+
+def write_atomically(path: Path, data: str | bytes) -> None:
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_bytes(data.encode(errors="backslashreplace") if isinstance(data, str) else data)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def check_writable(folder: Path) -> None:
+    """Makes the folder, so that a run does not find out at its end."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}") from None

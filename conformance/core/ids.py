@@ -1,0 +1,23 @@
+"""The parts of a case's id, `family/name[variant]`."""
+
+import hashlib
+import re
+
+
+def case_name(case_id: str) -> str:
+    return case_id.partition("[")[0]
+
+
+def family_of(case_id: str) -> str:
+    return case_name(case_id).partition("/")[0]
+
+
+def variant_of(case_id: str) -> str:
+    return case_id.partition("[")[2].removesuffix("]")
+
+
+def file_stem(case_id: str) -> str:
+    """`family/name[variant]` as `family/name.variant`, safe on any file system."""
+    plain = case_id.replace("[", ".").removesuffix("]")
+    safe = re.sub(r"[^A-Za-z0-9_.+/-]|\.\.|^/", "_", plain)[:180]
+    return safe if safe == plain else f"{safe}.{hashlib.sha256(case_id.encode()).hexdigest()[:8]}"

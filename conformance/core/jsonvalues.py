@@ -1,0 +1,104 @@
+"""Reading JSON that a server sent, which may have any shape at all."""
+
+import json
+from typing import Any, NoReturn
+
+MAX_JSON_DEPTH = 200
+
+Json = dict[str, Any]
+
+
+class NotJson(ValueError):
+    pass
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+
+
+def parse_json(text: str) -> Any:
+    try:
+        value = _DECODER.decode(text)
+    except RecursionError:
+        raise NotJson(f"nested deeper than {MAX_JSON_DEPTH} levels") from None
+    except ValueError as error:
+        raise NotJson(str(error)) from None
+    if text.count("{") + text.count("[") > MAX_JSON_DEPTH and _too_deep(value):
+        raise NotJson(f"nested deeper than {MAX_JSON_DEPTH} levels")
+    return value
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        inner = (
+            each for node in level for each in (node.values() if isinstance(node, dict) else as_list(node))
+        )
+        if not (level := [each for each in inner if isinstance(each, dict | list)]):
+            return False
+    return True
+
+
+def parse_object(text: str) -> dict[str, Any] | None:
+    try:
+        value = parse_json(text)
+    except NotJson:
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def as_dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_dicts(value: Any) -> list[dict[str, Any]]:
+    return [each for each in as_list(value) if isinstance(each, dict)]
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_int(value: Any) -> int | None:
+    return value if type(value) is int else None
+
+
+def join_text(pieces: list[str]) -> str:
+    """Joins as JavaScript does: the halves of a surrogate pair in two deltas make one character."""
+    return "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+
+
+def same_json(left: Any, right: Any) -> bool:
+    """Equality where 5 is 5.0, as in JSON, but true is not 1."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        return left.keys() == right.keys() and all(same_json(left[key], right[key]) for key in left)
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(same_json, left, right))
+    return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
+
+
+def compact(value: Any) -> str:
+    """JSON as the agents write it: no spaces, raw UTF-8, and only a lone surrogate escaped."""
+    return (
+        json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        .encode(errors="backslashreplace")
+        .decode()
+    )
+
+
+def show(value: Any, limit: int = 200) -> str:
+    """A value, for a message."""
+    text = compact(value)
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
+def arguments_text(value: Any) -> str:
+    """A call's arguments as text, also where a server sent them as an object."""
+    return "" if value is None else value if isinstance(value, str) else compact(value)

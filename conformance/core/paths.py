@@ -1,0 +1,27 @@
+"""Where the shipped data and the cache live."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the data inside the package; a checkout keeps it beside the package.
+_DATA = _PACKAGE if (_PACKAGE / "cases").is_dir() else _PACKAGE.parent
+
+CASES = _DATA / "cases"
+RUNNERS = _DATA / "runners"
+SCHEMAS = _PACKAGE / "schemas"
+
+
+def cache_dir() -> Path:
+    """Builds and compiled models; `CONFORMANCE_CACHE` moves it."""
+    return Path(
+        os.environ.get("CONFORMANCE_CACHE") or platformdirs.user_cache_dir("llm-conformance")
+    ).absolute()
+
+
+def pytest_cache() -> Path:
+    """Where `conformance run` keeps the current folder's last failures, for `--lf`."""
+    return cache_dir() / "pytest" / hashlib.sha256(os.fsencode(Path.cwd())).hexdigest()[:12]

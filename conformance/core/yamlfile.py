@@ -1,0 +1,129 @@
+"""YAML as users write it, read so that no value changes silently and every error has a line."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+import yaml
+
+from conformance.core.errors import InputError
+from conformance.core.files import read_text
+from conformance.core.validation import Location, first_error
+
+MAX_DEPTH = 64
+MAX_VALUES = 200_000
+
+Model = TypeVar("Model", bound=pydantic.BaseModel)
+
+_WORDS = {"true": True, "false": False, "null": None, "": None}
+_NUMBER_LIKE = re.compile(r"[-+]?(0[xob][0-9a-f_]+|\.inf|\.nan|(\d[\d_]*(\.\d*)?|\.\d+)(e[-+]?\d+)?)", re.I)
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?")
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    data: Any
+    root: yaml.Node
+
+    def error(self, location: Location, message: str) -> InputError:
+        """Steps of `location` that the file lacks are skipped for the line; a missing last one is still named."""
+        node, line, field = self.root, self.root.start_mark.line, ""
+        for position, step in enumerate(location):
+            if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
+                node = node.value[step]
+                line = node.start_mark.line
+            elif isinstance(node, yaml.MappingNode) and (
+                pairs := [p for p in node.value if p[0].value == step]
+            ):
+                line, node = pairs[0][0].start_mark.line, pairs[0][1]
+            elif position < len(location) - 1 or not re.fullmatch(r"[a-z_]+", str(step)):
+                continue
+            field += f"[{step}]" if isinstance(step, int) else f".{step}"
+        return InputError(f"{self.path}:{line + 1}: {field.lstrip('.') or 'the file'}: {message}")
+
+    def parse(self, model: type[Model], data: Any = None, context: Any = None) -> Model:
+        """Validate the file, or `data` made from it, with no coercion between types."""
+        try:
+            return model.model_validate_json(
+                json.dumps(self.data if data is None else data), strict=True, context=context
+            )
+        except pydantic.ValidationError as invalid:
+            raise self.error(*first_error(invalid)) from None
+
+
+def load_yaml(path: Path) -> Document:
+    text = read_text(path)
+    try:
+        _check_depth(path, text)
+        root = yaml.compose(text, Loader=_LOADER)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line if error.problem_mark else 0
+        # As a repr, in which a tab or a no-break space can be seen.
+        quoted = repr("".join(text.split("\n")[line : line + 1])[:60])
+        raise InputError(f"{path}:{line + 1}: not valid YAML: {error.problem}, in {quoted}") from None
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
+    if root is None:
+        raise InputError(f"{path}:1: the file is empty")
+    return Document(path, _Builder(Document(path, None, root)).build(root, ()), root)
+
+
+def _check_depth(path: Path, text: str) -> None:
+    # Checked on the flat events, because composing a deep document overflows libyaml's C stack.
+    depth = 0
+    for event in yaml.parse(text, Loader=_LOADER):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        line = event.start_mark.line + 1 if event.start_mark else 1
+        if depth > MAX_DEPTH:
+            raise InputError(f"{path}:{line}: nested deeper than {MAX_DEPTH} levels")
+        if getattr(event, "tag", None):
+            raise InputError(f"{path}:{line}: YAML tags are not supported; quote text that starts with `!`")
+
+
+class _Builder:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.values = 0
+
+    def build(self, node: yaml.Node, at: Location) -> Any:
+        self.values += 1
+        if self.values > MAX_VALUES or len(at) > MAX_DEPTH:
+            raise self.document.error(
+                at[:1], f"aliases expand past {MAX_VALUES:,} values or {MAX_DEPTH} levels"
+            )
+        if isinstance(node, yaml.SequenceNode):
+            return [self.build(item, (*at, index)) for index, item in enumerate(node.value)]
+        if isinstance(node, yaml.MappingNode):
+            return self.mapping(node, at)
+        self.values += len(node.value) // 100  # An alias of a long text costs its length.
+        return node.value if getattr(node, "style", None) else self.plain(node.value, at)
+
+    def mapping(self, node: yaml.MappingNode, at: Location) -> dict[str, Any]:
+        built: dict[str, Any] = {}
+        for key, value in node.value:
+            where = f"{self.document.path}:{key.start_mark.line + 1}"
+            if not isinstance(key, yaml.ScalarNode):
+                raise InputError(f"{where}: a key must be text; quote a value that starts with `{{`")
+            if key.value in built:
+                raise InputError(f"{where}: {key.value}: this key appears twice")
+            if key.value == "<<" and not key.style:
+                raise InputError(f"{where}: merge keys (<<) are not supported")
+            built[key.value] = self.build(value, (*at, key.value))
+        return built
+
+    def plain(self, text: str, at: Location) -> Any:
+        """`no`, `on` and dates stay text. What would not be written back the same is refused."""
+        if text.lower() in _WORDS:
+            return _WORDS[text.lower()]
+        if _PLAIN_NUMBER.fullmatch(text) and json.dumps(number := json.loads(text)) == text:
+            return number
+        if text == "~" or _NUMBER_LIKE.fullmatch(text):
+            raise self.document.error(
+                at, f'{text} is ambiguous: write "{text}" for text, or a plain JSON value'
+            )
+        return text

@@ -1,0 +1,29 @@
+"""How a run reaches its server: the secrets, limits and proxies that the options ask for."""
+
+import urllib.request
+
+from conformance.apis import APIS
+from conformance.core.files import MIB
+from conformance.options import RunOptions
+from conformance.wire.address import parse_address
+from conformance.wire.client import Endpoint, Limits
+from conformance.wire.secrets import gather_secrets
+
+
+class Access:
+    """Reads the environment once, so that it cannot change under a run."""
+
+    def __init__(self, options: RunOptions, runner_url: str = "") -> None:
+        address = parse_address(runner_url or options.endpoint or "", [api.path for api in APIS.values()])
+        self.bases = (runner_url,) if runner_url else address.bases
+        public = {word for api in APIS.values() for word in api.public_words()}
+        self._secrets = {
+            name: gather_secrets(address, options.api_key_env, options.header, api.auth, public)
+            for name, api in APIS.items()
+        }
+        max_body = int(options.max_body * MIB)
+        self._limits = Limits(options.stall_timeout, options.request_timeout, max_body, options.max_wait)
+        self._use_proxies = not runner_url and bool(urllib.request.getproxies())
+
+    def endpoint(self, url: str, api: str) -> Endpoint:
+        return Endpoint(url, self._secrets[api], self._limits, self._use_proxies)

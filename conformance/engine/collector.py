@@ -1,0 +1,135 @@
+"""Gathers a run's results: writes them as they come, says when to stop, and gives the exit code."""
+
+import datetime
+import importlib.metadata
+import shutil
+
+from conformance import __version__
+from conformance.apis import APIS
+from conformance.catalog.load import catalog_digest
+from conformance.core.errors import ConformanceError, ExitCode
+from conformance.core.files import check_writable
+from conformance.engine.commands import rerun_command, serve_command
+from conformance.engine.events import CaseFinished
+from conformance.engine.selection import Selection
+from conformance.engine.target import RunContext
+from conformance.launch.state import Watch
+from conformance.options import RunOptions
+from conformance.records.results import Result, Run
+from conformance.records.terms import CONCLUSIVE, Outcome
+from conformance.results.store import RunningResults, save_recording, save_run
+
+UNREACHABLE_IN_A_ROW = 5
+
+
+class Collector:
+    def __init__(self, options: RunOptions, selection: Selection, context: RunContext) -> None:
+        self._options, self._selection, self._context = options, selection, context
+        self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        self._results: dict[str, Result] = {}
+        self._file: RunningResults | None = None
+        self._tokens = self._unreachable = 0
+        self.problems: list[str] = []
+        self.stop_reason: str | None = None
+        if options.report:
+            check_writable(options.report)
+
+    def start(self) -> None:
+        """Call before the first case. Until then, an earlier report in the folder is untouched."""
+        if self._options.report and self._file is None:
+            self._file = RunningResults(self._options.report, self._assemble(partial=True))
+
+    def add(self, finished: CaseFinished) -> None:
+        result = finished.result
+        if self._options.report and self._file:
+            result = result.model_copy(
+                update={"record": save_recording(self._options.report, finished.recording)}
+            )
+            self._file.add(result)
+        self._results[result.id] = result
+        self._tokens += result.input_tokens + result.output_tokens
+        self._unreachable = self._unreachable + 1 if result.unreachable else 0
+        budget = self._options.budget
+        if budget and self._tokens >= budget:
+            self._stop(f"the budget of {budget:,} tokens is used up")
+        elif self._unreachable >= UNREACHABLE_IN_A_ROW:
+            self._stop("the endpoint stopped answering")
+
+    def finish(self, selected: int, interrupted: bool = False) -> Run:
+        """`selected` is the number of cases that should have a result."""
+        self._note_unexplained_crash()
+        partial = interrupted or len(self._results) < selected
+        gate_failed = not self._options.update_baseline and any(
+            self._selection.baseline.new_failures(result) or self._selection.baseline.fixed(result)
+            for result in self._results.values()
+        )
+        run = self._assemble(partial)
+        for save in (self._save_baseline, self._save_report):
+            try:
+                save(run.model_copy(update={"exit_code": _exit_code(run, gate_failed, interrupted)}))
+            except ConformanceError as error:
+                run.problems.append(str(error))
+        return run.model_copy(update={"exit_code": _exit_code(run, gate_failed, interrupted)})
+
+    def _stop(self, reason: str) -> None:
+        if self.stop_reason is None:
+            self.stop_reason = reason
+            self.problems.append(reason)
+
+    def _note_unexplained_crash(self) -> None:
+        context = self._context
+        blamed = any("server.alive" in result.failed_rules for result in self._results.values())
+        if (
+            context.target.runner
+            and not blamed
+            and (crash := Watch(context.folder).crash(context.generation))
+        ):
+            self.problems.append(f"the server died, and no case does that alone: {crash}")
+
+    def _assemble(self, partial: bool) -> Run:
+        options, target, cases = self._options, self._context.target, self._selection.applicable
+        left_out = {case.id: why for case in cases if (why := self._context.why_left_out(case))}
+        not_run = [case for case in cases if case.id not in self._results and case.id not in left_out]
+        return Run(
+            target=target,
+            started=self._started,
+            suite_version=__version__,
+            sdk_versions=sdk_versions(),
+            catalog_digest=catalog_digest(self._selection.catalog),
+            rerun=rerun_command(options, target),
+            api_key_env=options.api_key_env,
+            serve=serve_command(options, target.url),
+            partial=partial,
+            not_run=[case.id for case in not_run],
+            needed_not_run={case.id: case.needed_by for case in not_run if case.needed_by},
+            left_out=left_out,
+            problems=self.problems,
+            results=[self._results[case.id] for case in cases if case.id in self._results],
+        )
+
+    def _save_baseline(self, run: Run) -> None:
+        if self._options.baseline and self._options.update_baseline:
+            self._selection.baseline.update(run.results)
+            self._selection.baseline.save(self._options.baseline)
+
+    def _save_report(self, run: Run) -> None:
+        folder, log = self._options.report, self._context.folder / "server.log"
+        if folder and self._file:
+            save_run(folder, run)
+            if log.exists():
+                shutil.copyfile(log, folder / log.name)
+
+
+def sdk_versions() -> dict[str, str]:
+    return {api.sdk.package: importlib.metadata.version(api.sdk.package) for api in APIS.values() if api.sdk}
+
+
+def _exit_code(run: Run, gate_failed: bool, interrupted: bool) -> int:
+    if interrupted:
+        return ExitCode.INTERRUPTED
+    if gate_failed:
+        return ExitCode.SERVER_FAILED
+    outcomes = {result.outcome for result in run.results}
+    if run.partial or run.problems or Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE):
+        return ExitCode.COULD_NOT_JUDGE
+    return ExitCode.OK

@@ -1,0 +1,32 @@
+"""What a run tells its front end, in this order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conformance.catalog.case import Case
+from conformance.records.base import StoredModel
+from conformance.records.recording import CaseRecording
+from conformance.records.results import Result, Run, Target
+from conformance.results.baseline import Baseline
+
+
+@dataclass(frozen=True)
+class RunStarted:
+    target: Target
+    cases: Sequence[Case]
+    baseline: Baseline
+
+
+class CaseFinished(StoredModel):
+    """A model, so that it can come from another process."""
+
+    result: Result
+    recording: CaseRecording
+
+
+@dataclass(frozen=True)
+class RunFinished:
+    run: Run
+
+
+RunEvent = RunStarted | CaseFinished | RunFinished

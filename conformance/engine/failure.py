@@ -1,0 +1,69 @@
+"""The text of a failed case: what is wrong, whom it breaks, the bytes, and how to see it again."""
+
+import hashlib
+import shlex
+from collections.abc import Iterator
+
+from conformance.core.files import write_atomically
+from conformance.core.paths import cache_dir
+from conformance.core.text import one_line, printable
+from conformance.engine.commands import rerun_command, serve_command
+from conformance.engine.events import CaseFinished
+from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
+from conformance.options import RunOptions
+from conformance.records.exchange import Request
+from conformance.records.recording import Attempt
+from conformance.records.results import Result, Target
+from conformance.records.terms import CONCLUSIVE, Level, Mode, Outcome
+from conformance.results.baseline import Baseline
+from conformance.results.text import curl_line, describe_finding, fits_a_command_line
+
+
+def gate_status(result: Result, baseline: Baseline, updating: bool) -> str:
+    """How the case counts in this run, in pytest's words."""
+    if result.outcome not in CONCLUSIVE:
+        return "error" if result.outcome is Outcome.ERROR else "skipped"
+    if not updating and (baseline.new_failures(result) or baseline.fixed(result)):
+        return "failed"
+    return "xfailed" if result.outcome is Outcome.FAIL else "passed"
+
+
+def explain_status(finished: CaseFinished, baseline: Baseline, options: RunOptions, target: Target) -> str:
+    """For a case that is `failed` or `error`."""
+    result = finished.result
+    if not baseline.new_failures(result) and (fixed := baseline.fixed(result)):
+        advice = "remove it from the baseline, or run with --update-baseline"
+        return one_line(f"{', '.join(fixed)} no longer fails here; {advice}")
+    attempt = finished.recording.attempts[result.attempt]
+    return "\n".join(_lines(result, attempt, options, target))
+
+
+def _lines(result: Result, attempt: Attempt, options: RunOptions, target: Target) -> Iterator[str]:
+    if result.reason:
+        yield f"could not judge: {one_line(result.reason)}"
+    for finding in result.findings:
+        if finding.level is not Level.NOTE:
+            yield describe_finding(finding, with_bytes=finding.level is Level.MUST)
+    yield f"\ncase: {one_line(result.purpose)}" + (
+        f" ({', '.join(result.sources)})" if result.sources else ""
+    )
+    comparable = target.mode is Mode.SCRIPTED and not options.cases and attempt.snapshot_diff is None
+    if comparable and (diff := difference(REFERENCE_SNAPSHOTS, result.id, transcript(attempt))):
+        yield "against the reference (a difference alone is no failure):"
+        yield from (f"    {line}" for line in printable(diff).split("\n")[2:])
+    if attempt.steps:
+        request = attempt.steps[result.findings[0].step if result.findings else -1].exchange.request
+        if serve := serve_command(options, request.url):
+            yield f"serve: {one_line(serve)}"
+        yield f"curl:  {_curl(request, options)}"
+    rerun = rerun_command(options, target)
+    yield one_line(f"rerun: {rerun} --case {shlex.quote(result.id)}")
+
+
+def _curl(request: Request, options: RunOptions) -> str:
+    if fits_a_command_line(request.body):
+        return curl_line(request, None, options.api_key_env)
+    name = f"{hashlib.sha256(request.body.encode()).hexdigest()[:12]}.json"
+    path = (options.report or cache_dir()) / "requests" / name
+    write_atomically(path, request.body)
+    return curl_line(request, path, options.api_key_env)

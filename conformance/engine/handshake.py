@@ -1,0 +1,121 @@
+"""The first requests of a run: where the API is, which model to ask for, and whether it is the scripted one."""
+
+from dataclasses import dataclass
+
+from conformance.apis import APIS, decode_exchange
+from conformance.core.errors import EndpointError
+from conformance.core.jsonvalues import as_dicts, as_text, compact, show
+from conformance.engine.access import Access
+from conformance.judge.reasons import error_reason
+from conformance.protocol.api import Api
+from conformance.protocol.response import DecodedResponse, decode
+from conformance.records.exchange import Ending, Request
+from conformance.scripted.phrases import HANDSHAKE, Handshake, read_handshake
+from conformance.wire.client import Endpoint, send_once
+
+NO_SUCH_ROUTE = (404, 405, 501)
+HANDSHAKE_TOKENS = 100
+
+
+@dataclass(frozen=True)
+class Probe:
+    url: str
+    model: str
+    apis: list[str]
+    scripted: Handshake | None
+    notice: str | None
+
+
+def probe_endpoint(access: Access, model: str | None) -> Probe:
+    """Tries each base URL in turn. Raises EndpointError, with one line, if no run could tell anything."""
+    misses = []
+    for base in access.bases:
+        try:
+            return _probe_at({api: access.endpoint(base, api) for api in APIS}, model)
+        except _NotHere as miss:
+            misses.append(str(miss))
+    raise EndpointError(misses[0])
+
+
+class _NotHere(Exception):
+    """Another base URL may do better."""
+
+
+def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
+    first, endpoint = next(iter(endpoints.items()))
+    listing = decode_exchange(
+        send_once(endpoint, Request(api=first, url=f"{endpoint.url}/models", body=""), "GET")
+    )
+    if listing.exchange.ending in (Ending.UNREACHABLE, Ending.STALLED):
+        raise EndpointError(f"cannot reach {endpoint.url}: {listing.exchange.detail}")
+    entries = [
+        entry for payload in listing.payloads if listing.ok for entry in as_dicts(payload.data.get("data"))
+    ]
+    listed = [name for entry in entries if (name := as_text(entry.get("id")))]
+    name = model or _choose(endpoint, listed)
+    responses = {api: _ask(endpoints[api], APIS[api], name, stream=False) for api in APIS}
+    _check_key(endpoint, responses[first])
+    if not any(response.ok and (response.payloads or response.streamed) for response in responses.values()):
+        raise _explain(endpoint, responses, model, listed)
+    apis = [api for api, response in responses.items() if response.status not in NO_SUCH_ROUTE]
+    scripted = next(filter(None, map(_handshake_in, responses.values())), None)
+    if scripted is None and not any(response.served for response in responses.values()):
+        scripted = _handshake_in(_ask(endpoints[apis[0]], APIS[apis[0]], name, stream=True))
+    unlisted = listed and name not in listed and not scripted
+    notice = f"the endpoint answers to {show(name)}, but lists only {show(listed)}" if unlisted else None
+    return Probe(endpoint.url, name, apis, scripted, notice)
+
+
+def _choose(endpoint: Endpoint, listed: list[str]) -> str:
+    ours = [name for name in listed if "scripted" in name.lower()]
+    if len(choices := ours or listed) > 1:
+        raise EndpointError(
+            f"{endpoint.url} has {len(choices)} models; choose one with --model: {show(choices)}"
+        )
+    return choices[0] if choices else "scripted"
+
+
+def _ask(endpoint: Endpoint, api: Api, model: str, stream: bool) -> DecodedResponse:
+    body = api.write_probe(model, HANDSHAKE, stream) | {api.limit_fields[0]: HANDSHAKE_TOKENS}
+    return decode(
+        api, send_once(endpoint, Request(api=api.name, url=endpoint.url + api.path, body=compact(body)))
+    )
+
+
+def _check_key(endpoint: Endpoint, response: DecodedResponse) -> None:
+    if response.status in (401, 403):
+        advice = "check the key" if endpoint.secrets.headers else "give a key with --api-key-env VAR"
+        raise EndpointError(
+            f"{endpoint.url} answers HTTP {response.status}; {advice}: {show(response.error_text)}"
+        )
+
+
+def _handshake_in(response: DecodedResponse) -> Handshake | None:
+    return read_handshake(response.turn.text) or read_handshake(
+        response.exchange.body.decode(errors="replace")
+    )
+
+
+def _explain(
+    endpoint: Endpoint, responses: dict[str, DecodedResponse], model: str | None, listed: list[str]
+) -> Exception:
+    response = next(
+        (each for each in responses.values() if each.status not in NO_SUCH_ROUTE),
+        next(iter(responses.values())),
+    )
+    said = (
+        f"HTTP {response.status} {show(response.error_text)}" if response.status else response.exchange.detail
+    )
+    if why := error_reason(response):
+        return EndpointError(f"{endpoint.url}: {why}")
+    refused = 400 <= response.status < 500
+    if model and listed and model not in listed and (refused or "model" in response.error_text.lower()):
+        return EndpointError(f"{endpoint.url} has no model {show(model)}; it lists {show(listed)}")
+    if refused and not listed and response.turn.failure and "model" in response.error_text.lower():
+        advice = f"has no model {show(model)}" if model else "lists no model; give one with --model"
+        return EndpointError(f"{endpoint.url} {advice}: {said}")
+    if response.status in NO_SUCH_ROUTE or (response.ok and response.exchange.ending is Ending.COMPLETE):
+        return _NotHere(f"{endpoint.url} is not an OpenAI-compatible base URL: {said}")
+    return EndpointError(
+        f"{endpoint.url} does not answer a one-line request: {said} {response.exchange.detail}".strip()
+    )

@@ -1,0 +1,86 @@
+"""Plays one case against an endpoint."""
+
+import asyncio
+
+from conformance.apis import decode_exchange
+from conformance.catalog import Case
+from conformance.catalog.conversation import Conversation
+from conformance.protocol.compare import call_names
+from conformance.protocol.response import DecodedResponse
+from conformance.records.exchange import Ending, Exchange, Request
+from conformance.records.expectation import Expectation
+from conformance.records.recording import Attempt, RecordedStep
+from conformance.records.terms import Mode
+from conformance.scripted.expectation import expectation
+from conformance.wire.client import Connection, Endpoint, run_blocking
+
+
+def play(case: Case, endpoint: Endpoint, model: str, mode: Mode) -> Attempt:
+    player = _Player(case, endpoint, model, mode)
+    return run_blocking(player.at_once() if case.spec.delivery == "overlap" else player.in_turn())
+
+
+class _Player:
+    def __init__(self, case: Case, endpoint: Endpoint, model: str, mode: Mode) -> None:
+        self.case, self.endpoint, self.model, self.mode = case, endpoint, model, mode
+        self.kept: Connection | None = None
+
+    async def at_once(self) -> Attempt:
+        turns = list(enumerate(self.case.spec.turns))
+        sends = [self.send(self.conversation().request(index), turn.hang_up_after) for index, turn in turns]
+        exchanges = await asyncio.gather(*sends)
+        return Attempt(
+            steps=[RecordedStep(exchange=exchanges[i], expected=expectation(self.case, i)) for i, _ in turns]
+        )
+
+    async def in_turn(self) -> Attempt:
+        if self.case.spec.delivery != "one-connection":
+            return await self.converse()
+        async with Connection(self.endpoint) as self.kept:
+            return await self.converse()
+
+    async def converse(self) -> Attempt:
+        conversation, steps = self.conversation(), []
+        finished, can_go_on, nothing_lost = True, True, True
+        for index, turn in enumerate(self.case.spec.turns):
+            if not (can_go_on or turn.fresh):
+                finished &= nothing_lost
+                continue
+            expected = expectation(self.case, index)
+            exchange = await self.send(conversation.request(index), turn.hang_up_after)
+            steps.append(RecordedStep(exchange=exchange, expected=expected))
+            if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
+                return Attempt(steps=steps, finished=False)
+            if turn.twin:
+                twin = expected.model_copy(update={"twin": True, "more_input": None})
+                steps.append(RecordedStep(exchange=await self.send(conversation.twin(index)), expected=twin))
+            if index == len(self.case.spec.turns) - 1:
+                break
+            response = decode_exchange(exchange)
+            abandoned = turn.hang_up_after is not None or expected.answer in ("refused", "overflow")
+            can_go_on = abandoned or _can_follow(response, expected)
+            nothing_lost = not expected.agreed or (expected.answer == "served-or-refused" and not response.ok)
+            if can_go_on and not abandoned:
+                conversation.append_reply(response.turn)
+        return Attempt(steps=steps, finished=finished)
+
+    def conversation(self) -> Conversation:
+        return Conversation(self.case, self.model, self.endpoint.url, self.mode)
+
+    async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
+        if self.kept:
+            return await self.kept.send(request, hang_up_after)
+        # Some servers drop a connection after a stream. That is a case of its own, not every case's.
+        async with Connection(self.endpoint) as connection:
+            return await connection.send(request, hang_up_after)
+
+
+def _can_follow(response: DecodedResponse, expected: Expectation) -> bool:
+    """The next turn's results answer the expected calls, so those have to be the ones that were made."""
+    if not response.served:
+        return False
+    calls = response.turn.calls
+    return expected.answer == "cut" or (
+        sorted(call_names(calls)) == sorted(call_names(expected.calls))
+        and all(call.values is not None for call in calls)
+    )

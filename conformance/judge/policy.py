@@ -1,0 +1,187 @@
+"""The one place that decides which findings are set aside, and why.
+
+A rule lists the excuses that it admits. The table at the end says when each holds, in the order they are tried.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from conformance.judge.findings import Candidate
+from conformance.protocol.compare import is_as_written
+from conformance.protocol.error_classes import blames_the_model, is_context_overflow
+from conformance.protocol.response import DecodedResponse
+from conformance.records.exchange import Ending
+from conformance.records.results import SetAside
+from conformance.records.terms import Mode, Outcome
+from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.subjects import Step
+
+# In characters: two requests that differ only in a word or two.
+SAME_SIZE = 16
+# From this many tokens, even the scripted model can keep a slow machine silent for minutes.
+LONG_PROMPT = 8000
+
+
+@dataclass(frozen=True)
+class Situation:
+    step: Step
+    crashed: bool = False
+    earlier: Sequence[Candidate] = ()
+    """What stands from the case's earlier responses."""
+
+
+@dataclass
+class Ruling:
+    standing: list[Candidate]
+    set_aside: list[SetAside] = field(default_factory=list)
+    unjudged: dict[Outcome, str] = field(default_factory=dict)
+    """Why the response earns no pass, by the outcome that it gets instead."""
+
+    def remove(self, excused: Sequence[tuple[Candidate, str]]) -> None:
+        for candidate, reason in excused:
+            self.standing.remove(candidate)
+            self.set_aside.append(SetAside(**dict(candidate.finding), reason=reason))
+
+
+@dataclass(frozen=True)
+class _Row:
+    excuse: Excuse | None
+    """None for every rule."""
+    holds: Callable[[Situation], bool]
+    reason: str
+    outcome: Outcome | None = None
+
+
+def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -> Ruling:
+    """Without a situation, as for a bare stream, a finding can only be explained by another."""
+    ruling = Ruling(list(candidates))
+    if situation:
+        _apply_rows(_CANNOT_BE_A_CAUSE, ruling, situation)
+    _apply_explanations(ruling, list(ruling.standing))
+    if situation:
+        _apply_rows(_MAY_STILL_BE_A_CAUSE, ruling, situation)
+        if situation.step.expected.twin:
+            _apply_explanations(ruling, situation.earlier)
+    return ruling
+
+
+def _apply_rows(rows: Sequence[_Row], ruling: Ruling, situation: Situation) -> None:
+    for row in rows:
+        excusable = [
+            each for each in ruling.standing if row.excuse is None or row.excuse in each.rule.excuses
+        ]
+        if excusable and row.holds(situation):
+            ruling.remove([(each, row.reason) for each in excusable])
+            if row.outcome:
+                detail = situation.step.response.exchange.detail
+                why = detail if row.excuse is None else f"{row.reason}: {excusable[0].finding.message}"
+                ruling.unjudged.setdefault(row.outcome, why)
+
+
+def _apply_explanations(ruling: Ruling, causes: Sequence[Candidate]) -> None:
+    explained = [
+        (candidate, f"explained by {cause.rule.id}")
+        for candidate in ruling.standing
+        if (cause := next((each for each in causes if each.explains(candidate.rule)), None))
+    ]
+    ruling.remove(explained)
+    for seen, _ in explained:
+        if seen.rule.runs_client:
+            ruling.standing = _with_clients_of(seen, ruling.standing)
+
+
+def _with_clients_of(seen: Candidate, standing: list[Candidate]) -> list[Candidate]:
+    """A client was seen to break, so a finding that explains this has to name it."""
+    causes, clients = [each for each in standing if each.explains(seen.rule)], set(seen.finding.breaks)
+    if any(clients <= set(each.finding.breaks) for each in causes):
+        return standing
+    return [
+        replace(
+            each, finding=each.finding.model_copy(update={"breaks": sorted({*each.finding.breaks, *clients})})
+        )
+        if each in causes
+        else each
+        for each in standing
+    ]
+
+
+def _may_be_computing(situation: Situation) -> bool:
+    step = situation.step
+    has_work = step.mode is Mode.ANY_MODEL or step.expected.least_input >= LONG_PROMPT
+    return has_work and step.response.exchange.ending is Ending.STALLED
+
+
+def _is_unagreed(situation: Situation) -> bool:
+    return not situation.step.expected.agreed
+
+
+def _is_real_model(situation: Situation) -> bool:
+    return situation.step.mode is Mode.ANY_MODEL
+
+
+def _context_is_too_small(situation: Situation) -> bool:
+    step = situation.step
+    return (
+        _could_be_a_refusal(step.response)
+        and is_context_overflow(step.response)
+        and not _is_known_to_fit(step)
+    )
+
+
+def _model_is_blamed(situation: Situation) -> bool:
+    response = situation.step.response
+    return _is_real_model(situation) and _could_be_a_refusal(response) and blames_the_model(response)
+
+
+def _could_be_a_refusal(response: DecodedResponse) -> bool:
+    """Nothing excuses a plain body that holds only an error under HTTP 200."""
+    return response.streamed or not response.ok or not response.turn.is_empty
+
+
+def _is_known_to_fit(step: Step) -> bool:
+    """Output has begun, or the server has just served a request of this size."""
+    response, before = step.response, step.previous
+    if step.expected.answer == "overflow" or step.mode is not Mode.SCRIPTED:
+        return False
+    size_served = len(before.exchange.request.body) + SAME_SIZE if before and before.served else 0
+    return not response.turn.is_empty or len(response.exchange.request.body) <= size_served
+
+
+def _twins_diverged(situation: Situation) -> bool:
+    step = situation.step
+    if step.expected.agreed or step.previous is None:
+        return False
+    turns = (step.response.turn, step.previous.turn)
+    counts = {turn.usage.output for turn in turns if turn.usage}
+    return len(counts) > 1 or not any(is_as_written(turn, step.expected) for turn in turns)
+
+
+def _output_is_malformed(situation: Situation) -> bool:
+    return not _is_real_model(situation) and situation.step.expected.needs_script and _is_unagreed(situation)
+
+
+def _call_was_forced(situation: Situation) -> bool:
+    response = situation.step.response
+    return bool(response.turn.calls) and response.constraints.forces_a_call
+
+
+# What these set aside is no fault at all, so it explains no other finding.
+_CANNOT_BE_A_CAUSE = (
+    _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
+    _Row(Excuse.UNAGREED, _is_unagreed, "the case has no agreed answer"),
+    _Row(Excuse.CONTEXT_TOO_SMALL, _context_is_too_small, "the prompt may not fit the server's context"),
+    _Row(Excuse.MODEL_BLAMED, _model_is_blamed, "the server says that its model is the cause"),
+    _Row(Excuse.TWINS_DIVERGED, _twins_diverged, "the model left its script, and need not repeat itself"),
+)
+_MAY_STILL_BE_A_CAUSE = (
+    _Row(Excuse.MALFORMED_OUTPUT, _output_is_malformed, "the script breaks the model's format on purpose"),
+    _Row(Excuse.MODEL_OUTPUT, _is_real_model, "the model may be the cause", Outcome.INCONCLUSIVE),
+    _Row(Excuse.MODEL_OUTPUT, _is_unagreed, "the script may be the cause"),
+    _Row(
+        Excuse.FORCED_CALL,
+        _call_was_forced,
+        "to force a call, the server may hold the model to a format that its script is not in",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(Excuse.CRASH, lambda situation: situation.crashed, "the server died"),
+)

@@ -1,0 +1,57 @@
+"""What each client is. Rules name the clients that they break, so a new one starts with no claim."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    heading: str
+    """Its name in a table."""
+    label: str
+    """Its name in a sentence."""
+    apis: tuple[str, ...]
+    always_streams: bool
+
+    def can_send(self, api: str, stream: bool) -> bool:
+        return api in self.apis and (stream or not self.always_streams)
+
+
+PROFILES = {
+    profile.name: profile
+    for profile in (
+        Profile("codex", "Codex", "Codex", ("responses",), always_streams=True),
+        Profile("opencode", "opencode", "opencode", ("chat",), always_streams=True),
+        Profile("openai-sdk", "OpenAI SDK", "the OpenAI SDK", ("chat", "responses"), always_streams=False),
+    )
+}
+
+
+def profile_of(client: str) -> Profile:
+    """A client that only a later release knows is shown by its stored name."""
+    return PROFILES.get(client) or Profile(client, client, client, (), always_streams=False)
+
+
+def labels(clients: Iterable[str]) -> str:
+    return ", ".join(profile_of(client).label for client in clients)
+
+
+class Client(StrEnum):
+    """The names of the profiles, for rules."""
+
+    CODEX = "codex"
+    OPENCODE = "opencode"
+    SDK = "openai-sdk"
+
+    @property
+    def label(self) -> str:
+        return PROFILES[self].label
+
+    def speaks(self, api: str) -> bool:
+        return api in PROFILES[self].apis
+
+
+# Written out, so that a new profile does not join it.
+OPENAI_CLIENTS = frozenset({Client.CODEX, Client.OPENCODE, Client.SDK})

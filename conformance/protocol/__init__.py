@@ -1,0 +1,1 @@
+"""What every API implements, and the values that all of them share."""

@@ -1,0 +1,95 @@
+"""The interface of an API. Everything that differs between APIs is behind it."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from conformance.core.jsonvalues import Json, show
+from conformance.protocol.constraints import RequestConstraints
+from conformance.protocol.prompt import Prompt, TextMessage
+from conformance.protocol.turn import Payload, Turn
+from conformance.records.tools import Tool
+from conformance.wire.secrets import bearer
+
+
+class Parsed(Protocol):
+    """An API's reading of a response. Its own rules know what else it holds."""
+
+    @property
+    def turn(self) -> Turn: ...
+
+
+@dataclass(frozen=True)
+class ProposedCall:
+    """Anything in a response that a client might run."""
+
+    name: Any
+    namespace: Any
+    arguments: str
+    only_announced: bool = False
+    """It opens a call whose arguments may follow."""
+
+
+@dataclass(frozen=True)
+class SdkResult:
+    """What the vendor's SDK made of a stream."""
+
+    raised: Exception | None = None
+    text: str = ""
+    calls: tuple[tuple[str, str, str], ...] = ()
+    """The id, name and arguments of each."""
+
+
+@dataclass(frozen=True)
+class Sdk:
+    client: str
+    """The name of its profile."""
+    package: str
+    replay: Callable[[bytes], SdkResult]
+
+
+class Api(Protocol):
+    """Subclass it to inherit the defaults, and pass an instance to `register_api`."""
+
+    name: str
+    path: str
+    """Below the base URL."""
+    limit_fields: tuple[str, ...]
+    """The request fields that limit the output; we send the first."""
+    end_marker: str | None = None
+    """The data of an event that is not JSON and ends the stream."""
+    sdk: Sdk | None = None
+
+    def auth(self, key: str) -> dict[str, str]:
+        return bearer(key)
+
+    def cannot_express(self, tools: Sequence[Tool]) -> str | None:
+        """Why a request cannot offer these tools."""
+        return None
+
+    def write_request(self, prompt: Prompt) -> Json:
+        """The body, short of the output limit and the case's raw fields."""
+
+    def write_probe(self, model: str, question: str, stream: bool) -> Json:
+        """The plainest request that a server could accept."""
+        return self.write_request(Prompt(model, [TextMessage("user", [question])], stream))
+
+    def read_constraints(self, body: Json) -> RequestConstraints:
+        """From a request's body, which may be invalid in any way."""
+
+    def parse(self, payloads: Sequence[Payload], streamed: bool) -> Parsed:
+        """As leniently as it can: faults are for the rules to find."""
+
+    def recognises(self, payloads: Sequence[Payload]) -> bool:
+        """Whether these look like its events or its body, for a saved response with no request."""
+
+    def event_labels(self, payload: Payload) -> Iterable[str]:
+        """What a snapshot says of one event."""
+        return [show(payload.event_name)]
+
+    def proposed_calls(self, objects: Sequence[Json]) -> Iterable[ProposedCall]:
+        """Every call, wherever it stands. A real client gets no response with one that is not the script's."""
+
+    def public_words(self) -> Collection[str]:
+        """Field names and constants of its responses, which are never blanked as secrets."""
+        return ()

@@ -1,0 +1,38 @@
+"""Kinds of error that need not be the server's fault, told by their wording."""
+
+import re
+
+from conformance.protocol.response import DecodedResponse
+
+_OVERFLOW = re.compile(
+    r"context[ _-]?(length|size|window|limit)|exceed\w*[ _](the )?(available |maximum )?context"
+    r"|maximum context|(prompt|input) (is )?too (long|large)|too many (input )?tokens"
+    r"|max(imum)?[ _](model|sequence|prompt)[ _]len",
+    re.I,
+)
+_THROTTLE = re.compile(r"rate[ _-]?limit|overloaded|insufficient[ _](quota|credit|balance)", re.I)
+_MODEL = re.compile(
+    r"tool_use_failed|failed_generation|json_validate_failed|content[ _](filter|policy)"
+    r"|(does not|doesn't) support (tools|tool |function|thinking)|support tool use"
+    r"|not supported with this model",
+    re.I,
+)
+
+
+def _says(response: DecodedResponse, pattern: re.Pattern[str]) -> bool:
+    failure = response.turn.failure
+    if failure is None and response.ok:
+        return False
+    return bool(pattern.search(f"{response.error_text[:2000]} {failure.code if failure else ''}"))
+
+
+def is_context_overflow(response: DecodedResponse) -> bool:
+    return _says(response, _OVERFLOW)
+
+
+def is_throttled(response: DecodedResponse) -> bool:
+    return _says(response, _THROTTLE)
+
+
+def blames_the_model(response: DecodedResponse) -> bool:
+    return _says(response, _MODEL)

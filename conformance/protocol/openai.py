@@ -1,0 +1,86 @@
+"""What OpenAI's APIs have in common, for their packages to share."""
+
+import threading
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import httpx
+
+from conformance.core.jsonvalues import Json, as_dict, as_int, as_text
+from conformance.protocol.api import SdkResult
+from conformance.protocol.constraints import OfferedTool
+from conformance.protocol.prompt import Prompt
+from conformance.protocol.turn import Usage
+from conformance.records.tools import Tool
+from conformance.wire.sse import Span
+
+if TYPE_CHECKING:
+    import openai
+
+DONE = "[DONE]"
+# The SDK builds its models on first use, which is not thread-safe, and neither is catching warnings.
+_SDK_LOCK = threading.Lock()
+# The SDK's line splitting is quadratic in the size of a read, so it gets pieces as from a socket.
+_READ_SIZE = 16384
+
+
+def function_fields(tool: Tool) -> Json:
+    fields = {
+        "name": tool.name,
+        "description": tool.description,
+        "parameters": tool.parameters,
+        "strict": tool.strict,
+    }
+    return {key: value for key, value in fields.items() if value is not None} | tool.extra
+
+
+def common_fields(prompt: Prompt) -> Json:
+    body = (prompt.shape.fields if prompt.shape else {}) | {"stream": prompt.stream}
+    if not prompt.stream:
+        body.pop("stream_options", None)
+    if isinstance(prompt.settings.tool_choice, str):
+        body["tool_choice"] = prompt.settings.tool_choice
+    if prompt.settings.parallel_tool_calls is not None:
+        body["parallel_tool_calls"] = prompt.settings.parallel_tool_calls
+    return body
+
+
+def offered_tool(function: Json, namespace: str | None = None, custom: bool = False) -> OfferedTool:
+    schema = function.get("parameters") if function.get("strict") is True else None
+    return OfferedTool(as_text(function.get("name")), namespace, custom, schema)
+
+
+def required_schema(kind: Any, described: Json) -> Json | None:
+    """The schema that an output format of this type holds the text to."""
+    if kind == "json_schema" and described.get("strict") is True:
+        return as_dict(described.get("schema"))
+    return {"type": "object"} if kind == "json_object" else None
+
+
+def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage | None:
+    if not isinstance(usage, dict):
+        return None
+    reasoning = as_int(as_dict(usage.get(f"{output_key}_details")).get("reasoning_tokens")) or 0
+    counts = [as_int(usage.get(key)) for key in (input_key, output_key, "total_tokens")]
+    return Usage(counts[0], counts[1], counts[2], reasoning, span)
+
+
+def replay_through_sdk(read: "Callable[[openai.OpenAI], SdkResult]", body: bytes) -> SdkResult:
+    """Calls `read` with a client that gets `body` for any request. Nothing is sent."""
+
+    def respond(_: httpx.Request) -> httpx.Response:
+        pieces = (body[start : start + _READ_SIZE] for start in range(0, len(body), _READ_SIZE))
+        return httpx.Response(200, headers={"content-type": "text/event-stream"}, content=pieces)
+
+    with _SDK_LOCK, warnings.catch_warnings(action="ignore"):
+        import openai  # Slow, and only streams need it.
+
+        http: Any = httpx.Client(transport=httpx.MockTransport(respond), trust_env=False)
+        client = openai.OpenAI(
+            api_key="unused", base_url="http://replay.invalid", http_client=http, max_retries=0
+        )
+        try:
+            return read(client)
+        except Exception as error:  # Whatever the SDK raises, its users would get.
+            return SdkResult(raised=error)

@@ -1,0 +1,1 @@
+"""The engine as a pytest session: items, xdist's workers, and syrupy's snapshots."""

@@ -1,0 +1,57 @@
+"""Collects cases in place of test files, in whichever process runs them."""
+
+import itertools
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+import pytest
+
+from conformance.catalog.case import Case
+from conformance.engine.selection import Selection
+from conformance.pytest_adapter.items import SHARED, CaseItem, Family, marks_of
+
+
+class CaseCollection:
+    def __init__(self, config: pytest.Config, selection: Selection) -> None:
+        self._cases = _under_the_given_paths(selection.chosen, config)
+        # syrupy expects a snapshot to be named after a test function and its file.
+        config.addinivalue_line("filterwarnings", r"ignore:\s*Can not relate snapshot")
+        for mark in sorted(
+            {mark for case in selection.catalog for mark in marks_of(case)} | {"costly", "alone"}
+        ):
+            config.addinivalue_line("markers", f"{mark}: conformance cases")
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        if not isinstance(collector, pytest.Session):
+            return None
+        shared = collector.config.stash.get(SHARED, None)
+        cases = shared.context.playable(self._cases, shared.options) if shared else self._cases
+        collectors: list[pytest.Item | pytest.Collector] = []
+        for name, members in itertools.groupby(cases, key=lambda case: case.family):
+            family = Family.from_parent(collector, name=name, nodeid=name, path=Path(collector.path, name))
+            family.cases = list(members)
+            collectors.append(family)
+        return pytest.CollectReport(collector.nodeid, "passed", None, collectors)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, CaseItem) and item.finished and (report.when == "call" or not report.passed):
+            # Text on the report is all that xdist carries back to the controller.
+            vars(report).update(
+                conformance=item.finished.model_dump_json(),
+                conformance_outcome=str(item.finished.result.outcome),
+            )
+            item.finished = None
+        return report
+
+
+def _under_the_given_paths(cases: Sequence[Case], config: pytest.Config) -> Sequence[Case]:
+    here = config.invocation_params.dir
+    paths = [(here / arg).resolve() for arg in config.args]
+    if config.args_source is not config.ArgsSource.ARGS or here.resolve() in paths:
+        return cases
+    return [case for case in cases if any(map(case.path.resolve().is_relative_to, paths))]

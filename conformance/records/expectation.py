@@ -1,0 +1,35 @@
+"""What a case expects of one answer. It is saved with the exchange, so a run can be judged again."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from conformance.records.base import StoredModel, stored_as
+
+
+class ExpectedCall(StoredModel):
+    name: str
+    namespace: str | None = None
+    arguments: dict[str, Any] = {}
+
+
+class Expectation(StoredModel):
+    answer: Literal["served", "cut", "refused", "served-or-refused", "overflow"] = "served"
+    reasoning: str = ""
+    text: str = ""
+    calls: list[ExpectedCall] = []
+    exact_reasoning: bool = False
+    exact_text: bool = False
+    agreed: bool = True
+    contrary: bool = False
+    """The model resists the request, so only the request's demands are judged."""
+    needs_script: bool = False
+    tripwire_messages: Annotated[dict[str, str], stored_as("alarms")] = {}
+    """What the scripted model says when its prompt is wrong, and what that means."""
+    # Older files lack the field. There, one message is for the cue and any other for a tripwire.
+    has_tripwire: bool = Field(default_factory=lambda fields: len(fields.get("tripwire_messages", ())) > 1)
+    more_input: int | None = None
+    least_input: int = 0
+    """The prompt has at least this many tokens."""
+    twin: bool = False
+    """This is the request before, with streaming switched."""

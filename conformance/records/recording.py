@@ -1,0 +1,40 @@
+"""All that happened when a case was played; the file that `--report` saves for each case."""
+
+from typing import Annotated, Literal
+
+from conformance.records.base import StoredModel, stored_as
+from conformance.records.exchange import Exchange
+from conformance.records.expectation import Expectation
+from conformance.records.terms import Mode
+
+
+class RecordedStep(StoredModel):
+    exchange: Exchange
+    expected: Expectation
+
+
+class Attempt(StoredModel):
+    """One playing of a case."""
+
+    steps: list[RecordedStep] = []
+    finished: bool = True
+    """False if later turns could not be played."""
+    crash: Annotated[str | None, stored_as("death")] = None
+    """How the server died, with the end of its log."""
+    snapshot_diff: str | None = None
+    task_fault: str | None = None
+    """Why a real client did not get its task done."""
+
+
+class CaseRecording(StoredModel):
+    format: Literal[1] = 1
+    id: str
+    api: str
+    mode: Mode
+    purpose: str = ""
+    sources: list[str] = []
+    needed_by: list[str] = []
+    unsupported: str | None = None
+    """Why nothing was sent."""
+    attempts: Annotated[list[Attempt], stored_as("trials")]
+    """One for each repeat."""

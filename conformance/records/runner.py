@@ -1,0 +1,100 @@
+"""A runner file: how to build, start and recognise one server."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+# `{{end}}` and `${name}` belong to other languages, and are left alone.
+PLACEHOLDER = re.compile(r"(?<![{$])\{([a-z_]+)\}")
+_PLACEHOLDERS = frozenset(
+    {"binary", "context", "dialect", "folder", "gguf", "here", "model", "port", "python", "threads"}
+)
+
+_TEXT, _NAME, _URL_PATH = r"^[^\x00]*$", r"^\w[\w.-]*$", r"^/[!-~]*$"
+_GLOB = r"^\w[\w.-]*(/(\*|\w[\w.-]*))*$"
+PATTERN_IN_WORDS = {
+    _GLOB: "must be a path inside the cache, where * stands for one folder",
+    _TEXT: "must hold no NUL character",
+    _NAME: "must be a name of letters, digits, _, . and -",
+    _URL_PATH: "must start with / and hold no spaces",
+}
+
+Word = Annotated[str, StringConstraints(pattern=_TEXT)]
+Name = Annotated[str, StringConstraints(pattern=_NAME)]
+UrlPath = Annotated[str, StringConstraints(pattern=_URL_PATH)]
+Command = Annotated[list[Word], Field(min_length=1)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class Binary(_Table):
+    name: Word
+    cached: Annotated[str, StringConstraints(pattern=_GLOB)] | None = None
+    install: str | None = None
+
+
+class Need(_Table):
+    program: Word
+    install: str
+
+
+class Build(_Table):
+    llama_cpp_python: Name
+    cmake_args: list[Word] = []
+    needs: list[Need] = []
+
+
+class Device(_Table):
+    backend: Literal["cpu", "cuda", "vulkan", "rocm", "metal", "sycl"]
+    system: Literal["Darwin", "Linux"] | None = None
+    probe: Command | None = None
+    pattern: re.Pattern[str] = re.compile(".+")
+
+
+class Runner(_Table):
+    name: str
+    here: Path
+    description: str = ""
+    command: Command
+    args: list[Word] = []
+    ready: UrlPath = "/v1/models"
+    base: UrlPath = "/v1"
+    model: Word = "scripted"
+    start_timeout: int = Field(default=300, ge=1, le=86400)
+    setup: list[Command] = []
+    version: Command | None = None
+    env: dict[Name, Word] = {}
+    files: dict[Name, str] = {}
+    dialects: dict[str, dict[Name, str]] = {}
+    binary: Binary | None = None
+    requirements: list[Word] = []
+    build: Build | None = None
+    device: Device | None = None
+
+    @property
+    def is_reference(self) -> bool:
+        return "conformance.reference" in self.command
+
+    def _templates(self) -> Iterator[str]:
+        for command in (self.command, self.args, self.version or [], *self.setup):
+            yield from command
+        for table in (self.env, self.files, *self.dialects.values()):
+            yield from table.values()
+
+    @model_validator(mode="after")
+    def _check_placeholders(self) -> Self:
+        used = {name for text in self._templates() for name in PLACEHOLDER.findall(text)}
+        if unknown := sorted(used - _PLACEHOLDERS):
+            raise ValueError(
+                f"unknown placeholder {{{unknown[0]}}}; known: {', '.join(sorted(_PLACEHOLDERS))}"
+            )
+        if "port" not in used:
+            raise ValueError("nothing tells the server its {port}")
+        if ("binary" in used) != (self.binary is not None):
+            raise ValueError("{binary} and the [binary] table go together")
+        return self

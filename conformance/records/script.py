@@ -1,0 +1,89 @@
+"""What the model says, in no particular dialect."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from conformance.records.base import Spec
+
+END_OF_TURN = "<end-of-turn>"
+
+
+class Cut(Spec):
+    """One token boundary inside the first occurrence of some text, as the dialect writes it."""
+
+    inside: str = Field(min_length=1)
+    after: int = Field(ge=1)
+    """How many UTF-8 bytes of `inside` come before the boundary."""
+
+
+class Write(Spec):
+    """How a part is spelt and split into tokens. None of this changes its value."""
+
+    escape: Literal["raw", "ascii"] = "raw"
+    """`ascii` writes every other character of a JSON string as \\uXXXX."""
+    spacing: Literal["spaced", "compact", "indented"] = "spaced"
+    split: Literal["words", "whole", "every-character", "every-byte"] = "words"
+    cut: Cut | None = None
+
+
+class Reasoning(Spec):
+    reasoning: str
+    exact: bool = False
+    """On any model, nothing else counts as cooperating."""
+    write: Write = Write()
+
+
+class Text(Spec):
+    text: str
+    exact: bool = False
+    """On any model, the answer has to contain this text to count as cooperating."""
+    write: Write = Write()
+
+
+class Call(Spec):
+    call: str
+    namespace: str | None = None
+    arguments: dict[str, Any] = {}
+    write: Write = Write()
+
+
+class Raw(Spec):
+    """Tokens as they are, by dialect. The case is left out for a dialect that is not listed."""
+
+    raw: dict[str, list[str]]
+
+
+def _kind_of_part(value: Any) -> str | None:
+    keys = value if isinstance(value, dict) else getattr(value, "__dict__", ())
+    return next((key.title() for key in ("reasoning", "text", "call", "raw") if key in keys), None)
+
+
+Part = Annotated[
+    Annotated[Reasoning, Tag("Reasoning")]
+    | Annotated[Text, Tag("Text")]
+    | Annotated[Call, Tag("Call")]
+    | Annotated[Raw, Tag("Raw")],
+    Discriminator(
+        _kind_of_part,
+        custom_error_type="part",
+        custom_error_message="needs `reasoning`, `text`, `call` or `raw`",
+    ),
+]
+
+
+class Tripwire(Spec):
+    """Makes the prompt observable: the model says that it tripped, in place of its script."""
+
+    missing: str | None = Field(default=None, min_length=8)
+    """Trips when the rendered prompt lacks this phrase."""
+    found: str | None = Field(default=None, min_length=8)
+    """Trips when the rendered prompt holds this phrase; `<end-of-turn>` is what closes an assistant's turn."""
+    means: str
+    """What the server did wrong, for the finding."""
+
+    @model_validator(mode="after")
+    def _one_phrase(self) -> Self:
+        if (self.missing is None) == (self.found is None):
+            raise ValueError("needs one of `missing` and `found`")
+        return self

@@ -1,0 +1,22 @@
+"""The circumstances in which a rule's finding is set aside. `judge/policy.py` says when each holds."""
+
+from enum import Enum, auto
+
+
+class Excuse(Enum):
+    UNAGREED = auto()
+    """The case has no agreed answer."""
+    CONTEXT_TOO_SMALL = auto()
+    """The error says that the prompt does not fit, which may be true."""
+    MODEL_BLAMED = auto()
+    """The error says that a real model failed or lacks a feature."""
+    TWINS_DIVERGED = auto()
+    """The model left its script, and may have written different things for the two requests."""
+    MALFORMED_OUTPUT = auto()
+    """The script breaks the model's format on purpose, which no server can foresee."""
+    MODEL_OUTPUT = auto()
+    """A model that is not scripted, or a script that is malformed, could have caused it."""
+    FORCED_CALL = auto()
+    """To force a call, the server may have held the model to a format that its script is not in."""
+    CRASH = auto()
+    """The server died, and this is how that looks to a client."""

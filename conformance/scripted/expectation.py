@@ -1,0 +1,36 @@
+"""What a case expects of each of its turns, with what the model says when its prompt is wrong."""
+
+from conformance.catalog import Case
+from conformance.records.expectation import Expectation, ExpectedCall
+from conformance.records.script import Call, Reasoning, Text
+from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, TRIPPED
+from conformance.scripted.scripts import has_script
+
+
+def expectation(case: Case, index: int) -> Expectation:
+    turn = case.spec.turns[index]
+    reasoning = [part for part in turn.expected_reply if isinstance(part, Reasoning)]
+    text = [part for part in turn.expected_reply if isinstance(part, Text)]
+    calls = [part for part in turn.expected_reply if isinstance(part, Call)]
+    messages = {NO_CUE: "the last message never reached the model"}
+    if turn.tripwire:
+        messages[TRIPPED] = turn.tripwire.means
+    if any(call.namespace for call in calls):
+        messages[NAMESPACE_DROPPED] = "the functions of a namespace were dropped"
+    return Expectation(
+        answer=turn.expect.answer,
+        reasoning="".join(part.reasoning for part in reasoning),
+        text="".join(part.text for part in text),
+        calls=[
+            ExpectedCall(name=call.call, namespace=call.namespace, arguments=call.arguments) for call in calls
+        ],
+        exact_reasoning=any(part.exact for part in reasoning),
+        exact_text=any(part.exact for part in text),
+        agreed=turn.expect.agreed,
+        contrary=turn.contrary is not None,
+        needs_script=turn.needs_script,
+        has_tripwire=len(messages) > 1 and has_script(turn),
+        tripwire_messages=messages if has_script(turn) else {},
+        more_input=turn.expect.more_input,
+        least_input=turn.filler,
+    )

@@ -1,0 +1,67 @@
+"""Shows a run's events."""
+
+import contextlib
+import json
+import time
+from collections import Counter
+from collections.abc import Collection
+
+from conformance.core.errors import ConformanceError, ExitCode
+from conformance.core.files import read_text, write_atomically
+from conformance.core.jsonvalues import parse_object
+from conformance.core.paths import pytest_cache
+from conformance.core.signals import stopping_on_signals
+from conformance.core.text import counted, one_line, say
+from conformance.engine.events import CaseFinished, RunFinished, RunStarted
+from conformance.engine.failure import explain_status, gate_status
+from conformance.engine.run import run_events
+from conformance.options import RunOptions
+from conformance.records.results import Run
+from conformance.results.summary import describe_target, summarise
+from conformance.terminal.progress import progress_bar
+
+# In pytest's words and order, so that the last line is the same with and without its options.
+_TALLY_ORDER = ("failed", "passed", "skipped", "xfailed", "error")
+
+
+def run_in_terminal(options: RunOptions) -> int:
+    started, tally, failures = time.monotonic(), Counter[str](), []
+    with stopping_on_signals(), contextlib.ExitStack() as stack:
+        for event in stack.enter_context(contextlib.closing(run_events(options, say))):
+            match event:
+                case RunStarted(target, cases, baseline):
+                    print(f"conformance: {describe_target(target)}", flush=True)
+                    advance = stack.enter_context(progress_bar(len(cases)))
+                case CaseFinished(result=result):
+                    status = gate_status(result, baseline, options.update_baseline)
+                    tally[status] += 1
+                    advance(_in_words(tally))
+                    if status in ("failed", "error"):
+                        failures.append((result.id, explain_status(event, baseline, options, target)))
+                case RunFinished(run):
+                    _remember_failures(run, {case_id for case_id, _ in failures})
+    for case_id, text in failures:
+        print(f"\n{f' {one_line(case_id)} ':_^80}\n{text}")
+    print("", *summarise(run), sep="\n")
+    if options.report:
+        print(one_line(f"report: {options.report}"))
+    print(f"{_in_words(tally) or 'no case ran'} in {time.monotonic() - started:.2f}s")
+    return run.exit_code or ExitCode.OK
+
+
+def _in_words(tally: Counter[str]) -> str:
+    return ", ".join(
+        counted(tally[word], word) if word == "error" else f"{tally[word]} {word}"
+        for word in _TALLY_ORDER
+        if tally[word]
+    )
+
+
+def _remember_failures(run: Run, failed: Collection[str]) -> None:
+    """In pytest's cache, where a later `--lf` looks."""
+    path = pytest_cache() / "v" / "cache" / "lastfailed"
+    nodes = {result.id: f"{result.family}::{result.id}" for result in run.results}
+    with contextlib.suppress(ConformanceError):  # The cache may be read-only.
+        earlier = (parse_object(read_text(path)) or {}) if path.exists() else {}
+        last_failed = (earlier.keys() - nodes.values()) | {nodes[case_id] for case_id in failed}
+        write_atomically(path, json.dumps(dict.fromkeys(sorted(last_failed), True)))

@@ -1,0 +1,97 @@
+"""The second promise: what a release stored still opens, whole. The files are as commit 8cbad25 wrote them."""
+
+import json
+import lzma
+import tomllib
+from pathlib import Path
+
+from conformance import judge_saved, run_suite
+from conformance.catalog.load import load_catalog
+from conformance.core.yamlfile import load_yaml
+from conformance.dialects.load import load_dialect
+from conformance.engine.snapshots import snapshot_file, transcript
+from conformance.launch.runner import load_runner
+from conformance.results.baseline import Baseline
+from conformance.results.compact import load_report
+from conformance.results.store import load_recording, load_run
+from conformance.scripted.scripts import scripts_digest
+from scripts.install_servers import install_llama_cpp
+from tests.support.command import need, run
+
+FILES = Path(__file__).with_name("format-1")
+
+
+def lost(stored, read, at=""):
+    """The places where `read` lacks or changes something of `stored`."""
+    if isinstance(stored, dict) and isinstance(read, dict):
+        return [place for key in stored for place in lost(stored[key], read.get(key, ...), f"{at}.{key}")]
+    if isinstance(stored, list) and isinstance(read, list) and len(stored) == len(read):
+        return [
+            place
+            for n, pair in enumerate(zip(stored, read, strict=True))
+            for place in lost(*pair, f"{at}[{n}]")
+        ]
+    return [] if stored == read else [at]
+
+
+def dumped(model):
+    return json.loads(model.model_dump_json())
+
+
+def test_the_comparison_sees_a_loss():
+    assert lost({"a": [1, {"b": None}], "c": 2}, {"a": [1, {}], "c": 3}) == [".a[1].b", ".c"]
+
+
+def test_a_case():
+    cases = load_catalog([FILES / "cases"])
+    assert [case.id for case in cases] == (FILES / "ids.txt").read_text().split()
+    assert lost(load_yaml(cases[0].path).data, dumped(cases[0].spec)) == []
+    assert scripts_digest(cases, load_dialect("hermes")) == (FILES / "scripts-digest.txt").read_text().strip()
+
+
+def test_a_runner():
+    stored = tomllib.loads((FILES / "runner.toml").read_text())
+    del stored["extends"]
+    assert lost(stored, dumped(load_runner(str(FILES / "runner.toml")))) == []
+
+
+def test_a_baseline():
+    entries = load_yaml(FILES / "baseline.yaml").data["known_failures"]
+    reasons = Baseline.load(FILES / "baseline.yaml").reasons
+    assert [reasons[entry["case"]][entry["rule"]] for entry in entries] == [
+        entry.get("reason") for entry in entries
+    ]
+
+
+def test_a_report_and_its_exchanges():
+    report = FILES / "report"
+    assert lost(json.loads((report / "results.json").read_bytes()), dumped(load_run(report))) == []
+    for path in (report / "exchanges").rglob("*.json"):
+        assert lost(json.loads(path.read_bytes()), dumped(load_recording(path))) == []
+    stored, again = load_run(report).results, judge_saved(report).results
+    assert [(r.id, r.outcome, r.failed_rules) for r in again] == [
+        (r.id, r.outcome, r.failed_rules) for r in stored
+    ]
+
+
+def test_snapshots():
+    for result in load_run(FILES / "report").results:
+        (attempt,) = load_recording(FILES / "report" / result.record).attempts
+        assert transcript(attempt) == snapshot_file(FILES / "snapshots", result.id).read_text()
+
+
+def test_a_compact_file(tmp_path):
+    path = FILES / "compact.json.xz"
+    assert lost(json.loads(lzma.decompress(path.read_bytes())), dumped(load_report(path))) == []
+    assert run("scorecard", path, FILES / "report", "-o", tmp_path).returncode == 0
+
+
+def test_the_case_runner_and_baseline_still_make_a_run():
+    need("micromamba")
+    options = {
+        "cases": FILES / "cases",
+        "baseline": FILES / "baseline.yaml",
+        "snapshots": FILES / "snapshots",
+    }
+    finished = run_suite(runner=FILES / "runner.toml", server_binary=install_llama_cpp(9222), **options)
+    assert (finished.exit_code, len(finished.results)) == (0, 4)

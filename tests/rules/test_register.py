@@ -1,0 +1,77 @@
+"""Rules of one's own: refused if they cannot run, and never able to fail a server by a bug."""
+
+from __future__ import annotations
+
+import pytest
+
+from conformance import Client, Level, Problem, RuleError, rule
+from conformance.judge.verdict import judge
+from conformance.profiles import PROFILES, Profile
+from conformance.rulebook.subjects import Subject
+from conformance.rules import RULES
+from conformance.rules.subjects import Served
+from tests.rules.build import CHAT, case, fired, says
+
+
+@pytest.fixture(autouse=True)
+def _own_register():
+    before = set(RULES)
+    yield
+    for added in set(RULES) - before:
+        del RULES[added]
+
+
+def test_a_postponed_annotation_is_resolved():
+    @rule("mine.greets", Level.MUST, breaks={Client.OPENCODE})
+    def check(served: Served) -> NotImported:  # noqa: F821
+        if "Hello" in served.turn.text:
+            yield Problem("it greets")
+
+    assert fired(case(says(CHAT))) == {"mine.greets"}
+
+
+def no_annotation(subject): ...
+def no_subject(subject: str): ...
+def the_base(subject: Subject): ...
+def unknown(subject: Nowhere): ...  # noqa: F821
+def two(subject: Served, other): ...
+async def waits(subject: Served): ...
+def good(subject: Served): ...
+
+
+@pytest.mark.parametrize("check", [no_annotation, no_subject, the_base, unknown, two, waits])
+def test_a_rule_that_cannot_run_is_refused(check):
+    with pytest.raises(RuleError, match=r"mine\.x"):
+        rule("mine.x", Level.NOTE)(check)
+    assert "mine.x" not in RULES
+
+
+@pytest.mark.parametrize(
+    ("rule_id", "level", "more", "message"),
+    [
+        ("http.utf8", Level.NOTE, {}, "already a rule named http.utf8"),
+        ("two words", Level.NOTE, {}, "not a rule id"),
+        ("mine.x", "fatal", {}, "must, should, note"),
+        ("mine.x", Level.MUST, {"breaks": {"codecs"}}, "codex"),
+    ],
+)
+def test_bad_metadata_is_refused(rule_id, level, more, message):
+    with pytest.raises(RuleError, match=message):
+        rule(rule_id, level, **more)(good)
+    assert RULES["http.utf8"].level is Level.MUST
+
+
+def test_a_rule_that_raises_is_an_error_and_no_failure():
+    @rule("mine.buggy", Level.MUST)
+    def check(served: Served):
+        yield Problem(served.turn.calls[0].name)
+
+    result = judge(case(says(CHAT)))
+    assert (result.outcome, result.findings) == ("error", [])
+    assert result.reason.startswith("the rule mine.buggy raised IndexError")
+
+
+def test_a_new_client_inherits_no_claim(monkeypatch):
+    monkeypatch.setitem(PROFILES, "new", Profile("new", "New", "New", ("chat",), always_streams=True))
+    (finding,) = judge(case(says(CHAT, "Other."))).findings
+    assert finding.breaks == [Client.SDK, Client.OPENCODE]
