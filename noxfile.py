@@ -59,6 +59,12 @@ def clients(session: nox.Session) -> None:
     session.run("pytest", "-m", "slow", "tests/clients", *session.posargs)
 
 
+@nox.session
+def strictness(session: nox.Session) -> None:
+    """Measure again which one-field changes break each real client."""
+    script(session, "strictness", *session.posargs)
+
+
 @nox.session(venv_backend="venv", reuse_venv=True)
 def transformers(session: nox.Session) -> None:
     """The scripted model as safetensors: every script under transformers, and the suite on `transformers serve`."""

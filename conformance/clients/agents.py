@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from conformance.clients.sandbox import BASE_URL
-from conformance.clients.task import MCP_SERVER, MCP_TOOL, SHELL_COMMAND, Task
+from conformance.clients.task import MCP_SERVER, MCP_TOOL, SHELL_COMMAND
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import as_dict, as_text, show
 from conformance.profiles import Client
@@ -21,13 +20,21 @@ Events = Sequence[dict[str, Any]]
 
 
 @dataclass(frozen=True)
+class Setup:
+    home: Path
+    base_url: str
+    mcp_command: list[str] | None
+    stream_retries: int = 1
+
+
+@dataclass(frozen=True)
 class Agent:
     client: Client
     package: Callable[[str, str], str]
     """For a version and a processor."""
     program: str
     """A pattern under node_modules."""
-    configure: Callable[[Task, Path], None]
+    configure: Callable[[Setup], None]
     arguments: tuple[str, ...]
     """The prompt follows them."""
     variables: dict[str, str]
@@ -35,8 +42,7 @@ class Agent:
     errors: Callable[[Events], list[str]]
 
 
-def _configure_codex(task: Task, home: Path) -> None:
-    command, *arguments = (json.dumps(word, ensure_ascii=False) for word in task.mcp_command)
+def _configure_codex(setup: Setup) -> None:
     # Codex's own sandbox cannot start in every namespace, and the server would get the blame.
     settings = f"""
 model = "{MODEL}"
@@ -53,19 +59,22 @@ features = {{plugins = false, apps = false, daemon_auto_start = false, daemon_up
 
 [model_providers.relay]
 name = "relay"
-base_url = "{BASE_URL}"
+base_url = "{setup.base_url}"
 wire_api = "responses"
 env_key = "RELAY_KEY"
 request_max_retries = 0
-stream_max_retries = 1
-
+stream_max_retries = {setup.stream_retries}
+"""
+    if setup.mcp_command:
+        command, *arguments = (json.dumps(word, ensure_ascii=False) for word in setup.mcp_command)
+        settings += f"""
 [mcp_servers.{MCP_SERVER}]
 command = {command}
 args = [{", ".join(arguments)}]
 startup_timeout_sec = {MCP_START_SECONDS}
 required = true
 """
-    write_atomically(home / ".codex" / "config.toml", settings)
+    write_atomically(setup.home / ".codex" / "config.toml", settings)
 
 
 def _codex_answers(events: Events) -> list[str]:
@@ -85,12 +94,13 @@ def _opencode_package(version: str, processor: str) -> str:
     return f"opencode-linux-{processor}{baseline}{libc}@{version}"
 
 
-def _configure_opencode(task: Task, home: Path) -> None:
+def _configure_opencode(setup: Setup) -> None:
     provider = {
         "npm": "@ai-sdk/openai-compatible",
-        "options": {"baseURL": BASE_URL, "apiKey": "none"},
+        "options": {"baseURL": setup.base_url, "apiKey": "none"},
         "models": {MODEL: {}},
     }
+    server = {"type": "local", "command": setup.mcp_command, "timeout": MCP_START_SECONDS * 1000}
     settings = {
         "autoupdate": False,
         "share": "disabled",
@@ -98,9 +108,7 @@ def _configure_opencode(task: Task, home: Path) -> None:
         "enabled_providers": ["relay"],
         "model": f"relay/{MODEL}",
         "provider": {"relay": provider},
-        "mcp": {
-            MCP_SERVER: {"type": "local", "command": task.mcp_command, "timeout": MCP_START_SECONDS * 1000}
-        },
+        "mcp": {MCP_SERVER: server} if setup.mcp_command else {},
         # Nobody is there to ask, so `ask` refuses. Unlike `deny`, it leaves the tool in the request.
         "permission": {
             "*": "ask",
@@ -109,7 +117,7 @@ def _configure_opencode(task: Task, home: Path) -> None:
             "invalid": "allow",
         },
     }
-    write_atomically(home / ".config" / "opencode" / "opencode.json", json.dumps(settings))
+    write_atomically(setup.home / ".config" / "opencode" / "opencode.json", json.dumps(settings))
 
 
 def _opencode_answers(events: Events) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from conformance.apis import api_named, decode_exchange
 from conformance.catalog import Case
 from conformance.clients import sandbox
-from conformance.clients.agents import AGENTS, Agent
+from conformance.clients.agents import AGENTS, Agent, Setup
 from conformance.clients.gate import stray_call
 from conformance.clients.install import install
 from conformance.clients.netns_entry import OUTPUT
@@ -43,7 +43,7 @@ def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: Gate = s
         task = Task(case, folder)
         command = [str(install(agent, version)), *agent.arguments, task.prompt]
         task.lay_out()
-        agent.configure(task, folder / "home")
+        agent.configure(Setup(folder / "home", sandbox.BASE_URL, task.mcp_command))
         relay = Relay(task, api_named(case.api), endpoint, model, gate)
         with (
             serve_relay_socket(relay, folder),

@@ -66,12 +66,14 @@ def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage
     return Usage(counts[0], counts[1], counts[2], reasoning, span)
 
 
-def replay_through_sdk(read: "Callable[[openai.OpenAI], SdkResult]", body: bytes) -> SdkResult:
+def replay_through_sdk(
+    read: "Callable[[openai.OpenAI], SdkResult]", body: bytes, content_type: str = "text/event-stream"
+) -> SdkResult:
     """Calls `read` with a client that gets `body` for any request. Nothing is sent."""
 
     def respond(_: httpx.Request) -> httpx.Response:
         pieces = (body[start : start + _READ_SIZE] for start in range(0, len(body), _READ_SIZE))
-        return httpx.Response(200, headers={"content-type": "text/event-stream"}, content=pieces)
+        return httpx.Response(200, headers={"content-type": content_type}, content=pieces)
 
     with _SDK_LOCK, warnings.catch_warnings(action="ignore"):
         import openai  # Slow, and only streams need it.

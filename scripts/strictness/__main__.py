@@ -1,0 +1,114 @@
+"""Rewrites each API's strictness.json."""
+
+import dataclasses
+import functools
+import itertools
+import json
+import math
+import sys
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import click
+
+import conformance
+from conformance.catalog.load import load_catalog
+from conformance.clients import sandbox
+from conformance.clients.agents import AGENTS
+from conformance.clients.install import install
+from conformance.clients.netns_entry import OUTPUT
+from conformance.core.files import write_atomically
+from conformance.core.text import say
+from conformance.launch.machine import cores
+from conformance.records.strictness import Effect, MeasuredField, Strictness
+from scripts.strictness import sdk
+from scripts.strictness.agents import SHELL_CALLS
+from scripts.strictness.chat import CHAT
+from scripts.strictness.exchange import Change
+from scripts.strictness.responses import RESPONSES
+
+_ROOT = Path(conformance.__file__).parents[1]
+
+
+@click.command()
+@click.argument("clients", nargs=-1)
+def main(clients: tuple[str, ...]) -> None:
+    """Measure CLIENTS (codex, opencode, openai-sdk; by default all), and keep the outcomes of the others."""
+    drivers = sorted({case.spec.driver for case in load_catalog() if case.spec.driver})
+    for good in (CHAT, RESPONSES):
+        path = _ROOT / "conformance" / "apis" / good.api / "strictness.json"
+        earlier = Strictness.model_validate_json(path.read_bytes()) if path.exists() else None
+        streamed, plain = good.fields(stream=True), good.fields(stream=False)
+        agents = [driver for driver in drivers if SHELL_CALLS[driver.partition("@")[0]][0] is good]
+        for client in (sdk.CLIENT, *agents):
+            if clients and client.partition("@")[0] not in clients:
+                _keep(client, [*streamed, *plain] if client == sdk.CLIENT else streamed, earlier)
+            elif client == sdk.CLIENT:
+                _note(client, streamed, [sdk.effect(good, True, change) for change in _changes(streamed)])
+                _note(client, plain, [sdk.effect(good, False, change) for change in _changes(plain)])
+            else:
+                _note(client, streamed, _measure_agent(client, _changes(streamed)))
+        lines = ",\n".join(field.model_dump_json(exclude_defaults=True) for field in (*streamed, *plain))
+        write_atomically(
+            path, f'{{"clients": {json.dumps([sdk.CLIENT, *agents])}, "fields": [\n{lines}\n]}}\n'
+        )
+
+
+def _changes(fields: Sequence[MeasuredField]) -> list[Change]:
+    return [Change(field.site, field.path, value_class) for field in fields for value_class in field.changes]
+
+
+def _note(client: str, fields: Sequence[MeasuredField], effects: Sequence[Effect | None]) -> None:
+    outcomes = [outcome for field in fields for outcome in field.changes.values()]
+    for outcome, effect in zip(outcomes, effects, strict=True):
+        if effect:
+            outcome[client] = effect
+    say(f"{client}: {effects.count(Effect.BREAKS):,} of {len(effects):,} changes break it")
+
+
+def _keep(client: str, fields: Sequence[MeasuredField], earlier: Strictness | None) -> None:
+    known = {(field.site, field.path): field.changes for field in earlier.fields} if earlier else {}
+    try:
+        effects = [known[each.site, each.path][each.value_class].get(client) for each in _changes(fields)]
+    except KeyError:
+        effects = []
+    if not (effects and earlier and client in earlier.clients):
+        raise click.UsageError(f"{client} has not been measured on today's changes; name it too")
+    _note(client, fields, effects)
+
+
+def _measure_agent(driver: str, changes: Sequence[Change]) -> list[Effect | None]:
+    client, _, version = driver.partition("@")
+    program = install(AGENTS[client], version)
+    size = math.ceil(len(changes) / cores())
+    shares = [changes[start : start + size] for start in range(0, len(changes), size)]
+    say(f"{driver}: trying {len(changes):,} changes")
+    with ThreadPoolExecutor() as pool:
+        return list(itertools.chain(*pool.map(functools.partial(_in_sandbox, client, program), shares)))
+
+
+def _in_sandbox(client: str, program: Path, changes: Sequence[Change]) -> list[Effect | None]:
+    with tempfile.TemporaryDirectory(prefix="conformance-strictness-", ignore_cleanup_errors=True) as name:
+        folder = Path(name)
+        (folder / "plan.json").write_text(json.dumps([dataclasses.astuple(change) for change in changes]))
+        (folder / "workspace").mkdir()
+        command = [
+            sys.executable,
+            "-m",
+            "scripts.strictness.agents",
+            client,
+            str(program),
+            str(folder / "plan.json"),
+        ]
+        variables = AGENTS[client].variables | {"PYTHONPATH": str(_ROOT)}
+        with sandbox.start(command, variables, folder, folder / "workspace") as process:
+            if process.wait():
+                raise click.ClickException(f"{client} could not be measured:\n{process.tail()}")
+        effects = map(json.loads, (folder / OUTPUT).read_text().splitlines())
+        return [Effect(effect) if effect else None for effect in effects]
+
+
+if __name__ == "__main__":
+    main()
