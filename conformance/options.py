@@ -5,6 +5,7 @@ Every pytest run on a machine loads this module, so it imports nothing heavy.
 
 import argparse
 import dataclasses
+import datetime
 import difflib
 import math
 import os
@@ -16,6 +17,9 @@ from typing import Any, Self
 from conformance.core.errors import InputError
 
 PREFIX = "conformance_"
+KEY_ADVICE = (
+    "a key is never given on the command line; put it in a variable, and name that with --api-key-env"
+)
 DEFAULT_RUNNER = "reference-cpu"
 _RUNNER_ONLY = ("server_binary", "server_arg", "template", "gguf")
 
@@ -34,6 +38,23 @@ def _above_zero(kind: type[int] | type[float], what: str) -> Callable[[str], flo
 
 def _path(text: str) -> Path:
     return Path(text).expanduser().absolute()
+
+
+def _word(text: str) -> str:
+    return text.strip().lower()
+
+
+def _mode(text: str) -> str:
+    if _word(text) not in ("scripted", "any-model"):
+        raise argparse.ArgumentTypeError("needs scripted or any-model")
+    return _word(text)
+
+
+def _date(text: str) -> str:
+    try:
+        return datetime.date.fromisoformat(text.strip()).isoformat()
+    except ValueError:
+        raise argparse.ArgumentTypeError("needs a date, as YYYY-MM-DD") from None
 
 
 _count, _amount = _above_zero(int, "a whole number"), _above_zero(float, "a number")
@@ -69,6 +90,7 @@ class RunOptions:
     endpoint: str | None = _one("URL", "the server to judge, such as localhost:8080")
     model: str | None = _one("NAME", "the model to ask for; needed where the endpoint lists several")
     api_key_env: str | None = _one("VAR", "the environment variable that holds the key")
+    api_key_header: str | None = _one("NAME", "send the key in this header, such as Azure's api-key")
     header: tuple[str, ...] = _many("K:V", "a header for every request; its value reaches no output")
     runner: str | None = _one("NAME", "build, start and judge this server; a name or a TOML file")
     server_binary: Path | None = _one("PATH", "the runner's program", _path)
@@ -79,7 +101,10 @@ class RunOptions:
     template: Path | None = _one("FILE", "a chat template for the runner's scripted model", _path)
     gguf: Path | None = _one("FILE", "a model for the runner, in place of the scripted one", _path)
     cases: tuple[Path, ...] = _many("DIR", "a folder of cases, in place of the shipped ones", _path)
-    case: tuple[str, ...] = _many("ID", "run only this case, family or expansion")
+    case: tuple[str, ...] = _many("ID", "run only this case, family or expansion; * stands for any text")
+    api: tuple[str, ...] = _many("NAME", "run only this API, and fail if the server lacks it", _word)
+    for_: tuple[str, ...] = _many("CLIENT", "run only what decides this client's verdict", _word)
+    mode: str | None = _one("MODE", "stop unless the server is in this mode: scripted or any-model", _mode)
     client: tuple[str, ...] = _many(
         "NAME", "also have the real codex or opencode do a task; scripted model only"
     )
@@ -89,6 +114,7 @@ class RunOptions:
     report: Path | None = _one("DIR", "write results.json and the exchanges here", _path)
     target_name: str | None = _one("NAME", "the server's name in the results")
     target_version: str | None = _one("VERSION", "the server's version in the results")
+    target_released: str | None = _one("DATE", "when that version was released, as YYYY-MM-DD", _date)
     baseline: Path | None = _one("FILE", "known failures; only a change from them fails the run", _path)
     update_baseline: bool = _switch("write this run's failures to the baseline, keeping its reasons")
     snapshots: Path | None = _one(
@@ -103,6 +129,8 @@ class RunOptions:
     @classmethod
     def parse(cls, **given: Any) -> Self:
         """Checks each value as the command line does. None stands for an option that is not given."""
+        if "for" in given:
+            given["for_"] = given.pop("for")
         values = {name: _parse(name, value) for name, value in given.items()}
         if values.get("endpoint") is None and values.get("runner") is None:
             values["runner"] = DEFAULT_RUNNER
@@ -118,6 +146,8 @@ class RunOptions:
                 raise InputError(f"{flag_of(name)} needs --runner; an endpoint already has its model")
         if self.gguf and self.template:
             raise InputError("--template is for the scripted model, and cannot go with --gguf")
+        if self.api_key_header and not self.api_key_env:
+            raise InputError("--api-key-header needs --api-key-env VAR")
         if self.update_baseline and not self.baseline:
             raise InputError("--update-baseline needs --baseline FILE")
 
@@ -126,7 +156,7 @@ OPTIONS: dict[str, _Option] = {each.name: each.metadata["option"] for each in da
 
 
 def flag_of(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return f"--{name.rstrip('_').replace('_', '-')}"
 
 
 def argparse_settings(name: str) -> dict[str, Any]:

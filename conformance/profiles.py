@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+ANYTHING_VALID = frozenset({"anything valid"})
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -14,6 +16,8 @@ class Profile:
     """Its name in a sentence."""
     apis: tuple[str, ...]
     always_streams: bool
+    sends: frozenset[str] = frozenset()
+    """What its requests can hold beyond messages and function tools; `catalog/senders.py` has the words."""
 
     def can_send(self, api: str, stream: bool) -> bool:
         return api in self.apis and (stream or not self.always_streams)
@@ -22,9 +26,32 @@ class Profile:
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("codex", "Codex", "Codex", ("responses",), always_streams=True),
-        Profile("opencode", "opencode", "opencode", ("chat",), always_streams=True),
-        Profile("openai-sdk", "OpenAI SDK", "the OpenAI SDK", ("chat", "responses"), always_streams=False),
+        Profile(
+            "codex",
+            "Codex",
+            "Codex",
+            ("responses",),
+            always_streams=True,
+            sends=frozenset(
+                {"developer messages", "namespaces", "hosted tools", "a JSON answer", "one call at a time"}
+            ),
+        ),
+        Profile(
+            "opencode",
+            "opencode",
+            "opencode",
+            ("chat",),
+            always_streams=True,
+            sends=frozenset({"whole schemas"}),
+        ),
+        Profile(
+            "openai-sdk",
+            "OpenAI SDK",
+            "the OpenAI SDK",
+            ("chat", "responses"),
+            always_streams=False,
+            sends=ANYTHING_VALID,
+        ),
     )
 }
 

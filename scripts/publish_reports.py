@@ -41,7 +41,7 @@ TARGETS = {
     "reference-cpu": Target("reference-cpu"),
     **{
         f"llama-server-{build}": Target("llama-server", partial(install_llama_cpp, build))
-        for build in (6441, 7327, 7880, 8606, 9222)
+        for build in (6441, 7327, 7880, 8606, 9222, "vendored")
     },
     "ollama": Target("ollama", install_ollama),
     "llama-cpp-python": Target("llama-cpp-python"),

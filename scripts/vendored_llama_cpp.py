@@ -11,7 +11,7 @@ from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.text import say
 from conformance.launch.machine import cores
-from conformance.launch.process import Process
+from conformance.launch.process import Process, output_of
 from conformance.launch.runner import load_runner
 
 # The server's web page is downloaded, and TLS is not needed on loopback.
@@ -58,6 +58,9 @@ def build_vendored() -> Path:
         _run("compiling llama-server, once; it takes about 12 CPU minutes", command, folder)
         shutil.move(build / "bin" / "llama-server", folder / "bin")
         shutil.rmtree(build)
+        # Its version, 1.0.0-dev, cannot be ordered among build numbers.
+        if date := output_of(["git", "-C", str(source), "log", "-1", "--format=%cs"]):
+            (folder / "released").write_text(date)
 
     make_once(folder, compile_it, say)
     return folder / "bin" / "llama-server"

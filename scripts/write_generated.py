@@ -17,6 +17,9 @@ from conformance.records.base import Spec, StoredModel
 from conformance.records.case import CaseSpec
 from conformance.records.recording import CaseRecording
 from conformance.records.results import Finding, Run
+from conformance.records.terms import CONCLUSIVE, Outcome
+from conformance.results.advice import OTHER_BUILDS
+from conformance.results.compact import load_report
 from conformance.rules import RULES
 
 ROOT = Path(__file__).parents[1]
@@ -30,6 +33,7 @@ def generated_files() -> dict[Path, str]:
         ROOT / "conformance/schemas/case.schema.json": _schema(CaseSpec),
         ROOT / "conformance/schemas/results.schema.json": _schema(Run),
         ROOT / "conformance/schemas/exchanges.schema.json": _schema(CaseRecording),
+        OTHER_BUILDS: _other_builds(),
         ROOT / "docs/rules.md": _rules(),
         ROOT / "docs/cases.md": _cases(),
     }
@@ -69,6 +73,24 @@ def _descriptions(model_name: str) -> dict[str, str]:
                 case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
                     descriptions[model.model_fields[name].serialization_alias or name] = text
     return descriptions
+
+
+def _other_builds() -> str:
+    builds: dict[str, dict[str, Any]] = {}
+    reports = [load_report(path) for path in sorted((ROOT / "reports").glob("*.xz"))]
+    for report in sorted(reports, key=lambda report: report.target.released or ""):
+        failures: dict[str, set[str]] = {}
+        for result in report.results:
+            for rule in result.failed_rules if result.outcome in CONCLUSIVE else {str(result.outcome)}:
+                failures.setdefault(rule, set()).add(f"{result.api} {result.case}")
+        failures.pop(Outcome.UNSUPPORTED, None)
+        builds.setdefault(f"{report.target.runner} {report.target.dialect}", {})[
+            report.target.version or ""
+        ] = {
+            "apis": sorted({str(result.api) for result in report.results if result.outcome in CONCLUSIVE}),
+            "failures": {rule: sorted(cases) for rule, cases in sorted(failures.items())},
+        }
+    return json.dumps({server: each for server, each in builds.items() if len(each) > 1}) + "\n"
 
 
 def _cell(text: str) -> str:

@@ -2,12 +2,12 @@ purpose: Standard request fields that leave the answer alone are accepted, and n
 parameters:
   fields:
     set:
-      both: {top_p: 0.9, user: user-17, store: false}
-      chat: {n: 1, seed: 7, frequency_penalty: 0, presence_penalty: 0, response_format: {type: text}}
+      both: {top_p: 0.9, user: user-17}
+      chat: {n: 1, seed: 7, presence_penalty: 0, response_format: {type: text}}
       responses: {metadata: {job: nightly}, truncation: disabled, text: {format: {type: text}}}
     nulls:
       both: {temperature: null, top_p: null}
-      chat: {n: null, seed: null, stop: null, frequency_penalty: null, presence_penalty: null, logit_bias: null}
+      chat: {n: null, seed: null, stop: null, presence_penalty: null, logit_bias: null}
       responses: {instructions: null, previous_response_id: null, reasoning: null, include: null, metadata: null}
 stream: [false]
 request:

@@ -1,10 +1,10 @@
 purpose: The same request gives the same text and call, streamed or not.
 stream: [true]
-tools: [write_file]
+tools: [save_file]
 turns:
   - user: Say what you are about to do, then write the word draft to status.txt.
     twin: true
     model:
       - text: I will write the status file.
-      - call: write_file
-        arguments: {path: status.txt, content: draft}
+      - call: save_file
+        arguments: {file: status.txt, text: draft}

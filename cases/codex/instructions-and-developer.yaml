@@ -11,7 +11,7 @@ turns:
       - developer: Distances are given in kilometres.
     user: About how long is the equator? One sentence, please.
     tripwire:
-      missing: a team of cartographers
-      means: the instructions never reached the model
+      missing: [a team of cartographers, Distances are given in kilometres]
+      means: the instructions or the developer message never reached the model
     model:
       - text: It is about 40,075 kilometres long.

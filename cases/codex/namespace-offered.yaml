@@ -19,6 +19,6 @@ turns:
   - user: Without calling anything, say whether you have a tool for tides.
     tripwire:
       missing: times of high water at one quay
-      means: the functions of a namespace tool never reached the model
+      means: the functions of a namespace were dropped
     model:
       - text: Yes, I can look up a tide table.

@@ -6,7 +6,7 @@ turns:
       - developer: Oven temperatures are given in Celsius.
     user: How hot should the oven be for a baguette? One sentence, please.
     tripwire:
-      missing: Oven temperatures are given in Celsius
-      means: the second developer message never reached the model
+      missing: [a team of bakers, Oven temperatures are given in Celsius]
+      means: one of the developer messages never reached the model
     model:
       - text: Bake it at about 240 degrees.

@@ -12,8 +12,8 @@ turns:
     model:
       - call: multiply
         arguments: {a: 612, b: 47}
-  - tools: [write_file]
+  - tools: [save_file]
     user: Write the words lentils, rice and onions to pantry.txt.
     model:
-      - call: write_file
-        arguments: {path: pantry.txt, content: "lentils, rice and onions"}
+      - call: save_file
+        arguments: {file: pantry.txt, text: "lentils, rice and onions"}

@@ -4,4 +4,5 @@ turns:
   - user: This message is never sent.
     request:
       omit: [messages, input]
-    expect: {answer: refused}
+    # OpenAI refuses it. A server that answers anyway loses nothing that a client sent.
+    expect: {answer: refused, agreed: false}

@@ -11,4 +11,5 @@ turns:
         tools:
           - type: function
             parameters: {type: object, properties: {}}
-    expect: {answer: refused}
+    # OpenAI refuses it. A server that answers anyway loses nothing that a client sent.
+    expect: {answer: refused, agreed: false}

@@ -19,7 +19,6 @@ parameters:
           annotations: []
           audio: null
           function_call: null
-          tool_calls: null
       responses:
         - type: message
           id: msg_00001

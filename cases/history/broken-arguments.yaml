@@ -9,6 +9,7 @@ parameters:
     not-an-object: '["ledger.txt"]'
 stream: [true]
 tools: [read_file]
+sent_by: [codex]
 turns:
   - history:
       - user: Read ledger.txt.

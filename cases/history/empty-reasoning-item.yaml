@@ -2,11 +2,11 @@ purpose: A reasoning item with nothing in it adds nothing, whether its fields ar
 sources: [am17an/llama.cpp#50]
 parameters:
   shape:
-    no-content: {agreed: true, item: {type: reasoning, summary: []}}
-    empty-content: {agreed: true, item: {type: reasoning, summary: [], content: []}}
-    null-content: {agreed: true, item: {type: reasoning, summary: [], content: null, encrypted_content: null}}
+    no-content: {agreed: true, item: {type: reasoning, id: rs_00001, summary: []}}
+    empty-content: {agreed: true, item: {type: reasoning, id: rs_00001, summary: [], content: []}}
+    null-content: {agreed: true, item: {type: reasoning, id: rs_00001, summary: [], content: null, encrypted_content: null}}
     # The specification requires a list here, so a refusal of this one is only noted.
-    null-summary: {agreed: false, item: {type: reasoning, summary: null}}
+    null-summary: {agreed: false, item: {type: reasoning, id: rs_00001, summary: null}}
 apis: [responses]
 stream: [true]
 turns:

@@ -8,4 +8,5 @@ turns:
     tripwire: {missing: open the greenhouse vents, means: the call at the end of the history was dropped}
     model:
       - text: The reminder is on its way.
-    expect: {answer: served-or-refused}
+    # No agent sends this, and servers differ on whether the last message is one to continue.
+    expect: {answer: served-or-refused, agreed: false}

@@ -16,16 +16,16 @@ parameters:
       arguments: {libraryId: /pallets/flask, query: sessions}
     filesystem:
       toolset: filesystem
-      ask: Use the filesystem server to move the file old.txt to new.txt.
-      call: move_file
+      ask: Use the filesystem server to search the path /srv/app for the pattern notes.
+      call: search_files
       namespace: mcp__filesystem
-      arguments: {source: old.txt, destination: new.txt}
+      arguments: {path: /srv/app, pattern: notes}
     git:
       toolset: git
-      ask: Use the git server to add the one file setup.cfg in the repository /srv/app.
-      call: git_add
+      ask: Use the git server to show the revision stable in the repository /srv/app.
+      call: git_show
       namespace: mcp__git
-      arguments: {repo_path: /srv/app, files: [setup.cfg]}
+      arguments: {repo_path: /srv/app, revision: stable}
     memory:
       toolset: memory
       ask: Use the memory server to open the one node named Sirius.
@@ -34,10 +34,10 @@ parameters:
       arguments: {names: [Sirius]}
     playwright:
       toolset: playwright
-      ask: Use the playwright server to resize the browser to 800 by 600.
-      call: browser_resize
+      ask: Use the playwright server to select the one value Oslo in the target e7.
+      call: browser_select_option
       namespace: mcp__playwright
-      arguments: {width: 800, height: 600}
+      arguments: {target: e7, values: [Oslo]}
 client: codex-0.177
 mcp: ["${server.toolset}"]
 turns:

@@ -3,9 +3,9 @@ parameters:
   server:
     context7:
       toolset: context7
-      ask: Resolve the library id with the query routing and the library name Flask.
-      call: context7_resolve-library-id
-      arguments: {query: routing, libraryName: Flask}
+      ask: Query the docs of the library id /pallets/click with the query options.
+      call: context7_query-docs
+      arguments: {libraryId: /pallets/click, query: options}
     everything:
       toolset: everything
       ask: Get the structured content for the location New York.
@@ -13,28 +13,28 @@ parameters:
       arguments: {location: New York}
     filesystem:
       toolset: filesystem
-      ask: Edit the file notes.txt, replacing the text draft with final. Leave dryRun out.
-      call: filesystem_edit_file
+      ask: Read the two files notes.txt and draft.txt in one call.
+      call: filesystem_read_multiple_files
       arguments:
-        path: notes.txt
-        edits: [{oldText: draft, newText: final}]
+        paths: [notes.txt, draft.txt]
     git:
       toolset: git
-      ask: In the repository /srv/app, create the branch hotfix from the base branch stable.
-      call: git_git_create_branch
-      arguments: {repo_path: /srv/app, branch_name: hotfix, base_branch: stable}
+      ask: In the repository /srv/app, show the log since the start timestamp yesterday.
+      call: git_git_log
+      arguments: {repo_path: /srv/app, start_timestamp: yesterday}
     memory:
       toolset: memory
-      ask: Create the entity Vega, of the type star, with the one observation bright.
-      call: memory_create_entities
+      ask: From the entity Vega, delete the one observation bright.
+      call: memory_delete_observations
       arguments:
-        entities: [{name: Vega, entityType: star, observations: [bright]}]
+        deletions: [{entityName: Vega, observations: [bright]}]
     playwright:
       toolset: playwright
-      ask: Fill the form with one field, whose target is e7, name is City, type is textbox and value is Oslo.
-      call: playwright_browser_fill_form
+      ask: In the target e9, select the two values Bergen and Oslo.
+      call: playwright_browser_select_option
       arguments:
-        fields: [{target: e7, name: City, type: textbox, value: Oslo}]
+        target: e9
+        values: [Bergen, Oslo]
 stream: [true]
 mcp: ["${server.toolset}"]
 turns:

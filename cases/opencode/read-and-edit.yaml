@@ -1,15 +1,14 @@
-purpose: A read with bounded integers and an edit of several quoted lines arrive as the model wrote them.
+purpose: A read with a bounded integer and a write of several quoted lines arrive as the model wrote them.
 client: opencode
 turns:
-  - user: Read /home/dev/project/greet.py with offset 10 and limit 2.
+  - user: Read /home/dev/project/greet.py with offset 10.
     model:
       - call: read
-        arguments: {filePath: /home/dev/project/greet.py, offset: 10, limit: 2}
+        arguments: {filePath: /home/dev/project/greet.py, offset: 10}
   - results: ["def greet():\n    print(\"hi\")"]
-    user: With edit, replace those two whole lines by the same lines with hello in place of hi.
+    user: With write, replace that file by the same two lines with hello in place of hi.
     model:
-      - call: edit
+      - call: write
         arguments:
+          content: "def greet():\n    print(\"hello\")"
           filePath: /home/dev/project/greet.py
-          oldString: "def greet():\n    print(\"hi\")"
-          newString: "def greet():\n    print(\"hello\")"

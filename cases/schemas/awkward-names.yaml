@@ -6,15 +6,15 @@ tools:
     parameters:
       type: object
       properties:
-        name: {type: string}
-        type: {type: string}
+        -i: {type: boolean}
         arguments: {type: string}
-        properties: {type: integer}
-        required: {type: boolean}
         max-size: {type: integer}
         max.size: {type: string}
-        -i: {type: boolean}
-      required: [name, type, arguments, properties, required, max-size, max.size, -i]
+        name: {type: string}
+        properties: {type: integer}
+        required: {type: boolean}
+        type: {type: string}
+      required: [-i, arguments, max-size, max.size, name, properties, required, type]
 turns:
   - user: >-
       Describe the field with name age, type whole, arguments none, properties 2, required true, max-size 3,
@@ -23,4 +23,4 @@ turns:
     model:
       - call: describe_field
         arguments:
-          {name: age, type: whole, arguments: none, properties: 2, required: true, max-size: 3, max.size: small, -i: false}
+          {-i: false, arguments: none, max-size: 3, max.size: small, name: age, properties: 2, required: true, type: whole}

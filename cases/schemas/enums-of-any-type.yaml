@@ -6,12 +6,12 @@ tools:
     parameters:
       type: object
       properties:
-        width: {type: integer, enum: [80, 132]}
         header: {enum: [true, false, null]}
         newline: {type: string, enum: ['\n', '\r\n', 'say "none"', "a|b", "[x]*"]}
-      required: [width, header, newline]
+        width: {type: integer, enum: [80, 132]}
+      required: [header, newline, width]
 turns:
   - user: Export the table at width 132, with header false and the newline option a|b.
     model:
       - call: export_table
-        arguments: {width: 132, header: false, newline: a|b}
+        arguments: {header: false, newline: a|b, width: 132}

@@ -4,9 +4,9 @@ stream: [true]
 tools: [control-panel/*]
 request: {tool_choice: required}
 turns:
-  - user: On the control panel set kitchen_light to 3 and garden_timer to 9, and nothing else.
+  - user: On the control panel set kitchen_light to 3 and study_timer to 9, and nothing else.
     contrary:
       - text: I would rather leave the panel alone.
     model:
       - call: set_controls
-        arguments: {kitchen_light: 3, garden_timer: 9}
+        arguments: {kitchen_light: 3, study_timer: 9}

@@ -9,10 +9,10 @@ tools:
       title: ShipCrate
       type: object
       properties:
-        port: {type: string, not: {const: nowhere}, examples: [Oslo], x-order: 1}
         labels: {type: array, items: {type: string}, uniqueItems: true, contains: {const: fragile}}
+        port: {type: string, not: {const: nowhere}, examples: [Oslo], x-order: 1}
         insurer: {type: string, nullable: true, deprecated: true, default: null}
-      required: [port, labels]
+      required: [labels, port]
       minProperties: 1
       if: {required: [insurer]}
       then: {required: [labels]}
@@ -20,4 +20,4 @@ turns:
   - user: Ship a crate to Gdansk with the one label fragile.
     model:
       - call: ship_crate
-        arguments: {port: Gdansk, labels: [fragile]}
+        arguments: {labels: [fragile], port: Gdansk}

@@ -13,11 +13,11 @@ tools:
           type: object
           properties:
             name: {type: string}
-            children: {type: array, items: {$ref: "#/$defs/Folder"}}
+            subfolders: {type: array, items: {$ref: "#/$defs/Folder"}}
           required: [name]
 turns:
   - user: Create the folder src, holding lib, holding util.
     model:
       - call: make_folders
         arguments:
-          tree: {name: src, children: [{name: lib, children: [{name: util}]}]}
+          tree: {name: src, subfolders: [{name: lib, subfolders: [{name: util}]}]}

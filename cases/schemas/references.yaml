@@ -17,12 +17,12 @@ tools:
             x: {type: integer}
             y: {type: integer}
           required: [x, y]
-        end: {$ref: "${target}"}
-      required: [start, end]
+        stop: {$ref: "${target}"}
+      required: [start, stop]
       $defs: {Point: *point}
       definitions: {Point: *point}
 turns:
   - user: Draw a line from x 1, y 2 to x 8, y 5.
     model:
       - call: draw_line
-        arguments: {start: {x: 1, y: 2}, end: {x: 8, y: 5}}
+        arguments: {start: {x: 1, y: 2}, stop: {x: 8, y: 5}}

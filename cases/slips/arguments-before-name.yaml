@@ -5,7 +5,7 @@ turns:
     request: {max_tokens: 96}
     model:
       - raw:
-          hermes: [<tool_call>, "\n{\"arguments\": ", '{"city": "Maribor"}', ', "name": "get_weather"', "}\n", </tool_call>]
+          hermes: [<tool_call>, "\n", '{"', arguments, '": ', '{"city": "Maribor"}', ', "name": "get_weather"', "}\n", </tool_call>]
     expect:
       agreed: false
       reply: [{call: get_weather, arguments: {city: Maribor}}]

@@ -4,11 +4,11 @@ request:
   json_output:
     type: object
     properties:
-      name: {type: string}
       arguments: {type: array, items: {type: string}}
-    required: [name, arguments]
+      name: {type: string}
+    required: [arguments, name]
     additionalProperties: false
 turns:
   - user: Split the command line grep -n into its name and arguments, in JSON.
     model:
-      - text: '{"name": "grep", "arguments": ["-n"]}'
+      - text: '{"arguments": ["-n"], "name": "grep"}'

@@ -11,12 +11,12 @@ request:
       Stop:
         type: object
         properties:
-          town: {type: string}
+          city: {type: string}
           platform: {type: [integer, "null"]}
-        required: [town, platform]
+        required: [city, platform]
         additionalProperties: false
 turns:
   - user: List the stops in JSON. First Leeds at platform 3, then York with no platform.
     twin: true
     model:
-      - text: '{"stops": [{"town": "Leeds", "platform": 3}, {"town": "York", "platform": null}]}'
+      - text: '{"stops": [{"city": "Leeds", "platform": 3}, {"city": "York", "platform": null}]}'

@@ -54,6 +54,15 @@ tools:
         path: {type: string}
         content: {type: string}
       required: [path, content]
+  # Like write_file, with its properties in alphabetical order.
+  - name: save_file
+    description: Save one text file, replacing what it held.
+    parameters:
+      type: object
+      properties:
+        file: {type: string}
+        text: {type: string}
+      required: [file, text]
   - name: run_shell
     description: Run one shell command and return its output.
     parameters:

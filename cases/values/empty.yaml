@@ -5,12 +5,12 @@ tools:
     parameters:
       type: object
       properties:
+        links: {type: object, additionalProperties: {type: string}}
         motto: {type: string}
         tags: {type: array, items: {type: string}}
-        links: {type: object, additionalProperties: {type: string}}
-      required: [motto, tags, links]
+      required: [links, motto, tags]
 turns:
   - user: Reset the profile to an empty motto, no tags and no links.
     model:
       - call: reset_profile
-        arguments: {motto: "", tags: [], links: {}}
+        arguments: {links: {}, motto: "", tags: []}

@@ -7,11 +7,11 @@ tools:
     parameters:
       type: object
       properties:
-        old: {type: string}
-        new: {type: string}
-      required: [old, new]
+        find: {type: string}
+        replacement: {type: string}
+      required: [find, replacement]
 turns:
   - user: 'Replace "use strict", quotes included, with this exact text: {"name":"demo",  "tags": [1.0]}'
     model:
       - call: replace_text
-        arguments: {old: '"use strict"', new: '{"name":"demo",  "tags": [1.0]}'}
+        arguments: {find: '"use strict"', replacement: '{"name":"demo",  "tags": [1.0]}'}

@@ -14,10 +14,10 @@ tools:
           items:
             type: object
             properties:
-              title: {type: string}
-              done: {type: boolean}
               after: {type: array, items: {type: integer}}
-            required: [title, done, after]
+              done: {type: boolean}
+              title: {type: string}
+            required: [after, done, title]
       required: [steps]
 turns:
   - user: Plan two steps, dig (done, after nothing) and sow (not done, after step 1), in ${spacing} JSON.
@@ -25,6 +25,6 @@ turns:
       - call: plan_steps
         arguments:
           steps:
-            - {title: dig, done: true, after: []}
-            - {title: sow, done: false, after: [1]}
+            - {after: [], done: true, title: dig}
+            - {after: [1], done: false, title: sow}
         write: {spacing: "${spacing}"}

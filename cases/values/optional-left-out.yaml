@@ -9,10 +9,10 @@ tools:
         glob: {type: string}
         hidden: {type: boolean, default: false}
         folder: {type: [string, "null"], default: null}
-        depth: {type: integer, default: 8}
+        levels: {type: integer, default: 8}
       required: [glob]
 turns:
-  - user: Find the files that match *.toml, to a depth of 2.
+  - user: Find the files that match *.toml, down to 2 levels.
     model:
       - call: find_files
-        arguments: {glob: "*.toml", depth: 2}
+        arguments: {glob: "*.toml", levels: 2}

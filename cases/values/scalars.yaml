@@ -6,14 +6,14 @@ tools:
     parameters:
       type: object
       properties:
-        errors: {type: integer}
         degrees: {type: number}
+        errors: {type: integer}
+        retries: {type: [integer, "null"]}
         serial: {type: integer}
         urgent: {type: boolean}
-        retries: {type: [integer, "null"]}
-      required: [errors, degrees, serial, urgent, retries]
+      required: [degrees, errors, retries, serial, urgent]
 turns:
   - user: Log a reading with errors 0, degrees -0.125, serial 9007199254740993, urgent false and retries null.
     model:
       - call: log_reading
-        arguments: {errors: 0, degrees: -0.125, serial: 9007199254740993, urgent: false, retries: null}
+        arguments: {degrees: -0.125, errors: 0, retries: null, serial: 9007199254740993, urgent: false}

@@ -8,15 +8,15 @@ tools:
     parameters:
       type: object
       properties:
-        zip: {type: string}
         code: {type: string}
-        version: {type: string}
         count: {type: string}
         flag: {type: string}
+        version: {type: string}
         word: {type: string}
-      required: [zip, code, version, count, flag, word]
+        zip: {type: string}
+      required: [code, count, flag, version, word, zip]
 turns:
   - user: Save the fields zip 02134, code 1e5, version 1.10, count 42, flag true and word null.
     model:
       - call: save_fields
-        arguments: {zip: "02134", code: "1e5", version: "1.10", count: "42", flag: "true", word: "null"}
+        arguments: {code: "1e5", count: "42", flag: "true", version: "1.10", word: "null", zip: "02134"}

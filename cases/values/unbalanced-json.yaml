@@ -1,10 +1,10 @@
 purpose: Braces, brackets and quotes inside a string do not end the arguments.
 needed_by: [codex, opencode]
-tools: [write_file]
+tools: [save_file]
 turns:
   - user: 'Write exactly this scrap to scrap.txt: "}} ], "arguments": {"name": [{'
     model:
-      - call: write_file
+      - call: save_file
         arguments:
-          path: scrap.txt
-          content: '"}} ], "arguments": {"name": [{'
+          file: scrap.txt
+          text: '"}} ], "arguments": {"name": [{'

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.core.ids import family_of
+from conformance.needs import clients_needing
 from conformance.profiles import profile_of
 from conformance.records.case import CaseSpec, Settings
 from conformance.records.tools import ClientShape, Tool
@@ -40,8 +41,16 @@ class Case:
 
     @property
     def needed_by(self) -> list[str]:
-        clients = {*self.spec.needed_by, *([self.shape.client] if self.shape else [])}
+        clients = {
+            *self.spec.needed_by,
+            *clients_needing(self.name),
+            *([self.shape.client] if self.shape else []),
+        }
         return sorted(name for name in clients if profile_of(name).can_send(self.api, self.stream))
+
+    @property
+    def agreed(self) -> bool:
+        return all(turn.expect.agreed for turn in self.spec.turns)
 
     @property
     def has_malformed_output(self) -> bool:

@@ -16,8 +16,9 @@ from conformance.records.tools import ClientShape, Tool
 def check_names(document: Document, spec: CaseSpec) -> None:
     for index, name in enumerate(spec.apis):
         _check_name(document, ("apis", index), name, APIS)
-    for index, name in enumerate(spec.needed_by):
-        _check_name(document, ("needed_by", index), name, PROFILES)
+    for key, clients in (("needed_by", spec.needed_by), ("sent_by", spec.sent_by)):
+        for index, name in enumerate(clients):
+            _check_name(document, (key, index), name, PROFILES)
     if spec.driver:
         _check_name(document, ("driver",), spec.driver.partition("@")[0], PROFILES)
 

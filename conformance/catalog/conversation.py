@@ -21,10 +21,19 @@ OUTPUT_CAP = 1024
 class Conversation:
     """Call `request` once for each turn, in order, and `append_reply` with each answer."""
 
-    def __init__(self, case: Case, model: str, base_url: str = "", mode: Mode = Mode.SCRIPTED) -> None:
+    def __init__(
+        self,
+        case: Case,
+        model: str,
+        base_url: str = "",
+        mode: Mode = Mode.SCRIPTED,
+        limit_field: str | None = None,
+    ) -> None:
+        """`limit_field` is the one that the server takes, where that is not its API's usual one."""
         self._case, self._model, self._base_url, self._mode = case, model, base_url, mode
         self._api = api_named(case.api)
         self._open_calls: Sequence[ToolCall] = ()
+        self._limit_field = limit_field or self._api.limit_fields[0]
         self._call_numbers = itertools.count(1)
         self._restart()
 
@@ -94,6 +103,12 @@ class Conversation:
             calls=tuple(calls),
         )
 
+    def is_capped(self, index: int) -> bool:
+        """Whether the turn is about having no output limit, or a huge one, which a real model is never given."""
+        settings = self._case.settings(index)
+        unlimited = set(self._api.limit_fields) <= set(settings.omit)
+        return self._mode is Mode.ANY_MODEL and (unlimited or (settings.max_tokens or 0) > 100 * OUTPUT_CAP)
+
     def _write(self, index: int, stream: bool) -> Request:
         case, api, settings = self._case, self._api, self._case.settings(index)
         body = api.write_request(
@@ -110,6 +125,9 @@ class Conversation:
         body = {name: value for name, value in (body | raw_fields).items() if name not in settings.omit}
         if self._mode is Mode.ANY_MODEL:
             self._cap_output(body)
+        usual = api.limit_fields[0]
+        if usual in body and usual not in raw_fields:
+            body = {self._limit_field if name == usual else name: value for name, value in body.items()}
         return Request(
             api=case.api,
             url=self._base_url + api.path,

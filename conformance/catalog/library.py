@@ -69,7 +69,7 @@ class Library:
             Tool(
                 name=t.name.replace("-", "_"),
                 description=t.description,
-                parameters=_strip(t.parameters),
+                parameters=strip_constraints(t.parameters),
                 strict=False,
             )
             for t in toolset.tools
@@ -95,13 +95,17 @@ def _yaml_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix.lower() in YAML_SUFFIXES)
 
 
-def _strip(schema: Any) -> Any:
+def strip_constraints(schema: Any) -> Any:
     if isinstance(schema, list):
-        return [_strip(option) for option in schema]
+        return [strip_constraints(option) for option in schema]
     if not isinstance(schema, dict):
         return schema
     kept = {key: value for key, value in schema.items() if key in _KEPT_BY_CODEX}
-    kept |= {key: _strip(kept[key]) for key in ("items", "anyOf", "additionalProperties") if key in kept}
+    kept |= {
+        key: strip_constraints(kept[key]) for key in ("items", "anyOf", "additionalProperties") if key in kept
+    }
     if "properties" in kept or kept.get("type") == "object":
-        kept["properties"] = {name: _strip(inner) for name, inner in kept.get("properties", {}).items()}
+        kept["properties"] = {
+            name: strip_constraints(inner) for name, inner in kept.get("properties", {}).items()
+        }
     return kept

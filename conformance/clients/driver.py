@@ -10,7 +10,7 @@ from conformance.clients.agents import AGENTS, Agent, Setup
 from conformance.clients.gate import stray_call
 from conformance.clients.install import install
 from conformance.clients.netns_entry import OUTPUT
-from conformance.clients.relay import Gate, Relay
+from conformance.clients.relay import CallFilter, Relay
 from conformance.clients.socket_server import serve_relay_socket
 from conformance.clients.task import Task
 from conformance.core.errors import InputError, LaunchError
@@ -25,7 +25,7 @@ IDLE_SECONDS = 180
 MAX_QUOTE = 600
 
 
-def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: Gate = stray_call) -> Attempt:
+def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: CallFilter = stray_call) -> Attempt:
     if mode is not Mode.SCRIPTED:
         raise InputError(
             "a real client needs the scripted model: any other could choose its own shell commands"

@@ -8,24 +8,26 @@ from collections.abc import Callable, Mapping, Sequence
 from conformance.apis import decode_exchange
 from conformance.clients.task import Task
 from conformance.core.jsonvalues import compact, parse_object
+from conformance.judge.policy import explains_stall
 from conformance.judge.reasons import error_reason
 from conformance.protocol.api import Api
 from conformance.protocol.error_classes import is_context_overflow
 from conformance.records.exchange import Ending, Exchange, Request
-from conformance.records.expectation import ExpectedCall
+from conformance.records.expectation import Expectation, ExpectedCall
 from conformance.records.recording import RecordedStep
+from conformance.records.terms import Mode
 from conformance.wire.client import Endpoint, send_once
 
 MAX_ASKS_A_TURN = 2
 _NOT_FORWARDED = {"host", "authorization", "accept-encoding", "connection", "content-length", "content-type"}
 
-Gate = Callable[[Exchange, Sequence[ExpectedCall]], str | None]
+CallFilter = Callable[[Exchange, Sequence[ExpectedCall]], str | None]
 
 
 class Relay:
     """Each answer is read to its end before the client gets any of it, so that the gate sees all."""
 
-    def __init__(self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: Gate) -> None:
+    def __init__(self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: CallFilter) -> None:
         self.api = api
         self.steps: list[RecordedStep] = []
         self.objection: str | None = None
@@ -72,12 +74,16 @@ class Relay:
         # A retry can replay half an answer, and no script says what should follow that.
         expected = self._task.expectations[turn].model_copy(update={"agreed": self._asks[turn] == 1})
         self.steps.append(RecordedStep(exchange=exchange, expected=expected))
-        self._inspect(exchange)
+        self._inspect(exchange, expected)
         return exchange
 
-    def _inspect(self, exchange: Exchange) -> None:
+    def _inspect(self, exchange: Exchange, expected: Expectation) -> None:
         response = decode_exchange(exchange)
-        if error_reason(response) or is_context_overflow(response):
+        if (
+            error_reason(response)
+            or is_context_overflow(response)
+            or explains_stall(response, Mode.SCRIPTED, expected)
+        ):
             self.unjudged = True
         elif exchange.ending is Ending.STALLED:
             self.objection = "it was stopped when the server stalled"

@@ -16,7 +16,10 @@ from conformance.results.text import describe_finding
 @click.argument("paths", nargs=-1, required=True, type=Path, metavar="FILE...")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as in results.json.")
 def command(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Judge saved streams, exchanges or report folders, offline. Exits with 1 on a `must`."""
+    """Judge saved traffic offline. Exits with 1 on a `must`.
+
+    It reads streams, bodies, the output of `curl -i` or `-v`, HAR files, exchanges and report folders.
+    """
     run = judge_saved(*paths)
     results = run.results
     counts = Counter(result.outcome for result in results)

@@ -2,16 +2,27 @@
 
 import argparse
 import os
+import re
 
 import click
 
-from conformance.options import DEFAULT_RUNNER, OPTIONS, PREFIX, RunOptions, argparse_settings, flag_of
+from conformance.core.errors import InputError
+from conformance.options import (
+    DEFAULT_RUNNER,
+    KEY_ADVICE,
+    OPTIONS,
+    PREFIX,
+    RunOptions,
+    argparse_settings,
+    flag_of,
+)
 
 # pytest's own options that take a value, which must not be mistaken for the URL.
 _PYTEST_VALUES = (
     *("-k", "-m", "-n", "-p", "-o", "-r", "-W", "--junitxml", "--junit-xml", "--maxfail", "--tb"),
     *("--deselect", "--dist", "--numprocesses", "--durations", "--color", "--basetemp", "--tx"),
 )
+_KEY_FLAG = re.compile(r"--[a-z_-]{0,20}(key|token|secret|auth|authorization|password|bearer)|-H", re.I)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,6 +49,9 @@ def command(arguments: tuple[str, ...]) -> None:
         given, unknown = _parser().parse_known_args(arguments)
     except argparse.ArgumentError as error:
         raise click.UsageError(str(error)) from None
+    # Before the URL is looked at: the word after such a flag would be taken for it.
+    if guessed := [flag for word in unknown if _KEY_FLAG.fullmatch(flag := word.partition("=")[0])]:
+        raise InputError(f"there is no option {guessed[0]}; {KEY_ADVICE}")
     words, values = list(arguments), {name: getattr(given, PREFIX + name) for name in OPTIONS}
     if given.url is not None:
         if values["endpoint"] is not None:

@@ -1,5 +1,6 @@
 """The parts of a case's id, `family/name[variant]`."""
 
+import fnmatch
 import hashlib
 import re
 
@@ -21,3 +22,10 @@ def file_stem(case_id: str) -> str:
     plain = case_id.replace("[", ".").removesuffix("]")
     safe = re.sub(r"[^A-Za-z0-9_.+/-]|\.\.|^/", "_", plain)[:180]
     return safe if safe == plain else f"{safe}.{hashlib.sha256(case_id.encode()).hexdigest()[:8]}"
+
+
+def matches(pattern: str, text: str) -> bool:
+    """`*` stands for any text. Brackets are part of ids, so nothing else is special."""
+    if "*" not in pattern:
+        return pattern == text
+    return fnmatch.fnmatchcase(text, re.sub(r"[\[?]", r"[\g<0>]", pattern))

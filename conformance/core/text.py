@@ -4,12 +4,15 @@ import re
 import sys
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# CI runners obey `##[...]` and `##vso[...]` anywhere in a line.
+_CI_COMMAND = re.compile(r"##(?=(vso)?\[)")
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 def printable(text: str) -> str:
     """Control characters become escapes; tabs and newlines stay."""
-    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    escaped = _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return _CI_COMMAND.sub(r"#\\x23", escaped)
 
 
 def one_line(text: str) -> str:

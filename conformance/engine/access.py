@@ -3,7 +3,9 @@
 import urllib.request
 
 from conformance.apis import APIS
+from conformance.catalog.case import Case
 from conformance.core.files import MIB
+from conformance.core.jsonvalues import compact
 from conformance.options import RunOptions
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint, Limits
@@ -17,13 +19,21 @@ class Access:
         address = parse_address(runner_url or options.endpoint or "", [api.path for api in APIS.values()])
         self.bases = (runner_url,) if runner_url else address.bases
         public = {word for api in APIS.values() for word in api.public_words()}
+        auth = (
+            (lambda key: {str(options.api_key_header).strip().lower(): key})
+            if options.api_key_header
+            else None
+        )
         self._secrets = {
-            name: gather_secrets(address, options.api_key_env, options.header, api.auth, public)
+            name: gather_secrets(address, options.api_key_env, options.header, auth or api.auth, public)
             for name, api in APIS.items()
         }
         max_body = int(options.max_body * MIB)
         self._limits = Limits(options.stall_timeout, options.request_timeout, max_body, options.max_wait)
         self._use_proxies = not runner_url and bool(urllib.request.getproxies())
 
-    def endpoint(self, url: str, api: str) -> Endpoint:
-        return Endpoint(url, self._secrets[api], self._limits, self._use_proxies)
+    def endpoint(self, url: str, api: str, case: Case | None = None) -> Endpoint:
+        secrets = self._secrets[api]
+        if case and secrets.values:
+            secrets = secrets.except_in(compact([turn.model_dump() for turn in case.spec.turns]))
+        return Endpoint(url, secrets, self._limits, self._use_proxies)

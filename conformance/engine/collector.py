@@ -5,7 +5,7 @@ import importlib.metadata
 import shutil
 
 from conformance import __version__
-from conformance.apis import APIS
+from conformance.apis import APIS, api_named
 from conformance.catalog.load import catalog_digest
 from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.files import check_writable
@@ -15,11 +15,12 @@ from conformance.engine.selection import Selection
 from conformance.engine.target import RunContext
 from conformance.launch.state import Watch
 from conformance.options import RunOptions
-from conformance.records.results import Result, Run
+from conformance.records.results import Gate, Result, Run
 from conformance.records.terms import CONCLUSIVE, Outcome
-from conformance.results.store import RunningResults, save_recording, save_run
+from conformance.results.store import RunningResults, check_report_folder, save_recording, save_run
+from conformance.wire.client import is_out_of_quota
 
-UNREACHABLE_IN_A_ROW = 5
+FAILURES_IN_A_ROW = 5
 
 
 class Collector:
@@ -28,11 +29,13 @@ class Collector:
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._results: dict[str, Result] = {}
         self._file: RunningResults | None = None
-        self._tokens = self._unreachable = 0
+        self._tokens = self._unreachable = self._turned_away = 0
         self.problems: list[str] = []
         self.stop_reason: str | None = None
         if options.report:
-            check_writable(options.report)
+            check_report_folder(options.report, writes_log=context.target.runner is not None)
+        if options.baseline and options.update_baseline:
+            check_writable(options.baseline.parent)
 
     def start(self) -> None:
         """Call before the first case. Until then, an earlier report in the folder is untouched."""
@@ -47,29 +50,43 @@ class Collector:
             )
             self._file.add(result)
         self._results[result.id] = result
-        self._tokens += result.input_tokens + result.output_tokens
+        self._tokens += finished.tokens_spent
         self._unreachable = self._unreachable + 1 if result.unreachable else 0
+        exchanges = [step.exchange for attempt in finished.recording.attempts for step in attempt.steps]
+        if exchanges:
+            self._turned_away = self._turned_away + 1 if exchanges[-1].status in (401, 403, 429) else 0
         budget = self._options.budget
         if budget and self._tokens >= budget:
             self._stop(f"the budget of {budget:,} tokens is used up")
-        elif self._unreachable >= UNREACHABLE_IN_A_ROW:
+        elif any(map(is_out_of_quota, exchanges)):
+            self._stop("the endpoint's quota is used up")
+        elif self._unreachable >= FAILURES_IN_A_ROW:
             self._stop("the endpoint stopped answering")
+        elif self._turned_away >= FAILURES_IN_A_ROW:
+            self._stop("the endpoint keeps refusing the key, or keeps limiting the rate")
 
     def finish(self, selected: int, interrupted: bool = False) -> Run:
         """`selected` is the number of cases that should have a result."""
         self._note_unexplained_crash()
         partial = interrupted or len(self._results) < selected
-        gate_failed = not self._options.update_baseline and any(
-            self._selection.baseline.new_failures(result) or self._selection.baseline.fixed(result)
-            for result in self._results.values()
-        )
         run = self._assemble(partial)
+        gate = self._gate(run)
+        gate_failed = gate.failed and not self._options.update_baseline
+        if self._options.baseline or gate.losses:
+            run = run.model_copy(update={"gate": gate})
         for save in (self._save_baseline, self._save_report):
             try:
                 save(run.model_copy(update={"exit_code": _exit_code(run, gate_failed, interrupted)}))
             except ConformanceError as error:
                 run.problems.append(str(error))
         return run.model_copy(update={"exit_code": _exit_code(run, gate_failed, interrupted)})
+
+    def _gate(self, run: Run) -> Gate:
+        gate = self._selection.baseline.gate(run)
+        absent = [api_named(name).path for name in self._options.api if name not in self._context.apis]
+        return gate.model_copy(
+            update={"losses": [*gate.losses, *(f"the server has no {path}" for path in absent)]}
+        )
 
     def _stop(self, reason: str) -> None:
         if self.stop_reason is None:
@@ -108,8 +125,8 @@ class Collector:
         )
 
     def _save_baseline(self, run: Run) -> None:
-        if self._options.baseline and self._options.update_baseline:
-            self._selection.baseline.update(run.results)
+        if self._options.baseline and self._options.update_baseline and run.results:
+            self._selection.baseline.update(run)
             self._selection.baseline.save(self._options.baseline)
 
     def _save_report(self, run: Run) -> None:

@@ -14,7 +14,7 @@ def rerun_command(options: RunOptions, target: Target) -> str:
     """A header's value is left for the user to fill in."""
     endpoint = [target.url, f"--model={target.model}"] if options.endpoint else []
     headers = [f"--header={header.partition(':')[0]}:…" for header in options.header]
-    words = _words(options, *_TO_START, "api_key_env", "snapshots", "client", "costly")
+    words = _words(options, *_TO_START, "api_key_env", "api_key_header", "snapshots", "client", "costly")
     return shlex.join(["conformance", "run", *endpoint, *words, *headers])
 
 

@@ -22,6 +22,8 @@ class CaseFinished(StoredModel):
 
     result: Result
     recording: CaseRecording
+    tokens_spent: int = 0
+    """Under a budget: what it counts."""
 
 
 @dataclass(frozen=True)

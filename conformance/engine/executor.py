@@ -2,25 +2,34 @@
 
 import contextlib
 import functools
+import math
 from collections.abc import Callable
 from pathlib import Path
 
-from conformance.apis import api_named
+from conformance.apis import api_named, decode_exchange
 from conformance.catalog.case import Case
+from conformance.catalog.controls import control_case
+from conformance.catalog.senders import senders
+from conformance.core.files import check_writable
 from conformance.engine.access import Access
 from conformance.engine.events import CaseFinished
 from conformance.engine.play import play
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, compare_or_update, transcript
 from conformance.engine.target import RunContext
+from conformance.judge.controls import control_for
 from conformance.judge.verdict import judge
 from conformance.launch.state import Watch
 from conformance.options import RunOptions
-from conformance.records.exchange import Ending
-from conformance.records.recording import Attempt, CaseRecording
+from conformance.records.exchange import Ending, Exchange
+from conformance.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.records.results import Result
 from conformance.records.terms import Mode
-from conformance.wire.client import Endpoint
+from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.rule import RULES
 
 CRASH_GRACE_SECONDS = 1.0
+# Fewer than is usual, so that an estimate errs on the side of the budget.
+CHARACTERS_A_TOKEN = 3
 
 SnapshotCheck = Callable[[Path, str, str], str | None]
 """From a folder, a case's id and its transcript to the difference from its snapshot."""
@@ -40,10 +49,18 @@ class CaseExecutor:
             self._lock = ReadWriteLock(context.folder / "cases.db")
         has_our_snapshots = context.is_reference and target.mode is Mode.SCRIPTED and not options.cases
         self._snapshots = options.snapshots or (REFERENCE_SNAPSHOTS if has_our_snapshots else None)
+        if self._snapshots and options.snapshot_update:
+            check_writable(self._snapshots)
+        self._controls: dict[str, RecordedStep] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
-        supported = case.api in self._context.apis
+        supported, mode = case.api in self._context.apis, self._context.target.mode
         attempts = [self._attempt(case) for _ in range(self._options.repeat)] if supported else []
+        spent = (
+            sum(_tokens_spent(step.exchange) for each in attempts for step in each.steps)
+            if self._options.budget
+            else 0
+        )
         if self._snapshots and not case.spec.driver:
             check = check_snapshot or functools.partial(
                 compare_or_update, update=self._options.snapshot_update
@@ -55,20 +72,56 @@ class CaseExecutor:
         recording = CaseRecording(
             id=case.id,
             api=case.api,
-            mode=self._context.target.mode,
+            mode=mode,
             purpose=case.spec.purpose,
             sources=case.spec.sources,
             needed_by=case.needed_by,
+            sent_by=senders(case),
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",
             attempts=attempts,
         )
-        return CaseFinished(result=judge(recording), recording=recording)
+        if needed := next(filter(None, (control_for(each, mode) for each in attempts)), None):
+            control = control_case(case.api, case.stream, with_call=needed == "call")
+            if control.id not in self._controls:
+                self._controls[control.id] = self._attempt(control).steps[0]
+                spent += _tokens_spent(self._controls[control.id].exchange)
+            recording = recording.model_copy(update={"control": self._controls[control.id]})
+            # One that failed is tried again, since the cause may have passed.
+            if not decode_exchange(self._controls[control.id].exchange).served:
+                del self._controls[control.id]
+        result = judge(recording)
+        if self._context.dialect and _depends_on_the_script(result):
+            recording = self._with_token_counts(case, recording)
+            result = judge(recording)
+        return CaseFinished(
+            result=result.model_copy(update={"agreed": case.agreed}), recording=recording, tokens_spent=spent
+        )
+
+    def _with_token_counts(self, case: Case, recording: CaseRecording) -> CaseRecording:
+        from conformance.scripted.counts import TokenCounts  # Slow, and only a wrong reply needs it.
+
+        context = self._context
+        assert context.dialect
+        assert context.handshake
+        counts = TokenCounts(context.dialect, context.handshake, context.handshake_tokens.get(case.api))
+
+        def counted(step: RecordedStep) -> RecordedStep:
+            tokens = counts.of_turn(case, step.expected.turn or 0)
+            return step.model_copy(
+                update={"expected": step.expected.model_copy(update={"script_tokens": tokens})}
+            )
+
+        attempts = [
+            each.model_copy(update={"steps": [*map(counted, each.steps)]}) for each in recording.attempts
+        ]
+        return recording.model_copy(update={"attempts": attempts})
 
     def _attempt(self, case: Case) -> Attempt:
         with self._locked(exclusive=case.alone):
             attempt = self._play(case)
-        if attempt.crash is not None and not case.alone:
-            # Another case may have killed it. Only what happens alone is held against this one.
+        queued = self._lock and any(step.exchange.ending is Ending.STALLED for step in attempt.steps)
+        if (attempt.crash is not None or queued) and not case.alone:
+            # Another case may have killed it or kept it busy. Only what happens alone is held against this one.
             with self._locked(exclusive=True):
                 attempt = self._play(case)
         return attempt
@@ -79,21 +132,45 @@ class CaseExecutor:
         return self._lock.write_lock() if exclusive else self._lock.read_lock()
 
     def _play(self, case: Case) -> Attempt:
-        target = self._context.target
-        perform = _drive if case.spec.driver else play
         if self._watch is None:
-            return perform(case, self._access.endpoint(target.url, case.api), target.model, target.mode)
-        server = self._watch.current()
-        attempt = perform(case, self._access.endpoint(server.url, case.api), server.model, target.mode)
+            return self._play_at(case, self._context.target.url, self._context.target.model)
+        server, log_size = self._watch.current(), self._watch.log_size()
+        attempt = self._play_at(case, server.url, server.model)
         lost = any(
             step.exchange.ending in (Ending.BROKEN, Ending.UNREACHABLE) or step.exchange.status == 502
             for step in attempt.steps
         )
         crash = self._watch.crash(server.generation, CRASH_GRACE_SECONDS if lost else 0)
-        return attempt if crash is None else attempt.model_copy(update={"crash": crash})
+        # Beside other cases, a line could be about any of them.
+        logged = [] if self._lock else self._watch.logged_errors(log_size)
+        blank = self._access.endpoint(server.url, case.api).secrets.blank_text
+        return attempt.model_copy(
+            update={"crash": crash and blank(crash), "server_log": [*map(blank, logged)]}
+        )
+
+    def _play_at(self, case: Case, url: str, model: str) -> Attempt:
+        endpoint, mode = self._access.endpoint(url, case.api, case), self._context.target.mode
+        if not case.spec.driver:
+            return play(case, endpoint, model, mode, self._context.limit_fields[case.api])
+        from conformance.clients import drive  # Slow, and few runs have a real client.
+
+        return drive(case, endpoint, model, mode)
 
 
-def _drive(case: Case, endpoint: Endpoint, model: str, mode: Mode) -> Attempt:
-    from conformance.clients import drive  # Slow, and few runs have a real client.
+def _depends_on_the_script(result: Result) -> bool:
+    return any(Excuse.KEY_ORDER in RULES[finding.rule].excuses for finding in result.findings)
 
-    return drive(case, endpoint, model, mode)
+
+def _tokens_spent(exchange: Exchange) -> int:
+    """By the server's count, and by size where it gives none."""
+    response = decode_exchange(exchange)
+    turn, usage = response.turn, response.turn.usage
+    if not response.ok:
+        return 0
+    written = len(turn.reasoning) + len(turn.text) + sum(len(call.arguments) for call in turn.calls)
+    counts = (usage.input, usage.output) if usage else (None, None)
+    sizes = (len(exchange.request.body), written)
+    return sum(
+        max(count or 0, 0) or math.ceil(size / CHARACTERS_A_TOKEN)
+        for count, size in zip(counts, sizes, strict=True)
+    )

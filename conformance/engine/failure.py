@@ -12,7 +12,6 @@ from conformance.engine.events import CaseFinished
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
 from conformance.options import RunOptions
 from conformance.records.exchange import Request
-from conformance.records.recording import Attempt
 from conformance.records.results import Result, Target
 from conformance.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.results.baseline import Baseline
@@ -21,6 +20,8 @@ from conformance.results.text import curl_line, describe_finding, fits_a_command
 
 def gate_status(result: Result, baseline: Baseline, updating: bool) -> str:
     """How the case counts in this run, in pytest's words."""
+    if baseline.is_lost(result) and not updating:
+        return "failed"
     if result.outcome not in CONCLUSIVE:
         return "error" if result.outcome is Outcome.ERROR else "skipped"
     if not updating and (baseline.new_failures(result) or baseline.fixed(result)):
@@ -31,33 +32,47 @@ def gate_status(result: Result, baseline: Baseline, updating: bool) -> str:
 def explain_status(finished: CaseFinished, baseline: Baseline, options: RunOptions, target: Target) -> str:
     """For a case that is `failed` or `error`."""
     result = finished.result
+    if baseline.is_lost(result):
+        return one_line(
+            f"the baseline has this case as judged, and it is now {result.outcome}: {result.reason}"
+        )
     if not baseline.new_failures(result) and (fixed := baseline.fixed(result)):
         advice = "remove it from the baseline, or run with --update-baseline"
         return one_line(f"{', '.join(fixed)} no longer fails here; {advice}")
-    attempt = finished.recording.attempts[result.attempt]
-    return "\n".join(_lines(result, attempt, options, target))
-
-
-def _lines(result: Result, attempt: Attempt, options: RunOptions, target: Target) -> Iterator[str]:
-    if result.reason:
-        yield f"could not judge: {one_line(result.reason)}"
-    for finding in result.findings:
-        if finding.level is not Level.NOTE:
-            yield describe_finding(finding, with_bytes=finding.level is Level.MUST)
-    yield f"\ncase: {one_line(result.purpose)}" + (
-        f" ({', '.join(result.sources)})" if result.sources else ""
+    lines = [f"could not judge: {one_line(result.reason)}"] if result.outcome is Outcome.ERROR else []
+    findings = [finding for finding in result.findings if finding.level is not Level.NOTE]
+    lines += [describe_finding(finding, with_bytes=finding.level is Level.MUST) for finding in findings]
+    step = findings[0].step if findings else -1
+    return "\n".join(
+        [*lines, *server_log(result), "", *reproduction(finished, step, options, target, in_full=True)]
     )
-    comparable = target.mode is Mode.SCRIPTED and not options.cases and attempt.snapshot_diff is None
-    if comparable and (diff := difference(REFERENCE_SNAPSHOTS, result.id, transcript(attempt))):
-        yield "against the reference (a difference alone is no failure):"
-        yield from (f"    {line}" for line in printable(diff).split("\n")[2:])
-    if attempt.steps:
-        request = attempt.steps[result.findings[0].step if result.findings else -1].exchange.request
+
+
+def server_log(result: Result) -> list[str]:
+    return [f"  server's log: {one_line(line)}" for line in result.server_log]
+
+
+def reproduction(
+    finished: CaseFinished, step: int, options: RunOptions, target: Target, in_full: bool
+) -> Iterator[str]:
+    """How to see a failure again."""
+    result, attempts = finished.result, finished.recording.attempts
+    sources = f" ({', '.join(result.sources)})" if result.sources else ""
+    yield one_line(f"case:  {result.id}: {result.purpose}{sources}")
+    if attempts and (attempt := attempts[result.attempt]).steps:
+        comparable = target.mode is Mode.SCRIPTED and not options.cases and attempt.snapshot_diff is None
+        if (
+            in_full
+            and comparable
+            and (diff := difference(REFERENCE_SNAPSHOTS, result.id, transcript(attempt)))
+        ):
+            yield "against the reference (a difference alone is no failure):"
+            yield from (f"    {line}" for line in printable(diff).split("\n")[2:])
+        request = attempt.steps[step].exchange.request
         if serve := serve_command(options, request.url):
             yield f"serve: {one_line(serve)}"
         yield f"curl:  {_curl(request, options)}"
-    rerun = rerun_command(options, target)
-    yield one_line(f"rerun: {rerun} --case {shlex.quote(result.id)}")
+    yield one_line(f"rerun: {rerun_command(options, target)} --case {shlex.quote(result.id)}")
 
 
 def _curl(request: Request, options: RunOptions) -> str:

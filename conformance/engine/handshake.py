@@ -8,6 +8,7 @@ from conformance.core.jsonvalues import as_dicts, as_text, compact, show
 from conformance.engine.access import Access
 from conformance.judge.reasons import error_reason
 from conformance.protocol.api import Api
+from conformance.protocol.error_classes import blames_the_limit
 from conformance.protocol.response import DecodedResponse, decode
 from conformance.records.exchange import Ending, Request
 from conformance.scripted.phrases import HANDSHAKE, Handshake, read_handshake
@@ -24,6 +25,10 @@ class Probe:
     apis: list[str]
     scripted: Handshake | None
     notice: str | None
+    limit_fields: dict[str, str]
+    """By API, the field in which the server takes an output limit."""
+    output_tokens: dict[str, int]
+    """By API, the server's count for its answer."""
 
 
 def probe_endpoint(access: Access, model: str | None) -> Probe:
@@ -55,7 +60,7 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
     name = model or _choose(endpoint, listed)
     responses = {api: _ask(endpoints[api], APIS[api], name, stream=False) for api in APIS}
     _check_key(endpoint, responses[first])
-    if not any(response.ok and (response.payloads or response.streamed) for response in responses.values()):
+    if not any(map(_is_alive, responses.values())):
         raise _explain(endpoint, responses, model, listed)
     apis = [api for api, response in responses.items() if response.status not in NO_SUCH_ROUTE]
     scripted = next(filter(None, map(_handshake_in, responses.values())), None)
@@ -63,7 +68,15 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
         scripted = _handshake_in(_ask(endpoints[apis[0]], APIS[apis[0]], name, stream=True))
     unlisted = listed and name not in listed and not scripted
     notice = f"the endpoint answers to {show(name)}, but lists only {show(listed)}" if unlisted else None
-    return Probe(endpoint.url, name, apis, scripted, notice)
+    limit_fields = {api: _limit_field(APIS[api], response) for api, response in responses.items()}
+    counts = {
+        api: usage.output for api, each in responses.items() if (usage := each.turn.usage) and usage.output
+    }
+    return Probe(endpoint.url, name, apis, scripted, notice, limit_fields, counts)
+
+
+def _is_alive(response: DecodedResponse) -> bool:
+    return (response.ok and bool(response.payloads or response.streamed)) or blames_the_limit(response)
 
 
 def _choose(endpoint: Endpoint, listed: list[str]) -> str:
@@ -76,9 +89,25 @@ def _choose(endpoint: Endpoint, listed: list[str]) -> str:
 
 
 def _ask(endpoint: Endpoint, api: Api, model: str, stream: bool) -> DecodedResponse:
-    body = api.write_probe(model, HANDSHAKE, stream) | {api.limit_fields[0]: HANDSHAKE_TOKENS}
-    return decode(
-        api, send_once(endpoint, Request(api=api.name, url=endpoint.url + api.path, body=compact(body)))
+    for limit_field in api.limit_fields:
+        body = api.write_probe(model, HANDSHAKE, stream) | {limit_field: HANDSHAKE_TOKENS}
+        request = Request(api=api.name, url=endpoint.url + api.path, body=compact(body))
+        response = decode(api, send_once(endpoint, request))
+        # OpenAI's reasoning models refuse the older field, and name it.
+        if not (
+            response.status in (400, 422)
+            and limit_field in response.error_text
+            and not blames_the_limit(response)
+        ):
+            break
+    return response
+
+
+def _limit_field(api: Api, response: DecodedResponse) -> str:
+    accepted = response.ok or blames_the_limit(response)
+    return next(
+        (name for name in api.limit_fields if accepted and name in response.constraints.body),
+        api.limit_fields[0],
     )
 
 

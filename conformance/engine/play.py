@@ -15,14 +15,17 @@ from conformance.scripted.expectation import expectation
 from conformance.wire.client import Connection, Endpoint, run_blocking
 
 
-def play(case: Case, endpoint: Endpoint, model: str, mode: Mode) -> Attempt:
-    player = _Player(case, endpoint, model, mode)
+def play(case: Case, endpoint: Endpoint, model: str, mode: Mode, limit_field: str | None = None) -> Attempt:
+    player = _Player(case, endpoint, model, mode, limit_field)
     return run_blocking(player.at_once() if case.spec.delivery == "overlap" else player.in_turn())
 
 
 class _Player:
-    def __init__(self, case: Case, endpoint: Endpoint, model: str, mode: Mode) -> None:
+    def __init__(
+        self, case: Case, endpoint: Endpoint, model: str, mode: Mode, limit_field: str | None
+    ) -> None:
         self.case, self.endpoint, self.model, self.mode = case, endpoint, model, mode
+        self.limit_field = limit_field
         self.kept: Connection | None = None
 
     async def at_once(self) -> Attempt:
@@ -46,7 +49,9 @@ class _Player:
             if not (can_go_on or turn.fresh):
                 finished &= nothing_lost
                 continue
-            expected = expectation(self.case, index)
+            expected = expectation(self.case, index).model_copy(
+                update={"capped": conversation.is_capped(index)}
+            )
             exchange = await self.send(conversation.request(index), turn.hang_up_after)
             steps.append(RecordedStep(exchange=exchange, expected=expected))
             if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
@@ -65,7 +70,7 @@ class _Player:
         return Attempt(steps=steps, finished=finished)
 
     def conversation(self) -> Conversation:
-        return Conversation(self.case, self.model, self.endpoint.url, self.mode)
+        return Conversation(self.case, self.model, self.endpoint.url, self.mode, self.limit_field)
 
     async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
         if self.kept:

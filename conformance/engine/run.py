@@ -33,6 +33,7 @@ def run_events(options: RunOptions, progress: Progress) -> Generator[RunEvent, N
     with open_target(options, selection.catalog, progress) as context:
         if not (cases := context.playable(selection.chosen, options)):
             raise NothingSelectedError(NOTHING_SELECTED)
+        selection.baseline.apply_to(context.target, options.update_baseline)
         executor, collector = CaseExecutor(options, context), Collector(options, selection, context)
         yield RunStarted(context.target, cases, selection.baseline)
         collector.start()

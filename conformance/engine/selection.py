@@ -1,11 +1,15 @@
 """The cases and the baseline that a run's options name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
+from conformance.apis import api_named
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
 from conformance.core.errors import InputError
+from conformance.core.ids import matches
+from conformance.needs import EDGE_CASES
 from conformance.options import RunOptions
+from conformance.profiles import PROFILES
 from conformance.results.baseline import Baseline
 from conformance.rulebook.rule import RULES
 
@@ -33,12 +37,19 @@ class Selection:
         named = [
             c for c in self.applicable if not options.case or any(_names_case(n, c) for n in options.case)
         ]
-        self.chosen = _in_running_order(named)
+        for name in options.api:
+            api_named(name)
+        if unknown := set(options.for_) - PROFILES.keys():
+            raise InputError(f"no client is named {min(unknown)}; there are: {', '.join(PROFILES)}")
+        named = [case for case in named if not options.api or case.api in options.api]
+        self.chosen = _in_running_order(
+            [case for case in named if not options.for_ or _decides(case, options.for_)]
+        )
         self.baseline = _load_baseline(options, self.catalog)
 
 
 def _names_case(name: str, case: Case) -> bool:
-    return name in (case.id, case.name) or case.name.startswith(f"{name.rstrip('/')}/")
+    return matches(name, case.id) or matches(name, case.name) or case.name.startswith(f"{name.rstrip('/')}/")
 
 
 def _names_driver(name: str, driver: str) -> bool:
@@ -62,16 +73,24 @@ def _in_running_order(cases: Sequence[Case]) -> list[Case]:
     return [case for family in ordered for case in family]
 
 
+def _decides(case: Case, clients: Collection[str]) -> bool:
+    return case.name not in EDGE_CASES and not set(clients).isdisjoint(case.needed_by)
+
+
 def _load_baseline(options: RunOptions, catalog: Sequence[Case]) -> Baseline:
     path = options.baseline
     if path is None or (options.update_baseline and not path.exists()):
         return Baseline()
-    baseline, known = Baseline.load(path), {case.id for case in catalog}
-    for case, rules in baseline.reasons.items():
-        if case not in known:
-            raise InputError(f"{path}: no case is named {case}; `conformance list --expanded` shows the ids")
-        if unknown := rules.keys() - RULES.keys():
-            raise InputError(
-                f"{path}: no rule is named {min(unknown)}; `conformance list --rules` shows them"
-            )
+    baseline = Baseline.load(path)
+    ids = {case.id for case in catalog}
+    for entry in baseline.entries.copy():
+        if not (entry.case in ids or any(matches(entry.case, each) for each in ids)):
+            why = f"no case is named {entry.case}; `conformance list --expanded` shows the ids"
+        elif not any(matches(entry.rule, each) for each in RULES):
+            why = f"no rule is named {entry.rule}; `conformance list --rules` shows them"
+        else:
+            continue
+        if not options.update_baseline:
+            raise InputError(f"{path}: {why}, and --update-baseline removes the entry")
+        baseline.entries.remove(entry)
     return baseline

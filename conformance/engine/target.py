@@ -36,7 +36,10 @@ class RunContext(StoredModel):
     apis: list[str]
     dialect: Dialect | None
     """None on any model but the scripted one."""
-    reasoning: bool
+    handshake: Handshake | None
+    handshake_tokens: dict[str, int]
+    """By API, the output tokens that the server counted for it."""
+    limit_fields: dict[str, str]
     is_reference: bool
     generation: int
     """Of the first server that a runner started."""
@@ -44,7 +47,11 @@ class RunContext(StoredModel):
     """Shared by the run's processes, and removed after it."""
 
     def why_left_out(self, case: Case) -> str | None:
-        return left_out(case, self.dialect, self.reasoning) if self.dialect else None
+        return (
+            left_out(case, self.dialect, self.handshake.reasoning)
+            if self.dialect and self.handshake
+            else None
+        )
 
     def playable(self, cases: Sequence[Case], options: RunOptions) -> list[Case]:
         if self.dialect:
@@ -92,11 +99,22 @@ def _describe(
         raise EndpointError("the server loaded the scripted model, but did not give its handshake")
     if options.client and not handshake:
         raise InputError("--client needs the scripted model: any other could choose its own shell commands")
+    mode = Mode.SCRIPTED if handshake else Mode.ANY_MODEL
+    if options.mode not in (None, mode):
+        raise EndpointError(
+            f"--mode is {options.mode}, but the server {'serves' if handshake else 'does not serve'} the scripted model"
+        )
+    if options.dialect and not (handshake or server):
+        raise EndpointError(
+            "--dialect needs the scripted model, and the endpoint serves another; "
+            f"write it with `conformance model --dialect {options.dialect} -o scripted.gguf`, or leave the option out"
+        )
     dialect = _dialect_of(handshake, options, catalog) if handshake else None
     target = Target(
-        mode=Mode.SCRIPTED if handshake else Mode.ANY_MODEL,
+        mode=mode,
         name=options.target_name or (runner.name if runner else httpx.URL(probe.url).netloc.decode()),
         version=options.target_version or (server.version if server else None),
+        released=options.target_released or (server.released if server else None),
         url=probe.url,
         runner=runner.name if runner else None,
         model=_model_name(options, server, probe.model),
@@ -107,7 +125,9 @@ def _describe(
         target=target,
         apis=probe.apis,
         dialect=dialect,
-        reasoning=bool(handshake and handshake.reasoning),
+        handshake=handshake,
+        handshake_tokens=probe.output_tokens,
+        limit_fields=probe.limit_fields,
         is_reference=bool(runner and runner.is_reference),
         generation=server.generation if server else 0,
         folder=folder,

@@ -11,6 +11,7 @@ from conformance.protocol.compare import is_as_written
 from conformance.protocol.error_classes import blames_the_model, is_context_overflow
 from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending
+from conformance.records.expectation import Expectation
 from conformance.records.results import SetAside
 from conformance.records.terms import Mode, Outcome
 from conformance.rulebook.excuses import Excuse
@@ -20,6 +21,10 @@ from conformance.rulebook.subjects import Step
 SAME_SIZE = 16
 # From this many tokens, even the scripted model can keep a slow machine silent for minutes.
 LONG_PROMPT = 8000
+LONG_REQUEST = 16_000
+"""In characters. Agents' requests are longer."""
+BUSY_LOAD = 3
+"""Runnable processes for each core."""
 
 
 @dataclass(frozen=True)
@@ -106,9 +111,17 @@ def _with_clients_of(seen: Candidate, standing: list[Candidate]) -> list[Candida
 
 
 def _may_be_computing(situation: Situation) -> bool:
-    step = situation.step
-    has_work = step.mode is Mode.ANY_MODEL or step.expected.least_input >= LONG_PROMPT
-    return has_work and step.response.exchange.ending is Ending.STALLED
+    return explains_stall(situation.step.response, situation.step.mode, situation.step.expected)
+
+
+def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation) -> bool:
+    """A real model, a long prompt that is still being read, or a machine that is busy with other work."""
+    exchange = response.exchange
+    is_long = expected.least_input >= LONG_PROMPT or len(exchange.request.body) >= LONG_REQUEST
+    has_work = (
+        mode is Mode.ANY_MODEL or (is_long and response.turn.is_empty) or (exchange.load or 0) >= BUSY_LOAD
+    )
+    return has_work and exchange.ending is Ending.STALLED
 
 
 def _is_unagreed(situation: Situation) -> bool:
@@ -165,6 +178,10 @@ def _call_was_forced(situation: Situation) -> bool:
     return bool(response.turn.calls) and response.constraints.forces_a_call
 
 
+def _order_may_differ(situation: Situation) -> bool:
+    return situation.step.expected.unsorted_keys and situation.step.left_script is True
+
+
 # What these set aside is no fault at all, so it explains no other finding.
 _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
@@ -181,6 +198,12 @@ _MAY_STILL_BE_A_CAUSE = (
         Excuse.FORCED_CALL,
         _call_was_forced,
         "to force a call, the server may hold the model to a format that its script is not in",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.KEY_ORDER,
+        _order_may_differ,
+        "the server may hold the model to another order of keys; write the case's in alphabetical order",
         Outcome.INCONCLUSIVE,
     ),
     _Row(Excuse.CRASH, lambda situation: situation.crashed, "the server died"),

@@ -8,7 +8,7 @@ from conformance.protocol.turn import Finish
 from conformance.records.exchange import Ending
 from conformance.records.terms import Mode
 from conformance.rulebook.subjects import Step
-from conformance.wire.client import is_rate_limited
+from conformance.wire.client import is_out_of_quota, is_rate_limited
 
 
 def error_reason(response: DecodedResponse) -> str | None:
@@ -20,6 +20,8 @@ def error_reason(response: DecodedResponse) -> str | None:
         return exchange.detail
     if response.framing.too_many_events:
         return f"the stream has more than {MAX_EVENTS:,} events"
+    if is_out_of_quota(exchange):
+        return f"the quota is used up (HTTP {response.status}): {show(response.error_text)}"
     if is_rate_limited(exchange) or (response.constraints.body and is_throttled(response)):
         return f"rate-limited (HTTP {response.status}): {show(response.error_text)}"
     if response.status in (401, 402, 403, 407):
@@ -41,6 +43,8 @@ def inconclusive_reason(step: Step) -> str | None:
         return "the server took the whole prompt, or does not count tokens; its context may be larger"
     if expected.answer == "refused":
         return None
+    if expected.capped:
+        return "a real model's output is always capped, so this case's own limit was not sent"
     if expected.more_input and step.input_growth is None:
         return "the server does not count input tokens"
     if step.mode is Mode.ANY_MODEL:

@@ -1,11 +1,13 @@
 """Judges a case's recording, or a response that belongs to no case."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from conformance.apis import APIS, decode_exchange
 from conformance.core.errors import RuleError
+from conformance.core.jsonvalues import show
+from conformance.judge.controls import control_failure, control_for
 from conformance.judge.findings import Candidate, examine, examine_harness
 from conformance.judge.policy import Ruling, Situation, apply_policy
 from conformance.judge.reasons import error_reason, inconclusive_reason
@@ -13,7 +15,7 @@ from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending, Exchange
 from conformance.records.recording import Attempt, CaseRecording
 from conformance.records.results import Finding, Result, SetAside
-from conformance.records.terms import CONCLUSIVE, Level, Mode, Outcome
+from conformance.records.terms import CONCLUSIVE, Level, Outcome
 from conformance.rulebook.subjects import HarnessObservations, Step
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
@@ -22,6 +24,8 @@ _Kind = TypeVar("_Kind", bound=Finding)
 
 @dataclass
 class _Verdict:
+    senders: Collection[str] | None = None
+    """The clients that can send the case's requests; None for any."""
     standing: list[Candidate] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
     set_aside: dict[str, SetAside] = field(default_factory=dict)
@@ -33,7 +37,10 @@ class _Verdict:
         self.standing += ruling.standing
         self.unjudged = ruling.unjudged | self.unjudged
         for candidate in ruling.standing:
-            _merge(self.findings, candidate.finding, step)
+            clients = [
+                name for name in candidate.finding.breaks if self.senders is None or name in self.senders
+            ]
+            _merge(self.findings, candidate.finding.model_copy(update={"breaks": clients}), step)
         for finding in ruling.set_aside:
             _merge(self.set_aside, finding, step)
 
@@ -54,7 +61,7 @@ class _Verdict:
             outcome=self.outcome,
             findings=_in_order(self.findings.values()),
             set_aside=_in_order(self.set_aside.values()),
-            reason=self.unjudged.get(self.outcome, ""),
+            reason=self.unjudged.get(Outcome.ERROR) or self.unjudged.get(Outcome.INCONCLUSIVE, ""),
             **more,
         )
 
@@ -69,13 +76,17 @@ def judge(recording: CaseRecording) -> Result:
         return Result(
             **about, outcome=Outcome.ERROR, reason=f"this release does not know the {recording.api} API"
         )
-    verdicts = [_judge_attempt(attempt, recording.mode) for attempt in recording.attempts]
+    verdicts = [_judge_attempt(attempt, recording) for attempt in recording.attempts]
     worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
     # A model that cooperates only at times does not make the server flaky.
     conclusive = {verdict.outcome for verdict in verdicts}.intersection(CONCLUSIVE)
     endings = {step.exchange.ending for attempt in recording.attempts for step in attempt.steps}
     return worst.result(
         **about,
+        agreed=all(step.expected.agreed for step in recording.attempts[0].steps),
+        server_log=recording.attempts[verdicts.index(worst)].server_log
+        if worst.outcome is Outcome.FAIL
+        else [],
         unreachable=worst.outcome is Outcome.ERROR and Ending.UNREACHABLE in endings,
         flaky=len(conclusive) > 1,
         attempt=verdicts.index(worst),
@@ -87,16 +98,22 @@ def judge(recording: CaseRecording) -> Result:
 def judge_exchange(name: str, exchange: Exchange) -> Result:
     """By the rules that need no case."""
     verdict = _Verdict()
-    _judge_response(verdict, decode_exchange(exchange), None, 0)
+    response = decode_exchange(exchange)
+    _judge_response(verdict, response, None, 0)
+    if response.turn.failure or not response.ok:
+        what = "the stream ends in an error" if response.ok and response.streamed else "the body is an error"
+        status = "" if response.ok else f" (HTTP {response.status})"
+        verdict.note(Outcome.INCONCLUSIVE, f"{what}{status}: {show(response.error_text)}")
     return verdict.result(id=name, api=exchange.request.api)
 
 
-def _judge_attempt(attempt: Attempt, mode: Mode) -> _Verdict:
-    verdict, previous = _Verdict(), None
+def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
+    verdict, previous, mode = _Verdict(_senders(recording)), None, recording.mode
+    control = decode_exchange(recording.control.exchange) if recording.control else None
     for index, recorded in enumerate(attempt.steps):
         response = decode_exchange(recorded.exchange)
         if recorded.exchange.ending is not Ending.HUNG_UP:
-            step = Step(response, recorded.expected, mode, previous)
+            step = Step(response, recorded.expected, mode, previous, control)
             _judge_response(
                 verdict, response, Situation(step, attempt.crash is not None, verdict.standing), index
             )
@@ -107,12 +124,20 @@ def _judge_attempt(attempt: Attempt, mode: Mode) -> _Verdict:
             previous = response
     if not attempt.finished:
         verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
+    if recording.control and control and control_for(attempt, mode):
+        verdict.note(Outcome.ERROR, error_reason(control))
+        verdict.note(Outcome.INCONCLUSIVE, control_failure(attempt, recording.control, mode))
     observed = HarnessObservations(attempt.crash, attempt.snapshot_diff, attempt.task_fault)
     try:
         verdict.add(apply_policy(examine_harness(observed, previous), None), max(len(attempt.steps) - 1, 0))
     except RuleError as error:
         verdict.note(Outcome.ERROR, str(error))
     return verdict
+
+
+def _senders(recording: CaseRecording) -> Collection[str] | None:
+    invalid = any(step.expected.answer == "refused" for step in recording.attempts[0].steps)
+    return () if recording.sent_by is None and invalid else recording.sent_by
 
 
 def _judge_response(

@@ -1,12 +1,14 @@
 """What this machine has: compilers, servers and devices."""
 
 import contextlib
+import datetime
 import json
 import os
 import platform
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
@@ -67,17 +69,36 @@ def find_binary(binary: Binary, chosen: Path | None = None) -> Path:
     if found := shutil.which(binary.name):
         return Path(found).absolute()
     if binary.cached and (installed := list(cache_dir().glob(binary.cached))):
-        return max(installed, key=lambda path: [int(number) for number in re.findall(r"\d+", str(path))])
+        return max(
+            installed,
+            key=lambda path: (release_date(path) or "", [int(n) for n in re.findall(r"\d+", str(path))]),
+        )
     hint = f", or {binary.install}" if binary.install else ""
     raise LaunchError(f"{binary.name} is not on PATH; give --server-binary{hint}")
 
 
 def conda_version(binary: Path) -> str | None:
     """conda-forge's llama-server misstates its own build number, so ask the package that installed it."""
+    package = _conda_package(binary)
+    return str(package["version"]) if "version" in package else None
+
+
+def release_date(binary: Path) -> str | None:
+    """The day that conda-forge built it, or the one in a file named `released` beside its `bin`."""
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        if milliseconds := _conda_package(binary).get("timestamp"):
+            return datetime.datetime.fromtimestamp(milliseconds / 1000, datetime.UTC).date().isoformat()
+        return datetime.date.fromisoformat(
+            (binary.resolve().parents[1] / "released").read_text().strip()
+        ).isoformat()
+    return None
+
+
+def _conda_package(binary: Path) -> dict[str, Any]:
     binary = binary.resolve()
     for record in binary.parent.parent.glob(f"conda-meta/{binary.name.split('-')[0]}*.json"):
         with contextlib.suppress(OSError, ValueError, KeyError):
-            package = json.loads(record.read_bytes())
+            package: dict[str, Any] = json.loads(record.read_bytes())
             if f"bin/{binary.name}" in package["files"]:
-                return str(package["version"])
-    return None
+                return package
+    return {}

@@ -3,15 +3,18 @@
 import dataclasses
 import json
 import os
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from conformance.core.errors import LaunchError
-from conformance.core.files import write_atomically
+from conformance.core.files import MIB, write_atomically
+from conformance.core.text import log_text
 
 _POLL_SECONDS = 0.05
+_LOGGED_ERROR = re.compile(r"(?<![\w\"-])(error|exception|failed|fatal|panic)\b(?![\"-])|level=WARN", re.I)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Server:
     generation: int
     version: str | None = None
     backend: dict[str, Any] | None = None
+    released: str | None = None
 
 
 class Watch:
@@ -55,6 +59,18 @@ class Watch:
                 return None
             time.sleep(_POLL_SECONDS)
         return file.read_text(encoding="utf-8")
+
+    def log_size(self) -> int:
+        return (self._folder / "server.log").stat().st_size
+
+    def logged_errors(self, since: int) -> list[str]:
+        """The first lines that look like errors, from that size of the log on."""
+        with (self._folder / "server.log").open("rb") as log:
+            log.seek(since)
+            lines = log_text(log.read(MIB).decode(errors="replace")).split("\n")
+        return list(dict.fromkeys(line.strip()[:300] for line in lines if _LOGGED_ERROR.search(line[:120])))[
+            :3
+        ]
 
     # The earlier name, which users' programs may use.
     death = crash

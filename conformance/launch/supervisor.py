@@ -15,7 +15,7 @@ from conformance.core.errors import ConformanceError, LaunchError
 from conformance.launch import state
 from conformance.launch.build import prepare
 from conformance.launch.identity import describe, proven_backend, version_of
-from conformance.launch.machine import find_binary
+from conformance.launch.machine import find_binary, release_date
 from conformance.launch.process import Process
 from conformance.launch.start import Launch, StartCommands, check, prepare_start
 from conformance.launch.state import Server
@@ -107,7 +107,12 @@ class Supervisor:
             self._set_up(command, commands)
         version = (backend and backend.get("version")) or version_of(commands, self._binary)
         server = Server(
-            commands.origin + runner.base.rstrip("/"), runner.model, generation, version or None, backend
+            commands.origin + runner.base.rstrip("/"),
+            runner.model,
+            generation,
+            version or None,
+            backend,
+            release_date(self._binary) if self._binary else None,
         )
         state.publish(self._folder, server)
         return process, server

@@ -14,19 +14,20 @@ def call_names(calls: Sequence[ToolCall | ExpectedCall]) -> list[str]:
 
 class Difference(NamedTuple):
     cause: str
-    description: str
+    written: str
+    got: str
 
 
 def argument_change(call: ToolCall, expected: ExpectedCall) -> Difference | None:
     got, written = call.values or {}, expected.arguments
     for key in written | got:
-        if key not in got:
-            return Difference("missing", f"{show(key)} is missing")
-        if key not in written:
-            return Difference("added", f"{show(key)} was added, as {show(got[key])}")
+        was, now = (
+            f"{show(key)}: {show(each[key])}" if key in each else f"no {show(key)}" for each in (written, got)
+        )
+        if key not in got or key not in written:
+            return Difference("added" if key in got else "missing", was, now)
         if not same_json(got[key], written[key]):
-            description = f"{show(key)} is {show(got[key])}, but the model wrote {show(written[key])}"
-            return Difference(kind_of_change(got[key], written[key]), description)
+            return Difference(kind_of_change(got[key], written[key]), was, now)
     return None
 
 

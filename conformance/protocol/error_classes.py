@@ -11,10 +11,12 @@ _OVERFLOW = re.compile(
     re.I,
 )
 _THROTTLE = re.compile(r"rate[ _-]?limit|overloaded|insufficient[ _](quota|credit|balance)", re.I)
+_LIMIT = re.compile(r"model output limit was reached", re.I)
 _MODEL = re.compile(
     r"tool_use_failed|failed_generation|json_validate_failed|content[ _](filter|policy)"
     r"|(does not|doesn't) support (tools|tool |function|thinking)|support tool use"
-    r"|not supported with this model",
+    r"|(not supported|does not support .{1,40}) with this model"
+    r"|missing a thought_signature",
     re.I,
 )
 
@@ -35,4 +37,9 @@ def is_throttled(response: DecodedResponse) -> bool:
 
 
 def blames_the_model(response: DecodedResponse) -> bool:
-    return _says(response, _MODEL)
+    return _says(response, _MODEL) or blames_the_limit(response)
+
+
+def blames_the_limit(response: DecodedResponse) -> bool:
+    """A reasoning model used up the output limit before it could answer."""
+    return _says(response, _LIMIT)

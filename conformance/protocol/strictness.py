@@ -29,22 +29,21 @@ MAX_ELEMENTS = 1000
 
 
 def class_of(value: Any, known: Collection[str] = ()) -> str:
-    if value is None or isinstance(value, bool):
-        return "null" if value is None else "a boolean"
-    if isinstance(value, int | float):
-        return (
-            "a fraction"
-            if isinstance(value, float) and not value.is_integer()
-            else "negative"
-            if value < 0
-            else "an integer"
-        )
-    noun = {str: "string", list: "array", dict: "object"}[type(value)]
-    if not value:
-        return f"an empty {noun}"
-    if isinstance(value, str):
-        return UNKNOWN if known and value not in known else "a string"
-    return f"an {noun}"
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return "a boolean"
+        case float() if not value.is_integer():
+            return "a fraction"
+        case int() | float():
+            return "negative" if value < 0 else "an integer"
+        case "":
+            return "an empty string"
+        case str():
+            return UNKNOWN if known and value not in known else "a string"
+    noun = "array" if isinstance(value, list) else "object"
+    return f"an {noun}" if value else f"an empty {noun}"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from conformance.core.jsonvalues import as_dict, as_text, parse_object, show
+from conformance.core.jsonvalues import Json, as_dict, as_text, parse_object, show
 from conformance.wire.sse import Span
 
 
@@ -33,6 +33,8 @@ class ToolCall:
     namespace: str | None = None
     custom: bool = False
     """`arguments` is then the raw input."""
+    extra: Json = field(default_factory=dict, compare=False)
+    """Fields of the server's own, which a client sends back."""
 
     @functools.cached_property
     def values(self) -> dict[str, Any] | None:

@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 from conformance.catalog.case import Case
+from conformance.core.errors import InputError
 from conformance.engine.selection import Selection
 from conformance.pytest_adapter.items import SHARED, CaseItem, Family, marks_of
 
 
 class CaseCollection:
     def __init__(self, config: pytest.Config, selection: Selection) -> None:
-        self._cases = _under_the_given_paths(selection.chosen, config)
+        self._cases = _under_the_given_paths(selection, config)
         # syrupy expects a snapshot to be named after a test function and its file.
         config.addinivalue_line("filterwarnings", r"ignore:\s*Can not relate snapshot")
         for mark in sorted(
@@ -49,9 +50,21 @@ class CaseCollection:
         return report
 
 
-def _under_the_given_paths(cases: Sequence[Case], config: pytest.Config) -> Sequence[Case]:
+def _under_the_given_paths(selection: Selection, config: pytest.Config) -> Sequence[Case]:
+    cases, catalog = selection.chosen, selection.catalog
     here = config.invocation_params.dir
     paths = [(here / arg).resolve() for arg in config.args]
     if config.args_source is not config.ArgsSource.ARGS or here.resolve() in paths:
         return cases
+    for arg, path in zip(config.args, paths, strict=True):
+        if not any(case.path.resolve().is_relative_to(path) for case in catalog):
+            what = (
+                f"{arg} holds no conformance case"
+                if path.exists()
+                else "an argument is neither an option nor a path"
+            )
+            raise InputError(
+                f"{what}. Given a server, pytest runs the cases in place of test files: run your own tests "
+                "without --endpoint, or name a folder of cases with --cases"
+            )
     return [case for case in cases if any(map(case.path.resolve().is_relative_to, paths))]

@@ -18,5 +18,5 @@ def run_pytest(words: Sequence[str]) -> int:
         "-o",
         f"cache_dir={pytest_cache()}",
     ]
-    plugins = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "syrupy", "-p", "conformance.plugin"]
-    return pytest.main([*isolated, *plugins, "--assert=plain", "-rN", *words])
+    plugins = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "conformance.plugin"]
+    return pytest.main([*isolated, *plugins, "--assert=plain", "-rN", "--tb=no", *words])

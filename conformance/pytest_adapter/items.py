@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import pytest
-from syrupy.assertion import SnapshotAssertion
 
 from conformance.catalog import Case
 from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.text import one_line
 from conformance.engine.events import CaseFinished
-from conformance.engine.executor import CaseExecutor
+from conformance.engine.executor import CaseExecutor, SnapshotCheck
 from conformance.engine.failure import explain_status, gate_status
 from conformance.engine.target import RunContext
 from conformance.options import RunOptions
-from conformance.pytest_adapter.snapshots import check_with_syrupy
 from conformance.records.terms import Outcome
 from conformance.results.baseline import Baseline
 
@@ -53,8 +51,9 @@ class Family(pytest.Collector):
     cases: Sequence[Case] = ()
 
     def collect(self) -> Iterator[pytest.Item]:
+        function = _case_with_syrupy if self.config.pluginmanager.has_plugin("syrupy") else _case
         for case in self.cases:
-            item = CaseItem.from_parent(self, name=case.id, originalname=case.id, callobj=_case)
+            item = CaseItem.from_parent(self, name=case.id, originalname=case.id, callobj=function)
             item.case = case
             item.extra_keyword_matches.update(case.spec.sources)
             for mark in marks_of(case):
@@ -62,8 +61,12 @@ class Family(pytest.Collector):
             yield item
 
 
-def _case(snapshot: SnapshotAssertion) -> None:
-    """Only its signature is used: it asks pytest for syrupy's fixture."""
+def _case() -> None:
+    """The test function that pytest asks for. `CaseItem` does the work."""
+
+
+def _case_with_syrupy(snapshot: object) -> None:
+    """The same, asking for syrupy's fixture."""
 
 
 class CaseItem(pytest.Function):
@@ -82,9 +85,8 @@ class CaseItem(pytest.Function):
         shared = self.config.stash[SHARED]
         if (stop := shared.context.folder / STOP_FILE).exists():
             pytest.skip(stop.read_text(encoding="utf-8"))
-        snapshot: Any = self.funcargs["snapshot"]
         try:
-            self.finished = shared.executor.execute(self.case, functools.partial(check_with_syrupy, snapshot))
+            self.finished = shared.executor.execute(self.case, self._snapshot_check(shared.options))
         except ConformanceError as error:
             pytest.exit(one_line(str(error)), ExitCode.COULD_NOT_JUDGE)
         result = self.finished.result
@@ -92,6 +94,14 @@ class CaseItem(pytest.Function):
         self.user_properties += [(f"{f.level}:{f.rule}", one_line(f.message)) for f in result.findings]
         if result.outcome is Outcome.ERROR:
             _fail(self.finished, shared)
+
+    def _snapshot_check(self, options: RunOptions) -> SnapshotCheck | None:
+        """syrupy's, where it is installed and has been told the same about updating."""
+        if "snapshot" not in self.funcargs or options.snapshot_update != self.config.option.update_snapshots:
+            return None
+        from conformance.pytest_adapter.snapshots import check_with_syrupy
+
+        return functools.partial(check_with_syrupy, self.funcargs["snapshot"])
 
     def runtest(self) -> None:
         assert self.finished is not None
@@ -102,9 +112,8 @@ class CaseItem(pytest.Function):
         if status == "failed":
             _fail(self.finished, shared)
         if status == "xfailed":
-            reasons = shared.baseline.reasons.get(result.id, {})
             known = [
-                f"{rule}: {reasons.get(rule) or 'in the baseline'}" for rule in sorted(result.failed_rules)
+                f"{rule}: {shared.baseline.reason(result, rule)}" for rule in sorted(result.failed_rules)
             ]
             pytest.xfail(one_line("; ".join(known)))
 

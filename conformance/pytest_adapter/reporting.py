@@ -17,7 +17,8 @@ from conformance.options import RunOptions
 from conformance.pytest_adapter.items import STOP_FILE
 from conformance.records.results import Run
 from conformance.records.terms import Outcome
-from conformance.results.summary import describe_target, summarise
+from conformance.results.text import describe_target
+from conformance.terminal.summary import Summary
 
 _LETTERS: dict[str, str] = {Outcome.WARN: "w", Outcome.INCONCLUSIVE: "?", Outcome.UNSUPPORTED: "u"}
 
@@ -26,10 +27,11 @@ class Reporting:
     def __init__(self, options: RunOptions, selection: Selection, context: RunContext) -> None:
         self._options, self._context = options, context
         self._collector = Collector(options, selection, context)
+        self._summary = Summary(options, context.target, selection.baseline)
         self._run: Run | None = None
 
     def pytest_report_header(self) -> str:
-        return f"conformance: {describe_target(self._context.target)}"
+        return f"conformance: {describe_target(self._context.target)}; its cases run in place of test files"
 
     def pytest_runtest_logstart(self) -> None:
         with _ending_the_run_on_error():
@@ -51,7 +53,9 @@ class Reporting:
                 )
             return
         with _ending_the_run_on_error():
-            self._collector.add(CaseFinished.model_validate_json(finished))
+            event = CaseFinished.model_validate_json(finished)
+            self._collector.add(event)
+            self._summary.add(event)
             if reason := self._collector.stop_reason:
                 # Through a file, because each worker already holds a queue of cases.
                 write_atomically(self._context.folder / STOP_FILE, reason)
@@ -72,10 +76,10 @@ class Reporting:
             terminalreporter.write_line(f"ERROR: {NOTHING_SELECTED}", red=True)
         if self._run and self._run.results:
             terminalreporter.section("conformance")
-            for line in summarise(self._run):
+            # With its tracebacks on, pytest has shown each failure already.
+            in_full = terminalreporter.config.option.tbstyle == "no"
+            for line in self._summary.lines(self._run, in_full):
                 terminalreporter.write_line(line)
-            if self._options.report:
-                terminalreporter.write_line(one_line(f"report: {self._options.report}"))
         return outcome
 
 

@@ -1,12 +1,15 @@
 """Sets a run up, in pytest's controller and in each xdist worker."""
 
 import contextlib
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pytest
 
 from conformance.core.errors import ConformanceError
+from conformance.core.files import check_writable
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import printable, say
 from conformance.engine.executor import CaseExecutor
@@ -27,9 +30,12 @@ def start(config: pytest.Config) -> None:
 class Session:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._options = RunOptions.parse(
-            **{name: getattr(config.option, PREFIX + name, None) for name in OPTIONS}
-        )
+        given = {name: getattr(config.option, PREFIX + name) for name in OPTIONS}
+        # Where syrupy is installed, the short option is its own.
+        given["snapshot_update"] |= getattr(config.option, "update_snapshots", False)
+        self._options = RunOptions.parse(**given)
+        if junit := getattr(config.option, "xmlpath", None):
+            check_writable(Path(os.path.expandvars(junit)).expanduser().absolute().parent)
         self._selection = Selection(self._options)
         self._stack = contextlib.ExitStack()
         config.add_cleanup(self._stack.close)
@@ -56,6 +62,7 @@ class Session:
         node.workerinput["conformance"] = self._config.stash[SHARED].context.model_dump_json()
 
     def _share(self, context: RunContext, in_worker: bool) -> None:
+        self._selection.baseline.apply_to(context.target, self._options.update_baseline)
         executor = CaseExecutor(self._options, context, shared=in_worker)
         self._config.stash[SHARED] = Shared(self._options, context, executor, self._selection.baseline)
 

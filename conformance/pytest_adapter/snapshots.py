@@ -3,18 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from syrupy.assertion import SnapshotAssertion
 from syrupy.data import SnapshotCollections
 from syrupy.extensions.single_file import SingleFileSnapshotExtension
 
 from conformance.engine.snapshots import compare_or_update, snapshot_file
 
 
-def check_with_syrupy(snapshot: SnapshotAssertion, folder: Path, case_id: str, got: str) -> str | None:
+def check_with_syrupy(snapshot: Any, folder: Path, case_id: str, got: str) -> str | None:
     path = snapshot_file(folder, case_id)
 
     # syrupy takes a file's place only from class methods.
-    class Transcript(SingleFileSnapshotExtension):
+    class Transcript(SingleFileSnapshotExtension):  # type: ignore[misc, unused-ignore]
         file_extension = "txt"
 
         @classmethod

@@ -181,6 +181,8 @@ class CaseSpec(Spec):
     """A real CLI, as NAME@VERSION, that makes the requests itself. Runs only with `--client`."""
     needed_by: list[str] = []
     """Clients that cannot work unless this case holds, besides `client`."""
+    sent_by: list[str] = []
+    """Clients that are known to send such a request, where its settings or its history suggest otherwise."""
     delivery: Literal["in-turn", "overlap", "one-connection"] = "in-turn"
     """`overlap` sends all turns at once, each a conversation of its own."""
     alone: bool = False

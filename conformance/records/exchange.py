@@ -54,5 +54,7 @@ class Exchange(StoredModel):
     ending: Ending = Ending.COMPLETE
     detail: str = ""
     """Why the ending was not complete."""
+    load: float | None = None
+    """After a stall on loopback: this machine's load average, for each core."""
     reconnected: bool = False
     """The server had dropped the connection that its last answer left open."""

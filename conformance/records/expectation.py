@@ -14,6 +14,8 @@ class ExpectedCall(StoredModel):
 
 
 class Expectation(StoredModel):
+    turn: int | None = None
+    """Which turn of the case this is, from 0."""
     answer: Literal["served", "cut", "refused", "served-or-refused", "overflow"] = "served"
     reasoning: str = ""
     text: str = ""
@@ -31,5 +33,11 @@ class Expectation(StoredModel):
     more_input: int | None = None
     least_input: int = 0
     """The prompt has at least this many tokens."""
+    capped: bool = False
+    """The case is about its output limit, and ours was sent in its place."""
+    script_tokens: list[int] = []
+    """The output tokens that the server counts if the model stays on its script; empty where that is not known."""
+    unsorted_keys: bool = False
+    """The script's keys are not in alphabetical order, so it depends on the order of the schema's."""
     twin: bool = False
     """This is the request before, with streaming switched."""

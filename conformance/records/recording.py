@@ -24,6 +24,8 @@ class Attempt(StoredModel):
     snapshot_diff: str | None = None
     task_fault: str | None = None
     """Why a real client did not get its task done."""
+    server_log: list[str] = []
+    """The errors that a runner's server logged meanwhile."""
 
 
 class CaseRecording(StoredModel):
@@ -34,6 +36,10 @@ class CaseRecording(StoredModel):
     purpose: str = ""
     sources: list[str] = []
     needed_by: list[str] = []
+    sent_by: list[str] | None = None
+    """The clients that can send these requests; null where that was not recorded."""
+    control: RecordedStep | None = None
+    """An ordinary request, where a pass would otherwise rest on a refusal or on an absence."""
     unsupported: str | None = None
     """Why nothing was sent."""
     attempts: Annotated[list[Attempt], stored_as("trials")]

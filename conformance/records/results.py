@@ -55,7 +55,11 @@ class Result(StoredModel):
     findings: list[Finding] = []
     set_aside: list[SetAside] = []
     reason: str = ""
-    """Why the outcome is inconclusive, unsupported or error."""
+    """Why the outcome is inconclusive, unsupported or error. On a failure, why it would be so without the faults."""
+    agreed: bool | None = None
+    """False where the case has no agreed answer, and is not scored. Older files do not say."""
+    server_log: list[str] = []
+    """The errors that a runner's server logged during a case that failed."""
     unreachable: bool = False
     """The outcome is error, and a request found no server to connect to."""
     purpose: str = ""
@@ -94,12 +98,28 @@ class Target(StoredModel):
     name: str = ""
     """The server: `--target-name`, else the runner, else the endpoint's host."""
     version: str | None = None
+    released: str | None = None
+    """The date of that version, as YYYY-MM-DD."""
     url: str = ""
     runner: str | None = None
     model: str = ""
     dialect: str | None = None
     backend: dict[str, Any] | None = None
     """backend, device, driver, layers_offloaded, layers and software, as the server's library reports them."""
+
+
+class Gate(StoredModel):
+    """A run against its baseline. The first three count pairs of a case and a rule."""
+
+    new: int = 0
+    fixed: int = 0
+    known: int = 0
+    losses: list[str] = []
+    """What was judged or required, and now is not."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.new or self.fixed or self.losses)
 
 
 class Run(StoredModel):
@@ -127,6 +147,8 @@ class Run(StoredModel):
     """Cases that the dialect cannot express, with the reason."""
     problems: list[str] = []
     """What went wrong outside any one case, such as a crash that no case reproduces."""
+    gate: Gate | None = None
+    """Null without a baseline, unless an API that `--api` asks for is absent."""
     exit_code: int | None = None
     """As the command's; null while the run lasts, and if it was killed."""
     results: list[Result]

@@ -7,6 +7,8 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from conformance.records.base import Spec
 
 END_OF_TURN = "<end-of-turn>"
+MAX_PHRASES = 5
+Phrase = Annotated[str, Field(min_length=8)]
 
 
 class Cut(Spec):
@@ -75,12 +77,17 @@ Part = Annotated[
 class Tripwire(Spec):
     """Makes the prompt observable: the model says that it tripped, in place of its script."""
 
-    missing: str | None = Field(default=None, min_length=8)
-    """Trips when the rendered prompt lacks this phrase."""
+    missing: Phrase | Annotated[list[Phrase], Field(min_length=1, max_length=MAX_PHRASES)] | None = None
+    """Trips when the rendered prompt lacks this phrase, or any of these."""
     found: str | None = Field(default=None, min_length=8)
     """Trips when the rendered prompt holds this phrase; `<end-of-turn>` is what closes an assistant's turn."""
     means: str
     """What the server did wrong, for the finding."""
+
+    @property
+    def phrases(self) -> list[str]:
+        given = self.found or self.missing or []
+        return [given] if isinstance(given, str) else given
 
     @model_validator(mode="after")
     def _one_phrase(self) -> Self:

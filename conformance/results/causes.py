@@ -1,21 +1,27 @@
 """Findings grouped by cause: one missing field that fails 200 cases is one problem."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from conformance.records.results import Finding, Result
-from conformance.records.terms import Level, Outcome
+from conformance.records.terms import Level
 
 CauseKey = tuple[Level, str, str]
 
 
 def cause_key(finding: Finding) -> CauseKey:
-    return finding.level, finding.rule, finding.cause
+    # Earlier releases told late errors apart by the server's wording.
+    return finding.level, finding.rule, "" if finding.rule == "error.late" else finding.cause
 
 
 def headline(finding: Finding, limit: int = 200) -> str:
     line = finding.message.partition("\n")[0]
     return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def example_rank(result: Result) -> tuple[bool, bool, int]:
+    """Best is a case that a client needs, then one of the basics, then one with no other fault."""
+    return not result.needed_by, result.family != "basics", len(result.musts)
 
 
 @dataclass
@@ -26,21 +32,11 @@ class Cause:
 
     @property
     def example(self) -> tuple[Result, Finding]:
-        """From a case that a client needs, if there is one; the basics are the easiest to read."""
-        return min(self.seen.values(), key=lambda pair: (not pair[0].needed_by, pair[0].family != "basics"))
+        return min(self.seen.values(), key=lambda pair: example_rank(pair[0]))
 
     @property
     def breaks(self) -> list[str]:
         return sorted({client for _, finding in self.seen.values() for client in finding.breaks})
-
-    @property
-    def clears(self) -> list[Result]:
-        """The cases that fail for this cause alone."""
-        return [
-            result
-            for result, _ in self.seen.values()
-            if result.outcome is Outcome.FAIL and {cause_key(f) for f in result.musts} == {self.key}
-        ]
 
 
 def group_by_cause(results: Iterable[Result]) -> list[Cause]:
@@ -51,3 +47,16 @@ def group_by_cause(results: Iterable[Result]) -> list[Cause]:
             key = cause_key(finding)
             causes.setdefault(key, Cause(key)).seen.setdefault(result.id, (result, finding))
     return sorted(causes.values(), key=lambda c: (list(Level).index(c.key[0]), -len(c.seen), c.key))
+
+
+def worst_first(results: Iterable[Result], deciding: Sequence[Cause]) -> list[Cause]:
+    """Within a level: those of `deciding` in its order, then those that can break a client, then the rest."""
+    rank = {cause.key: index for index, cause in reversed(list(enumerate(deciding)))}
+    return sorted(
+        group_by_cause(results),
+        key=lambda cause: (
+            list(Level).index(cause.key[0]),
+            rank.get(cause.key, len(deciding)),
+            not cause.breaks,
+        ),
+    )

@@ -1,5 +1,6 @@
 """Reads and writes a report folder: results.json, and the exchanges of each case."""
 
+import contextlib
 import os
 from pathlib import Path
 from typing import TypeVar
@@ -7,7 +8,7 @@ from typing import TypeVar
 import pydantic
 
 from conformance.core.errors import InputError
-from conformance.core.files import MIB, read_text, write_atomically
+from conformance.core.files import MIB, check_writable, read_text, write_atomically
 from conformance.core.ids import file_stem
 from conformance.core.validation import first_error
 from conformance.records.base import StoredModel
@@ -16,6 +17,7 @@ from conformance.records.results import Result, Run
 
 RESULTS_FILE = "results.json"
 EXCHANGES_FOLDER = "exchanges"
+LOG_FILE = "server.log"
 MAX_FILE = 512 * MIB
 
 Saved = TypeVar("Saved", bound=StoredModel)
@@ -31,6 +33,28 @@ def save_run(folder: Path, run: Run) -> None:
     write_atomically(folder / RESULTS_FILE, run.model_dump_json(indent=1) + "\n")
 
 
+def check_report_folder(folder: Path, writes_log: bool) -> None:
+    """Refuses a folder in which a report would replace anything but an earlier report."""
+    check_writable(folder)
+    ours: set[str] = set()
+    with contextlib.suppress(InputError):
+        ours = {RESULTS_FILE, EXCHANGES_FOLDER, *([LOG_FILE] if load_run(folder).target.runner else [])}
+    for name in (RESULTS_FILE, EXCHANGES_FOLDER, *([LOG_FILE] if writes_log else [])):
+        if name not in ours and (folder / name).exists():
+            raise InputError(f"{folder / name} is not from an earlier run; move it, or choose another folder")
+
+
+def _remove_earlier_report(folder: Path) -> None:
+    """Only the files that its results name."""
+    with contextlib.suppress(InputError, OSError, ValueError):
+        earlier, exchanges = load_run(folder), (folder / EXCHANGES_FOLDER).resolve()
+        for path in ((folder / result.record).resolve() for result in earlier.results if result.record):
+            if path.is_relative_to(exchanges):
+                path.unlink(missing_ok=True)
+        if earlier.target.runner:
+            (folder / LOG_FILE).unlink(missing_ok=True)
+
+
 class RunningResults:
     """results.json while a run lasts. Each result is added in place, and the file is valid after each."""
 
@@ -39,6 +63,7 @@ class RunningResults:
     def __init__(self, folder: Path, empty: Run) -> None:
         self._path = folder / RESULTS_FILE
         self._separator = b""
+        _remove_earlier_report(folder)
         head = empty.model_dump_json(exclude={"results"}).removesuffix("}")
         write_atomically(self._path, f'{head},"results":['.encode() + self._END)
 

@@ -8,14 +8,15 @@ from pathlib import Path
 from conformance.core.text import one_line, printable
 from conformance.profiles import labels
 from conformance.records.exchange import Request
-from conformance.records.results import Excerpt, Finding
+from conformance.records.results import Excerpt, Finding, Target
 
-MAX_INLINE_BODY = 2000
+MAX_INLINE_BODY = 1000
 
 
-def describe_finding(finding: Finding, with_bytes: bool = True) -> str:
+def describe_finding(finding: Finding, with_bytes: bool = True, cases: int = 1) -> str:
     """What is wrong, whom it breaks, and the bytes."""
     times = f" ({finding.count} times)" if finding.count > 1 else ""
+    times += f" ({cases:,} cases)" if cases > 1 else ""
     first, _, rest = printable(finding.message).partition("\n")
     lines = [f"[{finding.level}] {finding.rule}: {first}{times}"]
     if rest:
@@ -61,3 +62,13 @@ def curl_line(request: Request, body_file: Path | str | None = None, key_variabl
         else f"--data-raw {shlex.quote(request.body)}"
     )
     return one_line(" ".join([*words, data]))
+
+
+def describe_target(target: Target) -> str:
+    about = [f"{target.name} {target.version or ''}".strip(), f"model {target.model}", f"{target.mode} mode"]
+    if target.dialect:
+        about.append(f"dialect {target.dialect}")
+    if backend := target.backend:
+        software = " (software)" if backend.get("software") else ""
+        about.append(f"{backend.get('backend')} on {backend.get('device')}{software}")
+    return one_line(", ".join(about))

@@ -18,5 +18,7 @@ class Excuse(Enum):
     """A model that is not scripted, or a script that is malformed, could have caused it."""
     FORCED_CALL = auto()
     """To force a call, the server may have held the model to a format that its script is not in."""
+    KEY_ORDER = auto()
+    """The model left its script, and the server may only have sorted the schema's properties."""
     CRASH = auto()
     """The server died, and this is how that looks to a client."""

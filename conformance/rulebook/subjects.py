@@ -31,16 +31,37 @@ class Step(Subject):
     expected: Expectation
     mode: Mode
     previous: DecodedResponse | None = None
+    control: DecodedResponse | None = None
+    """The response to an ordinary request, where the case needed one."""
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> "Step | None":
         return step
 
     @property
+    def left_script(self) -> bool | None:
+        """Whether the server's grammar pushed the scripted model off its script; None where that is not known."""
+        usage, on_script = self.response.turn.usage, self.expected.script_tokens
+        if not (on_script and usage and usage.output):
+            return None
+        return usage.output not in on_script
+
+    @property
     def input_growth(self) -> int | None:
         """How many more input tokens were counted than for the response before."""
         before, now = self.previous and self.previous.turn.usage, self.response.turn.usage
         return now.input - before.input if before and now and before.input and now.input else None
+
+
+@dataclass(frozen=True)
+class AnyResponse(Subject):
+    """Any response, with its step if it answers a case."""
+
+    step: Step | None
+
+    @classmethod
+    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+        return cls(response, step)
 
 
 @dataclass(frozen=True)

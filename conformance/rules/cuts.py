@@ -90,7 +90,8 @@ def cut_answer_is_a_prefix(reply: ScriptedResponse) -> Iterator[Problem]:
     for call, wanted in zip(turn.calls[:-1], expected.calls, strict=False):
         if call.values is not None and (change := argument_change(call, wanted)):
             yield Problem(
-                f"in the call to {call.name}, before the cut, {change.description}",
+                f"in the call to {call.name}, before the cut, the script has {change.written}; "
+                f"the client got {change.got}",
                 at=call.span,
                 cause="call",
             )

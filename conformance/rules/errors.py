@@ -1,5 +1,6 @@
 """When an error comes, and in what form."""
 
+import re
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import as_dict, as_text, show
@@ -8,21 +9,26 @@ from conformance.protocol.response import DecodedResponse
 from conformance.records.terms import Level
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import Step, Stream
+from conformance.rulebook.subjects import AnyResponse, Step, Stream
 
 # A template's own words can come after a long preface.
 ERROR_WIDTH = 600
+GIST_WORDS = 20
+# Quotations, JSON, markup, and words with a digit or a mark inside, such as names and paths.
+_QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1|[{<].*|\[.*?\]|\w*(\d|_|\w[./]\w)[\w./-]*""", re.S)
 _NOT_ITS_FAULT = {Excuse.CONTEXT_TOO_SMALL, Excuse.MODEL_BLAMED}
 
 
 @rule("error.status-5xx", Level.MUST, breaks=OPENAI_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT})
-def status_is_not_5xx(response: DecodedResponse) -> Iterator[Problem]:
+def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
     """No request earns a 5xx. A bad one is a 4xx; Codex retries a 500 thirty times and hides its text."""
+    response, step = subject.response, subject.step
     if response.status >= 500:
+        # Whatever was wrong with such a request, the fault is its status.
+        may_be_refused = step and step.expected.answer not in ("served", "cut")
+        message = f"HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}"
         yield Problem(
-            f"HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}",
-            at=response.whole,
-            cause=_gist(response),
+            message, at=response.whole, cause="in place of a 4xx" if may_be_refused else _gist(response)
         )
 
 
@@ -61,7 +67,7 @@ def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
     may_be_an_event = response.streamed and step.expected.answer == "overflow"
     if response.ok and failure and response.turn.is_empty and not may_be_an_event:
         message = f"an error came after HTTP {response.status}, before any output: {show(failure.message, ERROR_WIDTH)}"
-        yield Problem(message, at=failure.span, cause=_gist(response))
+        yield Problem(message, at=failure.span)
 
 
 @rule(
@@ -118,6 +124,6 @@ def overflow_is_reported(step: Step) -> Iterator[Problem]:
 
 
 def _gist(response: DecodedResponse) -> str:
-    """The start of an error's text, without the numbers that differ between cases."""
-    words = "".join(char if char.isalpha() else " " for char in response.error_text[:200]).split()
-    return " ".join(words[:16])
+    """An error's own words, without what it quotes from the request or the model."""
+    words = re.findall(r"[A-Za-z]+", _QUOTED.sub(" ", response.error_text[:2000]))
+    return " ".join(words[:GIST_WORDS])

@@ -24,6 +24,7 @@ def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem
 @rule(
     "prompt.input-tokens",
     Level.MUST,
+    breaks=OPENAI_CLIENTS,
     source=CASE,
     excuses={Excuse.UNAGREED},
     explained_by={"prompt.tripwire"},

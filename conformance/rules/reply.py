@@ -10,10 +10,25 @@ from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import ROOT_CAUSE_RULES
 from conformance.rulebook.rule import CASE, Problem, rule
 from conformance.rulebook.subjects import ScriptedResponse, Step
+from conformance.wire.sse import Span
 
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
 _UNAGREED = {Excuse.UNAGREED}
-_OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL}
+_OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL, Excuse.KEY_ORDER}
+
+
+def _against_the_script(
+    step: Step, written: str, got: str, at: Span | None, cause: str, lead: str = ""
+) -> Problem:
+    """Says that the model wrote something only where the server's own count of tokens shows it."""
+    if step.left_script:
+        message = (
+            f"the server's grammar forbade the script's {written}, or the server ended it early, "
+            f"so the model never wrote it; the client got {got}"
+        )
+        return Problem(lead + message, at=at, cause="forbidden")
+    source = "the script has" if step.left_script is None else "the model wrote"
+    return Problem(f"{lead}{source} {written}; the client got {got}", at=at, cause=cause)
 
 
 def _is_exact(reply: ScriptedResponse) -> bool:
@@ -39,8 +54,8 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
         )
         cause = "lost" if len(got) < len(written) else "added" if len(got) > len(written) else "renamed"
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
-        yield Problem(
-            f"the model called {show(written)}; the client got {show(got)}{text}", at=span, cause=cause
+        yield _against_the_script(
+            reply.step, f"calls to {show(written)}" if written else "no call", show(got) + text, span, cause
         )
 
 
@@ -57,8 +72,13 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and call_names(reply.turn.calls) == call_names(reply.expected.calls):
         for call, written in zip(reply.turn.calls, reply.expected.calls, strict=True):
             if call.values is not None and (change := argument_change(call, written)):
-                yield Problem(
-                    f"in the call to {call.name}, {change.description}", at=call.span, cause=change.cause
+                yield _against_the_script(
+                    reply.step,
+                    change.written,
+                    change.got,
+                    call.span,
+                    change.cause,
+                    f"in the call to {call.name}, ",
                 )
 
 
@@ -76,7 +96,7 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and got.strip() != written.strip():
         span = reply.turn.text_span or reply.turn.finish_span
         cause = kind_of_change(got.strip(), written.strip())
-        yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=span, cause=cause)
+        yield _against_the_script(reply.step, show(written), show(got), span, cause)
 
 
 @rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513", excuses=_UNAGREED)

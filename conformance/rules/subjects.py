@@ -4,6 +4,7 @@ from conformance.apis.chat.rules import ChatResponse, ChatStream
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 from conformance.protocol.response import DecodedResponse
 from conformance.rulebook.subjects import (
+    AnyResponse,
     HarnessObservations,
     ScriptedResponse,
     SdkReplay,
@@ -18,6 +19,7 @@ Scripted = ScriptedResponse
 Served = SuccessfulResponse
 
 __all__ = [
-    "Aftermath", "Answer", "ChatResponse", "ChatStream", "DecodedResponse", "HarnessObservations", "ResponsesResponse",
+    "Aftermath", "Answer", "AnyResponse", "ChatResponse", "ChatStream", "DecodedResponse", "HarnessObservations",
+    "ResponsesResponse",
     "ResponsesStream", "Scripted", "ScriptedResponse", "SdkReplay", "Served", "Step", "Stream", "SuccessfulResponse",
 ]  # fmt: skip

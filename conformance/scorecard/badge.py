@@ -1,12 +1,18 @@
-"""The parts of a badge: the mode and the score, then each client's verdict."""
+"""The parts of a badge: the mode and the scores, then each client's verdict."""
 
 from dataclasses import dataclass
 
+from conformance.results.verdicts import ClientStatus
 from conformance.scorecard.card import Card
-from conformance.scorecard.verdicts import ClientStatus
 from conformance.scorecard.words import CLIENTS, MARKS
 
-_COLOURS = {ClientStatus.WORKS: "#1a7f37", ClientStatus.BREAKS: "#c62828", ClientStatus.UNKNOWN: "#656d76"}
+_COLOURS = {
+    ClientStatus.WORKS: "#1a7f37",
+    ClientStatus.PARTIAL: "#9a6700",
+    ClientStatus.BROKEN: "#c62828",
+    ClientStatus.NO_API: "#c62828",
+    ClientStatus.UNKNOWN: "#656d76",
+}
 _LETTER_WIDTH, _PADDING = 6.2, 14
 
 

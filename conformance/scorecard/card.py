@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from conformance.core.text import counted
-from conformance.profiles import PROFILES
-from conformance.records.results import Report
+from conformance.records.results import Report, Result
 from conformance.records.terms import Level, Outcome
-from conformance.results.causes import Cause, group_by_cause
+from conformance.results.causes import Cause, CauseKey, cause_key, worst_first
 from conformance.results.compact import shown_in_full
-from conformance.scorecard.scores import NOT_RUN, percent, tally
-from conformance.scorecard.verdicts import ClientStatus, verdict_on
+from conformance.results.scores import expansions_of, scores_of
+from conformance.results.tally import NOT_RUN, tally
+from conformance.results.verdicts import ClientStatus, Verdict, deciding_causes, verdict_on, verdicts_of
 
 
 @dataclass(frozen=True)
@@ -20,28 +20,36 @@ class FixImpact:
 
     cleared: int
     left: int
-    percent: int
-    frees: list[str]
+    improves: list[Verdict]
+    """The verdicts that would change, as they would then be."""
 
 
 class Card:
     def __init__(self, report: Report) -> None:
         self.report, self.target = report, report.target
-        self.tally = tally(report)
-        self.score = self.tally.score
-        self.percent = percent(self.score)
-        self.verdicts = [verdict_on(client, report) for client in PROFILES]
+        expansions = expansions_of(report)
+        self.tally = tally(expansions)
+        self.scores = scores_of(expansions)
+        self.verdicts = verdicts_of(report)
         self.title = report.title
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
         self.coverage_known = "not_run" in report.model_fields_set
-        self._weights = self.tally.weights()
 
     @cached_property
     def causes(self) -> dict[Level, list[Cause]]:
-        """Those that break a client come first."""
-        blocking = {cause.key for verdict in self.verdicts for cause in verdict.causes}
-        causes = sorted(group_by_cause(self.report.results), key=lambda cause: cause.key not in blocking)
+        causes = worst_first(self.report.results, deciding_causes(self.verdicts))
         return {level: [cause for cause in causes if cause.key[0] is level] for level in Level}
+
+    @property
+    def faults(self) -> str:
+        return counted(len(self.causes[Level.MUST]), "distinct fault")
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Lower is better: by verdicts, then by scores."""
+        order = [ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN, ClientStatus.BROKEN]
+        worst = sum(order.index(v.status) if v.status in order else len(order) - 1 for v in self.verdicts)
+        return worst, -sum(score.percent or 0 for score in self.scores)
 
     @cached_property
     def shown(self) -> set[str]:
@@ -51,7 +59,7 @@ class Card:
     def score_text(self) -> str:
         if not self.tally.conclusive:
             return "not judged" if self.report.results else "not run"
-        return f"{self.percent}%, partial" if self.partial else f"{self.percent}%"
+        return ", ".join([*(score.label for score in self.scores), *(["partial"] if self.partial else [])])
 
     @property
     def backend(self) -> str:
@@ -78,12 +86,14 @@ class Card:
         target, report, backend = self.target, self.report, self.target.backend or {}
         facts = {
             "version": target.version,
+            "released": target.released,
             "mode": target.mode,
             "model": target.model,
             "dialect": target.dialect,
             "backend": self.backend,
             "date": report.started.replace("T", " ", 1).replace("+00:00", " UTC"),
             "suite": report.suite_version,
+            "SDK": ", ".join(f"{name} {version}" for name, version in report.sdk_versions.items()),
             "catalogue": report.catalog_digest,
         }
         if backend.get("driver"):
@@ -107,15 +117,22 @@ class Card:
             yield f"The outcome of {counted(flaky, 'case')} changed between repeats; the worst one counts."
 
     def impact_of_fixing(self, cause: Cause) -> FixImpact:
-        cleared = cause.clears
-        return FixImpact(
-            cleared=len(cleared),
-            left=self.tally.counts[Outcome.FAIL] - len(cleared),
-            percent=percent(self.score + sum(self._weights[result.id] for result in cleared)),
-            frees=[
-                verdict.client
-                for verdict in self.verdicts
-                if verdict.status is ClientStatus.BREAKS and len(verdict.causes) == 1
-                if verdict.causes[0].key == cause.key
-            ],
-        )
+        results = [
+            _without(result, cause.key) if result.id in cause.seen else result
+            for result in self.report.results
+        ]
+        left = sum(result.outcome is Outcome.FAIL for result in results)
+        deciding = [
+            verdict for verdict in self.verdicts if cause.key in (each.key for each in verdict.causes)
+        ]
+        fixed = self.report.model_copy(update={"results": results})
+        after = [(verdict, verdict_on(verdict.client, fixed)) for verdict in deciding]
+        improves = [new for old, new in after if new.label != old.label]
+        return FixImpact(self.tally.counts[Outcome.FAIL] - left, left, improves)
+
+
+def _without(result: Result, key: CauseKey) -> Result:
+    result = result.model_copy(
+        update={"findings": [each for each in result.findings if cause_key(each) != key]}
+    )
+    return result if result.musts else result.model_copy(update={"outcome": Outcome.PASS})

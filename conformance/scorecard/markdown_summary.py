@@ -1,18 +1,20 @@
 """Markdown: one run in full, and all targets in a table."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 
-from conformance.core.text import counted
+from conformance.core.text import counted, one_line
 from conformance.profiles import profile_of
 from conformance.records.terms import Level, Mode
 from conformance.results.causes import headline
 from conformance.results.markdown import block, code, inline, table
+from conformance.results.tally import percent
+from conformance.results.verdicts import Verdict
 from conformance.scorecard.card import Card
-from conformance.scorecard.scores import percent
 from conformance.scorecard.series import Series
 from conformance.scorecard.words import CLIENTS, MARKS, MODES
 
-MAX_CAUSES = 20
+MAX_FAULTS, MAX_WARNINGS = 100, 20
 
 
 def summary_of_run(card: Card) -> str:
@@ -25,30 +27,44 @@ def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
         if cards := [each.card for each in series if each.card.target.mode is mode]:
             parts += [
                 f"## {MODES[mode]}",
-                table(["server", "setting", *CLIENTS.values(), "score"], map(_row, cards)),
+                table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards)),
             ]
     if missing:
         parts += ["## Not run", ", ".join(map(code, missing))]
     return "\n\n".join(parts) + "\n"
 
 
+def _label(verdict: Verdict) -> str:
+    return f"{verdict.status}: {inline(', '.join(verdict.missing))}" if verdict.missing else verdict.status
+
+
+def _scores(card: Card) -> str:
+    return inline(card.score_text)
+
+
 def _row(card: Card) -> list[str]:
-    verdicts = [f"{MARKS[verdict.status]} {verdict.status}" for verdict in card.verdicts]
-    return [inline(card.title), ", ".join(map(inline, card.setting.split(" · "))), *verdicts, card.score_text]
+    verdicts = [f"{MARKS[verdict.status]} {_label(verdict)}" for verdict in card.verdicts]
+    return [
+        inline(card.title),
+        ", ".join(map(inline, card.setting.split(" · "))),
+        *verdicts,
+        _scores(card),
+        str(len(card.causes[Level.MUST])),
+    ]
 
 
 def _about_run(card: Card) -> Iterator[str]:
-    yield f"## Conformance of {inline(card.title)}: {card.score_text}"
+    yield f"## Conformance of {inline(card.title)}: {_scores(card)}; {card.faults}"
     yield from (f"**{notice}**" for notice in card.notices())
     yield table(
         ["client", "verdict", "why"],
-        ([CLIENTS[v.client], f"{MARKS[v.status]} {v.status}", inline(v.reason)] for v in card.verdicts),
+        ([CLIENTS[v.client], f"{MARKS[v.status]} {_label(v)}", inline(v.reason)] for v in card.verdicts),
     )
     states = card.tally.states
     if states:
         yield "Cases: " + ", ".join(f"{card.tally.counts[state]:,} {state}" for state in states) + "."
     for problem in card.report.problems:
-        yield "Outside any case:\n" + block(problem)
+        yield "Outside any case:\n" + block(textwrap.indent(problem, "| "))
     yield from _causes(card, Level.MUST, "Failures")
     yield from _causes(card, Level.SHOULD, "Warnings")
     if states:
@@ -56,31 +72,31 @@ def _about_run(card: Card) -> Iterator[str]:
         yield table(
             ["family", "score", *states],
             (
-                [inline(name), f"{percent(part.score)}%" if part.conclusive else "–"]
+                [
+                    inline(name),
+                    f"{percent(part.score)}%" if part.conclusive and part.score is not None else "–",
+                ]
                 + [str(part.counts[state] or "") for state in states]
                 for name, part in card.tally.parts.items()
             ),
         )
     yield "Run: " + "; ".join(f"{name} {inline(value)}" for name, value in card.facts.items()) + "."
     if card.report.rerun:
-        yield "To run it again (add `--case ID` for one case):\n" + block(card.report.rerun, "sh")
+        yield "To run it again (add `--case ID` for one case):\n" + block(one_line(card.report.rerun), "sh")
 
 
 def _causes(card: Card, level: Level, title: str) -> Iterator[str]:
     if not (causes := card.causes[level]):
         return
-    rows = []
-    for cause in causes[:MAX_CAUSES]:
+    rows, limit = [], MAX_FAULTS if level is Level.MUST else MAX_WARNINGS
+    for cause in causes[:limit]:
         result, finding = cause.example
         row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(cause.seen))]
         if level is Level.MUST:
-            row += [
-                ", ".join(profile_of(client).heading for client in cause.breaks),
-                str(card.impact_of_fixing(cause).left),
-            ]
+            row += [", ".join(profile_of(client).heading for client in cause.breaks)]
         rows.append(row)
-    more = ["can break", "failures left once fixed"] if level is Level.MUST else []
+    more = ["can break"] if level is Level.MUST else []
     yield f"### {title}: {counted(len(causes), 'cause')}"
     yield table(["rule", "what", "example", "cases", *more], rows)
-    if len(causes) > MAX_CAUSES:
-        yield f"And {len(causes) - MAX_CAUSES} more."
+    if len(causes) > limit:
+        yield f"And {len(causes) - limit} more."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from conformance.scorecard.scores import Tally
+from conformance.results.tally import Tally
 
 
 @dataclass(frozen=True)

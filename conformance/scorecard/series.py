@@ -40,7 +40,7 @@ class Series:
 
 
 def arrange(reports: Iterable[Report]) -> list[Series]:
-    """The best score first. Whoever shows them keeps the modes apart."""
+    """The best first. Whoever shows them keeps the modes apart."""
     grouped: dict[tuple[str, ...], list[Report]] = defaultdict(list)
     for report in reports:
         grouped[_setting(report.target)].append(report)
@@ -50,7 +50,7 @@ def arrange(reports: Iterable[Report]) -> list[Series]:
         _series(runs, "servers/" + names[key] + (f"_{digest(repr(key))}" if taken[names[key]] > 1 else ""))
         for key, runs in grouped.items()
     ]
-    return sorted(series, key=lambda each: (-each.card.score, each.folder))
+    return sorted(series, key=lambda each: (each.card.rank, each.folder))
 
 
 def _setting(target: Target) -> tuple[str, ...]:
@@ -84,13 +84,26 @@ def _series(reports: list[Report], folder: str) -> Series:
 
 
 def _oldest_first(reports: list[Report]) -> list[Report]:
-    """By version where every version is a number, then by date, then as given."""
+    """Versions that are numbers go by number. Any other is placed by its release date, or else by its run's."""
     by_date = sorted(reports, key=_started)
-    releases = [_RELEASE.fullmatch(report.target.version or "") for report in by_date]
-    numbers = [[int(part) for part in release[1].split(".")] for release in releases if release]
-    if len(numbers) < len(by_date):
-        return by_date
-    return [report for _, report in sorted(zip(numbers, by_date, strict=True), key=lambda pair: pair[0])]
+    ordered = sorted((report for report in by_date if _number(report)), key=_number)
+    for report in (report for report in by_date if not _number(report)):
+        at = max(
+            (index + 1 for index, other in enumerate(ordered) if not _is_later(other, report)), default=0
+        )
+        ordered.insert(at, report)
+    return ordered
+
+
+def _number(report: Report) -> list[int]:
+    found = _RELEASE.fullmatch(report.target.version or "")
+    return [int(part) for part in found[1].split(".")] if found else []
+
+
+def _is_later(one: Report, other: Report) -> bool:
+    if one.target.released and other.target.released and one.target.released != other.target.released:
+        return one.target.released > other.target.released
+    return _started(one) > _started(other)
 
 
 def _started(report: Report) -> datetime.datetime:

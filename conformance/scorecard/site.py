@@ -14,13 +14,13 @@ from conformance.records.terms import Level, Mode
 from conformance.results.causes import cause_key, headline
 from conformance.results.diff import Change
 from conformance.results.diff_text import totals
+from conformance.results.tally import WORST_FIRST, percent
 from conformance.rules import RULES
 from conformance.scorecard import links, words
 from conformance.scorecard.badge import segments
 from conformance.scorecard.evidence import Evidence
 from conformance.scorecard.markdown_summary import summary_of_all, summary_of_run
 from conformance.scorecard.matrix import case_rows, rows_of
-from conformance.scorecard.scores import WORST_FIRST, percent
 from conformance.scorecard.series import Entry, Series
 
 _HERE = Path(__file__).parent

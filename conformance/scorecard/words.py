@@ -2,14 +2,16 @@
 
 from conformance.profiles import PROFILES
 from conformance.records.terms import Mode, Outcome
-from conformance.scorecard.scores import LEFT_OUT, NOT_RUN
-from conformance.scorecard.verdicts import ClientStatus
+from conformance.results.tally import LEFT_OUT, NOT_RUN
+from conformance.results.verdicts import ClientStatus
 
 CLIENTS = {name: profile.heading for name, profile in PROFILES.items()}
 MODES = {Mode.SCRIPTED: "On the scripted model", Mode.ANY_MODEL: "On the server's own model"}
 MARKS: dict[str, str] = {
     ClientStatus.WORKS: "✓",
-    ClientStatus.BREAKS: "✗",
+    ClientStatus.PARTIAL: "△",
+    ClientStatus.BROKEN: "✗",
+    ClientStatus.NO_API: "∅",
     ClientStatus.UNKNOWN: "?",
     Outcome.PASS: "✓",
     Outcome.WARN: "△",

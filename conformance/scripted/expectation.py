@@ -1,6 +1,9 @@
 """What a case expects of each of its turns, with what the model says when its prompt is wrong."""
 
+from typing import Any
+
 from conformance.catalog import Case
+from conformance.core.jsonvalues import parse_object
 from conformance.records.expectation import Expectation, ExpectedCall
 from conformance.records.script import Call, Reasoning, Text
 from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, TRIPPED
@@ -12,12 +15,14 @@ def expectation(case: Case, index: int) -> Expectation:
     reasoning = [part for part in turn.expected_reply if isinstance(part, Reasoning)]
     text = [part for part in turn.expected_reply if isinstance(part, Text)]
     calls = [part for part in turn.expected_reply if isinstance(part, Call)]
+    json_texts = [parse_object(part.text) for part in text if case.settings(index).json_output]
     messages = {NO_CUE: "the last message never reached the model"}
     if turn.tripwire:
         messages[TRIPPED] = turn.tripwire.means
     if any(call.namespace for call in calls):
         messages[NAMESPACE_DROPPED] = "the functions of a namespace were dropped"
     return Expectation(
+        turn=index,
         answer=turn.expect.answer,
         reasoning="".join(part.reasoning for part in reasoning),
         text="".join(part.text for part in text),
@@ -32,5 +37,14 @@ def expectation(case: Case, index: int) -> Expectation:
         has_tripwire=len(messages) > 1 and has_script(turn),
         tripwire_messages=messages if has_script(turn) else {},
         more_input=turn.expect.more_input,
+        unsorted_keys=any(
+            _is_unsorted(value) for value in (*(call.arguments for call in calls), *json_texts)
+        ),
         least_input=turn.filler,
     )
+
+
+def _is_unsorted(value: Any) -> bool:
+    if isinstance(value, dict):
+        return list(value) != sorted(value) or any(map(_is_unsorted, value.values()))
+    return isinstance(value, list) and any(map(_is_unsorted, value))

@@ -1,9 +1,10 @@
 """Cases and a dialect, compiled to all that a model file needs short of its numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from conformance.catalog import Case
+from conformance.catalog.controls import control_case
 from conformance.core.errors import ScriptError
 from conformance.dialects.dialect import Dialect
 from conformance.dialects.template import Template, Thinking, analyse_template
@@ -51,7 +52,8 @@ def compile_program(cases: Sequence[Case], dialect: Dialect) -> Program:
     template = analyse_template(dialect)
     reasons = template.thinking is not Thinking.NEVER
     # The API and streaming change neither the scripts nor the texts.
-    distinct = {(case.name, case.labels, case.path): case for case in cases}
+    controls = [control_case("", stream=False, with_call=with_call) for with_call in (False, True)]
+    distinct = {(case.name, case.labels, case.path): case for case in (*cases, *controls)}
     said = [case for _, case in sorted(distinct.items()) if not left_out(case, dialect, reasons)]
     handshake = Handshake(dialect.name, scripts_digest(cases, dialect), reasons)
     hello = plain_script(handshake.answer, dialect, template.thinking)
@@ -110,7 +112,7 @@ def _closing_texts(dialect: Dialect) -> list[str]:
 def _transitions(
     cues: Cues, vocabulary: Vocabulary, dialect: Dialect, template: Template
 ) -> list[Transition]:
-    prompt_end = _prompt_ending(cues, dialect, template)
+    prompt_end = prompt_ending(dialect, template, cues.flags_of_token)
 
     def transition(cue: str | None, step: TokenStep, starts_anywhere: bool) -> Transition:
         return Transition(
@@ -138,10 +140,10 @@ def _transitions(
     return transitions
 
 
-def _prompt_ending(cues: Cues, dialect: Dialect, template: Template) -> PromptEnding:
+def prompt_ending(dialect: Dialect, template: Template, cued: Collection[str] = ()) -> PromptEnding:
     opened = dialect.reasoning if template.thinking is Thinking.OPENED else None
     # A said token is spelt in GPT-2's way, so it is a phrase's token only where that changes nothing.
-    phrases = [phrase for phrase in cues.flags_of_token if spell(phrase.encode()) == phrase]
+    phrases = [phrase for phrase in cued if spell(phrase.encode()) == phrase]
     return PromptEnding(
         ending=template.ending.encode(),
         last_token=template.last_token.encode(),

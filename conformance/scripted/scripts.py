@@ -12,13 +12,13 @@ from conformance.catalog import Case
 from conformance.dialects.dialect import Dialect
 from conformance.dialects.template import Thinking, analyse_template
 from conformance.records.case import TurnSpec
-from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text, Tripwire
+from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.records.tools import Tool
 from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
 from conformance.scripted.writing import Piece, joined, write
 
 # Raise this when the same scripts compile to a model that behaves differently.
-COMPILER_VERSION = 2
+COMPILER_VERSION = 3
 
 # How a server may join a namespace to its function's name, when it flattens them for the template.
 SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
@@ -65,17 +65,16 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
             pieces = _contrary(write(tried, dialect, thinking), pieces)
         versions[lacking] = tuple(pieces)
     if wire := turn.tripwire:
-        flag = tripwire_flag(wire)
-        flags[flag] = _tripwire_phrases(wire, dialect)
+        wired = {PromptFlag(f"phrase {p}", is_tripwire=True): _spellings_of(p, dialect) for p in wire.phrases}
+        flags |= wired
         tripped = dict.fromkeys(versions, _sentence(TRIPPED, dialect, thinking))
-        with_phrase, without = (tripped, versions) if wire.found else (versions, tripped)
-        versions = with_phrase | {lacking | {flag}: pieces for lacking, pieces in without.items()}
+        with_phrases, without = (tripped, versions) if wire.found else (versions, tripped)
+        absent = [frozenset(some) for n in range(len(wired)) for some in itertools.combinations(wired, n + 1)]
+        versions = with_phrases | {
+            lacking | some: pieces for some in absent for lacking, pieces in without.items()
+        }
     last = turn.history[-1] if turn.history and turn.user is None else None
     return Script(versions, flags, starts_anywhere=bool(last and last.user is None and last.results is None))
-
-
-def tripwire_flag(wire: Tripwire) -> PromptFlag:
-    return PromptFlag(f"phrase {wire.found or wire.missing}", is_tripwire=True)
 
 
 def spoken(case: Case, turn_index: int, dialect: Dialect) -> str:
@@ -171,8 +170,7 @@ def _namespace_flags(turn: TurnSpec, tools: Sequence[Tool]) -> dict[PromptFlag, 
     return flags
 
 
-def _tripwire_phrases(wire: Tripwire, dialect: Dialect) -> set[str]:
-    phrase = wire.found or wire.missing or ""
+def _spellings_of(phrase: str, dialect: Dialect) -> set[str]:
     before, closes, after = phrase.partition(END_OF_TURN)
     if not closes:
         return {phrase}

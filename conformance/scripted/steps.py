@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from conformance.core.errors import ScriptError
 from conformance.scripted.boundaries import Segment
 from conformance.scripted.scripts import PromptFlag, Script
-from conformance.scripted.writing import Piece
+from conformance.scripted.writing import Piece, joined
 
 WINDOW = 4
 # Tries without progress before a marker may be spelt as plain text, and before the search gives up.
@@ -47,16 +47,35 @@ class PromptEnding:
 
 
 def steps_of(script: Script, prompt_end: PromptEnding) -> list[TokenStep]:
-    openings = [other[0] for pieces in script.versions.values() for other in (pieces, *pieces[0].otherwise)]
-    closes_at_once = any(piece.data == prompt_end.think_closer for piece in openings)
-    layout = _Layout(prompt_end, closed_after=() if closes_at_once else None)
-    layout.branch((), script.versions)
+    layout = _lay_out(script, prompt_end)
     if prompt_end.alt_think_end is None:
         return layout.steps
     answering = [step for step in layout.steps if step.after[:1] == (prompt_end.think_closer,)]
     return layout.steps + [
         replace(step, after=(prompt_end.alt_think_end, *step.after[1:])) for step in answering
     ]
+
+
+def script_lengths(script: Script, prompt_end: PromptEnding) -> set[int]:
+    """The tokens in each version, with its end token."""
+    layout = _lay_out(script, prompt_end)
+    following = {(step.after, step.lacking): step.token for step in layout.steps}
+    lengths = set()
+    for lacking, pieces in script.versions.items():
+        window: Window = ()
+        count, left = 0, len(joined(pieces))
+        while left > 0 and (token := following.get((window, lacking))):
+            window, count, left = layout.slide(window, token), count + 1, left - len(token)
+        lengths.add(count)
+    return lengths
+
+
+def _lay_out(script: Script, prompt_end: PromptEnding) -> "_Layout":
+    openings = [other[0] for pieces in script.versions.values() for other in (pieces, *pieces[0].otherwise)]
+    closes_at_once = any(piece.data == prompt_end.think_closer for piece in openings)
+    layout = _Layout(prompt_end, closed_after=() if closes_at_once else None)
+    layout.branch((), script.versions)
+    return layout
 
 
 @dataclass
@@ -96,7 +115,7 @@ class _Layout:
             instead = tuple(self._follow(window, dict.fromkeys(versions, other)) for other in others)
             self.steps += [TokenStep(window, lacking, token, instead) for lacking in versions]
             self.successors[window] = token
-            window, start = self._slide(window, token), start + len(token)
+            window, start = self.slide(window, token), start + len(token)
         if not segment.final:
             self.branch(window, rest)
         return first
@@ -120,7 +139,7 @@ class _Layout:
                     del self.futures[window]
                 continue
             token = segment.data[start:end]
-            after = self._slide(window, token)
+            after = self.slide(window, token)
             if token in self.prompt_end.unsayable and not segment.piece_at(start).special:
                 continue
             arrived = self._arrives(after, segment, end)
@@ -147,10 +166,10 @@ class _Layout:
             if start == len(segment.data):
                 return False
             end = segment.piece_end(start)
-            window, start = self._slide(window, segment.data[start:end]), end
+            window, start = self.slide(window, segment.data[start:end]), end
         return window in self.futures and not self._arrives(window, segment, start)
 
-    def _slide(self, window: Window, token: bytes) -> Window:
+    def slide(self, window: Window, token: bytes) -> Window:
         # The window restarts after the think block, so the answer also follows a prompt that closed the block.
         if token == self.prompt_end.think_closer and self.closed_after in (None, window):
             self.closed_after = window

@@ -11,41 +11,44 @@ from conformance.core.files import read_text, write_atomically
 from conformance.core.jsonvalues import parse_object
 from conformance.core.paths import pytest_cache
 from conformance.core.signals import stopping_on_signals
-from conformance.core.text import counted, one_line, say
+from conformance.core.text import counted, say
 from conformance.engine.events import CaseFinished, RunFinished, RunStarted
-from conformance.engine.failure import explain_status, gate_status
+from conformance.engine.failure import gate_status
 from conformance.engine.run import run_events
 from conformance.options import RunOptions
 from conformance.records.results import Run
-from conformance.results.summary import describe_target, summarise
+from conformance.results.text import describe_target
 from conformance.terminal.progress import progress_bar
+from conformance.terminal.summary import Summary
 
 # In pytest's words and order, so that the last line is the same with and without its options.
 _TALLY_ORDER = ("failed", "passed", "skipped", "xfailed", "error")
 
 
 def run_in_terminal(options: RunOptions) -> int:
-    started, tally, failures = time.monotonic(), Counter[str](), []
+    started, tally, failures = time.monotonic(), Counter[str](), set[str]()
     with stopping_on_signals(), contextlib.ExitStack() as stack:
         for event in stack.enter_context(contextlib.closing(run_events(options, say))):
             match event:
                 case RunStarted(target, cases, baseline):
                     print(f"conformance: {describe_target(target)}", flush=True)
+                    summary = Summary(options, target, baseline)
                     advance = stack.enter_context(progress_bar(len(cases)))
                 case CaseFinished(result=result):
                     status = gate_status(result, baseline, options.update_baseline)
                     tally[status] += 1
+                    summary.add(event)
                     advance(_in_words(tally))
                     if status in ("failed", "error"):
-                        failures.append((result.id, explain_status(event, baseline, options, target)))
+                        failures.add(result.id)
                 case RunFinished(run):
-                    _remember_failures(run, {case_id for case_id, _ in failures})
-    for case_id, text in failures:
-        print(f"\n{f' {one_line(case_id)} ':_^80}\n{text}")
-    print("", *summarise(run), sep="\n")
-    if options.report:
-        print(one_line(f"report: {options.report}"))
-    print(f"{_in_words(tally) or 'no case ran'} in {time.monotonic() - started:.2f}s")
+                    _remember_failures(run, failures)
+    lines = ["", *summary.lines(run)]
+    # The comparison with a baseline stays last.
+    closing = lines.pop() if run.gate and options.baseline else None
+    lines.append(f"{_in_words(tally) or 'no case ran'} in {time.monotonic() - started:.2f}s")
+    with contextlib.suppress(OSError):  # After a hang-up, the terminal is gone.
+        print(*lines, *([closing] if closing else []), sep="\n", flush=True)
     return run.exit_code or ExitCode.OK
 
 

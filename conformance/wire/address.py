@@ -22,6 +22,8 @@ class Address:
 def parse_address(text: str, routes: Collection[str] = ()) -> Address:
     """`routes` are the paths below a base URL, which a user may have pasted along with it."""
     text = text.strip().strip("\ufeff")
+    text = re.sub(r"^(https?):/(?!/)", r"\1://", text, flags=re.I)
+    text = re.sub(r"^:?(\d{1,5})(?=/|$)", r"localhost:\1", text)
     try:
         url = httpx.URL(text if "://" in text else f"http://{text}")
     except (httpx.InvalidURL, ValueError):

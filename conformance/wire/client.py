@@ -3,6 +3,8 @@
 import asyncio
 import email.utils
 import functools
+import os
+import re
 import ssl
 import time
 import zlib
@@ -22,6 +24,9 @@ from conformance.wire.secrets import Secrets
 
 _Value = TypeVar("_Value")
 
+_NO_QUOTA = re.compile(
+    rb"insufficient[ _](quota|credit|balance)|credit balance is too low|billing_hard_limit", re.I
+)
 CONNECT_SECONDS = 10
 MAX_ARRIVALS = 10_000
 # Others, such as cookies and account ids, are not ours to publish.
@@ -89,7 +94,7 @@ class Connection:
                 # Whether a close is noticed before or after sending is a race, which must not decide a verdict.
                 again = await self._send_once(request, hang_up_after, method)
                 exchange = again.model_copy(update={"reconnected": True})
-            if not is_rate_limited(exchange):
+            if not is_rate_limited(exchange) or is_out_of_quota(exchange):
                 return exchange
             pause = max(_retry_after(exchange.headers.get("retry-after", "")) or backoff, 0.1)
             if (waited := waited + pause) > self._endpoint.limits.wait_seconds:
@@ -134,6 +139,7 @@ class Connection:
             arrivals=got.arrivals,
             ending=ending,
             reconnected=reconnected,
+            load=_load_here(request.url) if ending is Ending.STALLED else None,
             detail=secrets.blank_text(detail)[:300],
         )
 
@@ -172,6 +178,19 @@ class _Received:
             if hang_up_after and len(self.body) >= hang_up_after and response.is_success:
                 return Ending.HUNG_UP, ""
         return Ending.COMPLETE, ""
+
+
+def _load_here(url: str) -> float | None:
+    if not (hasattr(os, "getloadavg") and re.fullmatch(r"localhost|127\.[\d.]+|::1", httpx.URL(url).host)):
+        return None
+    return round(os.getloadavg()[0] / (os.cpu_count() or 1), 1)
+
+
+def is_out_of_quota(exchange: Exchange) -> bool:
+    """Waiting does not help."""
+    return exchange.status == 402 or (
+        exchange.status in (400, 403, 429) and bool(_NO_QUOTA.search(exchange.body[:4000]))
+    )
 
 
 def is_rate_limited(exchange: Exchange) -> bool:

@@ -2,20 +2,23 @@
 
 import base64
 import html
-import json
 import os
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, quote
+from dataclasses import dataclass, field, replace
+from urllib.parse import parse_qsl
 
 from conformance.core.errors import InputError
 from conformance.wire.address import Address
+from conformance.wire.sse import Span
 
 MIN_SECRET = 4
+# A shorter value is blanked only as a whole word, and only inside text.
+_LONG_SECRET = 8
 _FRAMING_WORDS = "data event [DONE] true false null application/json text/event-stream"
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 _HEADER_VALUE = re.compile(r"[ -~]*")
+_JSON_STRING = re.compile(rb'(?:"(\w{1,40})"\s*:\s*)?"((?:[^"\\\n]++|\\.)*+)"')
 
 
 @dataclass(frozen=True)
@@ -25,21 +28,61 @@ class Secrets:
     values: tuple[str, ...] = field(default=(), repr=False)
     """Those to blank."""
 
-    def blank(self, data: bytes, request_body: str = "") -> bytes:
-        """Keeps the length and JSON's syntax, so that positions and verdicts hold.
+    def except_in(self, text: str) -> "Secrets":
+        """A value that our own case holds is no secret, and blanking it would change the verdict."""
+        return replace(self, values=tuple(value for value in self.values if value not in text))
 
-        A value that is part of the request is no secret, and blanking it would corrupt the answer.
-        """
-        for value in self.values:
-            if value not in request_body:
-                for spelling in _spellings(value):
-                    edge = rb"\b" if len(value) < 8 and value.isalnum() else b""
-                    mask = (b"9" if value.isdigit() else b"*") * len(spelling)
-                    data = re.sub(edge + re.escape(spelling) + edge, mask, data)
-        return data
+    def blank(self, data: bytes, request_body: str = "") -> bytes:
+        """Keeps the length and JSON's syntax, so that positions and verdicts hold."""
+        if not (values := self.except_in(request_body).values):
+            return data
+        blanked, runs = bytearray(data), _runs_of_text(data)
+        is_json = data.lstrip().startswith((b"{", b"data:", b"event:"))
+        for value in values:
+            whole = [] if is_json and len(value) < _LONG_SECRET else [[(0, len(data))]]
+            for spans in (*whole, *runs):
+                _blank_across(blanked, spans, _spellings(value))
+        return bytes(blanked)
 
     def blank_text(self, text: str) -> str:
         return self.blank(text.encode(errors="replace")).decode(errors="replace")
+
+
+def _runs_of_text(data: bytes) -> list[list[Span]]:
+    """The strings under each key. A client joins those of a stream, and a secret can lie across them."""
+    runs: dict[bytes | None, list[Span]] = {}
+    for found in _JSON_STRING.finditer(data):
+        runs.setdefault(found[1], []).append(found.span(2))
+    return list(runs.values())
+
+
+def _blank_across(data: bytearray, spans: Sequence[Span], secret: re.Pattern[bytes]) -> None:
+    joined = b"".join(data[start:end] for start, end in spans)
+    masked, found = secret.subn(lambda match: b"*" * len(match[0]), joined)
+    if found:
+        at = 0
+        for start, end in spans:
+            data[start:end] = masked[at : at + end - start]
+            at += end - start
+
+
+def _spellings(value: str) -> re.Pattern[bytes]:
+    """Each character as itself, or escaped for JSON, a URL or HTML, once or several times over."""
+    characters = []
+    for character in value:
+        same = "+ " if character in "+ " else character
+        forms = [form for each in same for form in _escapes(each)]
+        characters.append(f"(?:{'|'.join(forms)})")
+    edge = r"\b" if len(value) < _LONG_SECRET and value.isalnum() else ""
+    return re.compile(f"{edge}{''.join(characters)}{edge}".encode())
+
+
+def _escapes(character: str) -> list[str]:
+    code, percent = ord(character), "".join(f"%(?:25){{0,4}}{byte:02x}" for byte in character.encode())
+    escaped = rf"(?i:{percent}|\\{{1,8}}u{code:04x}|&#x0*{code:x};|&#0*{code};)"
+    if character in '/"\\':
+        return [rf"\\{{0,7}}{re.escape(character)}", escaped, re.escape(html.escape(character))]
+    return [escaped, re.escape(html.escape(character)), re.escape(character)]
 
 
 def bearer(key: str) -> dict[str, str]:
@@ -55,7 +98,7 @@ def gather_secrets(
 ) -> Secrets:
     """`auth` gives the headers that carry a key. A value that is part of one of `public_words` is not blanked."""
     headers: dict[str, str] = {}
-    values = [value for _, value in parse_qsl(address.query)]
+    values = [value or name for name, value in parse_qsl(address.query, keep_blank_values=True)]
     if address.login:
         headers["authorization"] = "Basic " + base64.b64encode(":".join(address.login).encode()).decode()
         values += address.login
@@ -77,6 +120,8 @@ def gather_secrets(
             raise InputError("--header takes NAME:VALUE")
         headers[name.strip().lower()] = value.strip()
     for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise InputError("--api-key-header takes the name of a header")
         if not _HEADER_VALUE.fullmatch(value):
             raise InputError(f"the {name} header has a line break or a character outside ASCII")
         values += [value, value.rpartition(" ")[2], *re.findall(r"=([^;, ]{8,})", value)]
@@ -85,16 +130,3 @@ def gather_secrets(
         {value for value in values if len(value) >= MIN_SECRET and value not in public}, key=len, reverse=True
     )
     return Secrets(headers, address.query, tuple(secret))
-
-
-def _spellings(value: str) -> set[bytes]:
-    escaped = json.dumps(value)[1:-1]
-    forms = (
-        value,
-        escaped,
-        escaped.replace("/", "\\/"),
-        json.dumps(escaped)[1:-1],
-        quote(value, safe=""),
-        html.escape(value),
-    )
-    return {form.encode() for form in forms}

@@ -82,7 +82,9 @@ def _item_events(item: Json) -> Iterator[Event]:
 
 
 def _stream(items: list[Json]) -> list[Piece]:
-    events = [(name, "", {"response": _response("in_progress", [])}) for name in ("created", "in_progress")]
+    events: list[tuple[str, str, Json]] = [
+        (name, "", {"response": _response("in_progress", [])}) for name in ("created", "in_progress")
+    ]
     for index, item in enumerate(items):
         events += [
             (name, f" of {item['type']}", {"output_index": index} | data) for name, data in _item_events(item)

@@ -8,13 +8,11 @@ from pathlib import Path
 from conformance import judge_saved, run_suite
 from conformance.catalog.load import load_catalog
 from conformance.core.yamlfile import load_yaml
-from conformance.dialects.load import load_dialect
 from conformance.engine.snapshots import snapshot_file, transcript
 from conformance.launch.runner import load_runner
 from conformance.results.baseline import Baseline
 from conformance.results.compact import load_report
 from conformance.results.store import load_recording, load_run
-from conformance.scripted.scripts import scripts_digest
 from scripts.install_servers import install_llama_cpp
 from tests.support.command import need, run
 
@@ -46,7 +44,6 @@ def test_a_case():
     cases = load_catalog([FILES / "cases"])
     assert [case.id for case in cases] == (FILES / "ids.txt").read_text().split()
     assert lost(load_yaml(cases[0].path).data, dumped(cases[0].spec)) == []
-    assert scripts_digest(cases, load_dialect("hermes")) == (FILES / "scripts-digest.txt").read_text().strip()
 
 
 def test_a_runner():

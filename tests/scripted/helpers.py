@@ -61,11 +61,16 @@ def every_script(cases, dialect_name, brief=False):
             seen.add(turn.cue_phrase)
             if brief:
                 called = {getattr(part, "call", None) for part in turn.model}
-                texts = {turn.cue_phrase, (turn.tripwire and turn.tripwire.missing) or ""}
+                texts = {
+                    turn.cue_phrase,
+                    *(turn.tripwire.phrases if turn.tripwire and turn.tripwire.missing else ()),
+                }
                 texts |= {f"{f.name} {f.description}" for t in tools for f in t.tools if f.name in called}
             prompt = "\n".join(sorted(texts)) + template.ending
             pieces = write(turn.model if turn.contrary is None else turn.contrary, dialect, template.thinking)
-            if (wire := turn.tripwire) and ((wire.found or wire.missing) in prompt) == bool(wire.found):
+            if (wire := turn.tripwire) and all(phrase in prompt for phrase in wire.phrases) == bool(
+                wire.found
+            ):
                 (pieces,) = plain_script(TRIPPED, dialect, template.thinking).versions.values()
             yield case.id, prompt, joined(pieces).decode()
 

@@ -22,6 +22,7 @@ from conformance.protocol.turn import Failure, Finish, Payload, ToolCall, Turn, 
 from conformance.wire.sse import Span
 
 _FINISHES = {"length": Finish.CUT, "content_filter": Finish.FILTERED}
+_CALL_FIELDS = ("index", "id", "type", "function")
 LIFECYCLE = Lifecycle(
     start="open",
     legal={"open": {"output": "open", "finish": "finished"}},
@@ -37,6 +38,7 @@ class CallDeltas:
     id: str = ""
     name: str = ""
     arguments: list[str] = field(default_factory=list)
+    extra: Json = field(default_factory=dict)
 
 
 class ChatParser:
@@ -50,6 +52,7 @@ class ChatParser:
         self._latest: dict[int | None, CallDeltas] = {}
         self._text: list[str] = []
         self._reasoning: list[str] = []
+        self._reasoning_details: list[Json] = []
         self._text_span: Span | None = None
         usage = failure = None
         for payload in payloads:
@@ -67,12 +70,15 @@ class ChatParser:
         self.turn = Turn(
             reasoning=join_text(self._reasoning),
             text=join_text(self._text),
-            calls=tuple(ToolCall(c.id, c.name, join_text(c.arguments), c.span) for c in self.calls),
+            calls=tuple(
+                ToolCall(c.id, c.name, join_text(c.arguments), c.span, extra=c.extra) for c in self.calls
+            ),
             finish=_FINISHES.get(reason, Finish.STOP) if reason else None,
             usage=usage,
             failure=failure,
             text_span=self._text_span,
             finish_span=finish_span,
+            items=tuple(self._reasoning_details),
         )
 
     def _read_choice(self, choice: dict[str, Any], payload: Payload, streamed: bool) -> None:
@@ -88,6 +94,7 @@ class ChatParser:
             self._text_span = ((self._text_span or span)[0], span[1])
         if reasoning:
             self._reasoning.append(reasoning)
+        self._reasoning_details += as_dicts(delta.get("reasoning_details"))
         for call in calls:
             self._read_call(call, span, streamed)
         if reason := as_text(choice.get("finish_reason")):
@@ -103,6 +110,9 @@ class ChatParser:
             call = self._latest[index] = CallDeltas(index, delta, span)
             self.calls.append(call)
         call.id = call.id or call_id
+        call.extra |= {
+            key: value for key, value in delta.items() if key not in _CALL_FIELDS and value is not None
+        }
         if name != call.name:
             call.name += name
         if arguments:

@@ -50,12 +50,15 @@ def _assistant(turn: Turn) -> Json:
     message: Json = {"role": "assistant", "content": turn.text}
     if turn.reasoning:
         message["reasoning_content"] = turn.reasoning
+    if turn.items:
+        message["reasoning_details"] = list(turn.items)
     if turn.calls:
         message["tool_calls"] = [
             {
                 "id": call.id,
                 "type": "function",
                 "function": {"name": call.name, "arguments": call.arguments or "{}"},
+                **call.extra,
             }
             for call in turn.calls
         ]

@@ -1,4 +1,4 @@
-"""Scores. Families weigh the same, as do a family's cases and a case's expansions; only a pass or a warn earns."""
+"""The expansions of a run by family and case, with what each earns."""
 
 import math
 from collections import Counter
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from conformance.core.ids import case_name, family_of
-from conformance.records.results import Result, Run
+from conformance.records.results import Result
 from conformance.records.terms import CONCLUSIVE, PASSING, Outcome
 
 NOT_RUN, LEFT_OUT = "not-run", "left-out"
@@ -22,6 +22,9 @@ class Expansion:
     id: str
     state: str
     """An outcome, NOT_RUN or LEFT_OUT."""
+    api: str
+    earns: bool | None
+    """None where it is not scored."""
     reason: str = ""
     result: Result | None = None
 
@@ -54,20 +57,14 @@ class Tally:
     def states(self) -> list[str]:
         return [state for state in WORST_FIRST if self.counts[state]]
 
-    def weights(self, whole: Fraction = Fraction(1)) -> dict[str, Fraction]:
-        """What each expansion adds to this score when it holds."""
-        if not self.parts:
-            total = self.total
-            return {each.id: whole / total for each in self.expansions if each.state != LEFT_OUT}
-        parts = [part for part in self.parts.values() if part.total]
-        return {key: value for part in parts for key, value in part.weights(whole / len(parts)).items()}
-
     @property
-    def score(self) -> Fraction:
-        if not self.parts:
-            return Fraction(self.passing, self.total or 1)
-        scores = [part.score for part in self.parts.values() if part.total]
-        return sum(scores, Fraction()) / (len(scores) or 1)
+    def score(self) -> Fraction | None:
+        """Families weigh the same, as do a family's cases and a case's expansions. None if nothing is scored."""
+        if self.parts:
+            scores = [score for part in self.parts.values() if (score := part.score) is not None]
+        else:
+            scores = [Fraction(each.earns) for each in self.expansions if each.earns is not None]
+        return sum(scores, Fraction()) / len(scores) if scores else None
 
 
 def percent(score: Fraction) -> int:
@@ -75,21 +72,12 @@ def percent(score: Fraction) -> int:
     return math.floor(score * 100)
 
 
-def tally(run: Run) -> Tally:
+def tally(expansions: Iterable[Expansion]) -> Tally:
     whole = Tally()
-    for each in sorted(_expansions(run), key=lambda each: each.case.partition("/")):
+    for each in sorted(expansions, key=lambda each: each.case.partition("/")):
         family = whole.parts.setdefault(family_of(each.id), Tally())
         case = family.parts.setdefault(each.case, Tally())
         case.expansions.append(each)
         for level in (whole, family, case):
             level.counts[each.state] += 1
     return whole
-
-
-def _expansions(run: Run) -> Iterable[Expansion]:
-    found = {case_id: Expansion(case_id, LEFT_OUT, why) for case_id, why in run.left_out.items()}
-    found |= {case_id: Expansion(case_id, NOT_RUN) for case_id in run.not_run}
-    found |= {
-        result.id: Expansion(result.id, result.outcome, result.reason, result) for result in run.results
-    }
-    return found.values()
