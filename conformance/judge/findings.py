@@ -1,36 +1,21 @@
 """Runs the rules on one answer."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from conformance.apis import api_named
 from conformance.core.errors import RuleError
+from conformance.judge.candidate import Candidate
+from conformance.judge.sdk_evidence import as_the_sdk_fared
 from conformance.profiles import profile_of
 from conformance.protocol.response import DecodedResponse
 from conformance.records.results import Excerpt, Finding
-from conformance.rulebook.subjects import HarnessObservations, Step, Subject
+from conformance.rulebook.subjects import HarnessObservations, SdkReplay, Step, Subject
 from conformance.rules import RULES, Problem, Rule
 from conformance.wire.sse import Span
 
 MAX_CAUSES_PER_RULE = 20
 MAX_MESSAGE = 4000
 CONTEXT_BYTES, MARKED_BYTES = 160, 1200
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A finding, before the policy has said whether it stands."""
-
-    rule: Rule
-    finding: Finding
-    also_explains: Collection[str]
-
-    def explains(self, other: Rule) -> bool:
-        return (
-            self.rule.id in other.explained_by
-            or other.id in self.rule.explains
-            or other.id in self.also_explains
-        )
 
 
 def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
@@ -40,7 +25,9 @@ def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
     for kind in {rule.subject for rule in rules}:
         if issubclass(kind, Subject) and (subject := kind.of(api, response, step)) is not None:
             subjects[kind] = subject
-    return _apply(rules, subjects, response)
+    candidates = _apply(rules, subjects, response)
+    replay = subjects.get(SdkReplay)
+    return as_the_sdk_fared(candidates, replay, step) if isinstance(replay, SdkReplay) else candidates
 
 
 def examine_harness(observed: HarnessObservations, last: DecodedResponse | None) -> list[Candidate]:

@@ -6,7 +6,7 @@ A rule lists the excuses that it admits. The table at the end says when each hol
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from conformance.judge.findings import Candidate
+from conformance.judge.candidate import Candidate
 from conformance.protocol.compare import is_as_written
 from conformance.protocol.error_classes import blames_the_model, is_context_overflow
 from conformance.protocol.response import DecodedResponse
@@ -60,6 +60,8 @@ class _Row:
 def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -> Ruling:
     """Without a situation, as for a bare stream, a finding can only be explained by another."""
     ruling = Ruling(list(candidates))
+    harmless = [each for each in candidates if each.client_coped and Excuse.CLIENT_COPES in each.rule.excuses]
+    ruling.remove([(each, "the installed SDK read these bytes well") for each in harmless])
     if situation:
         _apply_rows(_CANNOT_BE_A_CAUSE, ruling, situation)
     _apply_explanations(ruling, list(ruling.standing))

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 from conformance.apis import APIS, decode_exchange
 from conformance.core.errors import RuleError
 from conformance.core.jsonvalues import show
+from conformance.judge.candidate import Candidate
 from conformance.judge.controls import control_failure, control_for
-from conformance.judge.findings import Candidate, examine, examine_harness
+from conformance.judge.findings import examine, examine_harness
 from conformance.judge.policy import Ruling, Situation, apply_policy
 from conformance.judge.reasons import error_reason, inconclusive_reason
 from conformance.protocol.response import DecodedResponse
@@ -156,7 +157,12 @@ def _judge_response(
 
 def _merge(by_key: dict[str, _Kind], finding: _Kind, step: int) -> None:
     earlier = by_key.get(finding.key)
-    update = {"count": earlier.count + finding.count} if earlier else {"step": step}
+    update: dict[str, Any] = {"step": step}
+    if earlier:
+        update = {
+            "count": earlier.count + finding.count,
+            "breaks": sorted({*earlier.breaks, *finding.breaks}),
+        }
     by_key[finding.key] = (earlier or finding).model_copy(update=update)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import httpx
 
+from conformance.core.errors import RuleError
 from conformance.core.jsonvalues import Json, as_dict, as_int, as_text
 from conformance.protocol.api import SdkResult
 from conformance.protocol.constraints import OfferedTool
@@ -69,9 +70,15 @@ def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage
 def replay_through_sdk(
     read: "Callable[[openai.OpenAI], SdkResult]", body: bytes, content_type: str = "text/event-stream"
 ) -> SdkResult:
-    """Calls `read` with a client that gets `body` for any request. Nothing is sent."""
+    """Calls `read` with a client that gets `body` for any request. Nothing is sent.
 
-    def respond(_: httpx.Request) -> httpx.Response:
+    An exception that the bytes cannot have caused is this installation's, and no fault of the server.
+    """
+
+    asked: list[httpx.Request] = []
+
+    def respond(request: httpx.Request) -> httpx.Response:
+        asked.append(request)
         pieces = (body[start : start + _READ_SIZE] for start in range(0, len(body), _READ_SIZE))
         return httpx.Response(200, headers={"content-type": content_type}, content=pieces)
 
@@ -85,4 +92,8 @@ def replay_through_sdk(
         try:
             return read(client)
         except Exception as error:  # Whatever the SDK raises, its users would get.
+            if not asked or isinstance(error, ImportError | openai.APIConnectionError):
+                raise RuleError(
+                    f"the installed openai package cannot replay a response: {error!r}"
+                ) from error
             return SdkResult(raised=error)

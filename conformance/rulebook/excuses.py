@@ -22,3 +22,5 @@ class Excuse(Enum):
     """The model left its script, and the server may only have sorted the schema's properties."""
     CRASH = auto()
     """The server died, and this is how that looks to a client."""
+    CLIENT_COPES = auto()
+    """The only client that the finding names was run on these bytes, and coped."""

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import as_dict, as_text, show
-from conformance.profiles import OPENAI_CLIENTS
+from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.protocol.compare import is_as_written
 from conformance.protocol.response import DecodedResponse
+from conformance.protocol.turn import Finish
 from conformance.records.terms import Level
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.rule import CASE, Problem, rule
@@ -81,10 +83,15 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
     """Generation that has started finishes. A well-formed failure still ends the agent's turn."""
     response, failure = step.response, step.response.turn.failure
     if response.ok and failure and not response.turn.is_empty:
+        # From a plain body, the SDK returns the output and overlooks the error.
+        breaks = OPENAI_CLIENTS if response.streamed else frozenset()
+        if response.turn.finish is Finish.STOP and is_as_written(response.turn, step.expected):
+            breaks -= {Client.CODEX}  # It overlooks any error in a stream that completes.
         yield Problem(
             f"the answer failed part-way: {show(failure.message, ERROR_WIDTH)}",
             at=failure.span,
             cause=_gist(response),
+            breaks=breaks,
         )
 
 

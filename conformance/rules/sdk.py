@@ -36,7 +36,7 @@ def sdk_assembles_the_same_turn(replay: SdkReplay) -> Iterator[Problem]:
     if turn.finish is not Finish.STOP or seen.raised:
         return
     ours = [[call.id, call.name, call.arguments] for call in turn.calls if not call.custom]
-    theirs = [[value or "" for value in call] for call in seen.calls]
+    theirs = [list(call) for call in seen.calls]
     if seen.text != turn.text:
         message = f"{sdk} assembles the text {show(seen.text)}, not {show(turn.text)}"
         yield Problem(message, at=turn.text_span, cause="text")

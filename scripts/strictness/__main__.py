@@ -25,8 +25,9 @@ from conformance.launch.machine import cores
 from conformance.records.strictness import Effect, MeasuredField, Strictness
 from scripts.strictness import sdk
 from scripts.strictness.agents import SHELL_CALLS
+from scripts.strictness.agreement import data_file, disagreement, trials
 from scripts.strictness.chat import CHAT
-from scripts.strictness.exchange import Change
+from scripts.strictness.exchange import Change, GoodExchange
 from scripts.strictness.responses import RESPONSES
 
 _ROOT = Path(conformance.__file__).parents[1]
@@ -35,25 +36,40 @@ _ROOT = Path(conformance.__file__).parents[1]
 @click.command()
 @click.argument("clients", nargs=-1)
 def main(clients: tuple[str, ...]) -> None:
-    """Measure CLIENTS (codex, opencode, openai-sdk; by default all), and keep the outcomes of the others."""
+    """Measure CLIENTS (codex, opencode, openai-sdk; by default all). The others get only the new changes."""
     drivers = sorted({case.spec.driver for case in load_catalog() if case.spec.driver})
     for good in (CHAT, RESPONSES):
-        path = _ROOT / "conformance" / "apis" / good.api / "strictness.json"
+        path = data_file(good)
         earlier = Strictness.model_validate_json(path.read_bytes()) if path.exists() else None
         streamed, plain = good.fields(stream=True), good.fields(stream=False)
         agents = [driver for driver in drivers if SHELL_CALLS[driver.partition("@")[0]][0] is good]
         for client in (sdk.CLIENT, *agents):
-            if clients and client.partition("@")[0] not in clients:
-                _keep(client, [*streamed, *plain] if client == sdk.CLIENT else streamed, earlier)
-            elif client == sdk.CLIENT:
-                _note(client, streamed, [sdk.effect(good, True, change) for change in _changes(streamed)])
-                _note(client, plain, [sdk.effect(good, False, change) for change in _changes(plain)])
-            else:
-                _note(client, streamed, _measure_agent(client, _changes(streamed)))
+            keep = earlier if clients and client.partition("@")[0] not in clients else None
+            fields = [*streamed, *plain] if client == sdk.CLIENT else streamed
+            effects = _known(client, keep)
+            wanted = [change for change in _changes(fields) if change not in effects]
+            if client == sdk.CLIENT:
+                sites = {field.site for field in streamed}
+                effects |= {change: sdk.effect(good, change.site in sites, change) for change in wanted}
+            elif wanted:
+                effects |= zip(wanted, _measure_agent(client, wanted), strict=True)
+            _note(client, fields, [effects[change] for change in _changes(fields)])
         lines = ",\n".join(field.model_dump_json(exclude_defaults=True) for field in (*streamed, *plain))
         write_atomically(
             path, f'{{"clients": {json.dumps([sdk.CLIENT, *agents])}, "fields": [\n{lines}\n]}}\n'
         )
+        _compare_with_the_rules(good)
+
+
+def _compare_with_the_rules(good: GoodExchange) -> None:
+    tried = list(trials(good))
+    disagreements = list(filter(None, map(disagreement, tried)))
+    for line in disagreements:
+        say(line)
+    broke = sum(bool(trial.broke) for trial in tried)
+    say(
+        f"{good.api}: {len(tried):,} changes; {broke:,} break a client; the rules disagree on {len(disagreements):,}"
+    )
 
 
 def _changes(fields: Sequence[MeasuredField]) -> list[Change]:
@@ -68,15 +84,13 @@ def _note(client: str, fields: Sequence[MeasuredField], effects: Sequence[Effect
     say(f"{client}: {effects.count(Effect.BREAKS):,} of {len(effects):,} changes break it")
 
 
-def _keep(client: str, fields: Sequence[MeasuredField], earlier: Strictness | None) -> None:
-    known = {(field.site, field.path): field.changes for field in earlier.fields} if earlier else {}
-    try:
-        effects = [known[each.site, each.path][each.value_class].get(client) for each in _changes(fields)]
-    except KeyError:
-        effects = []
-    if not (effects and earlier and client in earlier.clients):
-        raise click.UsageError(f"{client} has not been measured on today's changes; name it too")
-    _note(client, fields, effects)
+def _known(client: str, earlier: Strictness | None) -> dict[Change, Effect | None]:
+    fields = earlier.fields if earlier and client in earlier.clients else []
+    return {
+        Change(field.site, field.path, value_class): effects.get(client)
+        for field in fields
+        for value_class, effects in field.changes.items()
+    }
 
 
 def _measure_agent(driver: str, changes: Sequence[Change]) -> list[Effect | None]:

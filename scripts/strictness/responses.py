@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from conformance.core.jsonvalues import Json
+from conformance.protocol.strictness import OPEN
 from scripts.strictness.exchange import ANSWER, REASONING, GoodExchange, Piece, halves
 
 _USAGE = {
@@ -115,7 +116,9 @@ RESPONSES = GoodExchange(
     api="responses",
     turns=_turns,
     enums={
-        "type": ["text"],
+        "type": [OPEN],
+        "namespace": [OPEN],
+        "format.type": ["text", "json_object", "json_schema"],
         "object": ["response"],
         "status": ["completed", "in_progress", "incomplete", "failed", "cancelled", "queued"],
         "role": ["assistant"],

@@ -9,10 +9,7 @@ import pytest
 from conformance.apis.chat.rules import SHAPES as CHAT_SHAPES
 from conformance.apis.responses.field_rules import SHAPES as RESPONSES_SHAPES
 from conformance.protocol.shapes import load_shapes
-from conformance.records.terms import Level
-from conformance.rules import RULES
 from conformance.terms import Api
-from tests.faults.reply import objects
 
 
 def definitions(api):
@@ -27,18 +24,7 @@ ROOTS = [
     (Api.RESPONSES, "response", "Response"),
     *((Api.RESPONSES, name, "ResponseStreamEvent") for name in definitions(Api.RESPONSES) if "." in name),
 ]
-UNDERSTOOD = {
-    "type",
-    "enum",
-    "required",
-    "properties",
-    "items",
-    "allOf",
-    "if",
-    "then",
-    "x-always",
-    "x-stream",
-}
+UNDERSTOOD = {"type", "enum", "required", "properties", "items", "allOf", "if", "then"}
 # No case offers a custom tool on the chat API.
 NEVER_ASKED_FOR = {"ChatCompletionMessageCustomToolCall"}
 
@@ -106,11 +92,3 @@ def test_our_shape_is_no_stricter_than_the_specification(api, name, theirs):
 def test_the_comparison_sees_each_kind_of_excess():
     ours = {"required": ["usage"], "properties": {"id": {"type": "integer"}, "object": {"enum": ["x"]}}}
     assert len(set(excesses(ours, forms(spec()["CreateChatCompletionResponse"]), ""))) == 3
-
-
-@pytest.mark.parametrize("api", Api)
-def test_a_field_is_owned_by_a_must_rule(api):
-    owners = {
-        node[key] for node in objects(definitions(api)) for key in ("x-always", "x-stream") if key in node
-    }
-    assert {RULES[owner].level for owner in owners} == {Level.MUST}

@@ -55,6 +55,10 @@ class ChatParser:
         self._reasoning_details: list[Json] = []
         self._text_span: Span | None = None
         usage = failure = None
+        indexes = (
+            _index_of(choice) for payload in payloads for choice in as_dicts(payload.data.get("choices"))
+        )
+        first_choice = min(indexes, default=0)
         for payload in payloads:
             failure = failure or read_error(payload)
             usage = (
@@ -62,7 +66,7 @@ class ChatParser:
                 or usage
             )
             for choice in as_dicts(payload.data.get("choices")):
-                if not as_int(choice.get("index")):
+                if _index_of(choice) == first_choice:
                     self._read_choice(choice, payload, streamed)
         reason, finish_span = self.finish_reasons[-1] if self.finish_reasons else (None, None)
         if reason == "error" and finish_span:  # OpenRouter's way to close a failed stream.
@@ -106,6 +110,9 @@ class ChatParser:
         call_id, name = as_text(delta.get("id")), as_text(function.get("name"))
         arguments = arguments_text(function.get("arguments"))
         call = self._latest.get(index) if streamed else None
+        if call is None and streamed and not name and index == len(self.calls) - 1:
+            # opencode numbers a call that starts without an index by its place.
+            call = self._latest.get(None)
         if call is None or (name and call.name and _starts_another(call, call_id, arguments)):
             call = self._latest[index] = CallDeltas(index, delta, span)
             self.calls.append(call)
@@ -118,6 +125,10 @@ class ChatParser:
         if arguments:
             call.arguments.append(arguments)
         call.span = (call.span[0], span[1])
+
+
+def _index_of(choice: Json) -> int:
+    return max(as_int(choice.get("index")) or 0, 0)
 
 
 def _starts_another(call: CallDeltas, call_id: str, arguments: str) -> bool:

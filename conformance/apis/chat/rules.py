@@ -1,14 +1,16 @@
 """The rules of chat completions."""
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.apis.chat.parser import ChatParser
 from conformance.core.jsonvalues import as_dict, as_int, as_text, show
+from conformance.core.validation import Location
 from conformance.profiles import Client
-from conformance.protocol.response import DecodedResponse
 from conformance.protocol.shapes import load_shapes, shape_faults
-from conformance.protocol.turn import Finish, read_error
+from conformance.protocol.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.protocol.turn import Finish, Payload, read_error
 from conformance.records.terms import Level
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
@@ -17,10 +19,27 @@ from conformance.rulebook.silence import describe_silence
 from conformance.rulebook.subjects import ApiResponse
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
+STRICTNESS = Path(__file__).with_name("strictness.json")
+FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_call")
 
 
 class ChatResponse(ApiResponse[ChatParser]):
     parser = ChatParser
+
+    @property
+    def kind(self) -> str:
+        return "chunk" if self.response.streamed else "completion"
+
+    def place(self, path: Location) -> str:
+        steps = [step for step in path if isinstance(step, str)]
+        return ".".join(steps if "usage" in steps else [self.kind, *steps])
+
+    @functools.cached_property
+    def rejections(self) -> list[tuple[Payload, list[Rejection]]]:
+        """For each payload that is not an error."""
+        strict = load_strict_fields(STRICTNESS)
+        payloads = (payload for payload in self.response.payloads if not read_error(payload))
+        return [(payload, strict.rejections(self.kind, payload.data)) for payload in payloads]
 
 
 class ChatStream(ChatResponse):
@@ -36,8 +55,15 @@ class ChatStream(ChatResponse):
     excuses={Excuse.CRASH},
 )
 def completion_says_why_it_ended(chat: ChatResponse) -> Iterator[Problem]:
-    """A completion ends with a `finish_reason` or an error. On silence, opencode asks again without end."""
-    yield from describe_silence(chat.response, "a finish_reason")
+    """A completion ends with a known `finish_reason` or an error. Otherwise opencode asks again without end."""
+    response = chat.response
+    yield from describe_silence(response, "a finish_reason")
+    if response.streamed and response.served and not response.turn.calls:
+        reason, span = chat.parsed.finish_reasons[-1]
+        if reason not in FINISH_REASONS:
+            yield Problem(
+                f"the answer ends with the unknown finish_reason {show(reason, 40)}", at=span, cause="unknown"
+            )
 
 
 @rule("chat.finish-matches", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
@@ -84,7 +110,7 @@ def chunks_share_an_id(stream: ChatStream) -> Iterator[Problem]:
     Level.MUST,
     breaks={Client.OPENCODE},
     explained_by=CORRUPT_STREAM_RULES,
-    explains={"tools.call-ids"},
+    explains={*SDK_RULES, "tools.call-ids"},
 )
 def first_delta_names_the_call(stream: ChatStream) -> Iterator[Problem]:
     """The first delta of a call has its `id` and its `name`."""
@@ -129,26 +155,30 @@ def chat_error_is_an_object(stream: ChatStream) -> Iterator[Problem]:
     breaks={Client.OPENCODE, Client.SDK},
     explained_by={"http.body"},
     explains={*SDK_RULES, "tools.call-ids", "tools.empty-arguments"},
+    excuses={Excuse.CLIENT_COPES},
 )
 def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Problem]:
-    """`choices` is always an array, a streamed call has an `index`, and `arguments` is a string."""
-    yield from _shape_problems(chat.response, "chat.required-fields")
+    """No field is missing, or has a kind of value, that a real client was measured to fail on.
+
+    opencode parses each whole chunk, so `"error": null` or `"usage": []` ends its task.
+    """
+    for payload, rejections in chat.rejections:
+        for each in rejections:
+            absent = each.value_class == ABSENT
+            what = (
+                f"{chat.place(each.path[:-1])} lacks {each.name}"
+                if absent
+                else f"{chat.place(each.path)} is {each.value_class}"
+            )
+            explains = ["reply.calls"] if each.name == "name" else []
+            yield Problem(what, at=payload.span, cause=what, breaks=each.breaks, explains=explains)
 
 
 @rule("chat.shape", Level.SHOULD, explained_by={"http.body"})
 def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
     """Chunks and completions have the specified fields and types; `finish_reason` is null until the end."""
-    yield from _shape_problems(chat.response, None)
-
-
-def _shape_problems(response: DecodedResponse, owner: str | None) -> Iterator[Problem]:
-    name = "chunk" if response.streamed else "completion"
-    for payload in response.payloads:
-        if read_error(payload):
-            continue
-        for fault in shape_faults(payload.data, load_shapes(SHAPES)[name], response.streamed):
-            if fault.owner == owner:
-                steps = [step for step in fault.path if isinstance(step, str)]
-                what = f"{'.'.join(steps if 'usage' in steps else [name, *steps])} {fault.complaint}"
-                explains = ["reply.calls"] if owner and fault.is_about("name") else []
-                yield Problem(what, at=payload.span, cause=what, explains=explains)
+    shape = load_shapes(SHAPES)[chat.kind]
+    for payload, rejections in chat.rejections:
+        for fault in shape_faults(payload.data, shape, certain(rejections, chat.response.streamed)):
+            what = f"{chat.place(fault.path)} {fault.complaint}"
+            yield Problem(what, at=payload.span, cause=what)

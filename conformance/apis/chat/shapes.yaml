@@ -1,5 +1,5 @@
 # The shapes of /chat/completions. Unknown fields are always allowed.
-# `x-stream` and `x-always` name the `must` rule that owns a field, in streams or everywhere.
+# These are `should`s. strictness.json says which departures break a client.
 $defs:
   chunk:
     type: object
@@ -11,7 +11,6 @@ $defs:
       model: {type: string}
       usage: {$ref: "#/$defs/usage"}
       choices:
-        x-always: chat.required-fields
         type: array
         items:
           type: object
@@ -23,21 +22,21 @@ $defs:
               type: object
               properties:
                 role: {enum: [assistant, developer, system, user, tool, null]}
-                content: {type: [string, "null"], x-always: chat.required-fields}
+                content: {type: [string, "null"]}
                 tool_calls:
                   type: [array, "null"]
                   items:
                     type: object
                     required: [index]
                     properties:
-                      index: {type: integer, x-always: chat.required-fields}
+                      index: {type: integer}
                       id: {type: [string, "null"]}
                       type: {enum: [function, null]}
                       function:
                         type: object
                         properties:
                           name: {type: [string, "null"]}
-                          arguments: {type: [string, "null"], x-always: chat.required-fields}
+                          arguments: {type: [string, "null"]}
   completion:
     type: object
     required: [id, object, created, model, choices]
@@ -48,7 +47,6 @@ $defs:
       model: {type: string}
       usage: {$ref: "#/$defs/usage"}
       choices:
-        x-always: chat.required-fields
         type: array
         items:
           type: object
@@ -57,7 +55,6 @@ $defs:
             index: {type: integer}
             finish_reason: {enum: [stop, length, tool_calls, content_filter, function_call, null]}
             message:
-              x-always: chat.required-fields
               type: object
               required: [role, content]
               properties:
@@ -69,15 +66,14 @@ $defs:
                     type: object
                     required: [id, type, function]
                     properties:
-                      id: {type: string, x-always: chat.required-fields}
+                      id: {type: string}
                       type: {enum: [function]}
                       function:
-                        x-always: chat.required-fields
                         type: object
                         required: [name, arguments]
                         properties:
-                          name: {type: string, x-always: chat.required-fields}
-                          arguments: {type: string, x-always: chat.required-fields}
+                          name: {type: string}
+                          arguments: {type: string}
   usage:
     type: [object, "null"]
     required: [prompt_tokens, completion_tokens, total_tokens]

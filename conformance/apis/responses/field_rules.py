@@ -1,73 +1,100 @@
-"""The rules on the fields of events and bodies. The shapes themselves are in shapes.yaml."""
+"""The rules on the fields of events and bodies. shapes.yaml and strictness.json say what each may hold."""
 
 import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from conformance.apis.responses.parser import event_type, read_failure
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 from conformance.core.jsonvalues import as_int, as_text, show
+from conformance.core.validation import Location
 from conformance.profiles import Client
-from conformance.protocol.response import DecodedResponse
 from conformance.protocol.shapes import ShapeFault, load_shapes, shape_faults
+from conformance.protocol.strictness import ABSENT, Rejection, certain, load_strict_fields
 from conformance.protocol.turn import Payload
 from conformance.records.terms import Level
+from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import SDK_RULES
 from conformance.rulebook.rule import Problem, rule
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
+STRICTNESS = Path(__file__).with_name("strictness.json")
+_MEASURED_AS = {"response.incomplete": "response.completed"}
 _OBJECTS = ("response", "usage", "item", "part")
-_EARLY_EVENTS = (
-    "response.created",
-    "response.in_progress",
+_INDEXES = ("output_index", "content_index")
+# SDKs before 3 look up the item or part of each of these, in any response.
+_INDEXED_EVENTS = (
     "response.output_item.added",
+    "response.output_item.done",
     "response.content_part.added",
+    "response.content_part.done",
+    "response.output_text.delta",
+    "response.output_text.done",
+    "response.function_call_arguments.delta",
 )
 
 
 @dataclass(frozen=True)
-class _Fault:
-    shape: ShapeFault
-    payload: Payload
-    steps: list[str]
-    """The path from the nearest response, usage, item or part, so that it is the same in every event."""
+class _Fields:
+    """What is wrong with the fields of one payload."""
 
-    @property
-    def problem(self) -> Problem:
-        value = self.shape.value
-        kind = value.get("type") if isinstance(value, dict) and self.steps[-1] in ("item", "part") else None
-        of_type = f" of type {show(kind, 40)}" if isinstance(kind, str) else ""
-        what = f"{'.'.join(self.steps)}{of_type} {self.shape.complaint}"
+    payload: Payload
+    kind: str
+    rejections: list[Rejection]
+    faults: list[ShapeFault]
+    """Of the fields that no graver rule is sure to report."""
+
+    def rejection_problem(self, rejection: Rejection) -> Problem:
+        if rejection.value_class == ABSENT:
+            what = f"{self._place(rejection.path[:-1], rejection.holder)} lacks {rejection.name}"
+        else:
+            what = f"{self._place(rejection.path, None)} is {rejection.value_class}"
+        explains = ["reply.calls"] if rejection.name == "name" else []
+        return Problem(what, at=self.payload.span, cause=what, breaks=rejection.breaks, explains=explains)
+
+    def shape_problem(self, fault: ShapeFault) -> Problem:
+        what = f"{self._place(fault.path, fault.value)} {fault.complaint}"
         return Problem(what, at=self.payload.span, cause=what)
 
-    @property
-    def is_provisional(self) -> bool:
-        """A later event can still supply what this one lacks."""
-        of_an_output = self.steps[0] in ("item", "part") or self.steps == ["response"]
-        return of_an_output and self.payload.data.get("type") in _EARLY_EVENTS
+    def misplaces(self, fault: ShapeFault) -> bool:
+        return self.kind in _INDEXED_EVENTS and any(map(fault.is_about, _INDEXES))
+
+    def _place(self, path: Location, value: Any) -> str:
+        """From the nearest response, usage, item or part, so that it is the same in every event."""
+        steps = _steps([self.kind, *path])
+        kind = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
+        return ".".join(steps) + (f" of type {show(kind, 40)}" if isinstance(kind, str) else "")
 
 
 class ShapedResponse(ResponsesResponse):
-    """A response, checked against the shapes once for all the rules here."""
+    """A response whose fields are checked once for all the rules here."""
 
     @functools.cached_property
-    def _all_faults(self) -> list[_Fault]:
-        return list(_faults(self.response))
+    def fields(self) -> list[_Fields]:
+        shapes, strict, streamed = load_shapes(SHAPES), load_strict_fields(STRICTNESS), self.response.streamed
+        found = []
+        for payload in self.response.payloads:
+            kind = event_type(payload) if streamed else "response"
+            if streamed == ("." in kind) and not read_failure(payload):
+                rejections = strict.rejections(_MEASURED_AS.get(kind, kind), payload.data)
+                faults = shape_faults(payload.data, shapes.get(kind, {}), certain(rejections, streamed))
+                found.append(_Fields(payload, kind, rejections, faults))
+        return found
 
-    def faults(self, owner: str | None) -> list[_Fault]:
-        return [fault for fault in self._all_faults if fault.shape.owner == owner]
+    def rejected_under(self, rule_id: str) -> Iterator[Problem]:
+        for each in self.fields:
+            yield from (each.rejection_problem(one) for one in each.rejections if _rule_of(one) == rule_id)
 
 
-def _faults(response: DecodedResponse) -> Iterator[_Fault]:
-    shapes = load_shapes(SHAPES)
-    for payload in response.payloads:
-        name = event_type(payload) if response.streamed else "response"
-        if name not in shapes or response.streamed != ("." in name) or read_failure(payload):
-            continue
-        for fault in shape_faults(payload.data, shapes[name], response.streamed):
-            yield _Fault(fault, payload, _steps([name, *fault.path]))
+def _rule_of(rejection: Rejection) -> str:
+    if rejection.path == ("type",):
+        return "responses.event-type"
+    if rejection.name in _INDEXES:
+        return "responses.event-index"
+    return "responses.usage-fields" if "usage" in rejection.path else "responses.required-fields"
 
 
 def _steps(path: list[str | int]) -> list[str]:
@@ -93,13 +120,22 @@ def event_is_named_after_its_type(stream: ResponsesStream) -> Iterator[Problem]:
 
 
 @rule("responses.event-type", Level.MUST, breaks={Client.CODEX, Client.SDK}, explains=SDK_RULES)
-def events_have_a_type(stream: ResponsesStream) -> Iterator[Problem]:
+def events_have_a_type(subject: ShapedResponse) -> Iterator[Problem]:
     """Clients dispatch on the `type` in an event's data, not on its `event:` line."""
-    for payload in stream.response.payloads:
+    if not subject.response.streamed:
+        return
+    breaks = {
+        client for each in subject.rejected_under("responses.event-type") for client in each.breaks or ()
+    }
+    for payload in subject.response.payloads:
         # A keep-alive of the server's own, such as `event: ping`, is skipped by every client.
         of_the_api = payload.data and (payload.event_name or "response.").startswith("response.")
         if of_the_api and not as_text(payload.data.get("type")) and not read_failure(payload):
-            yield Problem("an event's data has no `type`", at=payload.span)
+            yield Problem(
+                "an event's data has no `type`",
+                at=payload.span,
+                breaks=breaks if payload.event_name else None,
+            )
 
 
 @rule(
@@ -108,21 +144,14 @@ def events_have_a_type(stream: ResponsesStream) -> Iterator[Problem]:
     breaks={Client.CODEX, Client.SDK},
     explained_by={"http.body"},
     explains={*SDK_RULES, "tools.call-ids", "tools.empty-arguments"},
+    excuses={Excuse.CLIENT_COPES},
 )
 def responses_has_the_fields_that_clients_need(subject: ShapedResponse) -> Iterator[Problem]:
-    """A response has an `id`, a call a `call_id`, a `name` and string `arguments`, and reasoning a `summary`.
+    """No field is missing, or has a kind of value, that a real client was measured to fail on.
 
-    Codex silently drops an item that it cannot parse. An item that has only just been added may
-    lack them; that is `responses.shape`.
+    Codex silently drops an item that it cannot parse, so a message without `role` is never shown.
     """
-    for fault in subject.faults("responses.required-fields"):
-        if not fault.is_provisional:
-            only_codex = fault.shape.is_about("summary") or fault.steps[0] not in ("item", "part")
-            yield replace(
-                fault.problem,
-                breaks={Client.CODEX} if only_codex else None,
-                explains=["reply.calls"] if fault.shape.is_about("name") else [],
-            )
+    yield from subject.rejected_under("responses.required-fields")
 
 
 @rule("responses.event-index", Level.MUST, breaks={Client.SDK}, explains=SDK_RULES)
@@ -131,8 +160,11 @@ def events_say_where_they_belong(subject: ShapedResponse) -> Iterator[Problem]:
 
     No two items share an `output_index`.
     """
-    for fault in subject.faults("responses.event-index"):
-        yield replace(fault.problem, cause="")
+    yield from (replace(problem, cause="") for problem in subject.rejected_under("responses.event-index"))
+    for each in subject.fields:
+        yield from (
+            replace(each.shape_problem(fault), cause="") for fault in each.faults if each.misplaces(fault)
+        )
     # An item that loses its index while still open is `responses.item-done`'s to report.
     finished = set()
     for payload in subject.response.payloads:
@@ -146,13 +178,11 @@ def events_say_where_they_belong(subject: ShapedResponse) -> Iterator[Problem]:
 @rule("responses.usage-fields", Level.MUST, breaks={Client.CODEX})
 def usage_counters_are_integers(subject: ShapedResponse) -> Iterator[Problem]:
     """Usage may be absent, but Codex fails the turn on a counter that is null or missing."""
-    yield from (fault.problem for fault in subject.faults("responses.usage-fields"))
+    yield from subject.rejected_under("responses.usage-fields")
 
 
 @rule("responses.shape", Level.SHOULD, explained_by={"http.body"})
 def responses_has_the_specified_shape(subject: ShapedResponse) -> Iterator[Problem]:
     """Responses, items and events have the specified fields and types."""
-    yield from (fault.problem for fault in subject.faults(None))
-    needed = subject.faults("responses.required-fields")
-    reported = {fault.problem.cause for fault in needed if not fault.is_provisional}
-    yield from (fault.problem for fault in needed if fault.problem.cause not in reported)
+    for each in subject.fields:
+        yield from (each.shape_problem(fault) for fault in each.faults if not each.misplaces(fault))

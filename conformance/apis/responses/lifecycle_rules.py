@@ -100,7 +100,9 @@ def every_item_is_closed(stream: ResponsesStream) -> Iterator[Problem]:
     for item in stream.parsed.items:
         if item.lifecycle.first_illegal(event="terminal") and item.type in _OUTPUT_TYPES:
             yield Problem(f"a {item.type} item was never closed", at=item.first.span)
-    announced = {item.type for item in stream.parsed.items}
+    announced = {
+        kind for item in stream.parsed.items for kind in (item.type, as_text(item.value.get("type")))
+    }
     for value in as_dicts(stream.parsed.response.get("output")):
         if value.get("type") in ("message", *CALL_TYPES) and value["type"] not in announced:
             yield Problem(

@@ -1,0 +1,42 @@
+"""Holds what the rules predict of an SDK to what it did with the same bytes."""
+
+from dataclasses import replace
+
+from conformance.core.jsonvalues import as_text, compact, parse_object
+from conformance.judge.candidate import Candidate
+from conformance.protocol.api import SdkResult
+from conformance.records.expectation import Expectation
+from conformance.records.terms import Mode
+from conformance.rulebook.groups import SDK_RULES
+from conformance.rulebook.subjects import ScriptedResponse, SdkReplay, Step
+
+
+def as_the_sdk_fared(candidates: list[Candidate], replay: SdkReplay, step: Step | None) -> list[Candidate]:
+    """Where the SDK has just read these bytes well, a rule that predicts its failure may not name it."""
+    got_the_script = (
+        step is not None and step.mode is Mode.SCRIPTED and _delivers(replay.result, step.expected)
+    )
+    if any(each.rule.runs_client for each in candidates) and not got_the_script:
+        return candidates
+
+    def corrected(candidate: Candidate) -> Candidate:
+        rule, finding = candidate.rule, candidate.finding
+        of_the_reply = rule.runs_client or rule.subject is ScriptedResponse
+        if rule.explains.isdisjoint(SDK_RULES) and not (got_the_script and of_the_reply):
+            return candidate
+        breaks = [name for name in finding.breaks if name != replay.sdk.client]
+        coped = bool(finding.breaks) and not breaks
+        return replace(candidate, finding=finding.model_copy(update={"breaks": breaks}), client_coped=coped)
+
+    return [corrected(each) for each in candidates]
+
+
+def _delivers(result: SdkResult, expected: Expectation) -> bool:
+    calls = [
+        (isinstance(call_id, str), name, parse_object(as_text(text))) for call_id, name, text in result.calls
+    ]
+    written = [(True, call.name, call.arguments) for call in expected.calls]
+    is_exact = expected.answer == "served" and not expected.contrary
+    return (
+        is_exact and not result.raised and result.text == expected.text and compact(calls) == compact(written)
+    )

@@ -1,0 +1,68 @@
+"""Compares what the rules say of each change with what the real clients did."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance import apis
+from conformance.judge.verdict import judge
+from conformance.records.exchange import Exchange, Request
+from conformance.records.expectation import Expectation, ExpectedCall
+from conformance.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.records.strictness import Effect, Strictness
+from conformance.records.terms import Mode
+from scripts.strictness.exchange import ANSWER, REASONING, Change, GoodExchange
+from scripts.strictness.sdk import ARGUMENTS, TOOL
+
+_EXPECTED = (
+    Expectation(reasoning=REASONING, calls=[ExpectedCall(name=TOOL, arguments=ARGUMENTS)]),
+    Expectation(reasoning=REASONING, text=ANSWER),
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    good: GoodExchange
+    stream: bool
+    change: Change | None
+    broke: frozenset[str]
+
+    def named(self) -> frozenset[str]:
+        """The clients that a `must` names, when the scripted model's two turns come back with this change."""
+        api = self.good.api
+        request = Request(api=api, url="", body=json.dumps({"model": "local-model", "stream": self.stream}))
+        headers = {"content-type": "text/event-stream" if self.stream else "application/json"}
+        bodies = self.good.bodies(TOOL, ARGUMENTS, self.stream, self.change)
+        steps = [
+            RecordedStep(
+                exchange=Exchange(request=request, status=200, headers=headers, body=body), expected=expected
+            )
+            for body, expected in zip(bodies, _EXPECTED, strict=True)
+        ]
+        result = judge(
+            CaseRecording(id="trial", api=api, mode=Mode.SCRIPTED, attempts=[Attempt(steps=steps)])
+        )
+        return frozenset(client for finding in result.musts for client in finding.breaks)
+
+
+def data_file(good: GoodExchange) -> Path:
+    return Path(apis.__file__).with_name(good.api) / "strictness.json"
+
+
+def trials(good: GoodExchange) -> Iterator[Trial]:
+    """A client counts as broken if any of its measured versions was."""
+    streamed = {field.kind for field in good.fields(stream=True)}
+    for field in Strictness.model_validate_json(data_file(good).read_bytes()).fields:
+        for value_class, effects in field.changes.items():
+            broke = frozenset(
+                name.partition("@")[0] for name, effect in effects.items() if effect is Effect.BREAKS
+            )
+            yield Trial(good, field.kind in streamed, Change(field.site, field.path, value_class), broke)
+
+
+def disagreement(trial: Trial) -> str | None:
+    named = trial.named()
+    if named == trial.broke:
+        return None
+    return f"{trial.change}: breaks {sorted(trial.broke)}, but the rules name {sorted(named)}"
