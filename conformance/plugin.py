@@ -28,7 +28,9 @@ def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Gen
     flags = [word.partition("=")[0] for word in args]
     if not {"--endpoint", "--runner", *_STARTS_A_RUN}.intersection(flags):
         return
-    free = {word.partition("=")[0] for word in parser.parse_known_and_unknown_args(args)[1]}
+    # argparse takes any unknown word with a space in it for a path.
+    _, unparsed = parser.parse_known_and_unknown_args([word.replace(" ", "_") for word in args])
+    free = {word.partition("=")[0] for word in unparsed}
     ours = [_LONG_FORMS.get(flag, flag) if flag in free else flag for flag in flags]
     if set(_STARTS_A_RUN).isdisjoint(ours):
         return

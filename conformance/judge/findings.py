@@ -1,6 +1,7 @@
 """Runs the rules on one answer."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from conformance.apis import api_named
 from conformance.core.errors import RuleError
@@ -54,7 +55,9 @@ def _once_a_cause(
     counts: dict[str, int] = {}
     for problem in problems:
         if problem.cause in first or len(first) < MAX_CAUSES_PER_RULE:
-            first.setdefault(problem.cause, problem)
+            kept = first.setdefault(problem.cause, problem)
+            if kept.breaks is not None and problem.breaks != kept.breaks:
+                first[problem.cause] = replace(kept, breaks={*kept.breaks, *_clients(rule, problem)})
             counts[problem.cause] = counts.get(problem.cause, 0) + 1
     return [
         Candidate(rule, _finding(rule, problem, counts[cause], response), problem.explains)
@@ -62,8 +65,12 @@ def _once_a_cause(
     ]
 
 
+def _clients(rule: Rule, problem: Problem) -> Collection[str]:
+    return rule.breaks if problem.breaks is None else problem.breaks
+
+
 def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse | None) -> Finding:
-    clients = rule.breaks if problem.breaks is None else problem.breaks
+    clients = _clients(rule, problem)
     if response:
         clients = [
             name for name in clients if profile_of(name).can_send(response.api, response.constraints.stream)

@@ -170,7 +170,8 @@ class Baseline:
             | {"cases": {_Quoted(k): _Quoted(v) for k, v in (each.cases or {}).items()}}
             for each in sorted(self._judged, key=lambda each: each.dialect or "")
         ]
-        data = {"format": 2, "known_failures": entries, "judged": judged}
+        # The entries come last, so that one can be appended.
+        data = {"format": 2, "judged": judged, "known_failures": entries}
         write_atomically(
             path, yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
         )

@@ -69,9 +69,9 @@ def run(server, tasks, namespaces, monkeypatch):
             tasks["opencode@1.19.5"], Endpoint(url, secrets, use_proxies=False), "real-name", Mode.SCRIPTED
         )
 
-    def configure(task, home):
-        home.mkdir()
-        (home / "mcp.json").write_text(json.dumps(task.mcp_command))
+    def configure(setup):
+        setup.home.mkdir(exist_ok=True)
+        (setup.home / "mcp.json").write_text(json.dumps(setup.mcp_command))
 
     return run
 
@@ -155,5 +155,5 @@ def test_no_client_runs_on_a_free_model(tasks):
 def test_a_task_of_another_shape_is_refused(tasks, namespaces):
     case = tasks["codex@0.177.3"]
     short = dataclasses.replace(case, spec=case.spec.model_copy(update={"turns": case.spec.turns[:2]}))
-    with pytest.raises(InputError, match="a task has three turns"):
+    with pytest.raises(InputError, match="a task's turns are"):
         drive(short, Endpoint(""), "scripted", Mode.SCRIPTED)

@@ -65,7 +65,7 @@ def misleads_the_sdk(answer):
 @pytest.mark.parametrize(
     ("name", "outcome"),
     [
-        ("call_left_as_text", Outcome.INCONCLUSIVE),
+        ("call_left_as_text", Outcome.FAIL),
         ("name_keeps_a_prefix", Outcome.INCONCLUSIVE),
         ("types_guessed_from_the_text", Outcome.INCONCLUSIVE),
         ("arguments_end_inside_an_escape", Outcome.INCONCLUSIVE),

@@ -52,7 +52,7 @@ def judged(tmp_path_factory):
             ESCAPE,
             "ggml-org/llama.cpp#16415",
             "reply.arguments",
-            'the model wrote "10–20"',
+            'the model wrote "text": "10–20"',
             ESCAPE,
         ),
         (

@@ -54,10 +54,8 @@ def test_a_runner():
 
 def test_a_baseline():
     entries = load_yaml(FILES / "baseline.yaml").data["known_failures"]
-    reasons = Baseline.load(FILES / "baseline.yaml").reasons
-    assert [reasons[entry["case"]][entry["rule"]] for entry in entries] == [
-        entry.get("reason") for entry in entries
-    ]
+    loaded = Baseline.load(FILES / "baseline.yaml").entries
+    assert [entry.model_dump(exclude_none=True) for entry in loaded] == entries
 
 
 def test_a_report_and_its_exchanges():

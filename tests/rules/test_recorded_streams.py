@@ -23,13 +23,14 @@ FINDINGS = {
     ),
     "zai-chat-01": {"chat.shape": lambda body: body.count(b"finish_reason") == 1},
 }
+FAILED = ("groq-chat-02", "groq-chat-05", "openrouter-chat-02")
 
 
 @pytest.mark.parametrize("path", sorted(STREAMS.glob("*.sse")), ids=lambda path: path.stem)
 def test_a_vendors_stream_has_only_the_faults_that_its_bytes_show(path):
     (result,) = check_path(path)
     expected = FINDINGS.get(path.stem, {})
-    assert not result.reason
+    assert ("ends in an error" in result.reason) == bool(result.reason) == (path.stem in FAILED)
     assert {finding.rule for finding in result.findings if finding.level is not Level.NOTE} == set(expected)
     assert all(shows(path.read_bytes()) for shows in expected.values())
 

@@ -145,7 +145,7 @@ def test_hostile_text_stays_text_in_markdown_svg_paths_and_the_terminal(tmp_path
         "g",
         "text",
     }
-    assert "Codex: breaks" in "".join(badge.itertext())
+    assert "Codex: broken" in "".join(badge.itertext())
 
     lines = conformance("diff", before, hostile).stdout.split("\n")
     assert all(line.isprintable() and not line.lstrip().startswith("::") for line in lines)

@@ -171,7 +171,10 @@ def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Proble
                 else f"{chat.place(each.path)} is {each.value_class}"
             )
             explains = ["reply.calls"] if each.name == "name" else []
-            yield Problem(what, at=payload.span, cause=what, breaks=each.breaks, explains=explains)
+            # opencode gets by without the index in the delta that names the call, and in no other.
+            is_later_index = each.name == "index" and "function" in each.holder and not each.holder.get("id")
+            breaks = {*each.breaks, Client.OPENCODE} if is_later_index else each.breaks
+            yield Problem(what, at=payload.span, cause=what, breaks=breaks, explains=explains)
 
 
 @rule("chat.shape", Level.SHOULD, explained_by={"http.body"})

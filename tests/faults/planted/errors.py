@@ -76,7 +76,7 @@ def failure_mid_answer(reply: Reply) -> Reply:
     return reply.with_body(reply.first_half().body + failure_event(reply.api, "the worker crashed"))
 
 
-@fault("error.late", *both("errors/tool-without-name"), breaks=AGENTS)
+@fault("error.late", *both("errors/tool-without-name"))
 def refusal_sent_as_an_event(reply: Reply) -> Reply:
     return failed_stream(reply.api, reply.payloads()[0]["error"]["message"])
 

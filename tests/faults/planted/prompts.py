@@ -80,7 +80,7 @@ def replayed_reasoning_dropped(visit: Visit) -> None:
     strip(visit.history, "reasoning_content")
 
 
-@fault(TRIPWIRE, *both("input/trailing-call"))
+@fault("reply.unagreed", *both("input/trailing-call"))
 def trailing_call_dropped(visit: Visit) -> None:
     visit.history.pop()
 

@@ -90,12 +90,12 @@ def response_without_id(reply: Reply) -> Reply:
     return reply.changing("output", lambda response: response.pop("id"))
 
 
-@fault("responses.required-fields", REASONED, breaks=CODEX)
+@fault("responses.required-fields", REASONED)
 def reasoning_without_summary(reply: Reply) -> Reply:
     return reply.dropping("summary", kind="reasoning")
 
 
-@fault("responses.required-fields", REASONED, breaks=CODEX)
+@fault("responses.required-fields", REASONED)
 def null_summary(reply: Reply) -> Reply:
     return reply.swapping("summary", [], None, kind="reasoning")
 

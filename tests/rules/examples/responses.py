@@ -81,8 +81,10 @@ EXAMPLES = {
             case(responses.response_without_id(TEXT)),
             case(responses.null_summary(REASONED)),
             case(responses.call_without_call_id(CALL)),
+            case(TEXT.dropping("role")),
+            case(TEXT.swapping("type", "output_text", "text")),
         ],
-        quiet=[case(drop_when_added(CALL, "arguments")), case(TEXT.dropping("annotations"))],
+        quiet=[case(drop_when_added(CALL, "name")), case(TEXT.dropping("annotations"))],
     ),
     "responses.event-index": Examples(
         fires=[
