@@ -106,10 +106,12 @@ class CaseExecutor:
         counts = TokenCounts(context.dialect, context.handshake, context.handshake_tokens.get(case.api))
 
         def counted(step: RecordedStep) -> RecordedStep:
-            tokens = counts.of_turn(case, step.expected.turn or 0)
-            return step.model_copy(
-                update={"expected": step.expected.model_copy(update={"script_tokens": tokens})}
-            )
+            turn = step.expected.turn or 0
+            facts = {
+                "script_tokens": counts.of_turn(case, turn),
+                "spells_a_marker": counts.spells_a_marker(case, turn),
+            }
+            return step.model_copy(update={"expected": step.expected.model_copy(update=facts)})
 
         attempts = [
             each.model_copy(update={"steps": [*map(counted, each.steps)]}) for each in recording.attempts
@@ -158,7 +160,7 @@ class CaseExecutor:
 
 
 def _depends_on_the_script(result: Result) -> bool:
-    return any(Excuse.KEY_ORDER in RULES[finding.rule].excuses for finding in result.findings)
+    return any(Excuse.UNUSUAL_SCRIPT in RULES[finding.rule].excuses for finding in result.findings)
 
 
 def _tokens_spent(exchange: Exchange) -> int:

@@ -15,7 +15,7 @@ class Candidate:
     finding: Finding
     also_explains: Collection[str]
     client_coped: bool = False
-    """The only client that it named was run on these bytes, and coped."""
+    """The only client that it named was run on these bytes, and was not seen to fail on this."""
 
     def explains(self, other: Rule) -> bool:
         return (

@@ -14,7 +14,7 @@ from conformance.records.exchange import Ending
 from conformance.records.expectation import Expectation
 from conformance.records.results import SetAside
 from conformance.records.terms import Mode, Outcome
-from conformance.rulebook.excuses import Excuse
+from conformance.rulebook.excuses import NOT_SEEN_TO_FAIL, Excuse
 from conformance.rulebook.subjects import Step
 
 # In characters: two requests that differ only in a word or two.
@@ -61,7 +61,7 @@ def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -
     """Without a situation, as for a bare stream, a finding can only be explained by another."""
     ruling = Ruling(list(candidates))
     harmless = [each for each in candidates if each.client_coped and Excuse.CLIENT_COPES in each.rule.excuses]
-    ruling.remove([(each, "the installed SDK read these bytes well") for each in harmless])
+    ruling.remove([(each, NOT_SEEN_TO_FAIL) for each in harmless])
     if situation:
         _apply_rows(_CANNOT_BE_A_CAUSE, ruling, situation)
     _apply_explanations(ruling, list(ruling.standing))
@@ -203,9 +203,15 @@ _MAY_STILL_BE_A_CAUSE = (
         Outcome.INCONCLUSIVE,
     ),
     _Row(
-        Excuse.KEY_ORDER,
+        Excuse.UNUSUAL_SCRIPT,
         _order_may_differ,
         "the server may hold the model to another order of keys; write the case's in alphabetical order",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        lambda situation: situation.step.expected.spells_a_marker and situation.step.left_script is not False,
+        "so many calls are alike that the script spells a marker as plain text, which a grammar may forbid",
         Outcome.INCONCLUSIVE,
     ),
     _Row(Excuse.CRASH, lambda situation: situation.crashed, "the server died"),

@@ -7,6 +7,7 @@ from conformance.judge.candidate import Candidate
 from conformance.protocol.api import SdkResult
 from conformance.records.expectation import Expectation
 from conformance.records.terms import Mode
+from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import SDK_RULES
 from conformance.rulebook.subjects import ScriptedResponse, SdkReplay, Step
 
@@ -17,7 +18,7 @@ def as_the_sdk_fared(candidates: list[Candidate], replay: SdkReplay, step: Step 
         step is not None and step.mode is Mode.SCRIPTED and _delivers(replay.result, step.expected)
     )
     if any(each.rule.runs_client for each in candidates) and not got_the_script:
-        return candidates
+        return _without_unproven(candidates, replay.sdk.client)
 
     def corrected(candidate: Candidate) -> Candidate:
         rule, finding = candidate.rule, candidate.finding
@@ -29,6 +30,16 @@ def as_the_sdk_fared(candidates: list[Candidate], replay: SdkReplay, step: Step 
         return replace(candidate, finding=finding.model_copy(update={"breaks": breaks}), client_coped=coped)
 
     return [corrected(each) for each in candidates]
+
+
+def _without_unproven(candidates: list[Candidate], client: str) -> list[Candidate]:
+    """Where a surer rule already explains the SDK's failure, it may have coped with the rest."""
+    predicting = [
+        each for each in candidates if client in each.finding.breaks and each.rule.explains & {*SDK_RULES}
+    ]
+    if all(Excuse.CLIENT_COPES in each.rule.excuses for each in predicting):
+        return candidates
+    return [replace(each, client_coped=each.finding.breaks == [client]) for each in candidates]
 
 
 def _delivers(result: SdkResult, expected: Expectation) -> bool:

@@ -39,5 +39,7 @@ class Expectation(StoredModel):
     """The output tokens that the server counts if the model stays on its script; empty where that is not known."""
     unsorted_keys: bool = False
     """The script's keys are not in alphabetical order, so it depends on the order of the schema's."""
+    spells_a_marker: bool = False
+    """The script writes a marker as plain text, not as its token."""
     twin: bool = False
     """This is the request before, with streaming switched."""

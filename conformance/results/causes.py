@@ -16,12 +16,13 @@ def cause_key(finding: Finding) -> CauseKey:
 
 def headline(finding: Finding, limit: int = 200) -> str:
     line = finding.message.partition("\n")[0]
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    # A server's own words are often at the end of its error.
+    return line if len(line) <= limit else f"{line[: limit // 2]}…{line[1 - limit // 2 :]}"
 
 
-def example_rank(result: Result) -> tuple[bool, bool, int]:
-    """Best is a case that a client needs, then one of the basics, then one with no other fault."""
-    return not result.needed_by, result.family != "basics", len(result.musts)
+def example_rank(result: Result, finding: Finding) -> tuple[bool, bool, bool, int]:
+    """Best is a case where it breaks a client, that a client needs, of the basics, and with no other fault."""
+    return not finding.breaks, not result.needed_by, result.family != "basics", len(result.musts)
 
 
 @dataclass
@@ -32,7 +33,7 @@ class Cause:
 
     @property
     def example(self) -> tuple[Result, Finding]:
-        return min(self.seen.values(), key=lambda pair: example_rank(pair[0]))
+        return min(self.seen.values(), key=lambda pair: example_rank(*pair))
 
     @property
     def breaks(self) -> list[str]:

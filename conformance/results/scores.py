@@ -10,6 +10,7 @@ from conformance.core.ids import family_of, variant_of
 from conformance.records.results import Result, Run
 from conformance.records.terms import PASSING, Level, Outcome
 from conformance.results.tally import LEFT_OUT, NOT_RUN, Expansion, Tally, percent, tally
+from conformance.rulebook.excuses import NOT_SEEN_TO_FAIL
 from conformance.rulebook.groups import SDK_RULES
 
 # By topic or rule: the cases where a fault is charged. Elsewhere, the same fault costs nothing more.
@@ -99,7 +100,11 @@ def _only_charged(result: Result, charged: Collection[tuple[str | None, str]]) -
     """It fails only by faults that are charged elsewhere, and the model's output did get through."""
     if result.outcome is not Outcome.FAIL or result.reason or not result.musts:
         return False
-    hidden = [each for each in result.set_aside if each.level is Level.MUST and each.rule not in SDK_RULES]
+    hidden = [
+        each
+        for each in result.set_aside
+        if each.level is Level.MUST and each.rule not in SDK_RULES and each.reason != NOT_SEEN_TO_FAIL
+    ]
     got_through = (
         result.output_tokens > 0
         if result.agreed is None

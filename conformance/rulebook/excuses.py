@@ -18,9 +18,12 @@ class Excuse(Enum):
     """A model that is not scripted, or a script that is malformed, could have caused it."""
     FORCED_CALL = auto()
     """To force a call, the server may have held the model to a format that its script is not in."""
-    KEY_ORDER = auto()
-    """The model left its script, and the server may only have sorted the schema's properties."""
+    UNUSUAL_SCRIPT = auto()
+    """The model left its script, and the server may only have held it to what a real model would write."""
     CRASH = auto()
     """The server died, and this is how that looks to a client."""
     CLIENT_COPES = auto()
-    """The only client that the finding names was run on these bytes, and coped."""
+    """The only client that the finding names was run on these bytes, and was not seen to fail on this."""
+
+
+NOT_SEEN_TO_FAIL = "the installed SDK was not seen to fail on this"

@@ -14,7 +14,7 @@ from conformance.wire.sse import Span
 
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
 _UNAGREED = {Excuse.UNAGREED}
-_OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL, Excuse.KEY_ORDER}
+_OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT}
 
 
 def _against_the_script(

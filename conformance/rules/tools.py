@@ -40,7 +40,7 @@ def calls_have_their_own_ids(served: SuccessfulResponse) -> Iterator[Problem]:
     Level.MUST,
     breaks=OPENAI_CLIENTS,
     explained_by={*CORRUPT_STREAM_RULES, "reply.cut"},
-    excuses={Excuse.MODEL_OUTPUT, Excuse.FORCED_CALL, Excuse.KEY_ORDER},
+    excuses={Excuse.MODEL_OUTPUT, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT},
 )
 def arguments_are_a_json_object(served: SuccessfulResponse) -> Iterator[Problem]:
     """The arguments of a finished call are a JSON object."""

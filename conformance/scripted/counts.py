@@ -5,30 +5,39 @@ from conformance.dialects.dialect import Dialect
 from conformance.dialects.template import analyse_template
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import prompt_ending
-from conformance.scripted.scripts import Script, has_script, plain_script, turn_script
-from conformance.scripted.steps import script_lengths
+from conformance.scripted.scripts import has_script, plain_script, turn_script
+from conformance.scripted.steps import written_tokens
+from conformance.scripted.writing import Piece
 
 
 class TokenCounts:
     def __init__(self, dialect: Dialect, handshake: Handshake, counted: int | None) -> None:
         """`counted` is the server's count for the handshake, which shows whether and how it counts."""
         self._dialect, self._template = dialect, analyse_template(dialect)
-        (written,) = self._lengths(plain_script(handshake.answer, dialect, self._template.thinking))
+        self._ending = prompt_ending(dialect, self._template)
+        ((_, tokens),) = written_tokens(
+            plain_script(handshake.answer, dialect, self._template.thinking), self._ending
+        )
+        written = len(tokens)
         # Servers differ on whether the end token counts.
         self._offset = counted - written if counted in (written, written - 1) and counted else None
 
     def of_turn(self, case: Case, index: int) -> list[int]:
         """One for each version of the script; none where the server's counts say nothing."""
         turn = case.spec.turns[index]
-        if (
-            self._offset is None
-            or not has_script(turn)
-            or turn.contrary is not None
-            or turn.expect.reply is not None
-        ):
+        if self._offset is None or turn.contrary is not None or turn.expect.reply is not None:
             return []
-        script = turn_script(case, index, self._dialect, self._template.thinking)
-        return sorted(length + self._offset for length in self._lengths(script))
+        return sorted({len(tokens) + self._offset for _, tokens in self._versions(case, index)})
 
-    def _lengths(self, script: Script) -> set[int]:
-        return script_lengths(script, prompt_ending(self._dialect, self._template))
+    def spells_a_marker(self, case: Case, index: int) -> bool:
+        """Whether a marker had to become plain text, which no real model writes and a grammar may forbid."""
+        for pieces, tokens in self._versions(case, index):
+            markers = [piece.data for piece in pieces if piece.special]
+            if sum(token in markers for token in tokens) < len(markers):
+                return True
+        return False
+
+    def _versions(self, case: Case, index: int) -> list[tuple[tuple[Piece, ...], list[bytes]]]:
+        if not has_script(case.spec.turns[index]):
+            return []
+        return written_tokens(turn_script(case, index, self._dialect, self._template.thinking), self._ending)

@@ -15,7 +15,7 @@ from conformance.scripted.writing import Piece, joined
 
 WINDOW = 4
 # Tries without progress before a marker may be spelt as plain text, and before the search gives up.
-TRIES_BEFORE_SPLITTING_MARKERS, MAX_BACKTRACKS = 300, 30_000
+TRIES_BEFORE_SPLITTING_MARKERS, MAX_BACKTRACKS = 20_000, 30_000
 
 Window = tuple[bytes, ...]
 Versions = dict[frozenset[PromptFlag], tuple[Piece, ...]]
@@ -56,18 +56,19 @@ def steps_of(script: Script, prompt_end: PromptEnding) -> list[TokenStep]:
     ]
 
 
-def script_lengths(script: Script, prompt_end: PromptEnding) -> set[int]:
-    """The tokens in each version, with its end token."""
+def written_tokens(script: Script, prompt_end: PromptEnding) -> list[tuple[tuple[Piece, ...], list[bytes]]]:
+    """Each version, with the tokens that the model writes for it, up to its end token."""
     layout = _lay_out(script, prompt_end)
     following = {(step.after, step.lacking): step.token for step in layout.steps}
-    lengths = set()
+    versions = []
     for lacking, pieces in script.versions.items():
         window: Window = ()
-        count, left = 0, len(joined(pieces))
+        tokens, left = [], len(joined(pieces))
         while left > 0 and (token := following.get((window, lacking))):
-            window, count, left = layout.slide(window, token), count + 1, left - len(token)
-        lengths.add(count)
-    return lengths
+            tokens.append(token)
+            window, left = layout.slide(window, token), left - len(token)
+        versions.append((pieces, tokens))
+    return versions
 
 
 def _lay_out(script: Script, prompt_end: PromptEnding) -> "_Layout":

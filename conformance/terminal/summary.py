@@ -26,14 +26,15 @@ class Summary:
     def __init__(self, options: RunOptions, target: Target, baseline: Baseline) -> None:
         self._options, self._target, self._baseline = options, target, baseline
         self._examples: dict[CauseKey, CaseFinished] = {}
+        self._ranks: dict[CauseKey, tuple[int, ...]] = {}
 
     def add(self, finished: CaseFinished) -> None:
         """Keeps the best example of each cause, and no other recording."""
         result, new = finished.result, self._baseline.new_failures(finished.result)
-        for key in (cause_key(finding) for finding in result.musts if finding.rule in new):
-            kept = self._examples.setdefault(key, finished)
-            if example_rank(result) < example_rank(kept.result):
-                self._examples[key] = finished
+        for finding in result.musts:
+            key, rank = cause_key(finding), example_rank(result, finding)
+            if finding.rule in new and (key not in self._ranks or rank < self._ranks[key]):
+                self._examples[key], self._ranks[key] = finished, rank
 
     def lines(self, run: Run, in_full: bool = True) -> Iterator[str]:
         verdicts = [
@@ -100,7 +101,7 @@ def _verdicts(verdicts: Sequence[Verdict]) -> Iterator[str]:
     width = max(len(PROFILES[verdict.client].heading) for verdict in verdicts) + 1
     for verdict in verdicts:
         yield one_line(
-            f"{PROFILES[verdict.client].heading + ':':<{width}} {verdict.label} ({verdict.reason[:160]})"
+            f"{PROFILES[verdict.client].heading + ':':<{width}} {verdict.label} ({verdict.reason[:240]})"
         )
 
 

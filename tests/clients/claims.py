@@ -144,6 +144,9 @@ COPES: dict[Client, list[Check]] = {
 
 UNCHECKED = {
     "client.task": "it is the real client's own verdict",
+    "reply.markup": "it is for real models; reply.calls's check plants the same bytes",
+    "reply.empty": "it is for real models; with no answer and no call, the task cannot be done",
+    "prompt.input-tokens": "it is how a real model shows what prompt.tripwire's check plants",
     "server.alive": "to a client a dead server is a dropped connection, which http.complete's check plants",
     "http.stall": "the relay reads each answer to its end, so the client never meets the stall",
     "tools.custom": "Codex offers a custom tool only to OpenAI's own models, so the task has none",

@@ -8,7 +8,10 @@ from conformance.core.paths import CASES
 
 @pytest.fixture(scope="session")
 def tasks():
-    return {case.spec.driver: case for case in load_catalog([CASES / "tasks"])}
+    """By driver, the task with an MCP tool."""
+    return {
+        case.spec.driver: case for case in load_catalog([CASES / "tasks"]) if not case.name.endswith("-shell")
+    }
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,10 @@ import sys
 
 import pytest
 
-from scripts.install_servers import install_llama_cpp
+from conformance import run_suite
+from conformance.records.terms import CONCLUSIVE
+from conformance.results.verdicts import verdict_on
+from scripts.install_servers import install_llama_cpp, install_ollama
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
 
@@ -21,15 +24,40 @@ def run(folder, *options):
 @pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm"])
 def test_every_client_finishes_on_the_reference(dialect, tmp_path):
     results = run(tmp_path, "--dialect", dialect, "--client", "codex", "--client", "opencode")
-    assert [(result["outcome"], result["findings"]) for result in results] == [("pass", [])] * 3
+    assert [(result["outcome"], result["findings"]) for result in results] == [("pass", [])] * 6
 
 
 def test_a_strict_template_on_llama_server_stops_codex(tmp_path):
     server = ["--runner", "llama-server", "--server-binary", install_llama_cpp(9222)]
-    (result,) = run(tmp_path, *server, "--dialect", "qwen-xml", "--client", "codex@0.144.1")
+    result, _ = run(tmp_path, *server, "--dialect", "qwen-xml", "--client", "codex@0.144.1")
     messages = {finding["rule"]: finding["message"] for finding in result["findings"]}
     assert result["outcome"] == "fail"
     assert "lemonade-sdk/lemonade#2674" in result["sources"]
     assert "HTTP 400" in messages["error.refused"]
     assert "the shell command never ran" in messages["client.task"]
     assert "System message must be at the beginning" in messages["client.task"]
+
+
+@pytest.mark.parametrize(
+    ("runner", "dialect", "codex"),
+    [
+        ("llama-server", "hermes", "partial: MCP tools"),
+        ("llama-server", "qwen-xml", "broken"),
+        ("ollama", "hermes", "broken"),
+    ],
+)
+def test_the_verdict_says_what_the_real_client_does(runner, dialect, codex):
+    binary = install_ollama() if runner == "ollama" else install_llama_cpp(9222)
+    server = {"runner": runner, "server_binary": binary, "dialect": dialect}
+    foretold = run_suite(**server, for_=["codex", "opencode"])
+    assert [verdict_on(client, foretold).label for client in ("codex", "opencode")] == [codex, "works"]
+    finished = {}
+    for task in run_suite(**server, client=["codex", "opencode"], case="tasks").results:
+        assert task.outcome in CONCLUSIVE, task.reason
+        finished.setdefault(task.case, set()).add("client.task" not in task.failed_rules)
+    assert finished == {
+        "tasks/codex-shell": {codex != "broken"},
+        "tasks/codex": {False},
+        "tasks/opencode-shell": {True},
+        "tasks/opencode": {True},
+    }

@@ -11,8 +11,10 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 
+from conformance import judge_saved
 from conformance.core.paths import SCHEMAS
-from tests.support import mock
+from tests.faults.writer import failed_stream
+from tests.support import both_apis, mock
 from tests.support.command import CONFORMANCE, clean_environment, need, read_report, run, write_case
 
 
@@ -89,7 +91,7 @@ def test_the_budget_stops_the_run_and_costly_cases_wait_to_be_asked(tmp_path):
     assert "tokens: 18 in, 4 out" in done.stdout
 
 
-@pytest.mark.parametrize("how", ["ctrl-c", "sigterm", "worker-crash"])
+@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL", "worker-crash"])
 def test_an_interrupted_run_leaves_valid_partial_results(tmp_path, how):
     write_case(tmp_path, "a")
     cases = write_case(tmp_path, "hangs")
@@ -115,9 +117,40 @@ def test_an_interrupted_run_leaves_valid_partial_results(tmp_path, how):
             workers = subprocess.check_output(["pgrep", "-P", str(process.pid)], text=True).split()
             subprocess.run(["kill", "-9", *workers], check=True)
         else:
-            process.send_signal(signal.SIGINT if how == "ctrl-c" else signal.SIGTERM)
-        assert process.wait(60) == (3 if how == "worker-crash" else 2)
+            process.send_signal(signal.Signals[how])
+        assert process.wait(60) == {"worker-crash": 3, "SIGKILL": -9}.get(how, 2)
         released.set()
-    report = read_report(tmp_path)
-    assert (report["partial"], report["not_run"]) == (True, ["mine/hangs[chat-plain]"])
-    assert [result["outcome"] for result in report["results"]] == ["pass"]
+    report = judge_saved(tmp_path)
+    assert (report.partial, report.not_run) == (True, ["mine/hangs[chat-plain]"])
+    assert [result.outcome for result in report.results] == ["pass"]
+
+
+@pytest.mark.parametrize("name", ["results.json", "exchanges"])
+def test_a_folder_with_someone_elses_files_is_refused(tmp_path, name):
+    (tmp_path / name).write_text('{"mine": 1}')
+    with mock.serve(mock.chat_server()) as origin:
+        done = run("run", origin, "--cases", write_case(tmp_path), "--report", tmp_path)
+    assert (done.returncode, (tmp_path / name).read_text()) == (4, '{"mine": 1}')
+
+
+@pytest.mark.parametrize("nothing", [["-k", "nosuchthing"], ["--for=codex"]])
+def test_a_run_that_selects_nothing_keeps_the_earlier_report(tmp_path, nothing):
+    with mock.serve(mock.chat_server()) as origin:
+        words = ("run", origin, "--cases", write_case(tmp_path), "--report", tmp_path)
+        run(*words)
+        earlier = read_report(tmp_path)
+        assert run(*words, *nothing).returncode == 5
+    assert (read_report(tmp_path), len(judge_saved(tmp_path).results)) == (earlier, 1)
+
+
+def test_the_terminal_gives_the_verdict_and_then_each_cause_once():
+    def late(api, seen):
+        return failed_stream(api, f"backend said {len(str(seen.body))} things about {seen.body.keys()}")
+
+    with mock.serve(both_apis.server(late)) as origin:
+        lines = run("run", origin, "--for=codex").stdout.splitlines()
+    starts = [
+        line.split(":")[0] for line in lines if line.startswith(("Codex:", "opencode:", "[must]", "  try:"))
+    ]
+    assert starts == ["Codex", "[must] error.late", "  try"]
+    assert any(line.startswith("Codex: broken") for line in lines)

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -47,3 +49,24 @@ def test_swapping_two_events_in_the_server_fails_a_snapshot(tmp_path):
     assert (done.returncode, "[must] snapshot.match" in done.stdout) == (1, True), done.stdout
     assert "| -  response." in done.stdout
     assert "| +  response." in done.stdout
+
+
+def test_syrupy_writes_and_compares_the_snapshots_where_it_is_installed(tmp_path):
+    uv = [sys.executable, "-m", "uv", "pip", "install", "-q", "--no-deps", f"--python={sys.executable}"]
+    subprocess.run([*uv, f"--target={tmp_path / 'site'}", "syrupy"], check=True)
+
+    def pytest_run(*words):
+        options = (
+            "--runner=reference-cpu",
+            "--case=basics/text-answer[chat-plain]",
+            "--snapshots=mine",
+            *words,
+        )
+        return run(
+            *options, program=(sys.executable, "-m", "pytest"), cwd=tmp_path, env={"PYTHONPATH": "site"}
+        )
+
+    assert "1 snapshot generated" in pytest_run("--snapshot-update").stdout
+    assert "1 snapshot passed" in pytest_run().stdout
+    next((tmp_path / "mine").rglob("*.txt")).write_text("other")
+    assert "[must] snapshot.match" in pytest_run().stdout

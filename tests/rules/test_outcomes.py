@@ -7,6 +7,7 @@ import pytest
 from conformance.judge.verdict import judge
 from conformance.records.terms import Mode, Outcome
 from conformance.terms import Api
+from tests.faults.bench import told
 from tests.faults.writer import Call, failed_stream, refusal
 from tests.rules.build import CHAT, READ, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
 
@@ -95,3 +96,30 @@ def test_the_worst_repeat_is_kept_and_marked_flaky():
     good, bad = case(says(CHAT)), case(says(CHAT, "Other."))
     result = judge(good.model_copy(update={"attempts": good.attempts + bad.attempts}))
     assert (result.outcome, result.flaky, result.attempt) == (Outcome.FAIL, True, 1)
+
+
+@pytest.mark.parametrize(
+    ("wants", "tokens", "outcome", "words"),
+    [
+        ({}, 10, "fail", "the script has"),
+        ({"script_tokens": [10]}, 10, "fail", "the model wrote"),
+        ({"script_tokens": [10]}, 14, "fail", "grammar forbade"),
+        ({"script_tokens": [10], "unsorted_keys": True}, 10, "fail", "the model wrote"),
+        ({"script_tokens": [10], "unsorted_keys": True}, 14, "inconclusive", "another order of keys"),
+        ({"script_tokens": [10], "spells_a_marker": True}, 14, "inconclusive", "as plain text"),
+    ],
+)
+def test_the_model_is_said_to_have_written_only_what_it_wrote(wants, tokens, outcome, words):
+    result = judge(case(calls(CHAT, Call("read", '{"path": ""}'), output_tokens=tokens), WANTS_READ | wants))
+    assert (result.outcome, words in told(result)) == (outcome, True)
+
+
+@pytest.mark.parametrize(
+    ("load", "prompt", "outcome"), [(0.5, "Hi.", "fail"), (8, "Hi.", "error"), (0.5, "word " * 4000, "error")]
+)
+def test_a_stall_that_the_machine_or_the_prompt_explains_is_no_fault(load, prompt, outcome):
+    stalled = step(
+        replace(says(CHAT), body=b"", ending="stall"), messages=[{"role": "user", "content": prompt}]
+    )
+    exchange = stalled.exchange.model_copy(update={"load": load})
+    assert judge(record(stalled.model_copy(update={"exchange": exchange}))).outcome == outcome

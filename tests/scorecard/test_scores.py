@@ -1,30 +1,28 @@
-"""Scores, verdicts, causes and series."""
+"""Scores, causes and series."""
 
 import pytest
 
-from conformance.profiles import Client
-from conformance.records.results import Report
 from conformance.records.terms import Level
-from conformance.scorecard.card import Card, FixImpact
 from conformance.scorecard.series import arrange
-from tests.scorecard.runs import card, finding, report, result, run
+from tests.scorecard.runs import card, finding, report, result
 
 CODEX = {"needed_by": ["codex"]}
 
 
-def codex(of: Card) -> tuple[str, str]:
-    return of.verdicts[0].status, of.verdicts[0].reason
+def percent(*results, **more):
+    (score,) = card(*results, **more).scores
+    return score.percent
 
 
 def test_neither_a_family_nor_a_case_gains_weight_from_expansions() -> None:
     many = [result(f"a/wide[{n}]") for n in range(200)]
-    assert card(*many, result("b/one[x]", "fail")).percent == 50
-    assert card(*many, result("a/narrow[x]", "fail")).percent == 50
+    assert percent(*many, result("b/one[x]", "fail")) == 50
+    assert percent(*many, result("a/narrow[x]", "fail")) == 50
 
 
 @pytest.mark.parametrize("outcome", ["fail", "inconclusive", "unsupported", "error"])
 def test_only_a_pass_or_a_warn_earns(outcome: str) -> None:
-    assert card(result("a/x[1]"), result("a/x[2]", "warn"), result("b/y[1]", outcome)).percent == 50
+    assert percent(result("a/x[1]"), result("a/x[2]", "warn"), result("b/y[1]", outcome)) == 50
 
 
 def test_skipping_a_failure_does_not_raise_the_score_and_is_said() -> None:
@@ -38,49 +36,12 @@ def test_what_the_dialect_cannot_express_is_not_scored() -> None:
 
 
 def test_one_failure_in_many_is_never_rounded_up_to_all() -> None:
-    assert card(*(result(f"a/x[{n}]") for n in range(999)), result("a/x[last]", "fail")).percent == 99
+    assert percent(*(result(f"a/x[{n}]") for n in range(999)), result("a/x[last]", "fail")) == 99
 
 
 def test_a_run_that_judged_nothing_has_no_score() -> None:
     assert card(partial=True).score_text == "not run"
     assert card(result("a/x[1]", "error")).score_text == "not judged"
-
-
-def test_a_client_breaks_with_the_cause_that_fails_most_of_its_cases() -> None:
-    rare, common = finding("a.rare", breaks=["codex"]), finding("b.common", breaks=["codex"])
-    broken = card(result("a/x[1]", "fail", rare, common, **CODEX), result("a/x[2]", "fail", common, **CODEX))
-    assert codex(broken) == ("breaks", "b.common is broken")
-
-
-def test_a_fault_in_a_case_that_it_does_not_need_is_said_but_does_not_break_it() -> None:
-    standing, why = codex(
-        card(result("a/x[1]", **CODEX), result("a/y[1]", "fail", finding(breaks=["codex"])))
-    )
-    assert standing == "works"
-    assert "1 fault in other cases" in why
-
-
-def test_a_fault_that_breaks_only_another_client_is_said_but_does_not_break_it() -> None:
-    standing, why = codex(card(result("a/x[1]", "fail", finding(breaks=["openai-sdk"]), **CODEX)))
-    assert standing == "works"
-    assert "other rules fail 1 of them" in why
-
-
-@pytest.mark.parametrize("outcome", ["inconclusive", "unsupported", "error", "fail"])
-def test_a_needed_case_that_shows_nothing_establishes_nothing(outcome: str) -> None:
-    assert codex(card(result("a/x[1]", **CODEX), result("a/x[2]", outcome, **CODEX)))[0] == "not established"
-
-
-def test_only_the_client_that_needs_an_absent_case_is_left_open() -> None:
-    both = result("a/x[1]", needed_by=["codex", "opencode"])
-    verdicts = card(both, not_run=["a/y[1]"], needed_not_run={"a/y[1]": ["codex"]}).verdicts
-    assert [verdict.status for verdict in verdicts] == ["not established", "works", "not established"]
-
-
-def test_a_file_that_does_not_say_who_needs_its_absent_cases_establishes_nothing() -> None:
-    data = run(result("a/x[1]", **CODEX), not_run=["a/y[1]"])
-    del data["needed_not_run"]
-    assert codex(Card(Report.model_validate(data)))[0] == "not established"
 
 
 def test_one_missing_field_is_one_cause_and_the_forecast_counts_what_is_left() -> None:
@@ -89,8 +50,43 @@ def test_one_missing_field_is_one_cause_and_the_forecast_counts_what_is_left() -
     scored = card(*alone, result("b/y[1]", "fail", field, other))
     first, second = scored.causes[Level.MUST]
     assert (len(first.seen), len(second.seen)) == (201, 1)
-    assert scored.impact_of_fixing(first) == FixImpact(cleared=200, left=1, percent=50, frees=[Client.CODEX])
-    assert scored.impact_of_fixing(second) == FixImpact(cleared=0, left=201, percent=0, frees=[])
+    impacts = [scored.impact_of_fixing(cause) for cause in (first, second)]
+    assert [(each.cleared, each.left, [v.label for v in each.improves]) for each in impacts] == [
+        (200, 1, ["works"]),
+        (0, 201, []),
+    ]
+
+
+def test_each_api_has_its_own_score():
+    absent = result("a/x[responses-stream]", "unsupported", api="responses")
+    assert card(result("a/x[chat-stream]", api="chat"), absent).score_text == "chat 100%, responses none"
+
+
+def test_a_fault_of_the_envelope_is_charged_once_and_a_wrong_reply_always():
+    def failing(name, *rules):
+        return result(f"{name}[chat-stream]", "fail", *map(finding, rules), api="chat", agreed=True)
+
+    basics = failing("basics/text-answer", "chat.required-fields")
+    assert percent(basics, failing("b/y", "chat.required-fields")) == 50
+    assert percent(basics, failing("b/y", "chat.required-fields", "reply.text")) == 0
+    assert percent(basics, failing("b/y", "chat.call-index")) == 0
+
+
+@pytest.mark.parametrize("outcome", ["pass", "fail"])
+def test_an_unagreed_case_is_unscored(outcome):
+    assert percent(result("a/x[1]"), result("b/y[1]", "fail"), result("c/z[1]", outcome, agreed=False)) == 50
+
+
+def test_versions_that_do_not_compare_go_by_release_date():
+    builds = [
+        ("1.0.0-dev (build 1, commit f5e6915)", "2026-11-23"),
+        ("9222", "2026-05-19"),
+        ("7327", "2025-12-08"),
+    ]
+    (series,) = arrange(
+        report(target={"version": version, "released": day}) for version, day in reversed(builds)
+    )
+    assert [entry.card.target.version for entry in series.entries] == [version for version, _ in builds]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.scripted import DIALECTS, load_dialect
+from conformance.scripted.counts import TokenCounts
 from conformance.scripted.expressible import left_out
+from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import has_script
 from tests.scripted.helpers import every_script, served
@@ -32,3 +34,12 @@ def test_says_every_script(cases, dialect, tmp_path):
         said = {(name, expected): model.say(prompt, "") for name, prompt, expected in scripts}
     assert len(said) > 100
     assert {key: text for key, text in said.items() if text != key[1]} == {}
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_marker_is_its_own_token(cases, dialect):
+    """Today's llama.cpp holds a call's markers to their tokens, as every real model writes them."""
+    counts = TokenCounts(load_dialect(dialect), Handshake(dialect, "0", reasoning=True), None)
+    said = {case.name: case for case in cases if not left_out(case, load_dialect(dialect), reasoning=True)}
+    turns = [(case, turn) for case in said.values() for turn in range(len(case.spec.turns))]
+    assert [case.id for case, turn in turns if counts.spells_a_marker(case, turn)] == []

@@ -6,6 +6,8 @@ import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from conformance.core.jsonvalues import parse_object
+
 USAGE = {"prompt_tokens": 9, "completion_tokens": 2, "total_tokens": 11}
 SSE_HEAD = b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n"
 
@@ -68,7 +70,9 @@ def serve(handle, tls=None, port=0):
         def do_POST(self):
             raw = self.rfile.read(int(self.headers.get("content-length", 0)))
             headers = {name.lower(): value for name, value in self.headers.items()}
-            answer = handle(Seen(self.path, headers, json.loads(raw or "{}"), self.connection))
+            answer = handle(
+                Seen(self.path, headers, parse_object(raw.decode(errors="replace")) or {}, self.connection)
+            )
             with contextlib.suppress(OSError):
                 for piece in [answer] if isinstance(answer, bytes) else answer:
                     self.wfile.write(piece)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from conformance.apis.chat.parser import ChatParser
@@ -49,7 +50,7 @@ class ChatStream(ChatResponse):
 @rule(
     "chat.finish-reason",
     Level.MUST,
-    breaks={Client.OPENCODE},
+    breaks={Client.OPENCODE, Client.SDK},
     explained_by={*LOST_EVENT_RULES, "http.stall", "http.body"},
     explains={"http.complete"},
     excuses={Excuse.CRASH},
@@ -57,13 +58,16 @@ class ChatStream(ChatResponse):
 def completion_says_why_it_ended(chat: ChatResponse) -> Iterator[Problem]:
     """A completion ends with a known `finish_reason` or an error. Otherwise opencode asks again without end."""
     response = chat.response
-    yield from describe_silence(response, "a finish_reason")
+    has_no_choice = not response.streamed and any(
+        each.data.get("choices") == [] for each in response.payloads
+    )
+    for problem in describe_silence(response, "a finish_reason"):
+        yield replace(problem, breaks={Client.SDK} if has_no_choice else {Client.OPENCODE})
     if response.streamed and response.served and not response.turn.calls:
         reason, span = chat.parsed.finish_reasons[-1]
         if reason not in FINISH_REASONS:
-            yield Problem(
-                f"the answer ends with the unknown finish_reason {show(reason, 40)}", at=span, cause="unknown"
-            )
+            message = f"the answer ends with the unknown finish_reason {show(reason, 40)}"
+            yield Problem(message, at=span, cause="unknown", breaks={Client.OPENCODE})
 
 
 @rule("chat.finish-matches", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)

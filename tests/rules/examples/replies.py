@@ -24,6 +24,22 @@ UNAGREED = WANTS_TEXT | {"agreed": False}
 BROKEN = Call("read", '{"path": "a')
 
 
+MARKUP = [
+    '<tool_call>\n{"name": "read", "arguments": {"path": "a.txt"}}\n</tool_call>',
+    "Let me look.<function=read>\n<parameter=path>\na.txt\n</parameter>\n</function>",
+    '[TOOL_CALLS]read[ARGS]{"path": "a.txt"}',
+]
+
+
+def left_as_text(text, **asks):
+    tools = [{"type": "function", "function": {"name": "read"}}]
+    return case(says(CHAT, text), WANTS_READ, Mode.ANY_MODEL, tools=tools, **asks)
+
+
+def empty_beside(control):
+    return case(says(CHAT, ""), mode=Mode.ANY_MODEL).model_copy(update={"control": step(says(CHAT, control))})
+
+
 def counted(tokens):
     return record(step(says(CHAT)), step(says(CHAT, input_tokens=tokens), WANTS_TEXT | {"more_input": 30}))
 
@@ -123,6 +139,17 @@ EXAMPLES = {
             twins(says(CHAT, "Other.", output_tokens=3), says(CHAT, stream=False), UNAGREED),
         ],
     ),
+    "reply.markup": Examples(
+        fires=[left_as_text(markup) for markup in MARKUP],
+        quiet=[
+            left_as_text(f"I would write ```{MARKUP[0]}``` here."),
+            left_as_text('<tool_call>{"name": "read", "arguments": {"path": </tool_call>'),
+            left_as_text(MARKUP[0].replace("read", "unheard_of")),
+            left_as_text(MARKUP[0], tool_choice="none"),
+            left_as_text("I cannot read files."),
+        ],
+    ),
+    "reply.empty": Examples(fires=[empty_beside("")], quiet=[empty_beside(HELLO)]),
     "reply.unagreed": Examples(
         fires=[case(says(CHAT, "Other."), UNAGREED), case(refusal(CHAT, "no"), UNAGREED)],
         quiet=[case(says(CHAT), UNAGREED), case(says(CHAT, "Other."))],

@@ -1,0 +1,111 @@
+"""Each client's verdict."""
+
+import pytest
+
+from conformance.catalog import load_catalog
+from conformance.catalog.senders import senders
+from conformance.needs import EDGE_CASES, NEEDS
+from conformance.records.results import Report
+from conformance.scorecard.card import Card
+from tests.scorecard.runs import card, finding, result, run
+
+CODEX = {"needed_by": ["codex"]}
+
+
+def codex(of: Card) -> tuple[str, str]:
+    return of.verdicts[0].status, of.verdicts[0].reason
+
+
+def test_the_table_names_shipped_cases():
+    assert {name for need in NEEDS for name in need.cases} | EDGE_CASES <= {
+        case.name for case in load_catalog()
+    }
+
+
+@pytest.mark.parametrize(
+    ("case", "rule", "labels"),
+    [
+        ("basics/tool-call", "reply.calls", ["broken", "works", "broken"]),
+        ("codex/mcp-call", "prompt.tripwire", ["partial: MCP tools", "works", "works"]),
+        (
+            "parallel/by-default",
+            "reply.calls",
+            ["partial: parallel calls", "works", "partial: parallel calls"],
+        ),
+        ("codex/answer", "prompt.tripwire", ["partial: developer prompt", "works", "works"]),
+        ("codex/answer", "error.refused", ["broken", "works", "works"]),
+        ("values/nested", "reply.arguments", ["works", "works", "works"]),
+        ("values/nested", "sdk.raises", ["works", "works", "partial: stream helper"]),
+    ],
+)
+def test_a_fault_costs_what_its_case_stands_for(case, rule, labels):
+    found = finding(rule, breaks=["openai-sdk"] if rule == "sdk.raises" else ["codex", "openai-sdk"])
+    results = [
+        result(each.id, "fail", found, api=each.api)
+        if each.id.startswith(f"{case}[responses-stream")
+        else result(each.id, api=each.api)
+        for each in load_catalog()
+    ]
+    assert [verdict.label for verdict in card(*results).verdicts] == labels
+
+
+def test_a_missing_api_is_no_softer_than_a_broken_one():
+    results = [
+        result(case.id, "unsupported" if case.api == "responses" else "pass", api=case.api)
+        for case in load_catalog()
+    ]
+    assert [verdict.label for verdict in card(*results).verdicts] == [
+        "no API",
+        "works",
+        "partial: responses API",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("case", "clients"),
+    [
+        ("basics/tool-call[responses-stream]", ["codex", "openai-sdk"]),
+        ("basics/tool-call[chat-plain]", ["openai-sdk"]),
+        ("errors/tools-not-a-list[chat-stream]", []),
+        ("input/trailing-call[chat-stream]", ["openai-sdk"]),
+        ("codex/custom-tool[responses-stream]", ["openai-sdk"]),
+    ],
+)
+def test_who_can_send_a_request(case, clients):
+    assert senders(next(each for each in load_catalog() if each.id == case)) == clients
+
+
+def test_a_client_breaks_with_the_cause_that_fails_most_of_its_cases() -> None:
+    rare, common = finding("a.rare", breaks=["codex"]), finding("b.common", breaks=["codex"])
+    broken = card(result("a/x[1]", "fail", rare, common, **CODEX), result("a/x[2]", "fail", common, **CODEX))
+    assert codex(broken) == ("broken", "b.common is broken")
+
+
+def test_a_fault_in_a_case_that_it_does_not_need_is_said_but_does_not_break_it() -> None:
+    standing, why = codex(
+        card(result("a/x[1]", **CODEX), result("a/y[1]", "fail", finding(breaks=["codex"])))
+    )
+    assert standing == "works"
+    assert "1 fault in rarer cases" in why
+
+
+def test_a_fault_that_breaks_only_another_client_does_not_break_it() -> None:
+    standing, _ = codex(card(result("a/x[1]", "fail", finding(breaks=["openai-sdk"]), **CODEX)))
+    assert standing == "works"
+
+
+@pytest.mark.parametrize("outcome", ["inconclusive", "error", "fail"])
+def test_a_needed_case_that_shows_nothing_establishes_nothing(outcome: str) -> None:
+    assert codex(card(result("a/x[1]", **CODEX), result("a/x[2]", outcome, **CODEX)))[0] == "not established"
+
+
+def test_only_the_client_that_needs_an_absent_case_is_left_open() -> None:
+    both = result("a/x[1]", needed_by=["codex", "opencode"])
+    verdicts = card(both, not_run=["a/y[1]"], needed_not_run={"a/y[1]": ["codex"]}).verdicts
+    assert [verdict.status for verdict in verdicts] == ["not established", "works", "not established"]
+
+
+def test_a_file_that_does_not_say_who_needs_its_absent_cases_establishes_nothing() -> None:
+    data = run(result("a/x[1]", **CODEX), not_run=["a/y[1]"])
+    del data["needed_not_run"]
+    assert codex(Card(Report.model_validate(data)))[0] == "not established"
