@@ -18,10 +18,19 @@ AGENTS = [Client.CODEX, Client.OPENCODE]
 
 
 @fault(
+    "error.late",
+    "codex/answer[responses-stream-0.144]",
+    reports=["lemonade-sdk/lemonade#2674"],
+    breaks=[Client.CODEX],
+)
+def backends_refusal_after_200(visit: Visit) -> Reply:
+    return failed_stream(visit.api, "System message must be at the beginning.")
+
+
+@fault(
     "responses.terminal",
     "codex/answer[responses-stream-0.144]",
     "codex/instructions-and-developer[responses-stream]",
-    reports=["lemonade-sdk/lemonade#2674"],
     breaks=[Client.CODEX],
 )
 def silence_after_200(visit: Visit) -> Reply | None:
