@@ -86,8 +86,10 @@ def conda_version(binary: Path) -> str | None:
 def release_date(binary: Path) -> str | None:
     """The day that conda-forge built it, or the one in a file named `released` beside its `bin`."""
     with contextlib.suppress(OSError, ValueError, TypeError):
-        if milliseconds := _conda_package(binary).get("timestamp"):
-            return datetime.datetime.fromtimestamp(milliseconds / 1000, datetime.UTC).date().isoformat()
+        if stamp := _conda_package(binary).get("timestamp"):
+            # micromamba writes seconds, and conda milliseconds.
+            seconds = stamp / 1000 if stamp > 1e11 else stamp
+            return datetime.datetime.fromtimestamp(seconds, datetime.UTC).date().isoformat()
         return datetime.date.fromisoformat(
             (binary.resolve().parents[1] / "released").read_text().strip()
         ).isoformat()

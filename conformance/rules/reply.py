@@ -27,7 +27,9 @@ def _against_the_script(
             f"so the model never wrote it; the client got {got}"
         )
         return Problem(lead + message, at=at, cause="forbidden")
-    source = "the script has" if step.left_script is None else "the model wrote"
+    # Off its script the model writes these, and they may take as many tokens as the script's value.
+    is_uncertain = step.left_script is None or got.endswith((": 0", ': ""'))
+    source = "the script has" if is_uncertain else "the model wrote"
     return Problem(f"{lead}{source} {written}; the client got {got}", at=at, cause=cause)
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from click.testing import CliRunner
 from conformance.commands import runners
 from conformance.core.errors import InputError, LaunchError
 from conformance.launch import load_runner
-from conformance.launch.machine import find_binary
+from conformance.launch.machine import find_binary, release_date
 from conformance.launch.runner import shipped_runners
 
 COMMAND = 'command = ["serve", "{port}"]\n'
@@ -104,3 +105,11 @@ def test_the_listing_says_what_a_bare_machine_lacks(tmp_path, monkeypatch):
         "device: llvmpipe (LLVM 19), a software device",
     ]:
         assert line in listing
+
+
+@pytest.mark.parametrize("stamp", [1779223659, 1779223659000])
+def test_the_release_date_of_a_conda_package(tmp_path, stamp):
+    (tmp_path / "conda-meta").mkdir()
+    package = {"version": "9222", "timestamp": stamp, "files": ["bin/llama-server"]}
+    (tmp_path / "conda-meta" / "llama.cpp-9222.json").write_text(json.dumps(package))
+    assert release_date(tmp_path / "bin" / "llama-server") == "2026-05-19"

@@ -90,3 +90,9 @@ def test_the_case_runner_and_baseline_still_make_a_run():
     }
     finished = run_suite(runner=FILES / "runner.toml", server_binary=install_llama_cpp(9222), **options)
     assert (finished.exit_code, len(finished.results)) == (0, 4)
+
+
+def test_a_baseline_of_format_2(tmp_path):
+    path = FILES.with_name("format-2") / "baseline.yaml"
+    Baseline.load(path).save(tmp_path / "again.yaml")
+    assert load_yaml(tmp_path / "again.yaml").data == load_yaml(path).data

@@ -110,7 +110,7 @@ def test_the_worst_repeat_is_kept_and_marked_flaky():
     ],
 )
 def test_the_model_is_said_to_have_written_only_what_it_wrote(wants, tokens, outcome, words):
-    result = judge(case(calls(CHAT, Call("read", '{"path": ""}'), output_tokens=tokens), WANTS_READ | wants))
+    result = judge(case(calls(CHAT, Call("read", '{"path": "b"}'), output_tokens=tokens), WANTS_READ | wants))
     assert (result.outcome, words in told(result)) == (outcome, True)
 
 
