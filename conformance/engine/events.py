@@ -23,7 +23,7 @@ class CaseFinished(StoredModel):
     result: Result
     recording: CaseRecording
     tokens_spent: int = 0
-    """Under a budget: what it counts."""
+    """What a budget counts."""
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,12 @@ from conformance.engine.events import CaseFinished
 from conformance.engine.play import play
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, compare_or_update, transcript
 from conformance.engine.target import RunContext
-from conformance.judge.controls import control_for
+from conformance.judge.controls import control_for, decoded_steps
 from conformance.judge.verdict import judge
 from conformance.launch.state import Watch
 from conformance.options import RunOptions
-from conformance.records.exchange import Ending, Exchange
+from conformance.protocol.response import DecodedResponse
+from conformance.records.exchange import Ending
 from conformance.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.records.results import Result
 from conformance.records.terms import Mode
@@ -56,18 +57,15 @@ class CaseExecutor:
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
         supported, mode = case.api in self._context.apis, self._context.target.mode
         attempts = [self._attempt(case) for _ in range(self._options.repeat)] if supported else []
-        spent = (
-            sum(_tokens_spent(step.exchange) for each in attempts for step in each.steps)
-            if self._options.budget
-            else 0
-        )
+        decoded = [decoded_steps(each) for each in attempts]
+        spent = sum(_tokens_spent(response) for steps in decoded for response, _ in steps)
         if self._snapshots and not case.spec.driver:
             check = check_snapshot or functools.partial(
                 compare_or_update, update=self._options.snapshot_update
             )
             attempts = [
-                each.model_copy(update={"snapshot_diff": check(self._snapshots, case.id, transcript(each))})
-                for each in attempts
+                each.model_copy(update={"snapshot_diff": check(self._snapshots, case.id, transcript(steps))})
+                for each, steps in zip(attempts, decoded, strict=True)
             ]
         recording = CaseRecording(
             id=case.id,
@@ -80,11 +78,11 @@ class CaseExecutor:
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",
             attempts=attempts,
         )
-        if needed := next(filter(None, (control_for(each, mode) for each in attempts)), None):
+        if needed := next(filter(None, (control_for(steps, mode) for steps in decoded)), None):
             control = control_case(case.api, case.stream, with_call=needed == "call")
             if control.id not in self._controls:
                 self._controls[control.id] = self._attempt(control).steps[0]
-                spent += _tokens_spent(self._controls[control.id].exchange)
+                spent += _tokens_spent(decode_exchange(self._controls[control.id].exchange))
             recording = recording.model_copy(update={"control": self._controls[control.id]})
             # One that failed is tried again, since the cause may have passed.
             if not decode_exchange(self._controls[control.id].exchange).served:
@@ -163,15 +161,14 @@ def _depends_on_the_script(result: Result) -> bool:
     return any(Excuse.UNUSUAL_SCRIPT in RULES[finding.rule].excuses for finding in result.findings)
 
 
-def _tokens_spent(exchange: Exchange) -> int:
+def _tokens_spent(response: DecodedResponse) -> int:
     """By the server's count, and by size where it gives none."""
-    response = decode_exchange(exchange)
     turn, usage = response.turn, response.turn.usage
     if not response.ok:
         return 0
     written = len(turn.reasoning) + len(turn.text) + sum(len(call.arguments) for call in turn.calls)
     counts = (usage.input, usage.output) if usage else (None, None)
-    sizes = (len(exchange.request.body), written)
+    sizes = (len(response.exchange.request.body), written)
     return sum(
         max(count or 0, 0) or math.ceil(size / CHARACTERS_A_TOKEN)
         for count, size in zip(counts, sizes, strict=True)

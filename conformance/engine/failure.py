@@ -10,6 +10,7 @@ from conformance.core.text import one_line, printable
 from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
+from conformance.judge.controls import decoded_steps
 from conformance.options import RunOptions
 from conformance.records.exchange import Request
 from conformance.records.results import Result, Target
@@ -64,7 +65,7 @@ def reproduction(
         if (
             in_full
             and comparable
-            and (diff := difference(REFERENCE_SNAPSHOTS, result.id, transcript(attempt)))
+            and (diff := difference(REFERENCE_SNAPSHOTS, result.id, transcript(decoded_steps(attempt))))
         ):
             yield "against the reference (a difference alone is no failure):"
             yield from (f"    {line}" for line in printable(diff).split("\n")[2:])

@@ -5,13 +5,15 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.apis import api_named, decode_exchange
+from conformance.apis import api_named
 from conformance.core.files import read_text, write_atomically
 from conformance.core.ids import file_stem
 from conformance.core.jsonvalues import show
 from conformance.core.paths import CASES
+from conformance.judge.controls import DecodedSteps
+from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending
-from conformance.records.recording import Attempt, RecordedStep
+from conformance.records.expectation import Expectation
 
 REFERENCE_SNAPSHOTS = CASES / "snapshots"
 MAX_DIFF_LINES = 60
@@ -19,14 +21,13 @@ _WIDTH = 400
 NO_SNAPSHOT = "there is no snapshot yet; write it with --snapshot-update"
 
 
-def transcript(attempt: Attempt) -> str:
+def transcript(steps: DecodedSteps) -> str:
     """Ids, times and counts are left out and runs of deltas merged, so it is the same in every dialect."""
-    return "\n".join("".join(f"{line}\n" for line in _lines(step)) for step in attempt.steps)
+    return "\n".join("".join(f"{line}\n" for line in _lines(*step)) for step in steps)
 
 
-def _lines(step: RecordedStep) -> Iterator[str]:
-    exchange, expected, response = step.exchange, step.expected, decode_exchange(step.exchange)
-    api = api_named(response.api)
+def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
+    exchange, api = response.exchange, api_named(response.api)
     yield f"POST {api.path} (stream)" if response.constraints.stream else f"POST {api.path}"
     if exchange.ending is Ending.HUNG_UP:
         yield "hung up"

@@ -1,18 +1,25 @@
 """A pass that rests on a refusal or on an absence counts only if the server serves an ordinary request."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from conformance.apis import decode_exchange
 from conformance.protocol.compare import is_as_written
+from conformance.protocol.response import DecodedResponse
 from conformance.protocol.turn import Turn
 from conformance.records.expectation import Expectation
 from conformance.records.recording import Attempt, RecordedStep
 from conformance.records.terms import Mode
 
+DecodedSteps = Sequence[tuple[DecodedResponse, Expectation]]
 
-def control_for(attempt: Attempt, mode: Mode) -> Literal["text", "call"] | None:
-    """The control that this attempt needs, or None if it shows by itself that the server works."""
-    steps = [(decode_exchange(step.exchange), step.expected) for step in attempt.steps]
+
+def decoded_steps(attempt: Attempt) -> DecodedSteps:
+    return [(decode_exchange(step.exchange), step.expected) for step in attempt.steps]
+
+
+def control_for(steps: DecodedSteps, mode: Mode) -> Literal["text", "call"] | None:
+    """The control that an attempt needs, or None if it shows by itself that the server works."""
     offers_tools = any(response.constraints.tools for response, _ in steps)
     served = [(response.turn, expected) for response, expected in steps if response.served]
     if any(turn.calls for turn, _ in served):

@@ -8,7 +8,7 @@ from conformance.apis import APIS, decode_exchange
 from conformance.core.errors import RuleError
 from conformance.core.jsonvalues import show
 from conformance.judge.candidate import Candidate
-from conformance.judge.controls import control_failure, control_for
+from conformance.judge.controls import control_failure, control_for, decoded_steps
 from conformance.judge.findings import examine, examine_harness
 from conformance.judge.policy import Ruling, Situation, apply_policy
 from conformance.judge.reasons import error_reason, inconclusive_reason
@@ -111,21 +111,21 @@ def judge_exchange(name: str, exchange: Exchange) -> Result:
 def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
     verdict, previous, mode = _Verdict(_senders(recording)), None, recording.mode
     control = decode_exchange(recording.control.exchange) if recording.control else None
-    for index, recorded in enumerate(attempt.steps):
-        response = decode_exchange(recorded.exchange)
-        if recorded.exchange.ending is not Ending.HUNG_UP:
-            step = Step(response, recorded.expected, mode, previous, control)
+    steps = decoded_steps(attempt)
+    for index, (response, expected) in enumerate(steps):
+        if response.exchange.ending is not Ending.HUNG_UP:
+            step = Step(response, expected, mode, previous, control)
             _judge_response(
                 verdict, response, Situation(step, attempt.crash is not None, verdict.standing), index
             )
         if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
             verdict.output_tokens += max(usage.output or 0, 0)
-        if not recorded.expected.twin:
+        if not expected.twin:
             previous = response
     if not attempt.finished:
         verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
-    if recording.control and control and control_for(attempt, mode):
+    if recording.control and control and control_for(steps, mode):
         verdict.note(Outcome.ERROR, error_reason(control))
         verdict.note(Outcome.INCONCLUSIVE, control_failure(attempt, recording.control, mode))
     observed = HarnessObservations(attempt.crash, attempt.snapshot_diff, attempt.task_fault)

@@ -25,6 +25,17 @@ def measure() -> Iterator[Row]:
             ["git", "archive", FIRST_RELEASE], cwd=_ROOT, capture_output=True, check=True
         )
         subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
+        # That release depends on syrupy.
+        install = [
+            "uv",
+            "pip",
+            "install",
+            "-q",
+            "--no-deps",
+            f"--python={sys.executable}",
+            f"--target={release}",
+        ]
+        subprocess.run([sys.executable, "-m", *install, "syrupy"], check=True)
         for tree in (release, _ROOT):
             compileall.compile_dir(tree / "conformance", quiet=1)
         with _served_by(release) as old_url, _served_by(_ROOT) as new_url:
