@@ -129,6 +129,12 @@ def publish(session: nox.Session) -> None:
 
 
 @nox.session
+def templates(session: nox.Session) -> None:
+    """Judge the current llama-server on each of llama.cpp's chat templates, into docs/templates.md."""
+    script(session, "judge_templates", *session.posargs)
+
+
+@nox.session
 def benchmark(session: nox.Session) -> None:
     """Speed and memory, each beside its target."""
     script(session, "benchmark", *session.posargs)

@@ -21,7 +21,7 @@ KEY_ADVICE = (
     "a key is never given on the command line; put it in a variable, and name that with --api-key-env"
 )
 DEFAULT_RUNNER = "reference-cpu"
-_RUNNER_ONLY = ("server_binary", "server_arg", "template", "gguf")
+_RUNNER_ONLY = ("server_binary", "server_arg", "gguf")
 
 
 def _above_zero(kind: type[int] | type[float], what: str) -> Callable[[str], float]:
@@ -97,8 +97,12 @@ class RunOptions:
     server_arg: tuple[str, ...] = _many(
         "ARG", "one more argument for the runner's server, as --server-arg=ARG"
     )
-    dialect: str | None = _one("D", "the tool-call format of the runner's scripted model (default: hermes)")
-    template: Path | None = _one("FILE", "a chat template for the runner's scripted model", _path)
+    dialect: tuple[str, ...] = _many(
+        "D", "the scripted model's format: a name, FILE.toml or all (default: hermes)"
+    )
+    template: tuple[Path, ...] = _many(
+        "FILE", "derive the format from this chat template, GGUF file or Hugging Face folder", _path
+    )
     gguf: Path | None = _one("FILE", "a model for the runner, in place of the scripted one", _path)
     cases: tuple[Path, ...] = _many("DIR", "a folder of cases, in place of the shipped ones", _path)
     case: tuple[str, ...] = _many("ID", "run only this case, family or expansion; * stands for any text")
@@ -144,6 +148,10 @@ class RunOptions:
         for name in _RUNNER_ONLY:
             if self.runner is None and getattr(self, name):
                 raise InputError(f"{flag_of(name)} needs --runner; an endpoint already has its model")
+        if len(self.template) > 1:
+            raise InputError(
+                "give one --template; for several, save each with `conformance dialect`, and repeat --dialect"
+            )
         if self.gguf and self.template:
             raise InputError("--template is for the scripted model, and cannot go with --gguf")
         if self.api_key_header and not self.api_key_env:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from conformance.apis import APIS
 from conformance.catalog import load_catalog
+from conformance.dialects.dialect import DialectFile
 from conformance.profiles import labels
 from conformance.records.base import Spec, StoredModel
 from conformance.records.case import CaseSpec
@@ -33,6 +34,7 @@ def generated_files() -> dict[Path, str]:
         ROOT / "conformance/schemas/case.schema.json": _schema(CaseSpec),
         ROOT / "conformance/schemas/results.schema.json": _schema(Run),
         ROOT / "conformance/schemas/exchanges.schema.json": _schema(CaseRecording),
+        ROOT / "conformance/schemas/dialect.schema.json": _schema(DialectFile),
         OTHER_BUILDS: _other_builds(),
         ROOT / "docs/rules.md": _rules(),
         ROOT / "docs/cases.md": _cases(),

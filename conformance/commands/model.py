@@ -9,7 +9,9 @@ from conformance.catalog import Case, load_catalog
 from conformance.core.errors import InputError
 from conformance.core.files import write_atomically
 from conformance.dialects.dialect import Dialect
-from conformance.dialects.load import DEFAULT_DIALECT, DIALECTS, load_dialect
+from conformance.dialects.load import DEFAULT_DIALECT, DIALECTS
+from conformance.engine.dialects import dialect_of
+from conformance.options import OPTIONS, RunOptions
 from conformance.scripted.cache import cached_model
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
@@ -18,8 +20,12 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command("model")
-@click.option("--dialect", default=DEFAULT_DIALECT, show_default=True, help=f"One of {', '.join(DIALECTS)}.")
-@click.option("--template", type=_PATH, metavar="FILE", help="A chat template in place of the dialect's own.")
+@click.option(
+    "--dialect",
+    multiple=True,
+    help=f"FILE.toml, or one of {', '.join(DIALECTS)}; by default {DEFAULT_DIALECT}.",
+)
+@click.option("--template", multiple=True, metavar="FILE", help=OPTIONS["template"].help)
 @click.option(
     "--cases", "folders", type=_PATH, metavar="DIR", multiple=True, help="Cases in place of the catalogue."
 )
@@ -33,11 +39,15 @@ _PATH = click.Path(path_type=Path)
 )
 @click.option("-o", "--output", type=_PATH, required=True, help="The file or folder to write.")
 def command(
-    dialect: str, template: Path | None, folders: tuple[Path, ...], file_format: str, output: Path
+    dialect: tuple[str, ...],
+    template: tuple[str, ...],
+    folders: tuple[Path, ...],
+    file_format: str,
+    output: Path,
 ) -> None:
     """Write the scripted model, for any server to load."""
     cases = load_catalog(folders)
-    chosen = load_dialect(dialect, template)
+    chosen = dialect_of(RunOptions.parse(dialect=dialect, template=template))
     if file_format == "hf":
         _write_folder(cases, chosen, output)
     else:

@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 
 from conformance.results.compact import load_report
+from conformance.results.store import reports_under
 from conformance.scorecard.card import Card
-from conformance.scorecard.markdown_summary import summary_of_run
+from conformance.scorecard.markdown_summary import summary_of_dialects, summary_of_run
 
 
 @click.command("summary")
@@ -14,6 +15,7 @@ from conformance.scorecard.markdown_summary import summary_of_run
 def command(results: Path) -> None:
     """Print one run as Markdown, for a CI job's summary.
 
-    RESULTS is a report folder, a results.json, or a .json.xz.
+    RESULTS is a report folder, a results.json, or a .json.xz; or the folder of a run in several dialects.
     """
-    click.echo(summary_of_run(Card(load_report(results, with_requests=False))), nl=False)
+    cards = [Card(load_report(path, with_requests=False)) for path in reports_under(results) or [results]]
+    click.echo(summary_of_dialects(cards) if len(cards) > 1 else summary_of_run(cards[0]), nl=False)

@@ -1,8 +1,10 @@
 """Reading the files that users write, and writing files that are never seen half-done."""
 
 import tempfile
+import tomllib
 import uuid
 from pathlib import Path
+from typing import Any
 
 from conformance.core.errors import InputError
 
@@ -26,6 +28,15 @@ def read_text(path: Path, limit: int = 8 * MIB) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: not UTF-8; save the file as UTF-8") from None
+
+
+def read_toml(path: Path, limit: int) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, limit))
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
 
 
 def write_atomically(path: Path, data: str | bytes) -> None:

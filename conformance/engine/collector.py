@@ -11,7 +11,7 @@ from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.files import check_writable
 from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
-from conformance.engine.selection import Selection
+from conformance.engine.selection import Selection, load_baseline
 from conformance.engine.target import RunContext
 from conformance.launch.state import Watch
 from conformance.options import RunOptions
@@ -36,6 +36,8 @@ class Collector:
             check_report_folder(options.report, writes_log=context.target.runner is not None)
         if options.baseline and options.update_baseline:
             check_writable(options.baseline.parent)
+        if options.snapshot_update and (snapshots := context.snapshots(options)):
+            check_writable(snapshots)
 
     def start(self) -> None:
         """Call before the first case. Until then, an earlier report in the folder is untouched."""
@@ -65,10 +67,9 @@ class Collector:
         elif self._turned_away >= FAILURES_IN_A_ROW:
             self._stop("the endpoint keeps refusing the key, or keeps limiting the rate")
 
-    def finish(self, selected: int, interrupted: bool = False) -> Run:
-        """`selected` is the number of cases that should have a result."""
+    def finish(self, stopped_early: bool, interrupted: bool = False) -> Run:
         self._note_unexplained_crash()
-        partial = interrupted or len(self._results) < selected
+        partial = interrupted or stopped_early
         run = self._assemble(partial)
         gate = self._gate(run)
         gate_failed = gate.failed and not self._options.update_baseline
@@ -126,8 +127,11 @@ class Collector:
 
     def _save_baseline(self, run: Run) -> None:
         if self._options.baseline and self._options.update_baseline and run.results:
-            self._selection.baseline.update(run)
-            self._selection.baseline.save(self._options.baseline)
+            # Read again, since the run of another dialect may have written it meanwhile.
+            baseline = load_baseline(self._options, self._selection.catalog)
+            baseline.apply_to(run.target, updating=True)
+            baseline.update(run)
+            baseline.save(self._options.baseline)
 
     def _save_report(self, run: Run) -> None:
         folder, log = self._options.report, self._context.folder / "server.log"

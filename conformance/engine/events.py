@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.catalog.case import Case
+from conformance.options import RunOptions
 from conformance.records.base import StoredModel
 from conformance.records.recording import CaseRecording
 from conformance.records.results import Result, Run, Target
@@ -12,6 +13,7 @@ from conformance.results.baseline import Baseline
 
 @dataclass(frozen=True)
 class RunStarted:
+    options: RunOptions
     target: Target
     cases: Sequence[Case]
     baseline: Baseline

@@ -10,11 +10,10 @@ from conformance.apis import api_named, decode_exchange
 from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
 from conformance.catalog.senders import senders
-from conformance.core.files import check_writable
 from conformance.engine.access import Access
 from conformance.engine.events import CaseFinished
 from conformance.engine.play import play
-from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, compare_or_update, transcript
+from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.judge.controls import control_for, decoded_steps
 from conformance.judge.verdict import judge
@@ -24,34 +23,36 @@ from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending
 from conformance.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.records.results import Result
-from conformance.records.terms import Mode
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.rule import RULES
+from conformance.records.terms import Level
 
 CRASH_GRACE_SECONDS = 1.0
+_OF_THE_REPLY = (
+    "reply.",
+    "tools.",
+    "output.",
+    "error.mid-answer",
+    "error.status-5xx",
+    "error.late",
+    "server.alive",
+)
 # Fewer than is usual, so that an estimate errs on the side of the budget.
 CHARACTERS_A_TOKEN = 3
 
 SnapshotCheck = Callable[[Path, str, str], str | None]
 """From a folder, a case's id and its transcript to the difference from its snapshot."""
+ServerLock = Callable[[bool], contextlib.AbstractContextManager[object]]
+"""Holds the server, alone or beside others."""
 
 
 class CaseExecutor:
-    def __init__(self, options: RunOptions, context: RunContext, shared: bool = False) -> None:
-        """`shared` says that other processes play cases on the same server."""
+    def __init__(self, options: RunOptions, context: RunContext, lock: ServerLock | None = None) -> None:
+        """`lock` is for where other processes play cases on the same server."""
         self._options, self._context = options, context
         target = context.target
         self._access = Access(options, target.url if target.runner else "")
         self._watch = Watch(context.folder) if target.runner else None
-        self._lock = None
-        if shared:
-            from filelock import ReadWriteLock  # Slow, and one process needs no lock.
-
-            self._lock = ReadWriteLock(context.folder / "cases.db")
-        has_our_snapshots = context.is_reference and target.mode is Mode.SCRIPTED and not options.cases
-        self._snapshots = options.snapshots or (REFERENCE_SNAPSHOTS if has_our_snapshots else None)
-        if self._snapshots and options.snapshot_update:
-            check_writable(self._snapshots)
+        self._lock = lock
+        self._snapshots = context.snapshots(options)
         self._controls: dict[str, RecordedStep] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
@@ -89,13 +90,13 @@ class CaseExecutor:
                 del self._controls[control.id]
         result = judge(recording)
         if self._context.dialect and _depends_on_the_script(result):
-            recording = self._with_token_counts(case, recording)
+            recording = self._with_script_facts(case, recording)
             result = judge(recording)
         return CaseFinished(
             result=result.model_copy(update={"agreed": case.agreed}), recording=recording, tokens_spent=spent
         )
 
-    def _with_token_counts(self, case: Case, recording: CaseRecording) -> CaseRecording:
+    def _with_script_facts(self, case: Case, recording: CaseRecording) -> CaseRecording:
         from conformance.scripted.counts import TokenCounts  # Slow, and only a wrong reply needs it.
 
         context = self._context
@@ -106,6 +107,7 @@ class CaseExecutor:
         def counted(step: RecordedStep) -> RecordedStep:
             turn = step.expected.turn or 0
             facts = {
+                "script": counts.text_of(case, turn),
                 "script_tokens": counts.of_turn(case, turn),
                 "spells_a_marker": counts.spells_a_marker(case, turn),
             }
@@ -127,9 +129,7 @@ class CaseExecutor:
         return attempt
 
     def _locked(self, exclusive: bool) -> contextlib.AbstractContextManager[object]:
-        if self._lock is None:
-            return contextlib.nullcontext()
-        return self._lock.write_lock() if exclusive else self._lock.read_lock()
+        return self._lock(exclusive) if self._lock else contextlib.nullcontext()
 
     def _play(self, case: Case) -> Attempt:
         if self._watch is None:
@@ -158,7 +158,12 @@ class CaseExecutor:
 
 
 def _depends_on_the_script(result: Result) -> bool:
-    return any(Excuse.UNUSUAL_SCRIPT in RULES[finding.rule].excuses for finding in result.findings)
+    """A fault in the reply, or an error that the reply may have caused."""
+    return any(
+        finding.rule.startswith(_OF_THE_REPLY)
+        for finding in result.findings
+        if finding.level is not Level.NOTE
+    )
 
 
 def _tokens_spent(response: DecodedResponse) -> int:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 
 from conformance.core.files import write_atomically
+from conformance.core.jsonvalues import show
 from conformance.core.paths import cache_dir
 from conformance.core.text import one_line, printable
 from conformance.engine.commands import rerun_command, serve_command
@@ -45,12 +46,14 @@ def explain_status(finished: CaseFinished, baseline: Baseline, options: RunOptio
     lines += [describe_finding(finding, with_bytes=finding.level is Level.MUST) for finding in findings]
     step = findings[0].step if findings else -1
     return "\n".join(
-        [*lines, *server_log(result), "", *reproduction(finished, step, options, target, in_full=True)]
+        [*lines, *background(result), "", *reproduction(finished, step, options, target, in_full=True)]
     )
 
 
-def server_log(result: Result) -> list[str]:
-    return [f"  server's log: {one_line(line)}" for line in result.server_log]
+def background(result: Result) -> list[str]:
+    """What the model was to write, and what the server logged."""
+    script = [f"  the model's script: {one_line(show(result.script, 600))}"] if result.script else []
+    return [*script, *(f"  server's log: {one_line(line)}" for line in result.server_log)]
 
 
 def reproduction(

@@ -6,8 +6,15 @@ from collections.abc import Generator
 from typing import Any
 
 from conformance.core.cache import Progress
-from conformance.core.errors import ConformanceError, ExitCode, NothingSelectedError
+from conformance.core.errors import (
+    ConformanceError,
+    EndpointError,
+    ExitCode,
+    LaunchError,
+    NothingSelectedError,
+)
 from conformance.engine.collector import Collector
+from conformance.engine.dialects import by_dialect, combine
 from conformance.engine.events import RunEvent, RunFinished, RunStarted
 from conformance.engine.executor import CaseExecutor
 from conformance.engine.selection import NOTHING_SELECTED, Selection
@@ -20,36 +27,64 @@ _LOG = logging.getLogger("conformance")
 
 def run_suite(**options: Any) -> Run:
     """Judge a server. The keywords are the options of `conformance run`, with `_` for `-`."""
-    with contextlib.closing(run_events(RunOptions.parse(**options), _LOG.info)) as events:
-        run = next(event.run for event in events if isinstance(event, RunFinished))
+    parsed = RunOptions.parse(**options)
+    with contextlib.closing(run_events(parsed, _LOG.info)) as events:
+        run = [event.run for event in events if isinstance(event, RunFinished)][-1]
     if run.exit_code == ExitCode.INTERRUPTED:
         raise KeyboardInterrupt
     return run
 
 
 def run_events(options: RunOptions, progress: Progress) -> Generator[RunEvent, None, None]:
-    """Closing it early, like an interrupt, saves a partial report and stops a runner's server."""
+    """Closing it early, like an interrupt, saves a partial report and stops a runner's server.
+
+    With several dialects, the events of each come in turn, and a last `RunFinished` has them all.
+    """
+    if not (several := by_dialect(options)):
+        yield from _events_of_one(options, progress)
+        return
+    runs: dict[str, Run] = {}
+    failures: dict[str, ConformanceError] = {}
+    for name, own in several.items():
+        try:
+            runs[name] = yield from _events_of_one(own, progress)
+        except (LaunchError, EndpointError, NothingSelectedError) as error:
+            failures[name] = error
+        if name in runs and runs[name].exit_code == ExitCode.INTERRUPTED:
+            break
+    if not runs:
+        raise next(iter(failures.values()))
+    problems = [
+        f"{name}: {error}" for name, error in failures.items() if not isinstance(error, NothingSelectedError)
+    ]
+    yield RunFinished(combine(runs, problems))
+
+
+def _events_of_one(options: RunOptions, progress: Progress) -> Generator[RunEvent, None, Run]:
     selection = Selection(options)
     with open_target(options, selection.catalog, progress) as context:
         if not (cases := context.playable(selection.chosen, options)):
             raise NothingSelectedError(NOTHING_SELECTED)
         selection.baseline.apply_to(context.target, options.update_baseline)
         executor, collector = CaseExecutor(options, context), Collector(options, selection, context)
-        yield RunStarted(context.target, cases, selection.baseline)
+        yield RunStarted(options, context.target, cases, selection.baseline)
         collector.start()
+        interrupted, done = False, 0
         try:
             for case in cases:
                 finished = executor.execute(case)
                 collector.add(finished)
+                done += 1
                 yield finished
                 if collector.stop_reason:
                     break
         except KeyboardInterrupt:
-            yield RunFinished(collector.finish(len(cases), interrupted=True))
-            return
+            interrupted = True
         except ConformanceError as error:  # Such as a server that cannot be started again.
             collector.problems.append(str(error))
         except BaseException:
-            collector.finish(len(cases), interrupted=True)
+            collector.finish(stopped_early=True, interrupted=True)
             raise
-        yield RunFinished(collector.finish(len(cases)))
+        run = collector.finish(done < len(cases), interrupted)
+        yield RunFinished(run)
+        return run

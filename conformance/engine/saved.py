@@ -19,7 +19,14 @@ from conformance.records.exchange import Exchange, Request
 from conformance.records.recording import CaseRecording
 from conformance.records.results import Result, Run, Target
 from conformance.records.terms import CONCLUSIVE, Mode, Outcome
-from conformance.results.store import MAX_FILE, RESULTS_FILE, load_recording, load_run, parse_saved
+from conformance.results.store import (
+    MAX_FILE,
+    RESULTS_FILE,
+    load_recording,
+    load_run,
+    parse_saved,
+    reports_under,
+)
 from conformance.wire.captures import Capture, read_curl, read_har
 
 _EVENTS = re.compile(rb"(^|[\r\n])(data|event):")
@@ -58,7 +65,9 @@ def judge_saved(*paths: str | os.PathLike[str]) -> Run:
 
 def check_path(path: Path) -> Iterator[Result]:
     if path.is_dir() and not (path / RESULTS_FILE).exists():
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES)
+        files = reports_under(path) or sorted(
+            file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES
+        )
         if not files:
             raise InputError(f"{path}: no {', '.join(f'*{suffix}' for suffix in _SUFFIXES)} files")
         for file in files:

@@ -45,7 +45,7 @@ class Selection:
         self.chosen = _in_running_order(
             [case for case in named if not options.for_ or _decides(case, options.for_)]
         )
-        self.baseline = _load_baseline(options, self.catalog)
+        self.baseline = load_baseline(options, self.catalog)
 
 
 def _names_case(name: str, case: Case) -> bool:
@@ -77,7 +77,7 @@ def _decides(case: Case, clients: Collection[str]) -> bool:
     return case.name not in EDGE_CASES and not set(clients).isdisjoint(case.needed_by)
 
 
-def _load_baseline(options: RunOptions, catalog: Sequence[Case]) -> Baseline:
+def load_baseline(options: RunOptions, catalog: Sequence[Case]) -> Baseline:
     path = options.baseline
     if path is None or (options.update_baseline and not path.exists()):
         return Baseline()

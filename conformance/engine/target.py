@@ -11,9 +11,11 @@ from conformance.catalog.case import Case
 from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, InputError
 from conformance.dialects.dialect import Dialect
-from conformance.dialects.load import DEFAULT_DIALECT, load_dialect
+from conformance.dialects.load import DIALECTS, load_dialect
 from conformance.engine.access import Access
+from conformance.engine.dialects import dialect_of
 from conformance.engine.handshake import probe_endpoint
+from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
 from conformance.launch.runner import load_runner
 from conformance.launch.start import Launch
 from conformance.launch.state import Server
@@ -27,6 +29,7 @@ from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.scripts import scripts_digest
+from conformance.scripted.served_format import ServedFormat
 
 
 class RunContext(StoredModel):
@@ -37,6 +40,8 @@ class RunContext(StoredModel):
     dialect: Dialect | None
     """None on any model but the scripted one."""
     handshake: Handshake | None
+    left_out: dict[str, str]
+    """By name, the cases that the handshake rules out, and why."""
     handshake_tokens: dict[str, int]
     """By API, the output tokens that the server counted for it."""
     limit_fields: dict[str, str]
@@ -47,10 +52,19 @@ class RunContext(StoredModel):
     """Shared by the run's processes, and removed after it."""
 
     def why_left_out(self, case: Case) -> str | None:
+        if case.name in self.left_out:
+            return self.left_out[case.name]
         return (
             left_out(case, self.dialect, self.handshake.reasoning)
             if self.dialect and self.handshake
             else None
+        )
+
+    def snapshots(self, options: RunOptions) -> Path | None:
+        has_ours = self.is_reference and self.target.mode is Mode.SCRIPTED and not options.cases
+        # A derived format has white space of its own.
+        return options.snapshots or (
+            REFERENCE_SNAPSHOTS if has_ours and self.target.dialect_origin == "built-in" else None
         )
 
     def playable(self, cases: Sequence[Case], options: RunOptions) -> list[Case]:
@@ -74,7 +88,12 @@ def open_target(options: RunOptions, catalog: Sequence[Case], progress: Progress
 
 def launch_of(options: RunOptions, catalog: Sequence[Case], port: int | None = None) -> Launch:
     runner = load_runner(options.runner or DEFAULT_RUNNER)
-    dialect = load_dialect(options.dialect or DEFAULT_DIALECT, options.template)
+    dialect = dialect_of(options)
+    if runner.is_reference and not options.gguf and dialect.name not in DIALECTS:
+        raise InputError(
+            f"the reference has no parser for the format of {dialect.template.name}; it has: {', '.join(DIALECTS)}. "
+            "Name a server that has, such as --runner llama-server"
+        )
     if options.gguf and not options.gguf.is_file():
         raise InputError(f"{options.gguf}: no such file")
     gguf = options.gguf or cached_model(catalog, dialect)
@@ -104,12 +123,16 @@ def _describe(
         raise EndpointError(
             f"--mode is {options.mode}, but the server {'serves' if handshake else 'does not serve'} the scripted model"
         )
-    if options.dialect and not (handshake or server):
-        raise EndpointError(
-            "--dialect needs the scripted model, and the endpoint serves another; "
-            f"write it with `conformance model --dialect {options.dialect} -o scripted.gguf`, or leave the option out"
+    if (options.dialect or options.template) and not (handshake or server):
+        flag, value = (
+            ("--dialect", options.dialect[0]) if options.dialect else ("--template", options.template[0])
         )
-    dialect = _dialect_of(handshake, options, catalog) if handshake else None
+        raise EndpointError(
+            f"{flag} needs the scripted model, and the endpoint serves another; "
+            f"write it with `conformance model {flag} {value} -o scripted.gguf`, or leave the option out"
+        )
+    served = ServedFormat.unpack(handshake.format) if handshake and handshake.format else None
+    dialect = _dialect_served(handshake, served, options, catalog) if handshake else None
     target = Target(
         mode=mode,
         name=options.target_name or (runner.name if runner else httpx.URL(probe.url).netloc.decode()),
@@ -119,6 +142,8 @@ def _describe(
         runner=runner.name if runner else None,
         model=_model_name(options, server, probe.model),
         dialect=dialect.name if dialect else None,
+        dialect_origin=dialect.origin if dialect else None,
+        template=served.file_name if served else None,
         backend=server.backend if server else None,
     )
     return RunContext(
@@ -126,6 +151,7 @@ def _describe(
         apis=probe.apis,
         dialect=dialect,
         handshake=handshake,
+        left_out=served.left_out if served else {},
         handshake_tokens=probe.output_tokens,
         limit_fields=probe.limit_fields,
         is_reference=bool(runner and runner.is_reference),
@@ -134,16 +160,26 @@ def _describe(
     )
 
 
-def _dialect_of(handshake: Handshake, options: RunOptions, catalog: Sequence[Case]) -> Dialect:
-    dialect = load_dialect(handshake.dialect)
+def _dialect_served(
+    handshake: Handshake, served: ServedFormat | None, options: RunOptions, catalog: Sequence[Case]
+) -> Dialect:
+    dialect = served.dialect if served else load_dialect(handshake.dialect)
     if handshake.digest != scripts_digest(catalog, dialect):
         folders = "".join(f" --cases {path}" for path in options.cases)
+        named = {"derived": f"--template {dialect.template}", "file": "--dialect FILE.toml"}
         raise EndpointError(
             "the endpoint's scripted model was built from other cases; rebuild it and restart the server: "
-            f"conformance model --dialect {dialect.name}{folders} -o scripted.gguf"
+            f"conformance model {named.get(dialect.origin, f'--dialect {dialect.name}')}{folders} -o scripted.gguf"
         )
-    if options.dialect and load_dialect(options.dialect).name != dialect.name:
-        raise InputError(f"--dialect is {options.dialect}, but the scripted model speaks {dialect.name}")
+    if options.endpoint and (options.dialect or options.template):
+        asked = dialect_of(options)
+        is_exact = asked.origin != "built-in"
+        if asked.name != dialect.name or (is_exact and scripts_digest(catalog, asked) != handshake.digest):
+            flag = "--dialect" if options.dialect else "--template"
+            other = "another" if asked.name == dialect.name else ""
+            raise InputError(
+                f"{flag} is {asked.name}, but the scripted model speaks {f'{other} {dialect.name}'.strip()}"
+            )
     return dialect
 
 

@@ -20,6 +20,7 @@ from conformance.records.terms import CONCLUSIVE, Level, Outcome
 from conformance.rulebook.subjects import HarnessObservations, Step
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
+MAX_SCRIPT = 2000
 _Kind = TypeVar("_Kind", bound=Finding)
 
 
@@ -88,6 +89,7 @@ def judge(recording: CaseRecording) -> Result:
         server_log=recording.attempts[verdicts.index(worst)].server_log
         if worst.outcome is Outcome.FAIL
         else [],
+        script=_script_behind(worst, recording.attempts[verdicts.index(worst)]),
         unreachable=worst.outcome is Outcome.ERROR and Ending.UNREACHABLE in endings,
         flaky=len(conclusive) > 1,
         attempt=verdicts.index(worst),
@@ -134,6 +136,13 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
     except RuleError as error:
         verdict.note(Outcome.ERROR, str(error))
     return verdict
+
+
+def _script_behind(verdict: _Verdict, attempt: Attempt) -> str:
+    steps = [finding.step for finding in _in_order(verdict.findings.values()) if finding.level is Level.MUST]
+    return next(filter(None, (attempt.steps[step].expected.script for step in steps if attempt.steps)), "")[
+        :MAX_SCRIPT
+    ]
 
 
 def _senders(recording: CaseRecording) -> Collection[str] | None:

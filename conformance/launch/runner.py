@@ -1,6 +1,5 @@
 """Finds and reads a runner file."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from conformance.core.errors import InputError
-from conformance.core.files import MIB, read_text
+from conformance.core.files import MIB, read_toml
 from conformance.core.paths import RUNNERS
 from conformance.core.validation import first_error
 from conformance.records.runner import PATTERN_IN_WORDS, PLACEHOLDER, Runner
@@ -49,12 +48,7 @@ def _shipped(name: object) -> Path:
 
 
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(read_text(path, MIB))
-    except ValueError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply") from None
+    table = read_toml(path, MIB)
     if "extends" not in table:
         return table
     try:

@@ -9,30 +9,34 @@ import pytest
 from conformance.catalog.case import Case
 from conformance.core.errors import InputError
 from conformance.engine.selection import Selection
-from conformance.pytest_adapter.items import SHARED, CaseItem, Family, marks_of
+from conformance.pytest_adapter.items import CaseItem, Family, Shared, marks_of
 
 
 class CaseCollection:
-    def __init__(self, config: pytest.Config, selection: Selection) -> None:
-        self._cases = _under_the_given_paths(selection, config)
+    def __init__(self, config: pytest.Config, catalog: Sequence[Case]) -> None:
+        self.groups: list[tuple[Sequence[Case], Shared | None]] = []
+        """The cases of each dialect."""
         # syrupy expects a snapshot to be named after a test function and its file.
         config.addinivalue_line("filterwarnings", r"ignore:\s*Can not relate snapshot")
-        for mark in sorted(
-            {mark for case in selection.catalog for mark in marks_of(case)} | {"costly", "alone"}
-        ):
+        for mark in sorted({mark for case in catalog for mark in marks_of(case)} | {"costly", "alone"}):
             config.addinivalue_line("markers", f"{mark}: conformance cases")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
         if not isinstance(collector, pytest.Session):
             return None
-        shared = collector.config.stash.get(SHARED, None)
-        cases = shared.context.playable(self._cases, shared.options) if shared else self._cases
-        collectors: list[pytest.Item | pytest.Collector] = []
-        for name, members in itertools.groupby(cases, key=lambda case: case.family):
-            family = Family.from_parent(collector, name=name, nodeid=name, path=Path(collector.path, name))
-            family.cases = list(members)
-            collectors.append(family)
+        by_name: dict[str, list[pytest.Item | pytest.Collector]] = {}
+        for cases, shared in self.groups:
+            prefix = f"{shared.plan.context.target.dialect}/" if shared and len(self.groups) > 1 else ""
+            for name, members in itertools.groupby(cases, key=lambda case: case.family):
+                nodeid = prefix + name
+                family = Family.from_parent(
+                    collector, name=nodeid, nodeid=nodeid, path=Path(collector.path, nodeid)
+                )
+                family.cases, family.shared = list(members), shared
+                by_name.setdefault(name, []).append(family)
+        # A family's dialects come together, so that workers keep several servers busy.
+        collectors = [family for families in by_name.values() for family in families]
         return pytest.CollectReport(collector.nodeid, "passed", None, collectors)
 
     @pytest.hookimpl(wrapper=True)
@@ -40,17 +44,23 @@ class CaseCollection:
         self, item: pytest.Item
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if isinstance(item, CaseItem) and item.finished and (report.when == "call" or not report.passed):
+        if (
+            isinstance(item, CaseItem)
+            and item.shared
+            and item.finished
+            and (report.when == "call" or not report.passed)
+        ):
             # Text on the report is all that xdist carries back to the controller.
             vars(report).update(
                 conformance=item.finished.model_dump_json(),
+                conformance_server=item.shared.server,
                 conformance_outcome=str(item.finished.result.outcome),
             )
             item.finished = None
         return report
 
 
-def _under_the_given_paths(selection: Selection, config: pytest.Config) -> Sequence[Case]:
+def under_the_given_paths(selection: Selection, config: pytest.Config) -> Sequence[Case]:
     cases, catalog = selection.chosen, selection.catalog
     here = config.invocation_params.dir
     paths = [(here / arg).resolve() for arg in config.args]

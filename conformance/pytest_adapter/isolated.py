@@ -8,15 +8,17 @@ import pytest
 
 from conformance.core.paths import pytest_cache
 
+ISOLATED = (
+    "--noconftest",
+    "--disable-plugin-autoload",
+    "-p",
+    "xdist.plugin",
+    "-p",
+    "conformance.plugin",
+    "--assert=plain",
+)
+
 
 def run_pytest(words: Sequence[str]) -> int:
-    isolated = [
-        "-c",
-        os.devnull,
-        f"--rootdir={Path.cwd()}",
-        "--noconftest",
-        "-o",
-        f"cache_dir={pytest_cache()}",
-    ]
-    plugins = ["--disable-plugin-autoload", "-p", "xdist.plugin", "-p", "conformance.plugin"]
-    return pytest.main([*isolated, *plugins, "--assert=plain", "-rN", "--tb=no", *words])
+    here = [f"--config-file={os.devnull}", f"--rootdir={Path.cwd()}", "-o", f"cache_dir={pytest_cache()}"]
+    return pytest.main([*here, *ISOLATED, "-rN", "--tb=no", *words])

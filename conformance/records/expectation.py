@@ -35,6 +35,8 @@ class Expectation(StoredModel):
     """The prompt has at least this many tokens."""
     capped: bool = False
     """The case is about its output limit, and ours was sent in its place."""
+    script: str = ""
+    """The text that the model is scripted to write. It is added where a reply is wrong."""
     script_tokens: list[int] = []
     """The output tokens that the server counts if the model stays on its script; empty where that is not known."""
     unsorted_keys: bool = False

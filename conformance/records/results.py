@@ -60,6 +60,8 @@ class Result(StoredModel):
     """False where the case has no agreed answer, and is not scored. Older files do not say."""
     server_log: list[str] = []
     """The errors that a runner's server logged during a case that failed."""
+    script: str = ""
+    """For a wrong reply: the start of the text that the model was scripted to write, with its markers."""
     unreachable: bool = False
     """The outcome is error, and a request found no server to connect to."""
     purpose: str = ""
@@ -104,6 +106,10 @@ class Target(StoredModel):
     runner: str | None = None
     model: str = ""
     dialect: str | None = None
+    dialect_origin: str | None = None
+    """`built-in`; `derived` from a template, which is an inference; or a user's `file`."""
+    template: str | None = None
+    """The name of the file that the chat template came from, unless it is built in."""
     backend: dict[str, Any] | None = None
     """backend, device, driver, layers_offloaded, layers and software, as the server's library reports them."""
 

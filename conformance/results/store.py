@@ -106,3 +106,8 @@ def parse_saved(kind: type[Saved], text: str, path: Path) -> Saved:
         where = "".join(f"{step}: " for step in location)
         what = "a results file" if issubclass(kind, Run) else "saved exchanges"
         raise InputError(f"{path}: not {what}: {where}{message}") from None
+
+
+def reports_under(folder: Path) -> list[Path]:
+    """The results of a run in several dialects."""
+    return [] if (folder / RESULTS_FILE).exists() else sorted(folder.glob(f"*/{RESULTS_FILE}"))

@@ -67,8 +67,20 @@ def curl_line(request: Request, body_file: Path | str | None = None, key_variabl
 def describe_target(target: Target) -> str:
     about = [f"{target.name} {target.version or ''}".strip(), f"model {target.model}", f"{target.mode} mode"]
     if target.dialect:
-        about.append(f"dialect {target.dialect}")
+        source = {"derived": "derived from", "file": "from a file, on"}.get(target.dialect_origin or "", "on")
+        about.append(
+            f"dialect {target.dialect}" + (f" ({source} {target.template})" if target.template else "")
+        )
     if backend := target.backend:
         software = " (software)" if backend.get("software") else ""
         about.append(f"{backend.get('backend')} on {backend.get('device')}{software}")
     return one_line(", ".join(about))
+
+
+def inference_notice(target: Target) -> list[str]:
+    if target.dialect_origin != "derived":
+        return []
+    return [
+        f"The format was derived from {target.template}, which is an inference: "
+        "hold the script of each wrong reply against what the real model writes."
+    ]

@@ -108,6 +108,8 @@ def text_keeps_its_edges(reply: ScriptedResponse) -> Iterator[Problem]:
     Leading newlines are not judged: in many formats they close the reasoning.
     """
     got, written = reply.turn.text, reply.expected.text
+    if written in got and got in reply.expected.script:
+        return  # The format's own white space.
     if _is_exact(reply) and got.strip() == written.strip() != "" and got.lstrip("\n") != written.lstrip("\n"):
         yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=reply.turn.text_span)
 

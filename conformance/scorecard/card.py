@@ -11,6 +11,7 @@ from conformance.results.causes import Cause, CauseKey, cause_key, worst_first
 from conformance.results.compact import shown_in_full
 from conformance.results.scores import expansions_of, scores_of
 from conformance.results.tally import NOT_RUN, tally
+from conformance.results.text import inference_notice
 from conformance.results.verdicts import ClientStatus, Verdict, deciding_causes, verdict_on, verdicts_of
 
 
@@ -76,6 +77,7 @@ class Card:
         words = [
             model,
             self.target.dialect,
+            self.target.template,
             backend.get("backend"),
             backend.get("software") and "software device",
         ]
@@ -103,6 +105,7 @@ class Card:
         return {name: value or "not recorded" for name, value in facts.items()}
 
     def notices(self) -> Iterator[str]:
+        yield from inference_notice(self.target)
         if self.partial:
             absent = self.tally.counts[NOT_RUN]
             lacks = (

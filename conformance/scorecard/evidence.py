@@ -52,6 +52,8 @@ class Evidence:
         result, inline = self.result, markdown.inline
         yield f"### {inline(self._card.title)}: {inline(headline(self.findings[0]) if self.findings else result.id)}"
         yield f"Case {markdown.code(result.id)} of llm-conformance. {inline(result.purpose)}".strip()
+        if result.script:
+            yield from ("The model was scripted to write:", markdown.block(result.script))
         for finding in self.findings:
             rule = RULES.get(finding.rule)
             yield f"**Rule** {markdown.code(finding.rule)} ({finding.level}). {rule.summary if rule else ''}".strip()

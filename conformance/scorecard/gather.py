@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conformance.records.results import Report
 from conformance.results.compact import SUFFIX, load_report, name_of
-from conformance.results.store import RESULTS_FILE
+from conformance.results.store import RESULTS_FILE, reports_under
 
 
 def gather(paths: Sequence[Path], expected: Sequence[str]) -> tuple[list[Report], list[str]]:
@@ -30,4 +30,4 @@ def _results_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     own = path / RESULTS_FILE
-    return [own] if own.exists() else sorted(path.glob(f"*{SUFFIX}")) or [own]
+    return [own] if own.exists() else sorted(path.glob(f"*{SUFFIX}")) or reports_under(path) or [own]

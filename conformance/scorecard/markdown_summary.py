@@ -7,6 +7,7 @@ from conformance.core.text import counted, one_line
 from conformance.profiles import profile_of
 from conformance.records.terms import Level, Mode
 from conformance.results.causes import headline
+from conformance.results.comparison import faults_across
 from conformance.results.markdown import block, code, inline, table
 from conformance.results.tally import percent
 from conformance.results.verdicts import Verdict
@@ -31,6 +32,18 @@ def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
             ]
     if missing:
         parts += ["## Not run", ", ".join(map(code, missing))]
+    return "\n\n".join(parts) + "\n"
+
+
+def summary_of_dialects(cards: Sequence[Card]) -> str:
+    parts = [table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards))]
+    runs = {card.target.dialect or card.title: card.report for card in cards}
+    for heading, faults in faults_across(runs).items():
+        examples = [cause.example for _, cause in faults[:MAX_FAULTS]]
+        rows = (
+            [code(finding.rule), inline(headline(finding)), code(result.id)] for result, finding in examples
+        )
+        parts += [f"### Failures {inline(heading)}", table(["rule", "what", "example"], rows)]
     return "\n\n".join(parts) + "\n"
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from conformance.records.results import Report, Target
 from conformance.results.diff import Diff, compare
@@ -60,7 +61,19 @@ def _setting(target: Target) -> tuple[str, ...]:
         str(backend.get("backend") or "").removesuffix("cpu"),
         "software" if backend.get("software") else "",
     )
-    return target.name, target.mode, target.model, target.dialect or "", *device
+    return (
+        target.name,
+        target.mode,
+        target.model,
+        "-".join(filter(None, [target.dialect, _template_name(target)])),
+        *device,
+    )
+
+
+def _template_name(target: Target) -> str:
+    """Where it tells runs in one dialect apart."""
+    name = slug(Path(target.template or "").stem.lower()) if target.template else ""
+    return "" if name.replace(".", "-") == target.dialect else name
 
 
 def _folder_name(target: Target) -> str:

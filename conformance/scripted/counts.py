@@ -1,19 +1,23 @@
-"""How many tokens a script takes. A server that counts others has pushed the model off it."""
+"""What a script writes, and in how many tokens. A server that counts others has pushed the model off it."""
 
 from conformance.catalog.case import Case
 from conformance.dialects.dialect import Dialect
 from conformance.dialects.template import analyse_template
+from conformance.dialects.writing import Piece, joined, write
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import prompt_ending
 from conformance.scripted.scripts import has_script, plain_script, turn_script
+from conformance.scripted.served_format import ServedFormat
 from conformance.scripted.steps import written_tokens
-from conformance.scripted.writing import Piece
 
 
 class TokenCounts:
     def __init__(self, dialect: Dialect, handshake: Handshake, counted: int | None) -> None:
         """`counted` is the server's count for the handshake, which shows whether and how it counts."""
-        self._dialect, self._template = dialect, analyse_template(dialect)
+        self._dialect = dialect
+        self._template = (
+            ServedFormat.unpack(handshake.format).template if handshake.format else analyse_template(dialect)
+        )
         self._ending = prompt_ending(dialect, self._template)
         ((_, tokens),) = written_tokens(
             plain_script(handshake.answer, dialect, self._template.thinking), self._ending
@@ -36,6 +40,13 @@ class TokenCounts:
             if sum(token in markers for token in tokens) < len(markers):
                 return True
         return False
+
+    def text_of(self, case: Case, index: int) -> str:
+        """With its markers and its end token, for a prompt that sets off no tripwire."""
+        turn = case.spec.turns[index]
+        parts = turn.model if turn.contrary is None else turn.contrary
+        pieces = write(parts, self._dialect, self._template.thinking) if has_script(turn) else []
+        return joined(pieces).decode(errors="replace")
 
     def _versions(self, case: Case, index: int) -> list[tuple[tuple[Piece, ...], list[bytes]]]:
         if not has_script(case.spec.turns[index]):

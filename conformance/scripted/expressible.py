@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from conformance.catalog import Case
 from conformance.dialects.dialect import Dialect
+from conformance.dialects.features import FEATURES
+from conformance.dialects.values import argument_form, spelling
+from conformance.dialects.writing import joined, write_part
 from conformance.records.case import TurnSpec
 from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
-from conformance.scripted.writing import argument_text, joined, write_part
 
 
 def left_out(case: Case, dialect: Dialect, reasoning: bool) -> str | None:
@@ -44,6 +46,9 @@ def _limits_met(turn: TurnSpec, dialect: Dialect, has_tools: bool) -> Iterator[s
             yield "has one call a turn"
         if calls and not dialect.calls.with_text and any(isinstance(part, Text) for part in script):
             yield "has no text beside a call"
+    for call in (part for part in (*turn.model, *(turn.contrary or ())) if isinstance(part, Call)):
+        lacking = (name for name in dialect.calls.cannot_write if FEATURES[name].is_in(call.arguments))
+        yield from (f"is not known to write {name} as its template does" for name in lacking)
     if turn.expect.agreed:
         for part in turn.model:
             for marker, text in _delimited(part, dialect, has_tools):
@@ -74,8 +79,11 @@ def _delimited(part: Part, dialect: Dialect, has_tools: bool) -> Iterator[tuple[
     if isinstance(part, Reasoning) and dialect.reasoning:
         yield dialect.split(dialect.reasoning.close.strip())[0], part.reasoning
     elif isinstance(part, Text) and has_tools:
-        opener = dialect.split(form.open + form.call)[0]
+        opener = dialect.split((form.open + form.call).lstrip())[0]
         yield opener if opener in dialect.special else "", part.text
     elif isinstance(part, Call) and form.argument:
         for value in part.arguments.values():
-            yield form.argument.partition("$value")[2].strip(), argument_text(value, part.write)
+            if form.escape == "none" or not isinstance(value, str):
+                closer = argument_form(value, form).partition("$value")[2].partition("$key")[0].strip()
+                texts = spelling(value, form, part.write)
+                yield closer, "".join(text for text, own in texts if not own)

@@ -7,13 +7,16 @@ from conformance.catalog import Case
 from conformance.catalog.controls import control_case
 from conformance.core.errors import ScriptError
 from conformance.dialects.dialect import Dialect
+from conformance.dialects.renderer import BUILT_IN
 from conformance.dialects.template import Template, Thinking, analyse_template
 from conformance.scripted.cues import CUED, CompiledTurn, Cues, arrange
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import HANDSHAKE, NO_CUE, Handshake
 from conformance.scripted.prompts import Prompts
-from conformance.scripted.scripts import has_script, plain_script, scripts_digest, turn_script
-from conformance.scripted.steps import PromptEnding, TokenStep, steps_of
+from conformance.scripted.scripts import Script, has_script, plain_script, scripts_digest, turn_script
+from conformance.scripted.served_format import ServedFormat
+from conformance.scripted.steps import PromptEnding, steps_of
+from conformance.scripted.unseen import unseen_cases
 from conformance.scripted.vocabulary import Vocabulary, prompt_vocabulary, spell
 
 MAX_TOKENS = 2**15
@@ -69,15 +72,26 @@ def compile_program(cases: Sequence[Case], dialect: Dialect) -> Program:
     vocabulary = prompt_vocabulary(texts, tools.values(), cues.flags_of_token, dialect, template)
     closing_tokens = [vocabulary.said(text.encode()) for text in _closing_texts(dialect)]
     ends = {vocabulary.ids[token] for token in (*dialect.special, template.last_token) if token.strip()}
+    table = _Table(cues, vocabulary, dialect, template)
+    failures = table.add_cases()
+    if dialect.template.parent == BUILT_IN:
+        if failures:
+            raise ScriptError(next(iter(failures.values())))
+    else:
+        # Nobody wrote the cases for this format, so one that it cannot say is left out.
+        failed = {case.name for case in said if any(turn.cue_phrase in failures for turn in case.spec.turns)}
+        served = ServedFormat.of(dialect, template, unseen_cases(said, dialect), sorted(failed))
+        hello = plain_script(replace(handshake, format=served.pack()).answer, dialect, template.thinking)
+    table.add(HANDSHAKE, hello)
     return Program(
         dialect,
-        template.source,
+        dialect.template_source,
         vocabulary,
         ranks={vocabulary.ids[cue]: rank for cue, rank in cues.ranks.items()},
         flags_of_token={
             vocabulary.ids[phrase]: flag_dims for phrase, flag_dims in cues.flags_of_token.items()
         },
-        transitions=_transitions(cues, vocabulary, dialect, template),
+        transitions=table.transitions,
         prompt_ends=ends | set(map(vocabulary.said, _BLANKS)),
         closing_tokens=closing_tokens,
     )
@@ -109,35 +123,44 @@ def _closing_texts(dialect: Dialect) -> list[str]:
     return list(dict.fromkeys(filter(None, [dialect.end, calls.end, *closing])))
 
 
-def _transitions(
-    cues: Cues, vocabulary: Vocabulary, dialect: Dialect, template: Template
-) -> list[Transition]:
-    prompt_end = prompt_ending(dialect, template, cues.flags_of_token)
+class _Table:
+    def __init__(self, cues: Cues, vocabulary: Vocabulary, dialect: Dialect, template: Template) -> None:
+        self._cues, self._vocabulary = cues, vocabulary
+        self._prompt_end = prompt_ending(dialect, template, cues.flags_of_token)
+        self.transitions: list[Transition] = []
+        self.add(None, plain_script(NO_CUE, dialect, template.thinking))
 
-    def transition(cue: str | None, step: TokenStep, starts_anywhere: bool) -> Transition:
-        return Transition(
-            cue=vocabulary.ids[cue] if cue else None,
-            flags_absent=frozenset(cues.flag_dims[flag] for flag in (step.lacking if cue else [CUED])),
-            after=tuple(map(vocabulary.said, step.after)),
-            token=vocabulary.said(step.token),
-            instead=tuple(map(vocabulary.said, step.instead)),
-            only_after_prompt=not (step.after or starts_anywhere),
-        )
+    def add_cases(self) -> dict[str, str]:
+        """By cue, why a script could not be laid out."""
+        failures = {}
+        for cue, compiled in self._cues.compiled_turns.items():
+            try:
+                if cue != HANDSHAKE:
+                    self.add(cue, compiled.script)
+            except ScriptError as error:
+                failures[compiled.cue] = f"{compiled.where}: {error}"
+            if len(self._vocabulary) > MAX_TOKENS or len(self.transitions) > MAX_TRANSITIONS:
+                raise ScriptError(
+                    f"the scripts need more than {MAX_TRANSITIONS} tokens, or {MAX_TOKENS} different ones; "
+                    "compile fewer cases at once, or write long values with `split: whole`"
+                )
+        return failures
 
-    uncued = plain_script(NO_CUE, dialect, template.thinking)
-    transitions = [transition(None, step, starts_anywhere=True) for step in steps_of(uncued, prompt_end)]
-    for cue, compiled in cues.compiled_turns.items():
-        try:
-            steps = steps_of(compiled.script, prompt_end)
-        except ScriptError as error:
-            raise ScriptError(f"{compiled.where}: {error}") from None
-        transitions += [transition(cue, step, compiled.script.starts_anywhere) for step in steps]
-        if len(vocabulary) > MAX_TOKENS or len(transitions) > MAX_TRANSITIONS:
-            raise ScriptError(
-                f"the scripts need more than {MAX_TRANSITIONS} tokens, or {MAX_TOKENS} different ones; "
-                "compile fewer cases at once, or write long values with `split: whole`"
+    def add(self, cue: str | None, script: Script) -> None:
+        said = self._vocabulary.said
+        self.transitions += [
+            Transition(
+                cue=self._vocabulary.ids[cue] if cue else None,
+                flags_absent=frozenset(
+                    self._cues.flag_dims[flag] for flag in (step.lacking if cue else [CUED])
+                ),
+                after=tuple(map(said, step.after)),
+                token=said(step.token),
+                instead=tuple(map(said, step.instead)),
+                only_after_prompt=not (step.after or script.starts_anywhere),
             )
-    return transitions
+            for step in steps_of(script, self._prompt_end)
+        ]
 
 
 def prompt_ending(dialect: Dialect, template: Template, cued: Collection[str] = ()) -> PromptEnding:
@@ -149,5 +172,5 @@ def prompt_ending(dialect: Dialect, template: Template, cued: Collection[str] = 
         last_token=template.last_token.encode(),
         think_closer=opened.close.strip().encode() if opened else None,
         alt_think_end=dialect.answers_after.encode() if dialect.answers_after else None,
-        unsayable={text.encode() for text in (*phrases, *dialect.control)},
+        unsayable={text.encode() for text in (*phrases, *dialect.control, *dialect.other_tokens)},
     )

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from conformance.catalog import Case
-from conformance.dialects.dialect import Dialect
+from conformance.dialects.dialect import Dialect, Format
 from conformance.dialects.template import Thinking, analyse_template
+from conformance.dialects.writing import Piece, joined, write
 from conformance.records.case import TurnSpec
 from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.records.tools import Tool
 from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
-from conformance.scripted.writing import Piece, joined, write
 
 # Raise this when the same scripts compile to a model that behaves differently.
 COMPILER_VERSION = 3
@@ -92,7 +92,7 @@ def scripts_digest(cases: Sequence[Case], dialect: Dialect) -> str:
     }
     whole = [
         str(COMPILER_VERSION),
-        dialect.model_dump_json(exclude={"response_template", "template", "template_source"}),
+        dialect.model_dump_json(include=set(Format.model_fields)),
         *sorted(scripts),
     ]
     return hashlib.sha256("\n".join(whole).encode()).hexdigest()[:12]

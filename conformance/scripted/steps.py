@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from conformance.core.errors import ScriptError
+from conformance.dialects.writing import Piece, joined
 from conformance.scripted.boundaries import Segment
 from conformance.scripted.scripts import PromptFlag, Script
-from conformance.scripted.writing import Piece, joined
 
 WINDOW = 4
 # Tries without progress before a marker may be spelt as plain text, and before the search gives up.

@@ -67,6 +67,8 @@ def prompt_vocabulary(
     # Some tokenisers try these in the order of their ids, and others the longest first.
     for phrase in sorted(found, key=lambda phrase: (-len(phrase), phrase)):
         vocabulary.add(phrase, Kind.CONTROL if phrase in dialect.control else Kind.PHRASE)
+    for token, is_hidden in dialect.other_tokens.items():
+        vocabulary.add(token, Kind.CONTROL if is_hidden else Kind.PHRASE)
     # A tripwire's phrase may end in a closer, which no text of the case holds.
     stems = {run for phrase in phrases for run in dialect.split(phrase) if len(run.strip()) > 3}
     for passage in choose_passages(texts, verbatim, found | stems):

@@ -12,12 +12,14 @@ from conformance.core.jsonvalues import parse_object
 from conformance.core.paths import pytest_cache
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import counted, say
+from conformance.engine.dialects import Runs
 from conformance.engine.events import CaseFinished, RunFinished, RunStarted
 from conformance.engine.failure import gate_status
 from conformance.engine.run import run_events
 from conformance.options import RunOptions
 from conformance.records.results import Run
 from conformance.results.text import describe_target
+from conformance.terminal.dialects import lines_of_all
 from conformance.terminal.progress import progress_bar
 from conformance.terminal.summary import Summary
 
@@ -27,25 +29,34 @@ _TALLY_ORDER = ("failed", "passed", "skipped", "xfailed", "error")
 
 def run_in_terminal(options: RunOptions) -> int:
     started, tally, failures = time.monotonic(), Counter[str](), set[str]()
-    with stopping_on_signals(), contextlib.ExitStack() as stack:
-        for event in stack.enter_context(contextlib.closing(run_events(options, say))):
+    summaries: list[Summary] = []
+    with (
+        stopping_on_signals(),
+        contextlib.closing(run_events(options, say)) as events,
+        contextlib.ExitStack() as bar,
+    ):
+        for event in events:
             match event:
-                case RunStarted(target, cases, baseline):
+                case RunStarted(own, target, cases, baseline):
                     print(f"conformance: {describe_target(target)}", flush=True)
-                    summary = Summary(options, target, baseline)
-                    advance = stack.enter_context(progress_bar(len(cases)))
+                    summaries.append(Summary(own, target, baseline))
+                    advance = bar.enter_context(progress_bar(len(cases)))
                 case CaseFinished(result=result):
                     status = gate_status(result, baseline, options.update_baseline)
                     tally[status] += 1
-                    summary.add(event)
+                    summaries[-1].add(event)
                     advance(_in_words(tally))
                     if status in ("failed", "error"):
                         failures.add(result.id)
                 case RunFinished(run):
-                    _remember_failures(run, failures)
-    lines = ["", *summary.lines(run)]
+                    bar.close()
+    _remember_failures(run, failures)
+    lines = [
+        "",
+        *(lines_of_all(summaries, run, options) if isinstance(run, Runs) else summaries[0].lines(run)),
+    ]
     # The comparison with a baseline stays last.
-    closing = lines.pop() if run.gate and options.baseline else None
+    closing = lines.pop() if options.baseline else None
     lines.append(f"{_in_words(tally) or 'no case ran'} in {time.monotonic() - started:.2f}s")
     with contextlib.suppress(OSError):  # After a hang-up, the terminal is gone.
         print(*lines, *([closing] if closing else []), sep="\n", flush=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from conformance.core.text import counted, one_line
 from conformance.engine.events import CaseFinished
-from conformance.engine.failure import reproduction, server_log
+from conformance.engine.failure import background, reproduction
 from conformance.options import RunOptions
 from conformance.profiles import PROFILES
 from conformance.records.results import Result, Run, Target
@@ -14,7 +14,7 @@ from conformance.results.advice import advice_on
 from conformance.results.baseline import Baseline
 from conformance.results.causes import Cause, CauseKey, cause_key, example_rank, headline, worst_first
 from conformance.results.scores import expansions_of, scores_of
-from conformance.results.text import describe_finding
+from conformance.results.text import describe_finding, inference_notice
 from conformance.results.verdicts import Verdict, deciding_causes, verdicts_of
 
 MAX_WARNINGS = 15
@@ -37,11 +37,8 @@ class Summary:
                 self._examples[key], self._ranks[key] = finished, rank
 
     def lines(self, run: Run, in_full: bool = True) -> Iterator[str]:
-        verdicts = [
-            verdict for verdict in verdicts_of(run) if verdict.client in (self._options.for_ or PROFILES)
-        ]
-        yield from _verdicts(verdicts)
-        causes = worst_first(run.results, deciding_causes(verdicts))
+        yield from self.verdict_lines(run)
+        causes = worst_first(run.results, deciding_causes(self._verdicts(run)))
         faults = [cause for cause in causes if cause.key[0] is Level.MUST]
         few = len({case_id for cause in faults for case_id in cause.seen}) <= FEW_CASES
         for cause in faults:
@@ -61,7 +58,21 @@ class Summary:
         yield f"tokens: {used[0]:,} in, {used[1]:,} out"
         if self._options.report:
             yield one_line(f"report: {self._options.report}")
-        yield from self._gate(run)
+        yield from self.gate_changes(run)
+        if run.gate and self._options.baseline:
+            yield f"{run.gate.new} new, {run.gate.fixed} fixed, {run.gate.known} known"
+
+    def verdict_lines(self, run: Run) -> Iterator[str]:
+        yield from _aligned(self._verdicts(run))
+        yield from map(one_line, inference_notice(run.target))
+
+    def cause_lines(self, cause: Cause, in_full: bool) -> list[str]:
+        if in_full and cause.key in self._examples:
+            return ["", *self._in_full(cause, few=False)]
+        return [self._in_one_line(cause)]
+
+    def _verdicts(self, run: Run) -> list[Verdict]:
+        return [verdict for verdict in verdicts_of(run) if verdict.client in (self._options.for_ or PROFILES)]
 
     def _in_full(self, cause: Cause, few: bool) -> Iterator[str]:
         finished = self._examples[cause.key]
@@ -69,7 +80,7 @@ class Summary:
         yield describe_finding(
             finding.model_copy(update={"breaks": cause.breaks, "count": 1}), cases=len(cause.seen)
         )
-        yield from server_log(finished.result)
+        yield from background(finished.result)
         yield from (
             f"  try: {one_line(advice)}" for advice in advice_on(finished.result, finding, self._target)
         )
@@ -83,7 +94,7 @@ class Summary:
             f"[{finding.level}] {finding.rule}, {where}: {headline(finding, 140)} - in {result.id}"
         )
 
-    def _gate(self, run: Run) -> Iterator[str]:
+    def gate_changes(self, run: Run) -> Iterator[str]:
         if run.gate is None:
             return
         yield from (f"lost: {one_line(loss)}" for loss in run.gate.losses[:MAX_WARNINGS])
@@ -93,11 +104,9 @@ class Summary:
             yield one_line(f"fixed: {case}: {rule} no longer fails here")
         if fixed:
             yield "Remove what is fixed from the baseline, or run with --update-baseline."
-        if self._options.baseline:
-            yield f"{run.gate.new} new, {run.gate.fixed} fixed, {run.gate.known} known"
 
 
-def _verdicts(verdicts: Sequence[Verdict]) -> Iterator[str]:
+def _aligned(verdicts: Sequence[Verdict]) -> Iterator[str]:
     width = max(len(PROFILES[verdict.client].heading) for verdict in verdicts) + 1
     for verdict in verdicts:
         yield one_line(

@@ -9,6 +9,7 @@ from conformance import judge_saved, run_suite
 from conformance.catalog.load import load_catalog
 from conformance.core.yamlfile import load_yaml
 from conformance.engine.snapshots import snapshot_file, transcript
+from conformance.judge.controls import decoded_steps
 from conformance.launch.runner import load_runner
 from conformance.results.baseline import Baseline
 from conformance.results.compact import load_report
@@ -72,7 +73,7 @@ def test_a_report_and_its_exchanges():
 def test_snapshots():
     for result in load_run(FILES / "report").results:
         (attempt,) = load_recording(FILES / "report" / result.record).attempts
-        assert transcript(attempt) == snapshot_file(FILES / "snapshots", result.id).read_text()
+        assert transcript(decoded_steps(attempt)) == snapshot_file(FILES / "snapshots", result.id).read_text()
 
 
 def test_a_compact_file(tmp_path):

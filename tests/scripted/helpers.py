@@ -14,12 +14,12 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.dialects.template import Thinking, analyse_template
+from conformance.dialects.writing import joined, write
 from conformance.scripted import TRIPPED, left_out, load_dialect
 from conformance.scripted.gguf_file import write_gguf
 from conformance.scripted.program import Program, compile_program
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import has_script, plain_script
-from conformance.scripted.writing import joined, write
 from scripts.install_servers import install_llama_cpp
 
 HARSH = {"temperature": 1.5, "top_k": 0, "top_p": 1, "min_p": 0, "repeat_penalty": 1.3}

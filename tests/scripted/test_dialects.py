@@ -4,10 +4,10 @@ import pytest
 
 from conformance.dialects.dialect import Calls
 from conformance.dialects.load import DIALECTS, load_dialect
+from conformance.dialects.writing import joined, write_part
 from conformance.records.script import Call
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import spoken
-from conformance.scripted.writing import joined, write_part
 from tests.scripted.helpers import make_cases, note, one_turn
 
 ARGUMENTS = {"city": "Bern", "days": 2}

@@ -1,24 +1,20 @@
 """Writes a neutral script in a dialect, as the pieces that the case wants for tokens."""
 
 import itertools
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from conformance.dialects.dialect import Dialect, Frame
+from conformance.dialects.dialect import Dialect, Frame, ReasoningFrame
+from conformance.dialects.probes import call_id
 from conformance.dialects.template import Thinking
+from conformance.dialects.values import argument_form, json_text, spelling
 from conformance.records.script import Call, Cut, Part, Raw, Reasoning, Text, Write
 
 # In bytes. llama-cpp-python's server drops any longer token from its output.
 LONGEST_TOKEN = 32
 _WORD = re.compile(r"\s*\S+|\s+")
-_SPACING: dict[str, dict[str, Any]] = {
-    "spaced": {},
-    "compact": {"separators": (",", ":")},
-    "indented": {"indent": 2},
-}
+_PLACEHOLDER = re.compile(r"\$(name|arguments|index|id|number|key|value)")
 
 
 @dataclass(frozen=True)
@@ -49,7 +45,7 @@ def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piec
     if isinstance(part, Raw):
         return [Piece(token.encode(), token in dialect.special) for token in part.raw[dialect.name] if token]
     if isinstance(part, Reasoning):
-        frame = dialect.reasoning or Frame()
+        frame: Frame = dialect.reasoning or Frame()
         thought = _value(part.reasoning, part.write)
         pieces = [*_fixed(frame.open, dialect), *thought, *_fixed(frame.close, dialect)]
     elif isinstance(part, Text):
@@ -57,6 +53,8 @@ def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piec
         frame = (before_call and dialect.calls.preamble) or dialect.text
         before, after = _joins(parts, index)
         opener, closer = "" if before else frame.open, "" if after else frame.close
+        if part.text[-1:].isspace() and closer.isspace():
+            closer = ""  # The case has its own white space there.
         pieces = [*_fixed(opener, dialect), *_value(part.text, part.write), *_fixed(closer, dialect)]
     else:
         pieces = _call(parts, index, part, dialect)
@@ -65,11 +63,6 @@ def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piec
 
 def joined(pieces: Sequence[Piece]) -> bytes:
     return b"".join(piece.data for piece in pieces)
-
-
-def argument_text(value: Any, how: Write) -> str:
-    """An argument of a dialect that frames each on its own."""
-    return value if isinstance(value, str) else _json(value, how)
 
 
 def _joins(parts: Sequence[Part], index: int) -> tuple[bool, bool]:
@@ -82,25 +75,32 @@ def _joins(parts: Sequence[Part], index: int) -> tuple[bool, bool]:
 def _call(parts: Sequence[Part], index: int, call: Call, dialect: Dialect) -> list[Piece]:
     form, how = dialect.calls, call.write
     if form.argument is None:
-        arguments = _value(_json(call.arguments, how), how)
+        arguments = _value(json_text(call.arguments, form, how), how)
     else:
         arguments = []
-        for key, value in call.arguments.items():
-            fields = {"key": _value(key, how), "value": _value(argument_text(value, how), how)}
-            arguments += _fill(form.argument, fields, dialect, how)
+        for place, (key, value) in enumerate(call.arguments.items()):
+            texts = spelling(value, form, how)
+            spelt = [
+                piece
+                for text, own in texts
+                for piece in (_fixed(text, dialect) if own else _value(text, how))
+            ]
+            whole = (form.between_arguments if place else "") + argument_form(value, form)
+            arguments += _fill(whole, {"key": _value(key, how), "value": spelt}, dialect, how)
     before, after = _joins(parts, index)
     number = sum(isinstance(part, Call) for part in parts[:index])
-    fields = {"name": _value(call.call, how), "arguments": arguments, "index": _value(str(number), how)}
+    words = {"name": call.call, "index": str(number), "number": str(number + 1), "id": call_id(number)}
+    fields = {name: _value(text, how) for name, text in words.items()} | {"arguments": arguments}
     whole = (form.between if before else form.open) + form.call + ("" if after else form.close)
     return list(_fill(whole, fields, dialect, how))
 
 
 def _fill(form: str, fields: dict[str, list[Piece]], dialect: Dialect, how: Write) -> Iterator[Piece]:
-    for text, field in itertools.zip_longest(*[iter(re.split(r"\$([a-z]+)", form))] * 2):
+    for text, field in itertools.zip_longest(*[iter(_PLACEHOLDER.split(form))] * 2):
         for piece in _fixed(text, dialect):
             finely = how.split.startswith("every") and not piece.special
             yield from _value(piece.data.decode(), how) if finely else [piece]
-        yield from fields[field] if field else ()
+        yield from fields.get(field) or () if field else ()
 
 
 def _fixed(text: str, dialect: Dialect) -> list[Piece]:
@@ -125,12 +125,6 @@ def _short_pieces(text: str) -> Iterator[Piece]:
     yield Piece(data)
 
 
-def _json(value: Any, how: Write) -> str:
-    text = json.dumps(value, ensure_ascii=how.escape == "ascii", **_SPACING[how.spacing])
-    # Half a surrogate pair has no UTF-8, but JSON can spell it.
-    return text.encode(errors="backslashreplace").decode()
-
-
 def _cut(pieces: list[Piece], cut: Cut) -> list[Piece]:
     start = joined(pieces).find(cut.inside.encode())
     if start < 0:
@@ -145,10 +139,10 @@ def _cut(pieces: list[Piece], cut: Cut) -> list[Piece]:
     return result
 
 
-def _inside_open_block(pieces: list[Piece], block: Frame, dialect: Dialect) -> list[Piece]:
+def _inside_open_block(pieces: list[Piece], block: ReasoningFrame, dialect: Dialect) -> list[Piece]:
     """Drops the opener that the prompt already holds, or closes a block that the script has no use for."""
     said = joined(pieces)
-    for opener in (block.open.encode(), block.open.strip().encode()):
+    for opener in ((block.in_prompt or block.open).encode(), block.open.strip().encode()):
         if said.startswith(opener):
             return _without_first(len(opener), pieces)
     raw_closer = Piece(block.close.strip().encode(), special=True)

@@ -1,0 +1,72 @@
+"""What the handshake carries, so that a run on an endpoint needs neither the template nor the dialect's file."""
+
+import base64
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, Self
+
+from conformance.core.errors import EndpointError, ScriptError
+from conformance.dialects.dialect import Dialect, Format
+from conformance.dialects.template import Template
+from conformance.records.base import StoredModel
+
+# With the rest of the handshake it has to fit 100 tokens of 32 bytes.
+MAX_PACKED = 2400
+MAX_UNPACKED = 100_000
+
+
+class ServedFormat(StoredModel):
+    """It comes from a server, so it is only data and holds no template."""
+
+    format: Format
+    origin: Literal["built-in", "derived", "file"]
+    file_name: str
+    template: Template
+    unseen: list[str]
+    """Cases about a part of the prompt that the template itself leaves out."""
+    unsayable: list[str]
+    """Cases with a script that could not be split into this format's tokens."""
+
+    @classmethod
+    def of(cls, dialect: Dialect, template: Template, unseen: list[str], unsayable: list[str]) -> Self:
+        return cls(
+            format=Format(**{name: getattr(dialect, name) for name in Format.model_fields}),
+            origin=dialect.origin,
+            file_name=dialect.template.name,
+            template=replace(template, sample=""),
+            unseen=unseen,
+            unsayable=unsayable,
+        )
+
+    @property
+    def dialect(self) -> Dialect:
+        return Dialect(
+            **dict(self.format), origin=self.origin, template=Path(self.file_name), template_source=""
+        )
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """By the name of a case, why."""
+        unseen = dict.fromkeys(
+            self.unseen, "the template itself leaves out what this case looks for in the prompt"
+        )
+        return unseen | dict.fromkeys(self.unsayable, "its script cannot be split into this format's tokens")
+
+    def pack(self) -> str:
+        data = zlib.compress(self.model_dump_json(exclude_defaults=True).encode(), 9)
+        if len(packed := base64.urlsafe_b64encode(data).decode()) > MAX_PACKED:
+            raise ScriptError(
+                f"{self.file_name}: its forms and special tokens are too many for the handshake"
+            )
+        return packed
+
+    @classmethod
+    def unpack(cls, packed: str) -> Self:
+        try:
+            data = zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), MAX_UNPACKED)
+            return cls.model_validate_json(data)
+        except (ValueError, zlib.error):
+            raise EndpointError(
+                "the scripted model's handshake cannot be read: the server changed it, or it is of another release"
+            ) from None

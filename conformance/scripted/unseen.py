@@ -1,0 +1,79 @@
+"""Finds the cases that look for what the template itself leaves out of its prompts, which is no server's fault."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+from conformance.catalog.case import Case
+from conformance.core.jsonvalues import Json
+from conformance.dialects.dialect import Dialect
+from conformance.dialects.probes import NoCallsError, Probes
+from conformance.dialects.renderer import TemplateRefusal, open_renderer
+from conformance.protocol.openai import function_fields
+from conformance.records.case import Message
+from conformance.records.script import Call, Part
+
+
+def unseen_cases(cases: Sequence[Case], dialect: Dialect) -> list[str]:
+    looking = [case for case in cases if _looks_at_the_prompt(case) and _needs_no_adapting(case)]
+    opened = open_renderer(dialect.template, dialect.template_source, dialect.begin, dialect.end)
+    with opened as renderer, contextlib.suppress(NoCallsError):
+        probes = Probes(renderer)
+        return sorted({case.name for case in looking if _is_left_out(case, probes)})
+    return []
+
+
+def _looks_at_the_prompt(case: Case) -> bool:
+    return any(turn.tripwire or turn.expect.more_input for turn in case.spec.turns)
+
+
+def _needs_no_adapting(case: Case) -> bool:
+    """To fit roles, raw messages and other kinds of tools to a template is the server's job."""
+    messages = [message for turn in case.spec.turns for message in turn.history]
+    has_plain_tools = all(tool.type == "function" for tools in case.tools for tool in tools)
+    return has_plain_tools and not (case.shape or any(each.developer or each.by_api for each in messages))
+
+
+def _is_left_out(case: Case, probes: Probes) -> bool:
+    before = ""
+    with contextlib.suppress(TemplateRefusal):
+        for turn, prompt in zip(case.spec.turns, _prompts(case, probes), strict=True):
+            wire, growth = turn.tripwire, turn.expect.more_input
+            if wire and any((phrase in prompt) == bool(wire.found) for phrase in wire.phrases):
+                return True
+            if growth and len(prompt) - len(before) < growth:
+                return True
+            before = prompt
+    return False
+
+
+def _prompts(case: Case, probes: Probes) -> Iterator[str]:
+    opening = [{"role": "system", "content": case.spec.system}] if case.spec.system else []
+    messages: list[Json] = [*opening]
+    calls: list[Call] = []
+
+    def add_answer(parts: Sequence[Part]) -> None:
+        messages.append(probes.style.message(parts))
+        calls[:] = [part for part in parts if isinstance(part, Call)]
+
+    def add_results(results: Sequence[str] | None) -> None:
+        for index, (call, text) in enumerate(zip(calls, results or (), strict=False)):
+            messages.append(probes.style.result(index, call.call, text))
+
+    def add(message: Message) -> None:
+        messages.extend(
+            {"role": role, "content": text} for role in ("system", "user") if (text := getattr(message, role))
+        )
+        if message.assistant is not None:
+            add_answer(message.assistant)
+        add_results(message.results)
+
+    for turn, tools in zip(case.spec.turns, case.tools, strict=True):
+        if turn.fresh:
+            messages[:] = opening
+        add_results(turn.results)
+        for message in turn.history:
+            add(message)
+        messages.extend([{"role": "user", "content": turn.user}] if turn.user else [])
+        functions = [{"type": "function", "function": function_fields(tool)} for tool in tools]
+        yield probes.renderer.render(messages, functions, for_generation=True)
+        add_answer(turn.expected_reply)

@@ -1,0 +1,130 @@
+"""Judges the current llama-server on every chat template that llama.cpp ships, and writes docs/templates.md."""
+
+import functools
+import subprocess
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from conformance.core.errors import InputError
+from conformance.core.text import say
+from conformance.dialects.load import DIALECTS, derived_dialect
+from conformance.launch.machine import cores
+from conformance.records.results import Run
+from conformance.records.terms import PASSING, Level
+from conformance.results.causes import group_by_cause, headline
+from conformance.results.comparison import COMMON, faults_across
+from conformance.results.markdown import code, inline, table
+from conformance.results.store import load_run
+from scripts.vendored_llama_cpp import build_vendored, vendored_source
+
+ROOT = Path(__file__).parents[1]
+PLAIN_CALL = "basics/tool-call"
+PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
+
+
+@dataclass(frozen=True)
+class Row:
+    template: str
+    status: str
+    why: str = ""
+    run: Run | None = None
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--case", "cases", multiple=True, help="Run only these; then the page is printed, not written.")
+@click.option("--keep", type=Path, default=ROOT / "build" / "templates", help="Where the reports go.")
+@click.option("--reuse", is_flag=True, help="Keep the reports that are there, and judge only the rest.")
+def main(names: tuple[str, ...], cases: tuple[str, ...], keep: Path, reuse: bool) -> None:
+    """With NAMES, only the templates whose name holds one; then the page is printed."""
+    paths = sorted(
+        (vendored_source() / "models" / "templates").glob("*.jinja"), key=lambda path: path.name.lower()
+    )
+    chosen = [path for path in paths if not names or any(name in path.name for name in names)]
+    options = [f"--server-binary={build_vendored()}", *(f"--case={case}" for case in cases)]
+    with ThreadPoolExecutor(cores()) as pool:
+        page = _page(list(pool.map(functools.partial(_judge, options, keep, reuse), chosen)))
+    if names or cases:
+        click.echo(page)
+    else:
+        (ROOT / "docs" / "templates.md").write_text(page, encoding="utf-8")
+
+
+def _judge(options: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
+    try:
+        derived_dialect(path)
+    except InputError as error:
+        why = str(error).removeprefix(f"{path}: ")
+        names_calls = "tool_calls" in path.read_text(encoding="utf-8")
+        return (
+            Row(path.stem, OUR_LIMIT, why) if names_calls else Row(path.stem, NO_TOOLS, "it renders no calls")
+        )
+    folder = keep / path.stem
+    if not (reuse and folder.exists()):
+        say(f"judging {path.stem}")
+        command = [
+            "conformance",
+            "run",
+            "--runner=llama-server",
+            f"--template={path}",
+            f"--report={folder}",
+            *options,
+        ]
+        done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True, check=False)
+        if done.returncode not in (0, 1, 3):
+            raise click.ClickException(f"{path.stem} could not be judged:\n{done.stderr}")
+    run = load_run(folder)
+    wrong = [result for result in run.results if result.case == PLAIN_CALL and result.outcome not in PASSING]
+    if not wrong:
+        return Row(path.stem, PASSES, run=run)
+    return Row(
+        path.stem, SERVERS_FAULT, headline(wrong[0].musts[0]) if wrong[0].musts else wrong[0].reason, run
+    )
+
+
+def _page(rows: Sequence[Row]) -> str:
+    runs = {row.template: row.run for row in rows if row.run and row.status == PASSES}
+    common = {cause.key: cause for _, cause in faults_across(runs, share=0.75).get(COMMON, [])}
+    counts = [
+        sum(row.status == status for row in rows) for status in (PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT)
+    ]
+    version = next((run.title for run in runs.values()), "llama-server")
+
+    def cells(row: Row) -> list[str]:
+        causes = group_by_cause(row.run.results) if row.run and row.status == PASSES else []
+        own = [cause for cause in causes if cause.key[0] is Level.MUST and cause.key not in common]
+        faults = [f"{code(cause.example[1].key[:60])} in {code(cause.example[0].case)}" for cause in own]
+        dialect = row.run.target.dialect if row.run else None
+        family = code(dialect) if dialect and dialect in DIALECTS else ""
+        return [inline(row.template), family, row.status, "; ".join(faults) or inline(row.why)]
+
+    examples = [cause.example for cause in common.values()]
+    parts = [
+        "<!-- Written by `nox -s templates`. -->\n# Vendors' templates",
+        f"Each of the {len(rows)} chat templates that llama.cpp ships, as a [derived dialect](dialects.md),\n"
+        f"on {inline(version)}.\n"
+        f"{counts[0]} pass `{PLAIN_CALL}`, {counts[1]} have no tools,\n"
+        f"{counts[2]} fail by the server's fault, and {counts[3]} meet a limit of ours.",
+        "A derived format is an inference.\n"
+        "Before you report a fault, run its case with `--template`, and read the script.",
+        "## Faults with most templates",
+        table(
+            ["fault", "what", "example"],
+            ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),
+        ),
+        "## Each template",
+        table(
+            ["template", "writes calls as", f"`{PLAIN_CALL}`", "its other distinct faults, or the reason"],
+            map(cells, rows),
+        ),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    main()
