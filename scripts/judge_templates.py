@@ -24,6 +24,8 @@ from scripts.vendored_llama_cpp import build_vendored, vendored_source
 
 ROOT = Path(__file__).parents[1]
 PLAIN_CALL = "basics/tool-call"
+# Both APIs share the server's parser of a format.
+CHAT_CASES = ("*[chat-*",)
 PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
 
 
@@ -46,16 +48,16 @@ def main(names: tuple[str, ...], cases: tuple[str, ...], keep: Path, reuse: bool
         (vendored_source() / "models" / "templates").glob("*.jinja"), key=lambda path: path.name.lower()
     )
     chosen = [path for path in paths if not names or any(name in path.name for name in names)]
-    options = [f"--server-binary={build_vendored()}", *(f"--case={case}" for case in cases)]
+    build_vendored()
     with ThreadPoolExecutor(cores()) as pool:
-        page = _page(list(pool.map(functools.partial(_judge, options, keep, reuse), chosen)))
+        page = _page(list(pool.map(functools.partial(_judge, cases, keep, reuse), chosen)))
     if names or cases:
         click.echo(page)
     else:
         (ROOT / "docs" / "templates.md").write_text(page, encoding="utf-8")
 
 
-def _judge(options: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
+def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
     try:
         derived_dialect(path)
     except InputError as error:
@@ -64,27 +66,31 @@ def _judge(options: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
         return (
             Row(path.stem, OUR_LIMIT, why) if names_calls else Row(path.stem, NO_TOOLS, "it renders no calls")
         )
-    folder = keep / path.stem
+    say(f"judging {path.stem}")
+    # A server that takes no plain call may keep the model writing to its limit in every other case.
+    run = _run(path, [PLAIN_CALL], keep / "plain-call" / path.stem, reuse)
+    wrong = [result for result in run.results if result.case == PLAIN_CALL and result.outcome not in PASSING]
+    if not wrong:
+        return Row(path.stem, PASSES, run=_run(path, cases or CHAT_CASES, keep / path.stem, reuse))
+    return Row(
+        path.stem, SERVERS_FAULT, headline(wrong[0].musts[0]) if wrong[0].musts else wrong[0].reason, run
+    )
+
+
+def _run(template: Path, cases: Sequence[str], folder: Path, reuse: bool) -> Run:
     if not (reuse and folder.exists()):
-        say(f"judging {path.stem}")
+        options = [f"--server-binary={build_vendored()}", f"--template={template}", f"--report={folder}"]
         command = [
             "conformance",
             "run",
             "--runner=llama-server",
-            f"--template={path}",
-            f"--report={folder}",
             *options,
+            *(f"--case={case}" for case in cases),
         ]
         done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1, 3):
-            raise click.ClickException(f"{path.stem} could not be judged:\n{done.stderr}")
-    run = load_run(folder)
-    wrong = [result for result in run.results if result.case == PLAIN_CALL and result.outcome not in PASSING]
-    if not wrong:
-        return Row(path.stem, PASSES, run=run)
-    return Row(
-        path.stem, SERVERS_FAULT, headline(wrong[0].musts[0]) if wrong[0].musts else wrong[0].reason, run
-    )
+            raise click.ClickException(f"{template.stem} could not be judged:\n{done.stderr}")
+    return load_run(folder)
 
 
 def _page(rows: Sequence[Row]) -> str:
@@ -113,6 +119,7 @@ def _page(rows: Sequence[Row]) -> str:
         "A derived format is an inference.\n"
         "Before you report a fault, run its case with `--template`, and read the script.",
         "## Faults with most templates",
+        "The faults are those of the cases on the chat API.",
         table(
             ["fault", "what", "example"],
             ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),

@@ -67,6 +67,7 @@ def _unwritable(script: Sequence[Part], dialect: Dialect) -> Iterator[str]:
             yield f"does not write {cut.inside!r}, where the case cuts"
         elif (
             dialect.calls.end
+            and dialect.calls.call.endswith("$arguments")
             and not isinstance(part, Call)
             and any(isinstance(p, Call) for p in script[:index])
         ):

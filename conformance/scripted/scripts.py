@@ -65,7 +65,7 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
             pieces = _contrary(write(tried, dialect, thinking), pieces)
         versions[lacking] = tuple(pieces)
     if wire := turn.tripwire:
-        wired = {PromptFlag(f"phrase {p}", is_tripwire=True): _spellings_of(p, dialect) for p in wire.phrases}
+        wired = {PromptFlag(f"phrase {p}", is_tripwire=True): spellings_of(p, dialect) for p in wire.phrases}
         flags |= wired
         tripped = dict.fromkeys(versions, _sentence(TRIPPED, dialect, thinking))
         with_phrases, without = (tripped, versions) if wire.found else (versions, tripped)
@@ -170,7 +170,7 @@ def _namespace_flags(turn: TurnSpec, tools: Sequence[Tool]) -> dict[PromptFlag, 
     return flags
 
 
-def _spellings_of(phrase: str, dialect: Dialect) -> set[str]:
+def spellings_of(phrase: str, dialect: Dialect) -> set[str]:
     before, closes, after = phrase.partition(END_OF_TURN)
     if not closes:
         return {phrase}

@@ -182,6 +182,8 @@ class _Layout:
         for size, token in enumerate(window, 1):
             before, after = b"".join(window[:size]), window[size:]
             like_prompt = self.prompt_end.ending.endswith(before) or before.endswith(self.prompt_end.ending)
+            # Where the prompt ends in one token, the user's last words come before it, and no script has those.
+            like_prompt &= size == 1 or token != self.prompt_end.ending
             if token == self.prompt_end.last_token and like_prompt and (not after or after in self.futures):
                 return True
         return False

@@ -11,6 +11,7 @@ from conformance.dialects.renderer import TemplateRefusal, open_renderer
 from conformance.protocol.openai import function_fields
 from conformance.records.case import Message
 from conformance.records.script import Call, Part
+from conformance.scripted.scripts import spellings_of
 
 
 def unseen_cases(cases: Sequence[Case], dialect: Dialect) -> list[str]:
@@ -18,12 +19,14 @@ def unseen_cases(cases: Sequence[Case], dialect: Dialect) -> list[str]:
     opened = open_renderer(dialect.template, dialect.template_source, dialect.begin, dialect.end)
     with opened as renderer, contextlib.suppress(NoCallsError):
         probes = Probes(renderer)
-        return sorted({case.name for case in looking if _is_left_out(case, probes)})
+        return sorted({case.name for case in looking if _is_left_out(case, dialect, probes)})
     return []
 
 
 def _looks_at_the_prompt(case: Case) -> bool:
-    return any(turn.tripwire or turn.expect.more_input for turn in case.spec.turns)
+    """With no user's message, the cue itself may be in a message that the template drops."""
+    turns = case.spec.turns
+    return any(turn.tripwire or turn.expect.more_input for turn in turns) or turns[0].user is None
 
 
 def _needs_no_adapting(case: Case) -> bool:
@@ -33,12 +36,16 @@ def _needs_no_adapting(case: Case) -> bool:
     return has_plain_tools and not (case.shape or any(each.developer or each.by_api for each in messages))
 
 
-def _is_left_out(case: Case, probes: Probes) -> bool:
+def _is_left_out(case: Case, dialect: Dialect, probes: Probes) -> bool:
     before = ""
     with contextlib.suppress(TemplateRefusal):
         for turn, prompt in zip(case.spec.turns, _prompts(case, probes), strict=True):
             wire, growth = turn.tripwire, turn.expect.more_input
-            if wire and any((phrase in prompt) == bool(wire.found) for phrase in wire.phrases):
+            held = [
+                any(text in prompt for text in spellings_of(each, dialect))
+                for each in (wire.phrases if wire else ())
+            ]
+            if (wire and bool(wire.found) in held) or (turn.cue_phrase or "") not in prompt:
                 return True
             if growth and len(prompt) - len(before) < growth:
                 return True

@@ -1,6 +1,6 @@
 """Qwen3-Coder and Qwen3.5: `<tool_call><function=NAME><parameter=KEY>VALUE</parameter>...`."""
 
-from ..conversation import Tool
+from ..conversation import Json, Tool
 from ..grammar import GAP, Grammar, either, literal
 from .base import Dialect
 from .scanner import Scanner, Sink, Step
@@ -14,6 +14,13 @@ _VALUE_ENDS = ("\n</parameter>", "</parameter>", "\n</function>")
 
 class QwenXml(Dialect):
     opener = "<tool_call>"
+
+    def adapt(self, messages: list[Json]) -> list[Json]:
+        """Qwen3.5's template demands a user's message."""
+        if any(message["role"] == "user" for message in messages):
+            return messages
+        opening = sum(message["role"] == "system" for message in messages[:1])
+        return [*messages[:opening], {"role": "user", "content": " "}, *messages[opening:]]
 
     def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
         yield from source.space()
