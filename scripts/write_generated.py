@@ -66,7 +66,9 @@ def _schema(model: type[BaseModel]) -> str:
 def _descriptions(model_name: str) -> dict[str, str]:
     """The docstring under each field. pydantic can read these itself, but would then do so at every start."""
     modules = [module for name, module in sys.modules.items() if name.startswith("conformance.records.")]
-    model = next(getattr(module, model_name) for module in modules if hasattr(module, model_name))
+    model = next((getattr(module, model_name) for module in modules if hasattr(module, model_name)), None)
+    if model is None:
+        return {}  # A dialect's models give their own.
     descriptions = {}
     for owner in (each for each in reversed(model.__mro__) if issubclass(each, (StoredModel, Spec))):
         (node,) = ast.parse(inspect.getsource(owner)).body

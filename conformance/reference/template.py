@@ -1,6 +1,7 @@
 """Render the GGUF's chat template in a sandbox."""
 
 import json
+import re
 from datetime import datetime
 from typing import Any, NoReturn
 
@@ -17,6 +18,8 @@ from .vocabulary import Vocabulary
 
 class ChatTemplate:
     def __init__(self, source: str, dialect: Dialect, vocabulary: Vocabulary) -> None:
+        # This tag of transformers only marks what was trained on.
+        source = re.sub(r"{%(-?) *(?:end)?generation *(-?)%}", r"{#\1 \2#}", source)
         environment = SandboxedEnvironment(
             trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
         )

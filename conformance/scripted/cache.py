@@ -42,6 +42,8 @@ def cached_model(cases: Sequence[Case], dialect: Dialect) -> Path:
 
 def _key(cases: Sequence[Case], dialect: Dialect) -> str:
     texts = [catalog_digest(cases), scripts_digest(cases, dialect), dialect.template_source]
+    # These are in the handshake or the vocabulary.
+    texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens)]
     digest = hashlib.sha256("\0".join([*texts, *sentences()]).encode())
     compiler = Path(__file__).parent
     for module in sorted([*compiler.glob("*.py"), *compiler.with_name("dialects").glob("*.py")]):

@@ -1,11 +1,12 @@
 import click
 
-from scripts.benchmark import catalogue, inference, scaling, start
+from scripts.benchmark import catalogue, inference, scaling, start, template
 
 PARTS = {
     "catalogue": catalogue.measure,
     "start": start.measure,
     "scaling": scaling.measure,
+    "template": template.measure,
     "inference": inference.measure,
 }
 

@@ -133,8 +133,9 @@ def test_the_digest_follows_the_scripts_alone(tmp_path):
 def test_a_model_is_compiled_once_however_its_template_was_saved(tmp_path):
     cases = make_cases(tmp_path, a=one_turn(ASK, "Yes."))
     source = load_dialect("hermes").template.read_text()
+    (tmp_path / "t.jinja").write_text(source)
+    path = cached_model(cases, "hermes", tmp_path / "t.jinja")
     (tmp_path / "t.jinja").write_text(source, encoding="utf-8-sig", newline="\r\n")
-    path = cached_model(cases, "hermes")
     path.write_bytes(b"not rebuilt")
     assert cached_model(cases, "hermes", tmp_path / "t.jinja").read_bytes() == b"not rebuilt"
     (tmp_path / "t.jinja").write_text(source + "\n")
