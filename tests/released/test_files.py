@@ -1,4 +1,4 @@
-"""The second promise: what a release stored still opens, whole. The files are as commit 8cbad25 wrote them."""
+"""The second promise: what a release stored still opens, whole. The files are as each format's first commit wrote them."""
 
 import json
 import lzma
@@ -8,6 +8,8 @@ from pathlib import Path
 from conformance import judge_saved, run_suite
 from conformance.catalog.load import load_catalog
 from conformance.core.yamlfile import load_yaml
+from conformance.dialects.file import dialect_toml
+from conformance.dialects.load import load_dialect
 from conformance.engine.snapshots import snapshot_file, transcript
 from conformance.judge.controls import decoded_steps
 from conformance.launch.runner import load_runner
@@ -97,3 +99,8 @@ def test_a_baseline_of_format_2(tmp_path):
     path = FILES.with_name("format-2") / "baseline.yaml"
     Baseline.load(path).save(tmp_path / "again.yaml")
     assert load_yaml(tmp_path / "again.yaml").data == load_yaml(path).data
+
+
+def test_a_dialect():
+    stored = tomllib.loads((FILES / "dialect.toml").read_text())
+    assert lost(stored, tomllib.loads(dialect_toml(load_dialect(str(FILES / "dialect.toml"))))) == []
