@@ -40,6 +40,11 @@ def _path(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
+def _program(text: str) -> Path:
+    """A bare word that names no file stays as it is, since it may be a version."""
+    return Path(text) if "/" not in text and not _path(text).exists() else _path(text)
+
+
 def _word(text: str) -> str:
     return text.strip().lower()
 
@@ -93,7 +98,9 @@ class RunOptions:
     api_key_header: str | None = _one("NAME", "send the key in this header, such as Azure's api-key")
     header: tuple[str, ...] = _many("K:V", "a header for every request; its value reaches no output")
     runner: str | None = _one("NAME", "build, start and judge this server; a name or a TOML file")
-    server_binary: Path | None = _one("PATH", "the runner's program", _path)
+    server_binary: Path | None = _one(
+        "PATH", "the runner's program, or the version of an installed one", _program
+    )
     server_arg: tuple[str, ...] = _many(
         "ARG", "one more argument for the runner's server, as --server-arg=ARG"
     )

@@ -65,4 +65,4 @@ def _fault_in(call: Call, tools: Sequence[Tool]) -> str | None:
     if tool is None:
         return f"{call.call} is not among the tools that this turn offers"
     fault = violation(call.arguments, tool.parameters)
-    return fault and f"the arguments break the tool's schema: {fault}"
+    return f"the arguments break the tool's schema: {fault.message}" if fault else None

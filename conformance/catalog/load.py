@@ -1,5 +1,6 @@
 """Finds, validates and expands the cases of a folder."""
 
+import functools
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from conformance.catalog.checks import check_case, check_names
 from conformance.catalog.library import YAML_SUFFIXES, Library
 from conformance.catalog.parameters import combinations
 from conformance.core.errors import InputError
+from conformance.core.jsonvalues import Json
 from conformance.core.paths import CASES
 from conformance.core.yamlfile import Document, load_yaml
 from conformance.records.case import CaseSpec
@@ -34,6 +36,16 @@ def _load(folders: Sequence[Path]) -> list[Case]:
                 if cases.setdefault(case.id, case) is not case:
                     raise InputError(f"{path}: {case.id} is defined twice, first in {cases[case.id].path}")
     return list(cases.values())
+
+
+def build_cases(name: str, data: Json) -> list[Case]:
+    """As if `data` had been read from the file NAME.yaml."""
+    return list(_expand(name, Document.without_file(Path(f"{name}.yaml"), data), _shipped_library()))
+
+
+@functools.cache
+def _shipped_library() -> Library:
+    return Library(CASES)
 
 
 def catalog_digest(cases: Sequence[Case]) -> str:

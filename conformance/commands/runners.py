@@ -5,7 +5,7 @@ import click
 from conformance.core.errors import LaunchError
 from conformance.launch import Runner, load_runner
 from conformance.launch.build import needs_compiling
-from conformance.launch.machine import find_binary, missing_tools, probe, wrong_system
+from conformance.launch.machine import find_binary, installed_builds, missing_tools, probe, wrong_system
 from conformance.launch.runner import shipped_runners
 
 _SOFTWARE_DEVICES = ("llvmpipe", "swiftshader")
@@ -31,6 +31,8 @@ def _status(runner: Runner) -> list[str]:
             lines.append(f"installed: {find_binary(runner.binary)}")
         except LaunchError as error:
             lines.append(f"missing: {error}")
+        if builds := installed_builds(runner.binary):
+            lines.append(f"builds: {', '.join(builds)}")
     if runner.build and needs_compiling(runner):
         lines += [f"missing: {tool}" for tool in missing_tools(runner.build)] or ["builds on first use"]
     elif runner.build:

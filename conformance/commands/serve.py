@@ -2,7 +2,6 @@
 
 import contextlib
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +12,12 @@ from conformance.core.signals import stopping_on_signals
 from conformance.core.text import say
 from conformance.engine.target import launch_of
 from conformance.launch import Supervisor, Watch
-from conformance.options import OPTIONS, RunOptions, flag_of
-
-
-def _shared_option(name: str) -> Callable[[Any], Any]:
-    option = OPTIONS[name]
-    return click.option(flag_of(name), metavar=option.metavar, help=option.help, multiple=option.many)
+from conformance.options import RunOptions
+from conformance.terminal.flags import SERVER, run_options
 
 
 @click.command("serve")
-@_shared_option("runner")
-@_shared_option("dialect")
-@_shared_option("template")
-@_shared_option("cases")
-@_shared_option("gguf")
-@_shared_option("server_binary")
-@_shared_option("server_arg")
+@run_options(*SERVER, "cases", "gguf")
 @click.option(
     "--port", type=click.IntRange(0, 65535), required=True, help="On 127.0.0.1; 0 picks a free one."
 )

@@ -1,5 +1,6 @@
 """What can go wrong that a user can fix. Each is shown as its message, with no traceback."""
 
+from collections.abc import Collection
 from enum import IntEnum
 
 
@@ -12,6 +13,11 @@ class ExitCode(IntEnum):
     COULD_NOT_JUDGE = 3
     BAD_INPUT = 4
     NOTHING_SELECTED = 5
+
+
+def worst_exit_code(codes: Collection[int | None]) -> ExitCode:
+    worst_first = (ExitCode.INTERRUPTED, ExitCode.SERVER_FAILED, ExitCode.COULD_NOT_JUDGE)
+    return next((code for code in worst_first if code in codes), ExitCode.OK)
 
 
 class ConformanceError(Exception):
@@ -32,6 +38,10 @@ class NothingSelectedError(InputError):
 
 class EndpointError(ConformanceError):
     """The endpoint cannot be judged: it is dead, refuses the key, or lacks the model."""
+
+
+class OtherScriptsError(EndpointError):
+    """The endpoint's scripted model was built from other cases."""
 
 
 class ScriptError(ConformanceError):

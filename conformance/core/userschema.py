@@ -1,9 +1,26 @@
 """Validation against a schema that came from a case or a request, and so may itself be wrong."""
 
-from typing import Any
+from typing import Any, NamedTuple
+
+# The formats that OpenAI enforces and that jsonschema checks with no further package.
+_FORMATS = ("date", "email", "ipv4", "ipv6", "uuid")
+# A server enforces the keywords of one group together, or none of them.
+_KEYWORD_GROUPS = {
+    "number bounds": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
+    "length bounds": ("minLength", "maxLength"),
+    "item bounds": ("minItems", "maxItems"),
+    "property bounds": ("minProperties", "maxProperties"),
+    "": ("type", "enum", "required", "additionalProperties"),
+}
 
 
-def violation(value: Any, schema: Any) -> str | None:
+class Violation(NamedTuple):
+    message: str
+    keyword: str
+    """The keyword's group; empty for those that give a value its structure."""
+
+
+def violation(value: Any, schema: Any, check_formats: bool = False) -> Violation | None:
     """Why `value` breaks `schema`. None if it does not, or if the schema cannot be applied."""
     if not isinstance(schema, dict):
         return None
@@ -11,10 +28,17 @@ def violation(value: Any, schema: Any) -> str | None:
     import jsonschema
     import referencing
 
+    formats = jsonschema.FormatChecker(_FORMATS) if check_formats else None
     try:
         # An empty registry keeps a `$ref` from reaching the network.
-        validator = jsonschema.Draft202012Validator(schema, registry=referencing.Registry())
+        validator = jsonschema.Draft202012Validator(
+            schema, registry=referencing.Registry(), format_checker=formats
+        )
         error = next(validator.iter_errors(value), None)
     except Exception:  # A malformed schema can raise anything.
         return None
-    return None if error is None else f"{error.json_path}: {error.message[:200]}"
+    if error is None:
+        return None
+    keyword = str(error.validator)
+    group = next((name for name, keywords in _KEYWORD_GROUPS.items() if keyword in keywords), keyword)
+    return Violation(f"{error.json_path}: {error.message[:200]}", group)

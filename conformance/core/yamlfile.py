@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import pydantic
 import yaml
@@ -20,7 +20,7 @@ Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 _WORDS = {"true": True, "false": False, "null": None, "": None}
 _NUMBER_LIKE = re.compile(r"[-+]?(0[xob][0-9a-f_]+|\.inf|\.nan|(\d[\d_]*(\.\d*)?|\.\d+)(e[-+]?\d+)?)", re.I)
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,99})(\.\d+)?(e[-+]\d{2,3})?")
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -29,6 +29,11 @@ class Document:
     path: Path
     data: Any
     root: yaml.Node
+
+    @classmethod
+    def without_file(cls, path: Path, data: Any) -> Self:
+        """For data that was made or read otherwise. Its errors name the field, and the first line."""
+        return cls(path, data, yaml.MappingNode("", [], yaml.Mark("", 0, 0, 0, None, 0)))
 
     def error(self, location: Location, message: str) -> InputError:
         """Steps of `location` that the file lacks are skipped for the line; a missing last one is still named."""

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from typing import Any
 
 from conformance.dialects.dialect import Calls, Nested
@@ -20,6 +21,7 @@ _SPACING: dict[str, dict[str, Any]] = {
     "compact": {"separators": (",", ":")},
     "indented": {"indent": 2},
 }
+_STRING_OR_FRACTION = re.compile(r'"(?:[^"\\]|\\.)*"|(-?\d+\.\d++(?!e))')
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
 
 
@@ -30,8 +32,16 @@ def type_of(value: Any) -> str:
 def json_text(value: Any, form: Calls, how: Write) -> str:
     spacing = "compact" if form.compact and how.spacing == "spaced" else how.spacing
     text = json.dumps(value, ensure_ascii=how.escape == "ascii", **_SPACING[spacing])
+    if how.escape == "slashes":
+        text = text.replace("/", "\\/")
+    if how.numbers != "shortest":
+        text = _STRING_OR_FRACTION.sub(lambda found: _respelt(found[0], how) if found[1] else found[0], text)
     # Half a surrogate pair has no UTF-8, but JSON can spell it.
     return text.encode(errors="backslashreplace").decode()
+
+
+def _respelt(number: str, how: Write) -> str:
+    return f"{Decimal(number):E}".replace("+", "") if how.numbers == "exponent" else f"{number}0"
 
 
 def argument_form(value: Any, form: Calls) -> str:

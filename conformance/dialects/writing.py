@@ -3,13 +3,13 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from conformance.dialects.dialect import Dialect, Frame, ReasoningFrame
 from conformance.dialects.probes import call_id
 from conformance.dialects.template import Thinking
 from conformance.dialects.values import argument_form, json_text, spelling
-from conformance.records.script import Call, Cut, Part, Raw, Reasoning, Text, Write
+from conformance.records.script import Call, Cut, Part, Raw, Reasoning, Slip, Text, Write
 
 # In bytes. llama-cpp-python's server drops any longer token from its output.
 LONGEST_TOKEN = 32
@@ -22,6 +22,8 @@ class Piece:
     data: bytes
     special: bool = False
     """One of the dialect's own tokens."""
+    is_markup: bool = field(default=False, compare=False)
+    """The format's own, and no part of a value."""
     firm: bool = False
     """A token has to end here."""
     otherwise: tuple[tuple["Piece", ...], ...] = ()
@@ -58,7 +60,10 @@ def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piec
         pieces = [*_fixed(opener, dialect), *_value(part.text, part.write), *_fixed(closer, dialect)]
     else:
         pieces = _call(parts, index, part, dialect)
-    return _cut(pieces, part.write.cut) if part.write.cut else pieces
+    how = part.write
+    pieces = _with_slip(pieces, how.slip) if how.slip else pieces
+    pieces = _of_one_size(pieces, how.split) if isinstance(how.split, int) else pieces
+    return _cut(pieces, how.cut) if how.cut else pieces
 
 
 def joined(pieces: Sequence[Piece]) -> bytes:
@@ -96,21 +101,21 @@ def _call(parts: Sequence[Part], index: int, call: Call, dialect: Dialect) -> li
 
 
 def _fill(form: str, fields: dict[str, list[Piece]], dialect: Dialect, how: Write) -> Iterator[Piece]:
-    for text, field in itertools.zip_longest(*[iter(_PLACEHOLDER.split(form))] * 2):
+    for text, name in itertools.zip_longest(*[iter(_PLACEHOLDER.split(form))] * 2):
         for piece in _fixed(text, dialect):
-            finely = how.split.startswith("every") and not piece.special
+            finely = how.split in ("every-character", "every-byte") and not piece.special
             yield from _value(piece.data.decode(), how) if finely else [piece]
-        yield from fields.get(field) or () if field else ()
+        yield from fields.get(name) or () if name else ()
 
 
 def _fixed(text: str, dialect: Dialect) -> list[Piece]:
-    return [Piece(run.encode(), run in dialect.special) for run in dialect.split(text)]
+    return [Piece(run.encode(), run in dialect.special, is_markup=True) for run in dialect.split(text)]
 
 
 def _value(text: str, how: Write) -> list[Piece]:
     if how.split == "every-byte":
         return [Piece(bytes([byte])) for byte in text.encode()]
-    if how.split == "words":
+    if how.split == "words" or isinstance(how.split, int):
         return [piece for word in _WORD.findall(text) for piece in _short_pieces(word)]
     return [Piece(run.encode()) for run in ([text] if how.split == "whole" else text) if run]
 
@@ -123,6 +128,24 @@ def _short_pieces(text: str) -> Iterator[Piece]:
             data = b""
         data += character
     yield Piece(data)
+
+
+def _with_slip(pieces: list[Piece], slip: Slip) -> list[Piece]:
+    if not (places := [at for at, piece in enumerate(pieces) if piece.is_markup and piece.data.strip()]):
+        return pieces
+    at = places[slip.marker % len(places)]
+    before, marker, after = pieces[:at], pieces[at], pieces[at + 1 :]
+    if slip.mistake == "late":
+        return [*before, *after[:1], marker, *after[1:]]
+    return [*before, marker, marker, *after] if slip.mistake == "repeated" else [*before, *after]
+
+
+def _of_one_size(pieces: list[Piece], size: int) -> list[Piece]:
+    resized: list[Piece] = []
+    for special, group in itertools.groupby(pieces, key=lambda piece: piece.special):
+        data = joined(run := list(group))
+        resized += run if special else [Piece(data[at : at + size]) for at in range(0, len(data), size)]
+    return resized
 
 
 def _cut(pieces: list[Piece], cut: Cut) -> list[Piece]:

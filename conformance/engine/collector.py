@@ -9,18 +9,16 @@ from conformance.apis import APIS, api_named
 from conformance.catalog.load import catalog_digest
 from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.files import check_writable
-from conformance.engine.commands import rerun_command, serve_command
+from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
 from conformance.engine.selection import Selection, load_baseline
+from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext
 from conformance.launch.state import Watch
 from conformance.options import RunOptions
 from conformance.records.results import Gate, Result, Run
 from conformance.records.terms import CONCLUSIVE, Outcome
 from conformance.results.store import RunningResults, check_report_folder, save_recording, save_run
-from conformance.wire.client import is_out_of_quota
-
-FAILURES_IN_A_ROW = 5
 
 
 class Collector:
@@ -29,7 +27,7 @@ class Collector:
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._results: dict[str, Result] = {}
         self._file: RunningResults | None = None
-        self._tokens = self._unreachable = self._turned_away = 0
+        self._limits = StopConditions(options.budget)
         self.problems: list[str] = []
         self.stop_reason: str | None = None
         if options.report:
@@ -44,6 +42,10 @@ class Collector:
         if self._options.report and self._file is None:
             self._file = RunningResults(self._options.report, self._assemble(partial=True))
 
+    def continue_on(self, context: RunContext) -> None:
+        """The same server, started again with another model."""
+        self._context = context.model_copy(update={"left_out": self._context.left_out | context.left_out})
+
     def add(self, finished: CaseFinished) -> None:
         result = finished.result
         if self._options.report and self._file:
@@ -52,23 +54,13 @@ class Collector:
             )
             self._file.add(result)
         self._results[result.id] = result
-        self._tokens += finished.tokens_spent
-        self._unreachable = self._unreachable + 1 if result.unreachable else 0
-        exchanges = [step.exchange for attempt in finished.recording.attempts for step in attempt.steps]
-        if exchanges:
-            self._turned_away = self._turned_away + 1 if exchanges[-1].status in (401, 403, 429) else 0
-        budget = self._options.budget
-        if budget and self._tokens >= budget:
-            self._stop(f"the budget of {budget:,} tokens is used up")
-        elif any(map(is_out_of_quota, exchanges)):
-            self._stop("the endpoint's quota is used up")
-        elif self._unreachable >= FAILURES_IN_A_ROW:
-            self._stop("the endpoint stopped answering")
-        elif self._turned_away >= FAILURES_IN_A_ROW:
-            self._stop("the endpoint keeps refusing the key, or keeps limiting the rate")
+        self._limits.add(finished)
+        if self._limits.stop_reason and not self.stop_reason:
+            self.stop_reason = self._limits.stop_reason
+            self.problems.append(self.stop_reason)
 
     def finish(self, stopped_early: bool, interrupted: bool = False) -> Run:
-        self._note_unexplained_crash()
+        self.note_unexplained_crash()
         partial = interrupted or stopped_early
         run = self._assemble(partial)
         gate = self._gate(run)
@@ -89,12 +81,7 @@ class Collector:
             update={"losses": [*gate.losses, *(f"the server has no {path}" for path in absent)]}
         )
 
-    def _stop(self, reason: str) -> None:
-        if self.stop_reason is None:
-            self.stop_reason = reason
-            self.problems.append(reason)
-
-    def _note_unexplained_crash(self) -> None:
+    def note_unexplained_crash(self) -> None:
         context = self._context
         blamed = any("server.alive" in result.failed_rules for result in self._results.values())
         if (
@@ -114,9 +101,7 @@ class Collector:
             suite_version=__version__,
             sdk_versions=sdk_versions(),
             catalog_digest=catalog_digest(self._selection.catalog),
-            rerun=rerun_command(options, target),
-            api_key_env=options.api_key_env,
-            serve=serve_command(options, target.url),
+            **commands_of(options, target),
             partial=partial,
             not_run=[case.id for case in not_run],
             needed_not_run={case.id: case.needed_by for case in not_run if case.needed_by},

@@ -1,13 +1,31 @@
 """The command lines that repeat a run."""
 
 import shlex
+from typing import Any
 
 import httpx
 
+from conformance.launch.runner import load_runner
+from conformance.launch.script import MODEL_FILE, server_script
 from conformance.options import RunOptions, flag_of
 from conformance.records.results import Target
 
 _TO_START = ("runner", "server_binary", "dialect", "template", "gguf", "cases", "server_arg")
+
+
+def commands_of(options: RunOptions, target: Target) -> dict[str, Any]:
+    """The fields of a run that say how to repeat it."""
+    commands = {
+        "rerun": rerun_command(options, target),
+        "api_key_env": options.api_key_env,
+        "serve": serve_command(options, target.url),
+    }
+    if options.runner and target.dialect and not options.gguf:
+        runner, port = load_runner(options.runner), httpx.URL(target.url).port or 80
+        words = [*_words(options, "dialect", "template", "cases"), "-o", MODEL_FILE]
+        commands["model_command"] = shlex.join(["conformance", "model", *words])
+        commands["server_script"] = server_script(runner, target.dialect, port, options.server_arg)
+    return commands
 
 
 def rerun_command(options: RunOptions, target: Target) -> str:

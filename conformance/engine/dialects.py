@@ -3,15 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from conformance.core.errors import ExitCode, InputError
+from conformance.core.errors import ExitCode, InputError, worst_exit_code
 from conformance.dialects.dialect import Dialect
 from conformance.dialects.load import DIALECTS, choose_dialect, load_dialect, names_a_file
 from conformance.launch.runner import load_runner
 from conformance.options import RunOptions
 from conformance.records.results import Run
 from conformance.results.store import RESULTS_FILE
-
-_WORST_FIRST = (ExitCode.INTERRUPTED, ExitCode.SERVER_FAILED, ExitCode.COULD_NOT_JUDGE, ExitCode.OK)
 
 
 class Runs(Run):
@@ -25,6 +23,13 @@ def dialect_of(options: RunOptions) -> Dialect:
     if len(names := _names(options)) > 1:
         raise InputError("one model speaks one dialect; give one --dialect here")
     return choose_dialect(next(iter(names), None), next(iter(options.template), None))
+
+
+def named_dialects(options: RunOptions) -> list[Dialect]:
+    """Empty where the options name none."""
+    if options.template:
+        return [dialect_of(options)]
+    return [load_dialect(name) for name in _names(options)]
 
 
 def by_dialect(options: RunOptions) -> dict[str, RunOptions]:
@@ -69,7 +74,7 @@ def combine(runs: Mapping[str, Run], problems: Sequence[str] = ()) -> Runs:
         target=first.target.model_copy(update={"dialect": None}),
         partial=bool(problems) or any(run.partial for run in runs.values()),
         problems=[*problems, *(f"{name}: {each}" for name, run in runs.items() for each in run.problems)],
-        exit_code=next(code for code in _WORST_FIRST if code in codes or code is ExitCode.OK),
+        exit_code=worst_exit_code(codes),
         results=[result for run in runs.values() for result in run.results],
         by_dialect=dict(runs),
     )

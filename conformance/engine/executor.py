@@ -5,6 +5,7 @@ import functools
 import math
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from conformance.apis import api_named, decode_exchange
 from conformance.catalog.case import Case
@@ -24,6 +25,9 @@ from conformance.records.exchange import Ending
 from conformance.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.records.results import Result
 from conformance.records.terms import Level
+
+if TYPE_CHECKING:
+    from conformance.scripted.counts import TokenCounts
 
 CRASH_GRACE_SECONDS = 1.0
 _OF_THE_REPLY = (
@@ -54,6 +58,7 @@ class CaseExecutor:
         self._lock = lock
         self._snapshots = context.snapshots(options)
         self._controls: dict[str, RecordedStep] = {}
+        self._counts: dict[str, TokenCounts] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
         supported, mode = case.api in self._context.apis, self._context.target.mode
@@ -88,10 +93,12 @@ class CaseExecutor:
             # One that failed is tried again, since the cause may have passed.
             if not decode_exchange(self._controls[control.id].exchange).served:
                 del self._controls[control.id]
-        result = judge(recording)
-        if self._context.dialect and _depends_on_the_script(result):
+        # The rules on twins and on irregular output need the script's tokens before they can say anything.
+        result = None if any(turn.twin or turn.expect.keeps for turn in case.spec.turns) else judge(recording)
+        if self._context.dialect and (result is None or _depends_on_the_script(result)):
             recording = self._with_script_facts(case, recording)
-            result = judge(recording)
+            result = None
+        result = result or judge(recording)
         return CaseFinished(
             result=result.model_copy(update={"agreed": case.agreed}), recording=recording, tokens_spent=spent
         )
@@ -102,13 +109,17 @@ class CaseExecutor:
         context = self._context
         assert context.dialect
         assert context.handshake
-        counts = TokenCounts(context.dialect, context.handshake, context.handshake_tokens.get(case.api))
+        if case.api not in self._counts:
+            counted_tokens = context.handshake_tokens.get(case.api)
+            self._counts[case.api] = TokenCounts(context.dialect, context.handshake, counted_tokens)
+        counts = self._counts[case.api]
 
         def counted(step: RecordedStep) -> RecordedStep:
             turn = step.expected.turn or 0
             facts = {
                 "script": counts.text_of(case, turn),
                 "script_tokens": counts.of_turn(case, turn),
+                "written_tokens": counts.written(case, turn),
                 "spells_a_marker": counts.spells_a_marker(case, turn),
             }
             return step.model_copy(update={"expected": step.expected.model_copy(update=facts)})

@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from conformance.core.cache import Progress
@@ -15,10 +15,10 @@ from conformance.core.errors import (
 )
 from conformance.engine.collector import Collector
 from conformance.engine.dialects import by_dialect, combine
-from conformance.engine.events import RunEvent, RunFinished, RunStarted
+from conformance.engine.events import CaseFinished, RunEvent, RunFinished, RunStarted
 from conformance.engine.executor import CaseExecutor
 from conformance.engine.selection import NOTHING_SELECTED, Selection
-from conformance.engine.target import open_target
+from conformance.engine.target import RunContext, open_target
 from conformance.options import RunOptions
 from conformance.records.results import Run
 
@@ -62,22 +62,34 @@ def run_events(options: RunOptions, progress: Progress) -> Generator[RunEvent, N
 
 def _events_of_one(options: RunOptions, progress: Progress) -> Generator[RunEvent, None, Run]:
     selection = Selection(options)
-    with open_target(options, selection.catalog, progress) as context:
+    models = selection.by_model()
+    with contextlib.ExitStack() as server:
+        context = server.enter_context(open_target(options, models[0][0], progress))
         if not (cases := context.playable(selection.chosen, options)):
             raise NothingSelectedError(NOTHING_SELECTED)
         selection.baseline.apply_to(context.target, options.update_baseline)
-        executor, collector = CaseExecutor(options, context), Collector(options, selection, context)
+        collector = Collector(options, selection, context)
+
+        def play_all(context: RunContext) -> Iterator[CaseFinished]:
+            for number, (held, chosen) in enumerate(models):
+                if number:
+                    collector.note_unexplained_crash()
+                    server.close()
+                    context = server.enter_context(open_target(options, held, progress))
+                    collector.continue_on(context)
+                yield from map(CaseExecutor(options, context).execute, context.playable(chosen, options))
+
         yield RunStarted(options, context.target, cases, selection.baseline)
         collector.start()
-        interrupted, done = False, 0
+        interrupted, stopped_early = False, True
         try:
-            for case in cases:
-                finished = executor.execute(case)
+            for done, finished in enumerate(play_all(context), 1):
                 collector.add(finished)
-                done += 1
                 yield finished
-                if collector.stop_reason:
+                if collector.stop_reason and done < len(cases):
                     break
+            else:
+                stopped_early = False
         except KeyboardInterrupt:
             interrupted = True
         except ConformanceError as error:  # Such as a server that cannot be started again.
@@ -85,6 +97,6 @@ def _events_of_one(options: RunOptions, progress: Progress) -> Generator[RunEven
         except BaseException:
             collector.finish(stopped_early=True, interrupted=True)
             raise
-        run = collector.finish(done < len(cases), interrupted)
+        run = collector.finish(stopped_early, interrupted)
         yield RunFinished(run)
         return run

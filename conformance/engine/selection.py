@@ -1,5 +1,6 @@
 """The cases and the baseline that a run's options name."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from conformance.apis import api_named
@@ -13,6 +14,8 @@ from conformance.profiles import PROFILES
 from conformance.results.baseline import Baseline
 from conformance.rulebook.rule import RULES
 
+# A token takes longer the more scripts a model holds.
+CASES_A_MODEL = 500
 NOTHING_SELECTED = (
     "no case was selected; costly cases need --costly on a real model, "
     "and a dialect leaves out what it cannot say"
@@ -29,14 +32,10 @@ class Selection:
         for name in options.client:
             if not any(_names_driver(name, driver) for driver in drivers):
                 raise InputError(f"no task is written for the client {name}; there are: {', '.join(drivers)}")
-        for name in options.case:
-            if not any(_names_case(name, case) for case in self.catalog):
-                raise InputError(f"no case is named {name}; `conformance list` shows them")
+        wanted = {case.id for case in cases_named(self.catalog, options.case)}
         self.applicable = [case for case in self.catalog if _applies(case, options)]
         """What a whole run would hold: a real client's task belongs only where `--client` names it."""
-        named = [
-            c for c in self.applicable if not options.case or any(_names_case(n, c) for n in options.case)
-        ]
+        named = [case for case in self.applicable if case.id in wanted]
         for name in options.api:
             api_named(name)
         if unknown := set(options.for_) - PROFILES.keys():
@@ -46,6 +45,26 @@ class Selection:
             [case for case in named if not options.for_ or _decides(case, options.for_)]
         )
         self.baseline = load_baseline(options, self.catalog)
+        self._compiles = options.runner is not None and options.gguf is None
+
+    def by_model(self) -> list[tuple[list[Case], list[Case]]]:
+        """For each model that a runner has to serve in turn: the cases that it holds, and those to play on it."""
+        names = list(dict.fromkeys(case.name for case in self.catalog)) if self._compiles else []
+        model_of = {name: index // CASES_A_MODEL for index, name in enumerate(names)}
+        models: dict[int, tuple[list[Case], list[Case]]] = defaultdict(lambda: ([], []))
+        for case in self.catalog:
+            models[model_of.get(case.name, 0)][0].append(case)
+        for case in self.chosen:
+            models[model_of.get(case.name, 0)][1].append(case)
+        return [model for model in models.values() if model[1]] or [models[0]]
+
+
+def cases_named(catalog: Sequence[Case], names: Sequence[str]) -> list[Case]:
+    """As `--case` names them; with no name, all."""
+    for name in names:
+        if not any(_names_case(name, case) for case in catalog):
+            raise InputError(f"no case is named {name}; `conformance list` shows them")
+    return [case for case in catalog if not names or any(_names_case(name, case) for name in names)]
 
 
 def _names_case(name: str, case: Case) -> bool:
@@ -77,11 +96,16 @@ def _decides(case: Case, clients: Collection[str]) -> bool:
     return case.name not in EDGE_CASES and not set(clients).isdisjoint(case.needed_by)
 
 
-def load_baseline(options: RunOptions, catalog: Sequence[Case]) -> Baseline:
+def read_baseline(options: RunOptions) -> Baseline:
     path = options.baseline
-    if path is None or (options.update_baseline and not path.exists()):
-        return Baseline()
-    baseline = Baseline.load(path)
+    return (
+        Baseline() if path is None or (options.update_baseline and not path.exists()) else Baseline.load(path)
+    )
+
+
+def load_baseline(options: RunOptions, catalog: Sequence[Case]) -> Baseline:
+    """Each of its entries has to name a case and a rule."""
+    path, baseline = options.baseline, read_baseline(options)
     ids = {case.id for case in catalog}
     for entry in baseline.entries.copy():
         if not (entry.case in ids or any(matches(entry.case, each) for each in ids)):

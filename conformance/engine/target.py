@@ -9,12 +9,13 @@ import httpx
 
 from conformance.catalog.case import Case
 from conformance.core.cache import Progress
-from conformance.core.errors import EndpointError, InputError
+from conformance.core.errors import EndpointError, InputError, OtherScriptsError
 from conformance.dialects.dialect import Dialect
 from conformance.dialects.load import DIALECTS, load_dialect
 from conformance.engine.access import Access
 from conformance.engine.dialects import dialect_of
 from conformance.engine.handshake import probe_endpoint
+from conformance.engine.selection import cases_named
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
 from conformance.launch.runner import load_runner
 from conformance.launch.start import Launch
@@ -28,7 +29,7 @@ from conformance.records.terms import Mode
 from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
-from conformance.scripted.scripts import scripts_digest
+from conformance.scripted.scripts import has_script, scripts_digest
 from conformance.scripted.served_format import ServedFormat
 
 
@@ -74,12 +75,14 @@ class RunContext(StoredModel):
 
 
 @contextlib.contextmanager
-def open_target(options: RunOptions, catalog: Sequence[Case], progress: Progress) -> Iterator[RunContext]:
-    """A runner's server lives until the block is left."""
+def open_target(
+    options: RunOptions, catalog: Sequence[Case], progress: Progress, as_any_model: bool = False
+) -> Iterator[RunContext]:
+    """A runner's server lives until the block is left. `as_any_model` is for an endpoint with other scripts."""
     with tempfile.TemporaryDirectory(prefix="conformance-") as name:
         folder = Path(name)
         if options.runner is None:
-            yield _describe(options, catalog, folder, progress, None, None)
+            yield _describe(options, catalog, folder, progress, None, None, as_any_model)
             return
         launch = launch_of(options, catalog)
         with Supervisor(launch, folder, progress) as supervisor:
@@ -107,13 +110,14 @@ def _describe(
     progress: Progress,
     runner: Runner | None,
     server: Server | None,
+    as_any_model: bool = False,
 ) -> RunContext:
     probe = probe_endpoint(
         Access(options, server.url if server else ""), server.model if server else options.model
     )
     if probe.notice:
         progress(probe.notice)
-    handshake = probe.scripted
+    handshake = None if as_any_model else probe.scripted
     if handshake is None and server and not options.gguf:
         raise EndpointError("the server loaded the scripted model, but did not give its handshake")
     if options.client and not handshake:
@@ -164,23 +168,36 @@ def _dialect_served(
     handshake: Handshake, served: ServedFormat | None, options: RunOptions, catalog: Sequence[Case]
 ) -> Dialect:
     dialect = served.dialect if served else load_dialect(handshake.dialect)
-    if handshake.digest != scripts_digest(catalog, dialect):
+    if not _holds_the_scripts(handshake, dialect, catalog, options.case):
         folders = "".join(f" --cases {path}" for path in options.cases)
         named = {"derived": f"--template {dialect.template}", "file": "--dialect FILE.toml"}
-        raise EndpointError(
+        raise OtherScriptsError(
             "the endpoint's scripted model was built from other cases; rebuild it and restart the server: "
             f"conformance model {named.get(dialect.origin, f'--dialect {dialect.name}')}{folders} -o scripted.gguf"
         )
     if options.endpoint and (options.dialect or options.template):
         asked = dialect_of(options)
         is_exact = asked.origin != "built-in"
-        if asked.name != dialect.name or (is_exact and scripts_digest(catalog, asked) != handshake.digest):
+        if asked.name != dialect.name or (
+            is_exact and not _holds_the_scripts(handshake, asked, catalog, options.case)
+        ):
             flag = "--dialect" if options.dialect else "--template"
             other = "another" if asked.name == dialect.name else ""
             raise InputError(
                 f"{flag} is {asked.name}, but the scripted model speaks {f'{other} {dialect.name}'.strip()}"
             )
     return dialect
+
+
+def _holds_the_scripts(
+    handshake: Handshake, dialect: Dialect, catalog: Sequence[Case], names: Sequence[str]
+) -> bool:
+    """A model may be made from the whole catalogue, or by `conformance model --case`."""
+    if handshake.digest == scripts_digest(catalog, dialect):
+        return True
+    chosen = cases_named(catalog, names)
+    needs_none = not any(has_script(turn) for case in chosen for turn in case.spec.turns)
+    return needs_none or handshake.digest == scripts_digest(chosen, dialect)
 
 
 def _model_name(options: RunOptions, server: Server | None, asked_for: str) -> str:

@@ -22,7 +22,7 @@ def control_for(steps: DecodedSteps, mode: Mode) -> Literal["text", "call"] | No
     """The control that an attempt needs, or None if it shows by itself that the server works."""
     offers_tools = any(response.constraints.tools for response, _ in steps)
     served = [(response.turn, expected) for response, expected in steps if response.served]
-    if any(turn.calls for turn, _ in served):
+    if any(turn.calls or (expected.any_reply and expected.answer == "served") for turn, expected in served):
         return None
     said = [expected for turn, expected in served if _is_its_answer(turn, expected, mode)]
     # A text where a call was possible proves nothing of a server that can deliver no call.
@@ -43,6 +43,8 @@ def control_failure(attempt: Attempt, control: RecordedStep, mode: Mode) -> str 
 
 
 def _is_its_answer(turn: Turn, expected: Expectation, mode: Mode) -> bool:
+    if expected.any_reply:
+        return False
     if mode is Mode.SCRIPTED:
         return not turn.is_empty and is_as_written(turn, expected)
     return bool(turn.calls if expected.calls else turn.text.strip())

@@ -168,7 +168,8 @@ def _twins_diverged(situation: Situation) -> bool:
         return False
     turns = (step.response.turn, step.previous.turn)
     counts = {turn.usage.output for turn in turns if turn.usage}
-    return len(counts) > 1 or not any(is_as_written(turn, step.expected) for turn in turns)
+    on_script = step.left_script is False or any(is_as_written(turn, step.expected) for turn in turns)
+    return len(counts) > 1 or not on_script
 
 
 def _output_is_malformed(situation: Situation) -> bool:
@@ -190,6 +191,11 @@ _CANNOT_BE_A_CAUSE = (
     _Row(Excuse.UNAGREED, _is_unagreed, "the case has no agreed answer"),
     _Row(Excuse.CONTEXT_TOO_SMALL, _context_is_too_small, "the prompt may not fit the server's context"),
     _Row(Excuse.MODEL_BLAMED, _model_is_blamed, "the server says that its model is the cause"),
+    _Row(
+        Excuse.SCRIPT_UNPROVEN,
+        lambda situation: situation.step.left_script is not False,
+        "the server's grammar may have kept the model from writing it",
+    ),
     _Row(Excuse.TWINS_DIVERGED, _twins_diverged, "the model left its script, and need not repeat itself"),
 )
 _MAY_STILL_BE_A_CAUSE = (
@@ -212,6 +218,12 @@ _MAY_STILL_BE_A_CAUSE = (
         Excuse.UNUSUAL_SCRIPT,
         lambda situation: situation.step.expected.spells_a_marker and situation.step.left_script is not False,
         "so many calls are alike that the script spells a marker as plain text, which a grammar may forbid",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        lambda situation: situation.step.expected.unusual_spelling and situation.step.left_script is True,
+        "the server may hold the model to another spelling of the same value",
         Outcome.INCONCLUSIVE,
     ),
     _Row(Excuse.CRASH, lambda situation: situation.crashed, "the server died"),

@@ -8,6 +8,7 @@ from conformance.protocol.turn import Finish
 from conformance.records.exchange import Ending
 from conformance.records.terms import Mode
 from conformance.rulebook.subjects import Step
+from conformance.rules.timing import too_quick_to_tell
 from conformance.wire.client import is_out_of_quota, is_rate_limited
 
 
@@ -47,6 +48,10 @@ def inconclusive_reason(step: Step) -> str | None:
         return "a real model's output is always capped, so this case's own limit was not sent"
     if expected.more_input and step.input_growth is None:
         return "the server does not count input tokens"
+    if expected.gradual and (why := too_quick_to_tell(step)):
+        return why
+    if expected.any_reply:
+        return None
     if step.mode is Mode.ANY_MODEL:
         if expected.needs_script:
             return "only the scripted model can be known to write what this case is about"

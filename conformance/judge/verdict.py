@@ -116,7 +116,7 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
     steps = decoded_steps(attempt)
     for index, (response, expected) in enumerate(steps):
         if response.exchange.ending is not Ending.HUNG_UP:
-            step = Step(response, expected, mode, previous, control)
+            step = Step(response, expected, mode, previous, control, [each for each, _ in steps[:index]])
             _judge_response(
                 verdict, response, Situation(step, attempt.crash is not None, verdict.standing), index
             )

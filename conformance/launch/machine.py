@@ -65,16 +65,28 @@ def find_binary(binary: Binary, chosen: Path | None = None) -> Path:
         for candidate in (path.absolute(), path / binary.name, path / "bin" / binary.name, path):
             if found := shutil.which(candidate):
                 return Path(found).absolute()
-        raise LaunchError(f"{chosen}: {'not an executable program' if path.exists() else 'no such file'}")
+        builds = installed_builds(binary)
+        if named := builds.get(re.sub(r"^[bv](?=\d)", "", str(chosen).lower())):
+            return named
+        others = f"; installed are: {', '.join(builds)}" if builds and not chosen.is_absolute() else ""
+        raise LaunchError(
+            f"{chosen}: {'not an executable program' if path.exists() else 'no such file'}{others}"
+        )
     if found := shutil.which(binary.name):
         return Path(found).absolute()
-    if binary.cached and (installed := list(cache_dir().glob(binary.cached))):
-        return max(
-            installed,
-            key=lambda path: (release_date(path) or "", [int(n) for n in re.findall(r"\d+", str(path))]),
-        )
+    if builds := installed_builds(binary):
+        return list(builds.values())[-1]
     hint = f", or {binary.install}" if binary.install else ""
     raise LaunchError(f"{binary.name} is not on PATH; give --server-binary{hint}")
+
+
+def installed_builds(binary: Binary) -> dict[str, Path]:
+    """Those in the cache by version, the oldest first."""
+    paths = sorted(
+        cache_dir().glob(binary.cached) if binary.cached else (),
+        key=lambda path: (release_date(path) or "", [int(n) for n in re.findall(r"\d+", str(path))]),
+    )
+    return {conda_version(path) or path.parents[1].name: path for path in paths}
 
 
 def conda_version(binary: Path) -> str | None:

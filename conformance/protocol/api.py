@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from conformance.core.jsonvalues import Json, show
@@ -59,6 +60,8 @@ class Api(Protocol):
     end_marker: str | None = None
     """The data of an event that is not JSON and ends the stream."""
     sdk: Sdk | None = None
+    request_forms: Path | None = None
+    """A file of the other ways in which it allows a request to be written. Generated cases need it."""
 
     def auth(self, key: str) -> dict[str, str]:
         return bearer(key)

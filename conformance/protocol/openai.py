@@ -62,9 +62,10 @@ def required_schema(kind: Any, described: Json) -> Json | None:
 def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage | None:
     if not isinstance(usage, dict):
         return None
-    reasoning = as_int(as_dict(usage.get(f"{output_key}_details")).get("reasoning_tokens")) or 0
+    reasoning = as_int(as_dict(usage.get(f"{output_key}_details")).get("reasoning_tokens"))
+    cached = as_int(as_dict(usage.get(f"{input_key}_details")).get("cached_tokens"))
     counts = [as_int(usage.get(key)) for key in (input_key, output_key, "total_tokens")]
-    return Usage(counts[0], counts[1], counts[2], reasoning, span)
+    return Usage(counts[0], counts[1], counts[2], reasoning or 0, span, cached, reasoning is not None)
 
 
 def replay_through_sdk(

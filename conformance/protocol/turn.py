@@ -49,6 +49,10 @@ class Usage:
     total: int | None
     reasoning: int
     span: Span
+    cached: int | None = None
+    """Part of `input`."""
+    counts_reasoning: bool = False
+    """False where `reasoning` is 0 only because the server gives no such count."""
 
 
 @dataclass(frozen=True)

@@ -28,3 +28,5 @@ class BaselineFile(Spec):
     known_failures: list[KnownFailure] | None
     judged: list[Judged] = []
     """From format 2: one for each dialect."""
+    known_faults: list[str] = []
+    """From format 2: the keys of the faults that `conformance fuzz` is not to report again."""

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
 from conformance.records.base import Spec
-from conformance.records.script import Part, Raw, Tripwire, Write
+from conformance.records.script import Part, Phrase, Raw, Tripwire, Write
 from conformance.records.tools import Tool
 
 # Templates may escape these, so a cue that held one could miss the rendered prompt.
@@ -95,6 +95,12 @@ class Expect(Spec):
     """False where servers may differ: another reply, or a refusal, is then only a note."""
     more_input: int | None = Field(default=None, ge=1)
     """At least this many more input tokens are reported than for the turn before."""
+    keeps: list[Phrase] = []
+    """Words of an irregular script that have to reach the client in some form, unless it gets an error."""
+    gradual: bool = False
+    """This long answer, and those before it, arrive as they are generated. The first turn is a short one."""
+    wanted_by: str | None = None
+    """A real client that sends this request, though the specification lets a server refuse it."""
 
 
 class TurnSpec(Spec):
@@ -115,6 +121,7 @@ class TurnSpec(Spec):
     """The phrase that picks this script. By default, the longest plain run of the last message."""
     request: Settings = Settings()
     model: list[Part] = []
+    """Without it, the request only has to be served."""
     contrary: list[Part] | None = None
     """What the model tries first, against the request. It falls back on `model` where the server forbids it."""
     tripwire: Tripwire | None = None
@@ -144,14 +151,18 @@ class TurnSpec(Spec):
     def needs_script(self) -> bool:
         """Whether the turn is about something that no other model can be seen to do."""
         spelt = any(isinstance(part, Raw) or part.write != Write() for part in self.model)
-        return spelt or self.expect.reply is not None or bool(self.tripwire and self.tripwire.found)
+        seen_only_there = self.expect.keeps or (self.tripwire and self.tripwire.found)
+        return spelt or self.expect.reply is not None or bool(seen_only_there)
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
         if any(isinstance(part, Raw) for part in self.expected_reply):
             raise ValueError("a `raw` script needs an `expect.reply` of reasoning, text and calls")
-        if self.expect.answer not in ("refused", "overflow") and "model" not in self.model_fields_set:
+        about_the_reply = self.contrary or self.tripwire or self.expect.reply or self.expect.keeps
+        if "model" not in self.model_fields_set and (about_the_reply or self.expect.answer == "cut"):
             raise ValueError("needs `model`: what the model says")
+        if self.expect.agreed and any(not isinstance(part, Raw) and part.write.slip for part in self.model):
+            raise ValueError("a `slip` needs `expect: {agreed: false}`")
         if "model" in self.model_fields_set and len(self.cue_phrase or "") < MIN_CUE:
             raise ValueError(
                 f"needs a `cue`, or a last message with {MIN_CUE} plain ASCII characters in a row"

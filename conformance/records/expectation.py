@@ -22,7 +22,12 @@ class Expectation(StoredModel):
     calls: list[ExpectedCall] = []
     exact_reasoning: bool = False
     exact_text: bool = False
+    any_reply: bool = False
+    """The turn has no script, so any reply will do."""
     agreed: bool = True
+    keeps: list[str] = []
+    gradual: bool = False
+    wanted_by: str | None = None
     contrary: bool = False
     """The model resists the request, so only the request's demands are judged."""
     needs_script: bool = False
@@ -39,6 +44,9 @@ class Expectation(StoredModel):
     """The text that the model is scripted to write. It is added where a reply is wrong."""
     script_tokens: list[int] = []
     """The output tokens that the server counts if the model stays on its script; empty where that is not known."""
+    written_tokens: list[int] = []
+    """How many tokens each version of the script has, with its end token."""
+    unusual_spelling: bool = False
     unsorted_keys: bool = False
     """The script's keys are not in alphabetical order, so it depends on the order of the schema's."""
     spells_a_marker: bool = False

@@ -143,6 +143,10 @@ class Run(StoredModel):
     """The name of the variable that held the key."""
     serve: str = ""
     """For a runner: the command that brings its server up where the saved requests went."""
+    model_command: str = ""
+    """For a runner: the command that writes its model; add `--case ID` for that case's alone."""
+    server_script: str = ""
+    """For a runner: shell lines that start its server on scripted.gguf, with nothing of ours."""
     partial: bool = False
     """The run stopped before every selected case had a result."""
     not_run: list[str] = []
@@ -175,7 +179,7 @@ class Sent(StoredModel):
     request: Request
     status: int | None = None
     answer: str | None = None
-    """The whole body, where an excerpt leaves out the middle of what it marks and the body is small."""
+    """The whole body, where it is small and a `must` is about it."""
 
 
 class Report(Run):

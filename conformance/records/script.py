@@ -8,6 +8,7 @@ from conformance.records.base import Spec
 
 END_OF_TURN = "<end-of-turn>"
 MAX_PHRASES = 5
+TokenSize = Annotated[int, Field(ge=1, le=32)]
 Phrase = Annotated[str, Field(min_length=8)]
 
 
@@ -19,14 +20,32 @@ class Cut(Spec):
     """How many UTF-8 bytes of `inside` come before the boundary."""
 
 
-class Write(Spec):
-    """How a part is spelt and split into tokens. None of this changes its value."""
+class Slip(Spec):
+    """A mistake with one of the markers and tags that the dialect writes for a part."""
 
-    escape: Literal["raw", "ascii"] = "raw"
-    """`ascii` writes every other character of a JSON string as \\uXXXX."""
+    mistake: Literal["missing", "repeated", "late"]
+    """A `late` marker comes after the piece that should follow it."""
+    marker: int = Field(ge=0)
+    """Which one, from 0; past the last, counting starts again."""
+
+
+class Write(Spec):
+    """How a part is spelt and split into tokens. Only a `slip` changes its value."""
+
+    escape: Literal["raw", "ascii", "slashes"] = "raw"
+    """`ascii` writes every other character of a JSON string as \\uXXXX, and `slashes` escapes each `/`."""
+    numbers: Literal["shortest", "exponent", "trailing-zero"] = "shortest"
+    """How a number with a fraction is spelt: 2.5, 2.5E0 or 2.50."""
     spacing: Literal["spaced", "compact", "indented"] = "spaced"
-    split: Literal["words", "whole", "every-character", "every-byte"] = "words"
+    split: Literal["words", "whole", "every-character", "every-byte"] | TokenSize = "words"
+    """A number makes tokens of that many bytes, across values and tags."""
     cut: Cut | None = None
+    slip: Slip | None = None
+
+    @property
+    def is_unusual(self) -> bool:
+        """A grammar may hold a real model to another spelling, and lose nothing."""
+        return self.escape == "slashes" or self.numbers != "shortest" or self.spacing == "indented"
 
 
 class Reasoning(Spec):

@@ -13,8 +13,9 @@ from conformance.core.text import counted
 from conformance.core.yamlfile import load_yaml
 from conformance.records.baseline import BaselineFile, Judged, KnownFailure
 from conformance.records.case import DEFAULT_APIS
-from conformance.records.results import Gate, Result, Run, Target
+from conformance.records.results import Finding, Gate, Result, Run, Target
 from conformance.records.terms import CONCLUSIVE, Mode, Outcome
+from conformance.results.scores import api_of
 
 
 class _Quoted(str):
@@ -34,6 +35,7 @@ class Baseline:
     def __init__(self, file: BaselineFile | None = None) -> None:
         self.entries = list(file.known_failures or ()) if file else []
         self._judged = list(file.judged) if file else []
+        self.known_faults = set(file.known_faults) if file else set()
         # Format 1 knows only the first APIs, so a later one cannot fail its gate.
         self._apis = DEFAULT_APIS if file and file.format == 1 else None
         self._dialect: str | None = None
@@ -72,6 +74,15 @@ class Baseline:
     def reason(self, result: Result, rule: str) -> str:
         reasons = [entry.reason for entry in self._entries_for(result.id) if matches(entry.rule, rule)]
         return next(filter(None, reasons), "in the baseline")
+
+    def knows(self, result: Result, finding: Finding) -> bool:
+        """For a generated case, which no entry names: the fault's key is listed, or its rule is on that API."""
+        return finding.key in self.known_faults or any(
+            matches(entry.rule, finding.rule)
+            and entry.dialect in (None, self._dialect)
+            and api_of(entry.case) in ("", result.api)
+            for entry in self.entries
+        )
 
     def gates(self, result: Result) -> bool:
         return self._apis is None or result.api is None or result.api in self._apis
@@ -171,7 +182,8 @@ class Baseline:
             for each in sorted(self._judged, key=lambda each: each.dialect or "")
         ]
         # The entries come last, so that one can be appended.
-        data = {"format": 2, "judged": judged, "known_failures": entries}
+        faults = {"known_faults": [*map(_Quoted, sorted(self.known_faults))]} if self.known_faults else {}
+        data = {"format": 2, "judged": judged, **faults, "known_failures": entries}
         write_atomically(
             path, yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
         )

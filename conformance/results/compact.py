@@ -8,6 +8,7 @@ from pathlib import Path
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_bytes, write_atomically
 from conformance.records.exchange import Exchange
+from conformance.records.recording import CaseRecording
 from conformance.records.results import Finding, Report, Result, Run, Sent
 from conformance.records.terms import Level, Outcome
 from conformance.results.causes import group_by_cause
@@ -49,7 +50,7 @@ def name_of(path: Path) -> str:
 
 
 def compact_json(report: Report) -> str:
-    """Without the bytes that no page shows, and without pointers to exchanges that stay behind."""
+    """With the whole answer only for each cause's example, and no pointers to exchanges that stay behind."""
     shown = shown_in_full(report)
     results = []
     for result in report.results:
@@ -59,7 +60,17 @@ def compact_json(report: Report) -> str:
         results.append(
             result.model_copy(update={"findings": findings, "set_aside": set_aside, "record": None})
         )
-    return report.model_copy(update={"results": results}).model_dump_json(exclude_unset=True)
+    examples = {cause.example[0].id for cause in group_by_cause(report.results)}
+    requests = {
+        case_id: {
+            step: sent if case_id in examples else sent.model_copy(update={"answer": None})
+            for step, sent in steps.items()
+        }
+        for case_id, steps in report.requests.items()
+    }
+    return report.model_copy(update={"results": results, "requests": requests}).model_dump_json(
+        exclude_unset=True
+    )
 
 
 def save_compact(path: Path, text: str) -> None:
@@ -85,7 +96,12 @@ def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
     # A results file often travels without its exchanges, and must not pull in a file from elsewhere.
     if not (path.is_relative_to(folder.resolve()) and path.is_file()):
         return
-    recording, wanted = load_recording(path), {finding.step for finding in result.findings}
+    yield from requests_behind(result, load_recording(path))
+
+
+def requests_behind(result: Result, recording: CaseRecording) -> Iterator[tuple[int, Sent]]:
+    """Those that a finding is about, by step."""
+    wanted = {finding.step for finding in result.findings}
     if recording.id == result.id and 0 <= result.attempt < len(recording.attempts):
         for step, played in enumerate(recording.attempts[result.attempt].steps):
             if step in wanted:
@@ -94,7 +110,5 @@ def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
 
 def _describe(exchange: Exchange, findings: list[Finding]) -> Sent:
     text = exchange.body.decode(errors="backslashreplace") if len(exchange.body) <= MAX_ANSWER else None
-    abridged = text and any(
-        f.excerpt and f.excerpt.marked not in text for f in findings if f.level is Level.MUST
-    )
-    return Sent(request=exchange.request, status=exchange.status, answer=text if abridged else None)
+    is_wrong = any(finding.level is Level.MUST for finding in findings)
+    return Sent(request=exchange.request, status=exchange.status, answer=text if is_wrong else None)

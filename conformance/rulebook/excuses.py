@@ -20,6 +20,8 @@ class Excuse(Enum):
     """To force a call, the server may have held the model to a format that its script is not in."""
     UNUSUAL_SCRIPT = auto()
     """The model left its script, and the server may only have held it to what a real model would write."""
+    SCRIPT_UNPROVEN = auto()
+    """The server's count of tokens does not show that the model wrote all of its script."""
     CRASH = auto()
     """The server died, and this is how that looks to a client."""
     CLIENT_COPES = auto()

@@ -1,6 +1,7 @@
 """What a rule can be about. A rule runs only where the subject of its annotation exists."""
 
 import typing
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Self, TypeVar
 
@@ -33,6 +34,8 @@ class Step(Subject):
     previous: DecodedResponse | None = None
     control: DecodedResponse | None = None
     """The response to an ordinary request, where the case needed one."""
+    earlier: Sequence[DecodedResponse] = ()
+    """All the case's responses before this one."""
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> "Step | None":
@@ -96,7 +99,7 @@ class ScriptedResponse(Subject):
     def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
         if step is None or step.mode is not Mode.SCRIPTED or not response.served:
             return None
-        has_script = step.expected.answer not in ("refused", "overflow")
+        has_script = step.expected.answer not in ("refused", "overflow") and not step.expected.any_reply
         return cls(response, step, response.turn, step.expected) if has_script else None
 
 

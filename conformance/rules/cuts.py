@@ -33,7 +33,7 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
     cap, used = response.constraints.max_tokens, turn.usage and turn.usage.output
     if cap and used == cap and _lacks_what_was_required(response):
         was_cut = True
-    elif expected.contrary:
+    elif expected.contrary or expected.any_reply:
         return
     elif step.mode is Mode.SCRIPTED:
         whole = is_as_written(turn, expected)

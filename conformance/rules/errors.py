@@ -49,6 +49,15 @@ def valid_request_is_served(step: Step) -> Iterator[Problem]:
         yield Problem(message, at=response.whole, cause=_gist(response))
 
 
+@rule("error.strict", Level.SHOULD, source="QwenLM/qwen-code#3421")
+def request_of_a_real_client_is_tolerated(step: Step) -> Iterator[Problem]:
+    """A request outside the specification that a real client sends is served, or each later one is refused too."""
+    response, client = step.response, step.expected.wanted_by
+    if client and 400 <= response.status < 500:
+        message = f"a request that {client} sends was refused: {show(response.error_text, ERROR_WIDTH)}"
+        yield Problem(message, at=response.whole, cause=client)
+
+
 @rule("error.body", Level.SHOULD)
 def refusal_is_a_json_error(response: DecodedResponse) -> Iterator[Problem]:
     """The body of a 4xx is {"error": {"message": ...}}."""

@@ -1,4 +1,4 @@
-"""The limits and formats that a request puts on the output, and the count of it."""
+"""The limits and formats that a request puts on the output."""
 
 from collections.abc import Iterator
 
@@ -37,32 +37,13 @@ def json_output_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     if schema is None or turn.calls or turn.finish is not Finish.STOP:
         return
     try:
-        cause, fault = "schema", violation(parse_json(turn.text), schema)
+        broken = violation(parse_json(turn.text), schema, check_formats=True)
     except NotJson:
-        cause, fault = "not JSON", "it is not JSON"
-    if fault:
-        message = f"the output format was not enforced on {show(turn.text)}: {fault}"
-        yield Problem(message, at=turn.text_span, cause=cause)
-
-
-@rule("usage.present", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
-def usage_is_reported(served: SuccessfulResponse) -> Iterator[Problem]:
-    """Usage is reported; on a chat stream, when `include_usage` asks. Agents need it to compact in time."""
-    if served.response.constraints.usage and served.turn.usage is None:
-        yield Problem("the answer has no usage", at=served.response.end)
-
-
-@rule("usage.adds-up", Level.SHOULD)
-def usage_is_plausible(served: SuccessfulResponse) -> Iterator[Problem]:
-    """Input and output tokens are counted, and the total is their sum."""
-    usage = served.turn.usage
-    if usage is None or usage.input is None or usage.output is None:
-        return
-    if usage.input <= 0 or (usage.output <= 0 and not served.turn.is_empty):
-        yield Problem(
-            f"usage counts {usage.input} input and {usage.output} output tokens", at=usage.span, cause="zero"
-        )
-    elif usage.total not in (None, usage.input + usage.output):
-        yield Problem(
-            f"total_tokens is {usage.total}, not {usage.input} + {usage.output}", at=usage.span, cause="sum"
-        )
+        why, cause = "it is not JSON", "not JSON"
+    else:
+        if broken is None:
+            return
+        why, cause = broken.message, broken.keyword or "schema"
+    yield Problem(
+        f"the output format was not enforced on {show(turn.text)}: {why}", at=turn.text_span, cause=cause
+    )

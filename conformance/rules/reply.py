@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from conformance.core.jsonvalues import show
 from conformance.profiles import OPENAI_CLIENTS
 from conformance.protocol.compare import argument_change, call_names, is_as_written, kind_of_change
+from conformance.protocol.turn import Finish
 from conformance.records.terms import Level, Mode
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import ROOT_CAUSE_RULES
@@ -143,6 +144,25 @@ def reasoning_is_returned(reply: ScriptedResponse) -> Iterator[Problem]:
         yield Problem("the model's reasoning was not returned", at=reply.response.whole)
 
 
+@rule(
+    "reply.vanished",
+    Level.MUST,
+    source="ml-explore/mlx-lm#1310",
+    explained_by=ROOT_CAUSE_RULES,
+    excuses={Excuse.SCRIPT_UNPROVEN},
+)
+def irregular_output_is_not_dropped(reply: ScriptedResponse) -> Iterator[Problem]:
+    """Output that a server cannot parse reaches the client as a call, as text or as an error. It is never dropped."""
+    turn = reply.turn
+    if turn.finish is not Finish.STOP or (reply.expected.reasoning and not turn.reasoning):
+        return  # It may be in reasoning that the server keeps to itself.
+    got = [turn.reasoning, turn.text, *(call.name + call.arguments for call in turn.calls)]
+    if lost := [word for word in reply.expected.keeps if not any(word in text for text in got)]:
+        seen = {"text": turn.text, "calls": [[call.name, call.arguments] for call in turn.calls]}
+        message = f"the model wrote {show(lost[0])}, which was dropped with no error; the client got {show(seen, 300)}"
+        yield Problem(message, at=turn.finish_span, cause="part of a call" if turn.calls else "output")
+
+
 @rule("reply.unagreed", Level.NOTE, source=CASE)
 def open_question_is_reported(step: Step) -> Iterator[Problem]:
     """Where no answer is agreed, one that differs from the case's is only reported."""
@@ -156,7 +176,11 @@ def open_question_is_reported(step: Step) -> Iterator[Problem]:
         yield Problem(
             f"the server gave an error: {show(response.error_text)}", at=response.end, cause="refused"
         )
-    elif response.served and step.mode is Mode.SCRIPTED and not is_as_written(response.turn, expected):
+    elif (
+        response.served
+        and step.mode is Mode.SCRIPTED
+        and not (expected.any_reply or expected.keeps or is_as_written(response.turn, expected))
+    ):
         got = {
             "text": response.turn.text,
             "calls": [[call.name, call.arguments] for call in response.turn.calls],

@@ -112,7 +112,13 @@ def strict_schema_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     """The arguments of a `strict` tool fit its schema."""
     for call in _whole_calls(served):
         tool = _declared(served, call)
-        if tool and call.values is not None and (fault := violation(call.values, tool.strict_schema)):
+        if (
+            tool
+            and call.values is not None
+            and (fault := violation(call.values, tool.strict_schema, check_formats=True))
+        ):
             yield Problem(
-                f"the arguments of the strict tool {show(call.name)} break its schema: {fault}", at=call.span
+                f"the arguments of the strict tool {show(call.name)} break its schema: {fault.message}",
+                at=call.span,
+                cause=fault.keyword,
             )

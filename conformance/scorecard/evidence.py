@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from conformance.core.text import one_line
+from conformance.launch.script import MODEL_FILE
 from conformance.profiles import labels
 from conformance.records.results import Result, Sent
 from conformance.results import markdown
@@ -13,6 +14,9 @@ from conformance.results.text import curl_line, fits_a_command_line
 from conformance.rules import RULES
 from conformance.scorecard.card import Card
 from conformance.scorecard.links import digest, source_url
+
+MAX_QUOTED = 12_000
+"""In characters. An issue on GitHub holds 65,536."""
 
 
 @dataclass(frozen=True)
@@ -63,17 +67,44 @@ class Evidence:
             if finding.excerpt:
                 yield f"Answer {finding.step + 1}, from byte {finding.excerpt.offset}:"
                 yield markdown.block(finding.excerpt.marked or finding.excerpt.before)
-        yield "**To reproduce:**"
-        yield markdown.block(self.rerun, "sh")
-        if self.replays and not self.replays[0].body_file:
-            yield "Or send the request alone" + (", with the first line running:" if self.serve else ":")
-            yield markdown.block(f"{self.serve}\n{self.replays[0].curl}".strip(), "sh")
+        if self.replays and (answer := self.replays[0].sent.answer) and len(answer) <= MAX_QUOTED:
+            yield from (
+                f"All that came back, under HTTP {self.replays[0].sent.status}:",
+                markdown.block(answer.rstrip()),
+            )
+        yield from self._reproduction()
         if result.sources:
             # In code spans, so that filing this leaves no notice on those threads.
             yield "Reports behind the case: " + ", ".join(
                 markdown.code(source_url(s) or s) for s in result.sources
             )
         yield "Run: " + "; ".join(f"{name} {inline(value)}" for name, value in self._card.facts.items()) + "."
+
+    def _reproduction(self) -> Iterator[str]:
+        report = self._card.report
+        if self.replays:
+            replay, body = self.replays[0], self.replays[0].sent.request.body
+            lines = [report.server_script or self.serve]
+            # JSON has no line break of its own, so the body cannot end the here-document.
+            if replay.body_file and len(body) <= MAX_QUOTED and one_line(body) == body:
+                lines.append(f"cat > {replay.body_file} <<'END'\n{body}\nEND")
+            model = (
+                f", on the attached {MODEL_FILE}, a tiny model that writes just that"
+                if report.server_script
+                else ""
+            )
+            attached = (
+                f", with the attached {replay.body_file}" if replay.body_file and len(lines) == 1 else ""
+            )
+            yield f"**To reproduce**{model}{attached}:"
+            yield markdown.block("\n".join([*lines, replay.curl]).strip(), "sh")
+        writes_model = (
+            [one_line(f"{report.model_command} --case {shlex.quote(self.result.id)}")]
+            if report.model_command
+            else []
+        )
+        yield "With llm-conformance" + (", which also writes that model:" if writes_model else ":")
+        yield markdown.block("\n".join([self.rerun, *writes_model]), "sh")
 
 
 def _replay(step: int, sent: Sent, key_variable: str | None) -> Replay:

@@ -19,9 +19,9 @@ KEPT_MODELS = 24
 KEPT_SECONDS = 3600
 
 
-def cached_model(cases: Sequence[Case], dialect: Dialect) -> Path:
+def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False) -> Path:
     """The GGUF file that says the scripts of `cases`."""
-    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}"
+    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}{'-small' if small else ''}"
     path = folder / "scripted.gguf"
 
     def compile_it() -> None:
@@ -29,7 +29,7 @@ def cached_model(cases: Sequence[Case], dialect: Dialect) -> Path:
         from conformance.scripted.gguf_file import write_gguf
         from conformance.scripted.program import compile_program
 
-        program = compile_program(cases, dialect)
+        program = compile_program(cases, dialect, small)
         folder.mkdir()
         write_gguf(program, path)
         _prune(folder.parent)

@@ -10,6 +10,8 @@ from conformance.scripted.scripts import has_script, plain_script, turn_script
 from conformance.scripted.served_format import ServedFormat
 from conformance.scripted.steps import written_tokens
 
+_Versions = list[tuple[tuple[Piece, ...], list[bytes]]]
+
 
 class TokenCounts:
     def __init__(self, dialect: Dialect, handshake: Handshake, counted: int | None) -> None:
@@ -23,15 +25,20 @@ class TokenCounts:
             plain_script(handshake.answer, dialect, self._template.thinking), self._ending
         )
         written = len(tokens)
+        self._latest: tuple[str, int, _Versions] = ("", 0, [])
         # Servers differ on whether the end token counts.
         self._offset = counted - written if counted in (written, written - 1) and counted else None
 
     def of_turn(self, case: Case, index: int) -> list[int]:
         """One for each version of the script; none where the server's counts say nothing."""
+        return [] if self._offset is None else [count + self._offset for count in self.written(case, index)]
+
+    def written(self, case: Case, index: int) -> list[int]:
+        """With the end token. None where the model is not meant to write all of its script."""
         turn = case.spec.turns[index]
-        if self._offset is None or turn.contrary is not None or turn.expect.reply is not None:
+        if turn.contrary is not None or turn.expect.reply is not None:
             return []
-        return sorted({len(tokens) + self._offset for _, tokens in self._versions(case, index)})
+        return sorted({len(tokens) for _, tokens in self._versions(case, index)})
 
     def spells_a_marker(self, case: Case, index: int) -> bool:
         """Whether a marker had to become plain text, which no real model writes and a grammar may forbid."""
@@ -48,7 +55,12 @@ class TokenCounts:
         pieces = write(parts, self._dialect, self._template.thinking) if has_script(turn) else []
         return joined(pieces).decode(errors="replace")
 
-    def _versions(self, case: Case, index: int) -> list[tuple[tuple[Piece, ...], list[bytes]]]:
-        if not has_script(case.spec.turns[index]):
-            return []
-        return written_tokens(turn_script(case, index, self._dialect, self._template.thinking), self._ending)
+    def _versions(self, case: Case, index: int) -> _Versions:
+        if self._latest[:2] != (case.id, index):
+            script = turn_script(case, index, self._dialect, self._template.thinking)
+            self._latest = (
+                case.id,
+                index,
+                written_tokens(script, self._ending) if has_script(case.spec.turns[index]) else [],
+            )
+        return self._latest[2]

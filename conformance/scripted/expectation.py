@@ -5,7 +5,7 @@ from typing import Any
 from conformance.catalog import Case
 from conformance.core.jsonvalues import parse_object
 from conformance.records.expectation import Expectation, ExpectedCall
-from conformance.records.script import Call, Reasoning, Text
+from conformance.records.script import Call, Raw, Reasoning, Text
 from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, TRIPPED
 from conformance.scripted.scripts import has_script
 
@@ -31,7 +31,12 @@ def expectation(case: Case, index: int) -> Expectation:
         ],
         exact_reasoning=any(part.exact for part in reasoning),
         exact_text=any(part.exact for part in text),
+        any_reply=not has_script(turn),
         agreed=turn.expect.agreed,
+        keeps=turn.expect.keeps,
+        gradual=turn.expect.gradual,
+        wanted_by=turn.expect.wanted_by,
+        unusual_spelling=any(not isinstance(part, Raw) and part.write.is_unusual for part in turn.model),
         contrary=turn.contrary is not None,
         needs_script=turn.needs_script,
         has_tripwire=len(messages) > 1 and has_script(turn),

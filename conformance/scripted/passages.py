@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from conformance.catalog.padding import sentences
 from conformance.records.tools import Tool
 from conformance.scripted.finder import Finder
 
@@ -25,10 +24,10 @@ def schema_texts(tools: Iterable[Tool]) -> Iterator[str]:
 
 
 def choose_passages(
-    texts: Collection[str], verbatim: Collection[str], reserved: Collection[str]
+    texts: Collection[str], verbatim: Collection[str], reserved: Collection[str], sentences: Iterable[str]
 ) -> list[str]:
     """`verbatim` texts reach the prompt unescaped. No passage touches a `reserved` phrase in any text."""
-    padding = [f" {sentence}" for sentence in sentences()]
+    padding = [f" {sentence}" for sentence in sentences]
     guard, known = Finder(reserved), Finder([*reserved, *padding])
     candidates = {sentence for sentence in padding if len(sentence) >= SHORTEST}
     for pattern, group in ((_PLAIN, texts), (_ANY, verbatim)):

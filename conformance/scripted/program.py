@@ -51,7 +51,8 @@ class Program:
     """What the model prefers, best first, once a server has forced it off its script."""
 
 
-def compile_program(cases: Sequence[Case], dialect: Dialect) -> Program:
+def compile_program(cases: Sequence[Case], dialect: Dialect, small: bool = False) -> Program:
+    """A `small` model has fewer tokens for prompts, so it reads text that its cases lack slowly."""
     template = analyse_template(dialect)
     reasons = template.thinking is not Thinking.NEVER
     # The API and streaming change neither the scripts nor the texts.
@@ -69,7 +70,7 @@ def compile_program(cases: Sequence[Case], dialect: Dialect) -> Program:
     )
     texts = set[str]().union(*(compiled.texts for compiled in compiled_turns))
     tools = {id(tool): tool for case in said for offered in case.tools for tool in offered}
-    vocabulary = prompt_vocabulary(texts, tools.values(), cues.flags_of_token, dialect, template)
+    vocabulary = prompt_vocabulary(texts, tools.values(), cues.flags_of_token, dialect, template, small)
     closing_tokens = [vocabulary.said(text.encode()) for text in _closing_texts(dialect)]
     ends = {vocabulary.ids[token] for token in (*dialect.special, template.last_token) if token.strip()}
     table = _Table(cues, vocabulary, dialect, template)

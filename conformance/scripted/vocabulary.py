@@ -10,6 +10,7 @@ from conformance.records.tools import Tool
 from conformance.scripted.merges import Pair, learn_merges
 from conformance.scripted.passages import choose_passages, schema_texts
 
+SMALL_MERGES = 200
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 # GPT-2's convention: every other byte is shown as a letter from U+0100 on.
 _SHOWN_AS = {byte: 256 + n for n, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))}
@@ -57,11 +58,16 @@ def prompt_vocabulary(
     phrases: Collection[str],
     dialect: Dialect,
     template: Template,
+    small: bool,
 ) -> Vocabulary:
     """The tokens that prompts are read with. Each of `phrases` is one."""
     verbatim = {*schema_texts(tools), *dialect.split(template.sample)} - set(dialect.special)
+    padding = [each for each in sentences() if not small or any(each in text for text in texts)]
     whole_words = ["\n\n", *(f" {word}" for word in FILLER_WORDS)]
-    vocabulary = Vocabulary(learn_merges([*sentences(), *texts, *verbatim], whole_words), dialect.special)
+    vocabulary = Vocabulary(
+        learn_merges([*padding, *texts, *verbatim], whole_words)[: SMALL_MERGES if small else None],
+        dialect.special,
+    )
     # With the prompt's last words as one token, no script's first token can be taken for them.
     found = {token for token in (*dialect.special, template.last_token) if token.strip()}.union(phrases)
     # Some tokenisers try these in the order of their ids, and others the longest first.
@@ -71,7 +77,7 @@ def prompt_vocabulary(
         vocabulary.add(token, Kind.CONTROL if is_hidden else Kind.PHRASE)
     # A tripwire's phrase may end in a closer, which no text of the case holds.
     stems = {run for phrase in phrases for run in dialect.split(phrase) if len(run.strip()) > 3}
-    for passage in choose_passages(texts, verbatim, found | stems):
+    for passage in choose_passages(texts, verbatim, found | stems, padding):
         if passage not in found:
             vocabulary.add(passage, Kind.PASSAGE)
     return vocabulary

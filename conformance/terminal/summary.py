@@ -1,5 +1,6 @@
 """The end of a run: each client's verdict, each distinct fault once, and the counts."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -58,6 +59,8 @@ class Summary:
         yield f"tokens: {used[0]:,} in, {used[1]:,} out"
         if self._options.report:
             yield one_line(f"report: {self._options.report}")
+            if faults:
+                yield one_line(f"bug reports: conformance report {shlex.quote(str(self._options.report))}")
         yield from self.gate_changes(run)
         if run.gate and self._options.baseline:
             yield f"{run.gate.new} new, {run.gate.fixed} fixed, {run.gate.known} known"

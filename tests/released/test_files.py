@@ -1,4 +1,4 @@
-"""The second promise: what a release stored still opens, whole. The files are as each format's first commit wrote them."""
+"""The second promise: what a release stored still opens, whole. Each file is as its format's first commit wrote it."""
 
 import json
 import lzma

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
 from conformance.apis.chat import parser, request, rules, sdk
 from conformance.core.jsonvalues import Json, as_text
@@ -21,6 +22,7 @@ class ChatApi(Api):
     path = ReleasedApi.CHAT.path
     limit_fields = request.LIMIT_FIELDS
     end_marker = DONE
+    request_forms = Path(__file__).with_name("request_forms.yaml")
     sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))
 
     def cannot_express(self, tools: Sequence[Tool]) -> str | None:

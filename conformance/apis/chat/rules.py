@@ -1,12 +1,14 @@
 """The rules of chat completions."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from conformance.apis.chat.parser import ChatParser
-from conformance.core.jsonvalues import as_dict, as_int, as_text, show
+from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text, show
+from conformance.core.text import counted
 from conformance.core.validation import Location
 from conformance.profiles import Client
 from conformance.protocol.shapes import load_shapes, shape_faults
@@ -18,6 +20,7 @@ from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, 
 from conformance.rulebook.rule import Problem, rule
 from conformance.rulebook.silence import describe_silence
 from conformance.rulebook.subjects import ApiResponse
+from conformance.wire.sse import Span
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
 STRICTNESS = Path(__file__).with_name("strictness.json")
@@ -189,3 +192,63 @@ def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
         for fault in shape_faults(payload.data, shape, certain(rejections, chat.response.streamed)):
             what = f"{chat.place(fault.path)} {fault.complaint}"
             yield Problem(what, at=payload.span, cause=what)
+
+
+def _optional_fields(chat: ChatResponse) -> Iterator[tuple[str, Any, Span]]:
+    """Those that OpenAI leaves out when it has nothing to say, and that client code tests for."""
+    holder = "delta" if chat.response.streamed else "message"
+    for payload in chat.response.payloads:
+        for message in (as_dict(choice.get(holder)) for choice in as_dicts(payload.data.get("choices"))):
+            objects: list[tuple[str, Json, Sequence[str]]] = [
+                (holder, message, ("tool_calls", "function_call"))
+            ]
+            for call in as_dicts(message.get("tool_calls")) if chat.response.streamed else ():
+                objects += [
+                    ("tool_calls", call, ("id", "type")),
+                    ("function", as_dict(call.get("function")), ("name",)),
+                ]
+            for place, fields, names in objects:
+                yield from (
+                    (f"{place}.{name}", fields[name], payload.span) for name in names if name in fields
+                )
+
+
+@rule(
+    "chat.empty-field",
+    Level.SHOULD,
+    source="BerriAI/litellm#29286",
+    explained_by={"chat.required-fields", "chat.call-start"},
+)
+def absent_field_is_not_sent_empty(chat: ChatResponse) -> Iterator[Problem]:
+    """A field with nothing in it is left out. `if (delta.tool_calls)` takes `[]` for a call, and drops the text."""
+    for name, value, span in _optional_fields(chat):
+        if value in ("", [], {}):
+            yield Problem(f"{name} is {show(value)}, where OpenAI leaves it out", at=span, cause=name)
+
+
+@rule("chat.null-field", Level.NOTE, source="OpenAI's recorded streams")
+def absent_field_is_not_sent_as_null(chat: ChatResponse) -> Iterator[Problem]:
+    """A field that OpenAI leaves out is not null. Code that asks `"tool_calls" in delta` then fails."""
+    for name, value, span in _optional_fields(chat):
+        if value is None:
+            yield Problem(f"{name} is null, where OpenAI leaves it out", at=span, cause=name)
+
+
+@rule("chat.ignored-field", Level.SHOULD)
+def choices_and_logprobs_are_given(chat: ChatResponse) -> Iterator[Problem]:
+    """A request for several choices, or for log probabilities, gets them or is refused."""
+    response, asked = chat.response, chat.response.constraints.body
+    if not response.served:
+        return
+    choices = [choice for payload in response.payloads for choice in as_dicts(payload.data.get("choices"))]
+    wanted, given = as_int(asked.get("n")) or 1, len({as_int(choice.get("index")) for choice in choices})
+    if given < wanted:
+        yield Problem(
+            f"n is {wanted}, and the answer has {counted(given, 'choice')}", at=response.end, cause="n"
+        )
+    if (
+        asked.get("logprobs") is True
+        and response.turn.text
+        and not any(each.get("logprobs") for each in choices)
+    ):
+        yield Problem("logprobs were asked for, and the answer has none", at=response.end, cause="logprobs")

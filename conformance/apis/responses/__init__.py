@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
 from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, sdk
 from conformance.core.jsonvalues import Json, as_dict, show
@@ -24,6 +25,7 @@ class ResponsesApi(Api):
     limit_fields = ("max_output_tokens",)
     # Not part of this API, but gateways append it and the SDK stops there.
     end_marker = DONE
+    request_forms = Path(__file__).with_name("request_forms.yaml")
     sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))
 
     def write_request(self, prompt: Prompt) -> Json:

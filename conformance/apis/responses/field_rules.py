@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from conformance.apis.responses.event_types import EVENT_TYPES
 from conformance.apis.responses.parser import event_type, read_failure
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 from conformance.core.jsonvalues import as_int, as_text, show
@@ -136,6 +137,14 @@ def events_have_a_type(subject: ShapedResponse) -> Iterator[Problem]:
                 at=payload.span,
                 breaks=breaks if payload.event_name else None,
             )
+
+
+@rule("responses.unknown-event", Level.SHOULD, source="router-for-me/CLIProxyAPI#6007")
+def events_are_the_apis_own(stream: ResponsesStream) -> Iterator[Problem]:
+    """Every event has a type that the API defines. Codex and the SDK skip another; a strict client drops the turn."""
+    for payload in stream.response.payloads:
+        if (kind := as_text(payload.data.get("type"))) and kind not in EVENT_TYPES:
+            yield Problem(f"the API defines no event of type {show(kind, 80)}", at=payload.span)
 
 
 @rule(

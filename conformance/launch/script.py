@@ -1,0 +1,49 @@
+"""A runner as shell lines, for a reader who has the server and the model, and nothing of ours."""
+
+import shlex
+from collections.abc import Sequence
+
+from conformance.launch.runner import fill
+from conformance.launch.start import CONTEXT
+from conformance.records.runner import Runner
+
+MODEL_FILE = "scripted.gguf"
+# Stands for the reader's folder until the words are quoted.
+_HERE = "\0"
+
+
+def server_script(runner: Runner, dialect: str, port: int, extra_args: Sequence[str]) -> str:
+    values = {
+        "binary": runner.binary.name if runner.binary else "",
+        "context": str(CONTEXT),
+        "dialect": dialect,
+        "folder": _HERE,
+        "gguf": f"./{MODEL_FILE}",
+        "here": ".",
+        "model": runner.model,
+        "port": str(port),
+        "python": "python",
+        "threads": "1",
+    }
+
+    def quoted(word: str) -> str:
+        return '"$PWD"'.join(shlex.quote(run) if run else "" for run in fill(word, values).split(_HERE))
+
+    # The others only tune our own runs.
+    variables = [
+        f"{name}={quoted(text)}" for name, text in runner.env.items() if text and text != "{threads}"
+    ]
+
+    def line(command: Sequence[str]) -> str:
+        return " ".join([*variables, *(quoted(word) or "''" for word in command)])
+
+    files = runner.files | runner.dialects.get(dialect, {})
+    lines = [
+        f"cat > {name} <<'END'\n{fill(text, values).replace(_HERE, '.').rstrip()}\nEND"
+        for name, text in files.items()
+    ]
+    lines.append(" ".join([line([*runner.command, *runner.args]), *map(shlex.quote, extra_args), "&"]))
+    lines.append(
+        f"until curl -sf -o /dev/null {shlex.quote(f'http://127.0.0.1:{port}{runner.ready}')}; do sleep 1; done"
+    )
+    return "\n".join([*lines, *map(line, runner.setup)])
