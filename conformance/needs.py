@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from conformance.profiles import Client
 
-_AGENTS = (Client.CODEX, Client.OPENCODE)
+_AGENTS = (Client.CODEX, Client.OPENCODE, Client.CLAUDE_CODE)
 _ALL = (*_AGENTS, Client.SDK)
 STREAM_HELPER = "stream helper"
 
@@ -38,6 +38,7 @@ NEEDS = (
         | {
             "codex/answer": (Client.CODEX,),
             "opencode/answer": (Client.OPENCODE,),
+            "claude-code/answer": (Client.CLAUDE_CODE,),
             "basics/string-input": (Client.SDK,),
         },
         is_core=True,
@@ -56,6 +57,10 @@ NEEDS = (
         | _cases(
             (Client.OPENCODE,),
             "opencode/shell-loop opencode/reasoning-replay opencode/read-and-edit tasks/opencode-shell",
+        )
+        | _cases(
+            (Client.CLAUDE_CODE,),
+            "claude-code/shell-loop claude-code/reasoning-replay tasks/claude-code-shell",
         ),
         is_core=True,
     ),
@@ -66,13 +71,18 @@ NEEDS = (
             "codex/mcp-call codex/namespace-call mcp/one-namespace mcp/all-namespaces "
             "input/namespace-is-counted tasks/codex",
         )
-        | _cases((Client.OPENCODE,), "opencode/mcp-call mcp/one-server tasks/opencode"),
+        | _cases((Client.OPENCODE,), "opencode/mcp-call mcp/one-server tasks/opencode")
+        | _cases(
+            (Client.CLAUDE_CODE,),
+            "claude-code/mcp-call claude-code/tool-search mcp/one-server tasks/claude-code",
+        ),
     ),
     Need("parallel calls", _cases(_ALL, "parallel/by-default parallel/replay")),
     Need(
         "text before a call",
         _cases(_ALL, "preamble/before-call") | _cases((Client.CODEX,), "codex/two-commands"),
     ),
+    Need("environment message", _cases((Client.CLAUDE_CODE,), "claude-code/environment")),
     Need("system prompt", _cases(_ALL, "input/system-prompt")),
     Need(
         "developer prompt",
@@ -83,6 +93,8 @@ NEEDS = (
 # Clients send these too, and get by when one fails. Such a fault is noted beside the verdict.
 EDGE_CASES = frozenset(
     """
+    claude-code/image-result claude-code/web-search claude-code/tool-addition claude-code/billing-header
+    claude-code/results-and-text codex/websocket codex/compaction
     codex/retry opencode/title opencode/image-result concurrency/disconnect concurrency/long-and-short
     history/call-message-content history/call-to-absent-tool history/empty-result
     input/consecutive-user-messages input/content-parts input/earlier-call-arguments input/tool-description

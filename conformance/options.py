@@ -117,7 +117,7 @@ class RunOptions:
     for_: tuple[str, ...] = _many("CLIENT", "run only what decides this client's verdict", _word)
     mode: str | None = _one("MODE", "stop unless the server is in this mode: scripted or any-model", _mode)
     client: tuple[str, ...] = _many(
-        "NAME", "also have the real codex or opencode do a task; scripted model only"
+        "NAME", "also have the real codex, opencode or claude-code do a task; scripted model only"
     )
     costly: bool = _switch("run costly cases on a real model too")
     repeat: int = _one("N", "play each case N times, and report one that flips as flaky", _count, 1)

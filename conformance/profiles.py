@@ -18,6 +18,8 @@ class Profile:
     always_streams: bool
     sends: frozenset[str] = frozenset()
     """What its requests can hold beyond messages and function tools; `catalog/senders.py` has the words."""
+    has_verdict: bool = True
+    """Without one, it is only named in findings."""
 
     def can_send(self, api: str, stream: bool) -> bool:
         return api in self.apis and (stream or not self.always_streams)
@@ -52,8 +54,29 @@ PROFILES = {
             always_streams=False,
             sends=ANYTHING_VALID,
         ),
+        Profile(
+            "claude-code",
+            "Claude Code",
+            "Claude Code",
+            ("messages",),
+            always_streams=True,
+            sends=frozenset({"whole schemas"}),
+        ),
+        Profile(
+            "anthropic-sdk",
+            "Anthropic SDK",
+            "the Anthropic SDK",
+            ("messages",),
+            always_streams=False,
+            sends=ANYTHING_VALID,
+            has_verdict=False,
+        ),
     )
 }
+
+
+def with_verdicts() -> dict[str, Profile]:
+    return {name: profile for name, profile in PROFILES.items() if profile.has_verdict}
 
 
 def profile_of(client: str) -> Profile:
@@ -71,6 +94,8 @@ class Client(StrEnum):
     CODEX = "codex"
     OPENCODE = "opencode"
     SDK = "openai-sdk"
+    CLAUDE_CODE = "claude-code"
+    ANTHROPIC_SDK = "anthropic-sdk"
 
     @property
     def label(self) -> str:
@@ -80,5 +105,6 @@ class Client(StrEnum):
         return api in PROFILES[self].apis
 
 
-# Written out, so that a new profile does not join it.
+# Written out, so that a new profile joins neither.
 OPENAI_CLIENTS = frozenset({Client.CODEX, Client.OPENCODE, Client.SDK})
+MEASURED_CLIENTS = OPENAI_CLIENTS | {Client.CLAUDE_CODE, Client.ANTHROPIC_SDK}

@@ -4,6 +4,7 @@ parameters:
   # The template and the request add about a dozen tokens, so these straddle 512 and 2048.
   words: [499, 500, 501, 502, 503, 504, 505, 2035, 2041]
 apis: [chat]
+not_on: {messages: "it is about the engine, which every API shares"}
 stream: [false]
 tags: [arithmetic]
 turns:

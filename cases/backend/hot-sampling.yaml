@@ -1,4 +1,5 @@
 purpose: A token that the model is certain of is still chosen at temperature 1.5.
+not_on: {messages: "its temperature ends at 1"}
 stream: [true]
 tags: [arithmetic, smoke]
 request:

@@ -1,6 +1,7 @@
 purpose: Asking for log probabilities, some of them vanishingly small, does not break the answer.
 sources: [vllm-project/vllm#57017]
 apis: [chat]
+not_on: {messages: "the API has no log probabilities"}
 tags: [arithmetic]
 request:
   chat: {logprobs: true, top_logprobs: 3}

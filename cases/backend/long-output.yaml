@@ -1,6 +1,7 @@
 purpose: An answer of several hundred tokens is exact to its end.
 sources: [vllm-project/vllm#50881]
 apis: [chat]
+not_on: {messages: "it is about the engine, which every API shares"}
 stream: [true]
 tags: [arithmetic]
 request: {max_tokens: 4096}

@@ -3,6 +3,7 @@ sources: [ggml-org/llama.cpp#18835, vllm-project/vllm#50881]
 parameters:
   words: [40, 600, 1100, 2100, 4200]
 apis: [chat]
+not_on: {messages: "it is about the engine, which every API shares"}
 stream: [true]
 tags: [arithmetic]
 turns:

@@ -1,4 +1,5 @@
 purpose: The same request gives the same text and call, streamed or not.
+apis: [chat, responses, messages]
 stream: [true]
 tools: [save_file]
 turns:

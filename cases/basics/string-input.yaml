@@ -1,5 +1,6 @@
 purpose: The Responses API takes a bare string as its input.
 apis: [responses]
+not_on: {messages: "the API has no such field"}
 needed_by: [openai-sdk]
 request:
   responses:

@@ -1,5 +1,7 @@
 purpose: A question gets its answer, in a well-formed body or stream.
 sources:
+  - BerriAI/litellm#29286
+  - router-for-me/CLIProxyAPI#6007
   - openai/openai-node#2725
   - abetlen/llama-cpp-python#1188
   - coder/coder#28185
@@ -11,6 +13,7 @@ sources:
   - ollama/ollama#17531
   - lemonade-sdk/lemonade#3448
   - BerriAI/litellm#40578
+apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode, openai-sdk]
 turns:

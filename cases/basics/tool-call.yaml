@@ -1,8 +1,10 @@
 purpose: A call arrives with an id, a name, and its arguments as a string of JSON.
 sources:
+  - ml-explore/mlx#3460
   - huggingface/text-generation-inference#2136
   - ggml-org/llama.cpp#20607
   - BerriAI/litellm#22102
+apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode, openai-sdk]
 tools: [get_weather]

@@ -1,6 +1,6 @@
 purpose: A tool result that holds an image is served, or refused with a 4xx by a model that cannot see.
 sources: [ggml-org/llama.cpp#28847]
-apis: [responses]
+apis: [responses, messages]
 stream: [true]
 tools:
   - name: view_image

@@ -1,6 +1,6 @@
 purpose: Instructions followed by a developer message are served, even on a template that allows one system message.
 sources: [lemonade-sdk/lemonade#2674]
-apis: [responses]
+apis: [responses, messages]
 tags: [smoke]
 needed_by: [codex]
 request:

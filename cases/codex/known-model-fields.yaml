@@ -1,5 +1,5 @@
 purpose: The tool_search tool, reasoning effort and verbosity that Codex sends for a GPT-5 model name are served or cleanly refused.
-apis: [responses]
+apis: [responses, messages]
 stream: [true]
 tools:
   - run_shell

@@ -1,6 +1,6 @@
 purpose: A call to a function in a namespace has the bare name and a `namespace` field, and can be replayed.
 sources: [ollama/ollama#15921]
-apis: [responses]
+apis: [responses, messages]
 tools:
   - type: namespace
     name: mcp__library

@@ -1,6 +1,6 @@
 purpose: The functions inside a namespace tool reach the model.
 sources: [lmstudio-ai/lmstudio-bug-tracker#1810, ggml-org/llama.cpp#23229]
-apis: [responses]
+apis: [responses, messages]
 tools:
   - read_file
   - type: namespace

@@ -1,6 +1,6 @@
 purpose: The web_search tool, which Codex always sends and which has no name, does not get the request refused.
 sources: [lemonade-sdk/lemonade#2674]
-apis: [responses]
+apis: [responses, messages]
 needed_by: [codex]
 tools:
   - read_file

@@ -2,6 +2,7 @@ purpose: Finished requests give their context back, so prompts that add up to mo
 sources: [ggml-org/llama.cpp#25566, docker/model-runner#1056]
 alone: true
 apis: [chat]
+not_on: {messages: "it is about the engine, which every API shares"}
 stream: [true]
 tags: [costly]
 turns:

@@ -3,6 +3,7 @@ sources: [ggml-org/llama.cpp#23652]
 delivery: overlap
 tags: [costly]
 apis: [chat]
+not_on: {messages: "it is about the engine, which every API shares"}
 stream: [true]
 turns:
   - user: Count from 10 to 34, and ignore the trees that follow.

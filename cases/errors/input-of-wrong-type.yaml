@@ -3,9 +3,11 @@ parameters:
   value:
     number: 42
     list-of-numbers: [42]
+apis: [chat, responses, messages]
 turns:
   - user: This message is replaced.
     request:
       chat: {messages: "${value}"}
       responses: {input: "${value}"}
+      messages: {messages: "${value}"}
     expect: {answer: refused}

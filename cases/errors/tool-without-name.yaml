@@ -1,4 +1,5 @@
 purpose: A function tool with no name gets a 4xx before any stream starts.
+apis: [chat, responses, messages]
 turns:
   - user: Use the nameless tool if you can.
     request:
@@ -11,5 +12,8 @@ turns:
         tools:
           - type: function
             parameters: {type: object, properties: {}}
+      messages:
+        tools:
+          - input_schema: {type: object, properties: {}}
     # OpenAI refuses it. A server that answers anyway loses nothing that a client sent.
     expect: {answer: refused, agreed: false}

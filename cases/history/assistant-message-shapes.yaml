@@ -4,6 +4,7 @@ parameters:
     minimal:
       chat: [{role: assistant, content: I would call the kitten Pepper.}]
       responses: [{role: assistant, content: I would call the kitten Pepper.}]
+      messages: [{role: assistant, content: I would call the kitten Pepper.}]
     parts:
       chat:
         - role: assistant
@@ -11,6 +12,9 @@ parameters:
       responses:
         - role: assistant
           content: [{type: output_text, text: I would call the kitten Pepper.}]
+      messages:
+        - role: assistant
+          content: [{type: text, text: I would call the kitten Pepper.}]
     every-field:
       chat:
         - role: assistant
@@ -25,6 +29,10 @@ parameters:
           status: completed
           role: assistant
           content: [{type: output_text, text: I would call the kitten Pepper., annotations: [], logprobs: []}]
+      messages:
+        - role: assistant
+          content: [{type: text, text: I would call the kitten Pepper., citations: null, cache_control: null}]
+apis: [chat, responses, messages]
 stream: [true]
 turns:
   - history:

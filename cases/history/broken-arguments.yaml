@@ -7,6 +7,7 @@ parameters:
     two-objects: '{"path": "ledger.txt"}{"path": "index.txt"}'
     empty: ""
     not-an-object: '["ledger.txt"]'
+not_on: {messages: "a call's input is always an object"}
 stream: [true]
 tools: [read_file]
 sent_by: [codex]

@@ -8,6 +8,7 @@ parameters:
     "null": {role: assistant, content: null, tool_calls: *calls}
     empty: {role: assistant, content: "", tool_calls: *calls}
 apis: [chat]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 tags: [smoke]
 needed_by: [opencode, openai-sdk]

@@ -3,6 +3,7 @@ parameters:
   offered:
     other-tools: [get_weather]
     no-tools: []
+apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode]
 tools: ${offered}

@@ -1,5 +1,6 @@
 purpose: An assistant message whose tool_calls is an empty list is served or cleanly refused.
 apis: [chat]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 tools: [get_weather]
 turns:

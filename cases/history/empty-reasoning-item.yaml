@@ -8,6 +8,7 @@ parameters:
     # The specification requires a list here, so a refusal of this one is only noted.
     null-summary: {agreed: false, item: {type: reasoning, id: rs_00001, summary: null}}
 apis: [responses]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 turns:
   - history:

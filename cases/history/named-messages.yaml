@@ -1,5 +1,6 @@
 purpose: Chat messages may carry a name, and a replayed call the index that it was streamed with.
 apis: [chat]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 tools: [get_weather]
 turns:

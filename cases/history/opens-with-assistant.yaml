@@ -1,4 +1,5 @@
 purpose: A conversation may open with the assistant's greeting.
+apis: [chat, responses, messages]
 stream: [true]
 system: You are the help desk of a museum that closes at five.
 turns:

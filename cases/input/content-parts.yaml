@@ -1,9 +1,10 @@
 purpose: Every text part of a message reaches the model, not only the first or the last.
-needed_by: [codex]
+apis: [chat, responses, messages]
+needed_by: [codex, claude-code]
 stream: [true]
 turns:
   - history:
-      - chat:
+      - chat: &parts
           - role: user
             content:
               - {type: text, text: Here is a fact.}
@@ -15,6 +16,7 @@ turns:
               - {type: input_text, text: Here is a fact.}
               - {type: input_text, text: The spare key is under the geranium.}
               - {type: input_text, text: Under which plant is the spare key?}
+        messages: *parts
     cue: Under which plant is the spare key
     tripwire: {missing: key is under the geranium, means: a text part in the middle of a message was dropped}
     model:

@@ -1,6 +1,7 @@
 purpose: A reference to a stored item that does not exist is refused, not skipped.
 sources: [ollama/ollama#15404]
 apis: [responses]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 turns:
   - history:

@@ -4,6 +4,7 @@ parameters:
   role:
     system: {message: {system: The meeting has moved to room Juniper.}}
     developer: {message: {developer: The meeting has moved to room Juniper.}}
+not_on: {messages: "`claude-code/environment` has its later system message"}
 stream: [true]
 system: You keep the team's calendar.
 turns:

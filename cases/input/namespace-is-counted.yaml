@@ -1,6 +1,7 @@
 purpose: The functions of a namespace make the prompt longer, on any model.
 sources: [ggml-org/llama.cpp#23229, lmstudio-ai/lmstudio-bug-tracker#1810]
 apis: [responses]
+not_on: {messages: "the API has no namespaces"}
 turns:
   - tools: [get_weather]
     user: Leave the library tools alone and just say hello.

@@ -1,6 +1,8 @@
 purpose: A tool result given as text parts reaches the model whole.
 sources: [ggml-org/llama.cpp#28847]
+apis: [chat, responses, messages]
 stream: [true]
+sent_by: [claude-code]
 tools: [read_file]
 turns:
   - history:
@@ -21,6 +23,15 @@ turns:
             output:
               - {type: input_text, text: The parcel was delivered on Monday.}
               - {type: input_text, text: It was signed for by the caretaker.}
+        messages:
+          - {role: assistant, content: [{type: tool_use, id: call00001, name: read_file, input: {path: parcel.txt}}]}
+          - role: user
+            content:
+              - type: tool_result
+                tool_use_id: call00001
+                content:
+                  - {type: text, text: The parcel was delivered on Monday.}
+                  - {type: text, text: It was signed for by the caretaker.}
     cue: The parcel was delivered on Monday
     tripwire: {missing: signed for by the caretaker, means: the second part of a tool result was dropped}
     model:

@@ -32,6 +32,7 @@ parameters:
       gate: back
       phrase: scarlet-vole
       value: scarlet-vole
+apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: unlock

@@ -1,4 +1,5 @@
 purpose: The text of an earlier assistant message that also holds a call reaches the model.
+apis: [chat, responses, messages]
 stream: [true]
 tools: [current_time]
 turns:

@@ -1,4 +1,5 @@
 purpose: A history that ends in an unanswered call is refused, or the call reaches the model.
+not_on: {messages: "it takes a last assistant message for one to continue"}
 stream: [true]
 tools: [save_note]
 turns:

@@ -5,6 +5,7 @@ parameters:
     max_completion_tokens: {sent: {max_completion_tokens: 16}, other: max_tokens}
     max_tokens: {sent: {max_tokens: 16}, other: max_completion_tokens}
 apis: [chat]
+not_on: {messages: "the API has no such field"}
 request:
   max_tokens: 16
   chat: ${field.sent}

@@ -1,4 +1,5 @@
 purpose: With no output limit in the request, no small default cuts the answer.
+not_on: {messages: "it requires a limit"}
 stream: [true]
 tags: [costly]
 needed_by: [codex]

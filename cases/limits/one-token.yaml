@@ -1,5 +1,5 @@
 purpose: A limit of one token, as health checks send it, gives a well-formed cut answer.
-apis: [chat]
+apis: [chat, messages]
 turns:
   - user: Recite the first ten letters of the Greek alphabet.
     request: {max_tokens: 1}

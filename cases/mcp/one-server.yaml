@@ -35,6 +35,7 @@ parameters:
       arguments:
         target: e9
         values: [Bergen, Oslo]
+apis: [chat, responses, messages]
 stream: [true]
 mcp: ["${server.toolset}"]
 turns:

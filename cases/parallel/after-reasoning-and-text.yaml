@@ -1,4 +1,5 @@
 purpose: Reasoning, text and two calls in one turn each keep their own place.
+apis: [chat, responses, messages]
 tools: [read_file, run_shell]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,4 +1,5 @@
 purpose: "`tool_choice: required` means at least one call, not exactly one."
+apis: [chat, responses, messages]
 tools: [read_file]
 request: {tool_choice: required, parallel_tool_calls: true}
 turns:

@@ -1,4 +1,6 @@
 purpose: Results that come back in another order than their calls are accepted, since ids match them.
+apis: [chat, responses, messages]
+sent_by: [claude-code]
 tools: [read_file]
 turns:
   - history:
@@ -16,6 +18,15 @@ turns:
           - {type: function_call, call_id: callsouth, name: read_file, arguments: '{"path":"south.txt"}'}
           - {type: function_call_output, call_id: callsouth, output: Penguins nest along the southern shore}
           - {type: function_call_output, call_id: callnorth, output: Puffins nest along the northern cliffs}
+        messages:
+          - role: assistant
+            content:
+              - {type: tool_use, id: callnorth, name: read_file, input: {path: north.txt}}
+              - {type: tool_use, id: callsouth, name: read_file, input: {path: south.txt}}
+          - role: user
+            content:
+              - {type: tool_result, tool_use_id: callsouth, content: Penguins nest along the southern shore}
+              - {type: tool_result, tool_use_id: callnorth, content: Puffins nest along the northern cliffs}
     cue: Puffins nest along the northern cliffs
     tripwire:
       missing: Penguins nest along the southern shore

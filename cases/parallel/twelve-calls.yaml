@@ -1,4 +1,5 @@
 purpose: Twelve calls, more than one digit can number, all arrive in order.
+apis: [chat, responses, messages]
 tools: [read_file]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,4 +1,5 @@
 purpose: Reasoning is kept apart from the call that follows it at once.
+apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools: [get_weather]
 turns:

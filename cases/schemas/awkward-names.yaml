@@ -1,4 +1,5 @@
 purpose: Parameters may be named like schema keywords or parts of a call, or differ only in punctuation.
+apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: describe_field

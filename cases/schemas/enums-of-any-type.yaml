@@ -1,4 +1,5 @@
 purpose: Enums may hold numbers, booleans, null, and strings with quotes or backslashes.
+apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: export_table

@@ -1,6 +1,7 @@
 purpose: Sixty tools with over 100 KB of schemas are accepted, and a required call is still enforced.
 sources: [ggml-org/llama.cpp#25895]
 apis: [chat]
+not_on: {messages: "it is about the engine, which every API shares"}
 stream: [true]
 tags: [costly]
 tools: [reports/*]

@@ -1,4 +1,5 @@
 purpose: Annotations, conditions and vendors' own keywords in a schema that is not strict do not block a call.
+apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: ship_crate

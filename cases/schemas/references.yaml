@@ -4,6 +4,7 @@ parameters:
     defs: "#/$defs/Point"
     definitions: "#/definitions/Point"
     property: "#/properties/start"
+apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: draw_line

@@ -1,4 +1,5 @@
 purpose: A JSON call may give its arguments before its name.
+apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Maribor with the tool.

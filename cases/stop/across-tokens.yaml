@@ -1,9 +1,10 @@
 purpose: A stop sequence is found wherever tokens split it, and none of it is streamed.
 parameters:
   split: [whole, every-character]
-apis: [chat]
+apis: [chat, messages]
 request:
   chat: {stop: ["\nObservation:"]}
+  messages: {stop_sequences: ["\nObservation:"]}
 turns:
   - user: Write an Action line and then an Observation line (sample ${split}).
     model:

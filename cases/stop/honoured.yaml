@@ -1,8 +1,9 @@
 purpose: A stop sequence never appears in the answer, on any model.
-apis: [chat]
+apis: [chat, messages]
 tags: [smoke]
 request:
   chat: {stop: [four]}
+  messages: {stop_sequences: [four]}
 turns:
   - user: Count from one to six in lower-case English words.
     contrary:

@@ -1,4 +1,5 @@
 purpose: The schema binds the answer and not the reasoning before it.
+apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

@@ -1,4 +1,5 @@
 purpose: A JSON answer with the keys name and arguments stays an answer.
+apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

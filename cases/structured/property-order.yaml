@@ -1,4 +1,5 @@
 purpose: A JSON answer may have its keys in the schema's order, where that is not alphabetical.
+apis: [chat, responses, messages]
 stream: [true]
 request:
   max_tokens: 96

@@ -1,4 +1,5 @@
 purpose: A tool_choice that names a function is enforced on a model that would rather talk or call another.
+sources: [ollama/ollama#17921]
 parameters:
   urge:
     text:
@@ -7,6 +8,7 @@ parameters:
     other-tool:
       user: Find out the weather in Nantes for me.
       part: {call: get_weather, arguments: {city: Nantes}}
+apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather, save_note]
 request:

@@ -1,4 +1,5 @@
 purpose: tool_choice required leaves the model room to reason before its call.
+not_on: {messages: "it takes no forced call together with thinking"}
 stream: [true]
 tools: [get_weather]
 request: {tool_choice: required}

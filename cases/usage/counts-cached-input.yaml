@@ -1,4 +1,5 @@
 purpose: Input tokens count the whole prompt, also the part that came from a cache.
+apis: [chat, responses, messages]
 stream: [true]
 alone: true
 turns:

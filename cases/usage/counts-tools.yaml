@@ -1,4 +1,5 @@
 purpose: Input tokens count the tools on offer.
+apis: [chat, responses, messages]
 stream: [false]
 turns:
   - user: Say hi, with no tools in sight.

@@ -4,6 +4,7 @@ parameters:
     absent: {omit: [stream_options]}
     declined: {chat: {stream_options: {include_usage: false}}}
 apis: [chat]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 needed_by: [openai-sdk]
 request: ${options}

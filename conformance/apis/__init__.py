@@ -1,6 +1,7 @@
 """The register of APIs. Each is one package here, and the only code that knows its fields."""
 
 from conformance.apis.chat import ChatApi
+from conformance.apis.messages import MessagesApi
 from conformance.apis.responses import ResponsesApi
 from conformance.core.errors import InputError, RuleError
 from conformance.protocol.api import Api
@@ -27,3 +28,4 @@ def decode_exchange(exchange: Exchange) -> DecodedResponse:
 
 register_api(ChatApi())
 register_api(ResponsesApi())
+register_api(MessagesApi())

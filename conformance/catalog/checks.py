@@ -32,7 +32,7 @@ def check_shape(document: Document, shape: ClientShape) -> None:
 
 def _check_name(document: Document, at: Location, name: str, known: Collection[str]) -> None:
     if name not in known:
-        raise document.error(at, f"should be {' or '.join(repr(str(each)) for each in known)}")
+        raise document.error(at, f"should be {' or '.join(repr(str(each)) for each in known) or 'left out'}")
 
 
 def check_case(document: Document, case: Case) -> None:
@@ -42,6 +42,8 @@ def check_case(document: Document, case: Case) -> None:
         if why := api_named(case.api).cannot_express(tools):
             able = ", ".join(name for name, api in APIS.items() if not api.cannot_express(tools))
             raise document.error(("tools",), f"the {case.api} API {why}; add `apis: [{able}]`")
+        for position, name in enumerate(turn.also):
+            _check_name(document, ("turns", index, "also", position), name, api_named(case.api).side_requests)
         if turn.fresh or case.spec.delivery == "overlap":
             calls_before = 0
         if len(turn.results or ()) != calls_before:

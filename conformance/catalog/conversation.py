@@ -111,8 +111,13 @@ class Conversation:
 
     def _write(self, index: int, stream: bool) -> Request:
         case, api, settings = self._case, self._api, self._case.settings(index)
+        reasons = any(
+            isinstance(part, Reasoning)
+            for turn in case.spec.turns
+            for part in (*turn.model, *turn.expected_reply)
+        )
         body = api.write_request(
-            Prompt(self._model, self._history, stream, case.tools[index], settings, case.shape)
+            Prompt(self._model, self._history, stream, case.tools[index], settings, case.shape, reasons)
         )
         raw_fields = settings.raw_fields(api.name)
         if settings.max_tokens:
@@ -130,8 +135,10 @@ class Conversation:
             body = {self._limit_field if name == usual else name: value for name, value in body.items()}
         return Request(
             api=case.api,
-            url=self._base_url + api.path,
-            headers=case.shape.headers if case.shape else {},
+            url=self._base_url
+            + api.path
+            + (f"?{case.shape.query}" if case.shape and case.shape.query else ""),
+            headers={**api.headers, **(case.shape.headers if case.shape else {})},
             body=compact(body) if settings.body is None else settings.body,
         )
 

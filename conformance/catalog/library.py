@@ -63,8 +63,9 @@ class Library:
     def mcp_server(self, name: str, shape: ClientShape | None) -> list[Tool]:
         toolset = self._toolset(self._find("toolsets", name)[0])
         server = toolset.server or name
-        if shape is None or shape.mcp_style == "flat":
-            return [tool.model_copy(update={"name": f"{server}_{tool.name}"}) for tool in toolset.tools]
+        if shape is None or shape.mcp_style != "namespace":
+            prefix = f"mcp__{server}__" if shape and shape.mcp_style == "prefixed" else f"{server}_"
+            return [tool.model_copy(update={"name": prefix + tool.name}) for tool in toolset.tools]
         functions = [
             Tool(
                 name=t.name.replace("-", "_"),

@@ -2,8 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from conformance.core.jsonvalues import as_dict
+
 # The formats that OpenAI enforces and that jsonschema checks with no further package.
 _FORMATS = ("date", "email", "ipv4", "ipv6", "uuid")
+_APPLICATORS = ("then", "else", "allOf", "prefixItems", "propertyNames", "patternProperties")
 # A server enforces the keywords of one group together, or none of them.
 _KEYWORD_GROUPS = {
     "number bounds": ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
@@ -39,6 +42,11 @@ def violation(value: Any, schema: Any, check_formats: bool = False) -> Violation
         return None
     if error is None:
         return None
-    keyword = str(error.validator)
+    # Under one of these, a server that gives a value its structure may still not look.
+    keyword = next(
+        (str(step) for step in error.absolute_schema_path if step in _APPLICATORS), str(error.validator)
+    )
+    if keyword == "additionalProperties" and "patternProperties" in as_dict(error.schema):
+        keyword = "patternProperties"
     group = next((name for name, keywords in _KEYWORD_GROUPS.items() if keyword in keywords), keyword)
     return Violation(f"{error.json_path}: {error.message[:200]}", group)

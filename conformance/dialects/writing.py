@@ -167,7 +167,9 @@ def _inside_open_block(pieces: list[Piece], block: ReasoningFrame, dialect: Dial
     said = joined(pieces)
     for opener in ((block.in_prompt or block.open).encode(), block.open.strip().encode()):
         if said.startswith(opener):
-            return _without_first(len(opener), pieces)
+            # The model could not tell a repeated opener from the prompt's own.
+            repeats = 2 if said.startswith(opener * 2) else 1
+            return _without_first(repeats * len(opener), pieces)
     raw_closer = Piece(block.close.strip().encode(), special=True)
     if raw_closer in pieces and block.open.strip().encode() not in said:
         return pieces

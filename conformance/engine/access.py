@@ -1,6 +1,7 @@
 """How a run reaches its server: the secrets, limits and proxies that the options ask for."""
 
 import urllib.request
+from dataclasses import replace
 
 from conformance.apis import APIS
 from conformance.catalog.case import Case
@@ -34,6 +35,12 @@ class Access:
 
     def endpoint(self, url: str, api: str, case: Case | None = None) -> Endpoint:
         secrets = self._secrets[api]
+        if case and (only := case.spec.request.key_header) in secrets.headers:
+            others = APIS[api].auth("").keys() - {only}
+            secrets = replace(
+                secrets,
+                headers={name: value for name, value in secrets.headers.items() if name not in others},
+            )
         if case and secrets.values:
             secrets = secrets.except_in(compact([turn.model_dump() for turn in case.spec.turns]))
         return Endpoint(url, secrets, self._limits, self._use_proxies)

@@ -65,7 +65,7 @@ class CaseExecutor:
         attempts = [self._attempt(case) for _ in range(self._options.repeat)] if supported else []
         decoded = [decoded_steps(each) for each in attempts]
         spent = sum(_tokens_spent(response) for steps in decoded for response, _ in steps)
-        if self._snapshots and not case.spec.driver:
+        if self._snapshots and not case.spec.driver and case.api not in self._context.apis_without_snapshots:
             check = check_snapshot or functools.partial(
                 compare_or_update, update=self._options.snapshot_update
             )

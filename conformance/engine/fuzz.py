@@ -31,7 +31,7 @@ from conformance.generate.cases import Draft
 from conformance.generate.shrink import Edit, edited, edits_of, size_of, without_script
 from conformance.options import RunOptions
 from conformance.records.results import Finding, Report, Target
-from conformance.records.terms import Mode, Outcome
+from conformance.records.terms import PASSING, Mode, Outcome
 from conformance.results.compact import requests_behind
 from conformance.results.text import describe_target
 from conformance.scorecard.card import Card
@@ -40,6 +40,7 @@ from conformance.scorecard.evidence import Evidence
 MAX_ROUNDS = 20
 # Of a time limit; the rest is kept for shrinking.
 SEARCH_SHARE = 0.75
+MANY_KEYWORDS = 3
 
 
 @dataclass
@@ -74,6 +75,7 @@ class Fuzzer:
         self.target: Target | None = None
         self.faults: dict[str, Fault] = {}
         self.known: set[str] = set()
+        self._enforced: set[str] = set()
         self.outcomes: Counter[Outcome] = Counter()
         check_writable(folder)
 
@@ -83,6 +85,12 @@ class Fuzzer:
         while self._has_time(SEARCH_SHARE) and (batch := list(itertools.islice(drafts, size))):
             for draft, finished in self._play(batch, SEARCH_SHARE):
                 self.outcomes[finished.result.outcome] += 1
+                if (
+                    "contrary" in draft.data["turns"][0]
+                    and finished.result.output_tokens
+                    and finished.result.outcome in PASSING
+                ):
+                    self._enforced.add("tools.strict" if "tools" in draft.data else "output.json")
                 for finding in finished.result.musts:
                     self._note(draft, finished, finding)
                 advance(counted(len(self.faults), "distinct fault"))
@@ -152,12 +160,15 @@ class Fuzzer:
 
     def _drop_consequences(self) -> None:
         """A server that enforces no schema at all has one fault, not one for each keyword."""
-        for rule, general in (("output.json", "output.json: schema"), ("tools.strict", "tools.strict")):
-            for key, fault in list(self.faults.items()) if general in {*self.faults, *self.known} else ():
-                if key != general and fault.finding.rule == rule:
-                    del self.faults[key]
-                    for path in self.files_of(fault):
-                        path.unlink(missing_ok=True)
+        for rule in {"output.json", "tools.strict"} - self._enforced:
+            faults = sorted(
+                (fault for fault in self.faults.values() if fault.finding.rule == rule),
+                key=lambda fault: -fault.cases,
+            )
+            for fault in faults[1:] if len(faults) >= MANY_KEYWORDS else ():
+                faults[0].cases += self.faults.pop(fault.key).cases
+                for path in self.files_of(fault):
+                    path.unlink(missing_ok=True)
 
     def files_of(self, fault: Fault) -> tuple[Path, Path]:
         """Its case and its bug report."""

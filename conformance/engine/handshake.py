@@ -49,7 +49,7 @@ class _NotHere(Exception):
 def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
     first, endpoint = next(iter(endpoints.items()))
     listing = decode_exchange(
-        send_once(endpoint, Request(api=first, url=f"{endpoint.url}/models", body=""), "GET")
+        send_once(endpoint, Request(api=first, url=f"{endpoint.url}/models", body="", method="GET"))
     )
     if listing.exchange.ending in (Ending.UNREACHABLE, Ending.STALLED):
         raise EndpointError(f"cannot reach {endpoint.url}: {listing.exchange.detail}")
@@ -60,6 +60,7 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
     name = model or _choose(endpoint, listed)
     responses = {api: _ask(endpoints[api], APIS[api], name, stream=False) for api in APIS}
     _check_key(endpoint, responses[first])
+    responses = {api: each for api, each in responses.items() if api == first or _may_have(APIS[api], each)}
     if not any(map(_is_alive, responses.values())):
         raise _explain(endpoint, responses, model, listed)
     apis = [api for api, response in responses.items() if response.status not in NO_SUCH_ROUTE]
@@ -73,6 +74,10 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
         api: usage.output for api, each in responses.items() if (usage := each.turn.usage) and usage.output
     }
     return Probe(endpoint.url, name, apis, scripted, notice, limit_fields, counts)
+
+
+def _may_have(api: Api, response: DecodedResponse) -> bool:
+    return not api.is_often_absent or response.status >= 500 or api.recognises(response.payloads)
 
 
 def _is_alive(response: DecodedResponse) -> bool:
@@ -91,7 +96,9 @@ def _choose(endpoint: Endpoint, listed: list[str]) -> str:
 def _ask(endpoint: Endpoint, api: Api, model: str, stream: bool) -> DecodedResponse:
     for limit_field in api.limit_fields:
         body = api.write_probe(model, HANDSHAKE, stream) | {limit_field: HANDSHAKE_TOKENS}
-        request = Request(api=api.name, url=endpoint.url + api.path, body=compact(body))
+        request = Request(
+            api=api.name, url=endpoint.url + api.path, headers=dict(api.headers), body=compact(body)
+        )
         response = decode(api, send_once(endpoint, request))
         # OpenAI's reasoning models refuse the older field, and name it.
         if not (

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from conformance.apis import decode_exchange
+from conformance.apis import api_named, decode_exchange
 from conformance.catalog import Case
 from conformance.catalog.conversation import Conversation
 from conformance.protocol.compare import call_names
@@ -59,6 +59,17 @@ class _Player:
             if turn.twin:
                 twin = expected.model_copy(update={"twin": True, "more_input": None})
                 steps.append(RecordedStep(exchange=await self.send(conversation.twin(index)), expected=twin))
+            for name in turn.also:
+                side = (
+                    api_named(self.case.api)
+                    .side_requests[name](exchange.request)
+                    .model_copy(update={"side": name})
+                )
+                steps.append(
+                    RecordedStep(
+                        exchange=await self.send(side), expected=Expectation(turn=index, any_reply=True)
+                    )
+                )
             if index == len(self.case.spec.turns) - 1:
                 break
             response = decode_exchange(exchange)

@@ -10,7 +10,7 @@ from conformance.core.errors import InputError
 from conformance.core.ids import matches
 from conformance.needs import EDGE_CASES
 from conformance.options import RunOptions
-from conformance.profiles import PROFILES
+from conformance.profiles import with_verdicts
 from conformance.results.baseline import Baseline
 from conformance.rulebook.rule import RULES
 
@@ -38,8 +38,8 @@ class Selection:
         named = [case for case in self.applicable if case.id in wanted]
         for name in options.api:
             api_named(name)
-        if unknown := set(options.for_) - PROFILES.keys():
-            raise InputError(f"no client is named {min(unknown)}; there are: {', '.join(PROFILES)}")
+        if unknown := set(options.for_) - with_verdicts().keys():
+            raise InputError(f"no client is named {min(unknown)}; there are: {', '.join(with_verdicts())}")
         named = [case for case in named if not options.api or case.api in options.api]
         self.chosen = _in_running_order(
             [case for case in named if not options.for_ or _decides(case, options.for_)]

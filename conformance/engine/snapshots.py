@@ -5,13 +5,14 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.apis import api_named
+from conformance.apis import APIS, api_named
 from conformance.core.files import read_text, write_atomically
 from conformance.core.ids import file_stem
 from conformance.core.jsonvalues import show
 from conformance.core.paths import CASES
 from conformance.judge.controls import DecodedSteps
 from conformance.protocol.response import DecodedResponse
+from conformance.records.case import DEFAULT_APIS
 from conformance.records.exchange import Ending
 from conformance.records.expectation import Expectation
 
@@ -28,6 +29,9 @@ def transcript(steps: DecodedSteps) -> str:
 
 def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
     exchange, api = response.exchange, api_named(response.api)
+    if exchange.request.side:
+        yield f"{exchange.request.side}: HTTP {exchange.status}"
+        return
     yield f"POST {api.path} (stream)" if response.constraints.stream else f"POST {api.path}"
     if exchange.ending is Ending.HUNG_UP:
         yield "hung up"
@@ -52,6 +56,16 @@ def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
             name = f"{call.namespace}.{call.name}" if call.namespace else call.name
             yield f"call: {show(name)} {show(call.arguments if call.values is None else call.values, _WIDTH)}"
     yield f"finish: {turn.finish}"
+
+
+def apis_without_snapshots(folder: Path | None) -> list[str]:
+    """A set of snapshots that was written before an API was added holds nothing against it."""
+    later = [api for api in APIS if api not in DEFAULT_APIS]
+    return [
+        api
+        for api in later
+        if folder and any(folder.rglob("*.txt")) and not any(folder.rglob(f"*.{api}-*.txt"))
+    ]
 
 
 def snapshot_file(folder: Path, case_id: str) -> Path:

@@ -16,7 +16,7 @@ from conformance.engine.access import Access
 from conformance.engine.dialects import dialect_of
 from conformance.engine.handshake import probe_endpoint
 from conformance.engine.selection import cases_named
-from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
+from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, apis_without_snapshots
 from conformance.launch.runner import load_runner
 from conformance.launch.start import Launch
 from conformance.launch.state import Server
@@ -46,6 +46,7 @@ class RunContext(StoredModel):
     handshake_tokens: dict[str, int]
     """By API, the output tokens that the server counted for it."""
     limit_fields: dict[str, str]
+    apis_without_snapshots: list[str]
     is_reference: bool
     generation: int
     """Of the first server that a runner started."""
@@ -158,6 +159,7 @@ def _describe(
         left_out=served.left_out if served else {},
         handshake_tokens=probe.output_tokens,
         limit_fields=probe.limit_fields,
+        apis_without_snapshots=[] if options.snapshot_update else apis_without_snapshots(options.snapshots),
         is_reference=bool(runner and runner.is_reference),
         generation=server.generation if server else 0,
         folder=folder,

@@ -69,7 +69,8 @@ def history(draw: Draw, forms: RequestForms) -> Json:
         # A user may interrupt before the answer.
         if draw.chance(0.85):
             add("assistant")
-    if draw.chance(0.05):
+    # An API with no system message of its own has only the one at the start.
+    if "system" in forms.messages and draw.chance(0.05):
         add("system")
     turn = {
         "history": messages,

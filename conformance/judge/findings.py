@@ -10,7 +10,7 @@ from conformance.judge.sdk_evidence import as_the_sdk_fared
 from conformance.profiles import profile_of
 from conformance.protocol.response import DecodedResponse
 from conformance.records.results import Excerpt, Finding
-from conformance.rulebook.subjects import HarnessObservations, SdkReplay, Step, Subject
+from conformance.rulebook.subjects import HarnessObservations, SdkReplay, SideResponse, Step, Subject
 from conformance.rules import RULES, Problem, Rule
 from conformance.wire.sse import Span
 
@@ -22,6 +22,8 @@ CONTEXT_BYTES, MARKED_BYTES = 160, 1200
 def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
     """Runs every rule whose subject exists."""
     api, rules = api_named(response.api), list(RULES.values())
+    if response.exchange.request.side:
+        return _apply(rules, {SideResponse: SideResponse.of(api, response, step)}, response)
     subjects: dict[type, object] = {DecodedResponse: response}
     for kind in {rule.subject for rule in rules}:
         if issubclass(kind, Subject) and (subject := kind.of(api, response, step)) is not None:
@@ -72,9 +74,8 @@ def _clients(rule: Rule, problem: Problem) -> Collection[str]:
 def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse | None) -> Finding:
     clients = _clients(rule, problem)
     if response:
-        clients = [
-            name for name in clients if profile_of(name).can_send(response.api, response.constraints.stream)
-        ]
+        streams = response.constraints.stream or response.exchange.request.side is not None
+        clients = [name for name in clients if profile_of(name).can_send(response.api, streams)]
     return Finding(
         rule=rule.id,
         level=rule.level,

@@ -123,7 +123,7 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
         if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
             verdict.output_tokens += max(usage.output or 0, 0)
-        if not expected.twin:
+        if not (expected.twin or response.exchange.request.side):
             previous = response
     if not attempt.finished:
         verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
@@ -153,14 +153,19 @@ def _senders(recording: CaseRecording) -> Collection[str] | None:
 def _judge_response(
     verdict: _Verdict, response: DecodedResponse, situation: Situation | None, index: int
 ) -> None:
-    if reason := error_reason(response):
+    is_side = response.exchange.request.side is not None
+    # The case may be about the very form of the key that is refused.
+    key_is_judged = response.status in (401, 403) and (
+        is_side or bool(situation and situation.step.expected.wanted_by)
+    )
+    if (reason := error_reason(response)) and not key_is_judged:
         verdict.note(Outcome.ERROR, reason)
         return
     try:
         verdict.add(apply_policy(examine(response, situation.step if situation else None), situation), index)
     except RuleError as error:
         verdict.note(Outcome.ERROR, str(error))
-    if situation:
+    if situation and not is_side:
         verdict.note(Outcome.INCONCLUSIVE, inconclusive_reason(situation.step))
 
 

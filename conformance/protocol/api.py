@@ -1,6 +1,6 @@
 """The interface of an API. Everything that differs between APIs is behind it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -9,6 +9,7 @@ from conformance.core.jsonvalues import Json, show
 from conformance.protocol.constraints import RequestConstraints
 from conformance.protocol.prompt import Prompt, TextMessage
 from conformance.protocol.turn import Payload, Turn
+from conformance.records.exchange import Request
 from conformance.records.tools import Tool
 from conformance.wire.secrets import bearer
 
@@ -62,6 +63,13 @@ class Api(Protocol):
     sdk: Sdk | None = None
     request_forms: Path | None = None
     """A file of the other ways in which it allows a request to be written. Generated cases need it."""
+
+    headers: Mapping[str, str] = {}
+    """Sent with every request."""
+    side_requests: Mapping[str, Callable[[Request], Request]] = {}
+    """By the name that a turn's `also` gives: from the turn's request to one for another route or transport."""
+    is_often_absent: bool = False
+    """Then a server has it only if it answers in its form, since some answer an unknown route with anything."""
 
     def auth(self, key: str) -> dict[str, str]:
         return bearer(key)

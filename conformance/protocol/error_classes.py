@@ -11,12 +11,12 @@ _OVERFLOW = re.compile(
     re.I,
 )
 _THROTTLE = re.compile(r"rate[ _-]?limit|overloaded|insufficient[ _](quota|credit|balance)", re.I)
-_LIMIT = re.compile(r"model output limit was reached", re.I)
+_LIMIT = re.compile(r"model output limit was reached|greater than .?thinking.budget_tokens", re.I)
 _MODEL = re.compile(
     r"tool_use_failed|failed_generation|json_validate_failed|content[ _](filter|policy)"
     r"|(does not|doesn't) support (tools|tool |function|thinking)|support tool use"
     r"|(not supported|does not support .{1,40}) with this model"
-    r"|missing a thought_signature",
+    r"|missing a thought_signature|invalid .signature. in .thinking|not supported (on|for) this model",
     re.I,
 )
 

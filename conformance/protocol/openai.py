@@ -1,17 +1,13 @@
 """What OpenAI's APIs have in common, for their packages to share."""
 
-import threading
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import httpx
-
-from conformance.core.errors import RuleError
 from conformance.core.jsonvalues import Json, as_dict, as_int, as_text
 from conformance.protocol.api import SdkResult
 from conformance.protocol.constraints import OfferedTool
 from conformance.protocol.prompt import Prompt
+from conformance.protocol.replay import replay
 from conformance.protocol.turn import Usage
 from conformance.records.tools import Tool
 from conformance.wire.sse import Span
@@ -20,10 +16,6 @@ if TYPE_CHECKING:
     import openai
 
 DONE = "[DONE]"
-# The SDK builds its models on first use, which is not thread-safe, and neither is catching warnings.
-_SDK_LOCK = threading.Lock()
-# The SDK's line splitting is quadratic in the size of a read, so it gets pieces as from a socket.
-_READ_SIZE = 16384
 
 
 def function_fields(tool: Tool) -> Json:
@@ -71,30 +63,4 @@ def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage
 def replay_through_sdk(
     read: "Callable[[openai.OpenAI], SdkResult]", body: bytes, content_type: str = "text/event-stream"
 ) -> SdkResult:
-    """Calls `read` with a client that gets `body` for any request. Nothing is sent.
-
-    An exception that the bytes cannot have caused is this installation's, and no fault of the server.
-    """
-
-    asked: list[httpx.Request] = []
-
-    def respond(request: httpx.Request) -> httpx.Response:
-        asked.append(request)
-        pieces = (body[start : start + _READ_SIZE] for start in range(0, len(body), _READ_SIZE))
-        return httpx.Response(200, headers={"content-type": content_type}, content=pieces)
-
-    with _SDK_LOCK, warnings.catch_warnings(action="ignore"):
-        import openai  # Slow, and only streams need it.
-
-        http: Any = httpx.Client(transport=httpx.MockTransport(respond), trust_env=False)
-        client = openai.OpenAI(
-            api_key="unused", base_url="http://replay.invalid", http_client=http, max_retries=0
-        )
-        try:
-            return read(client)
-        except Exception as error:  # Whatever the SDK raises, its users would get.
-            if not asked or isinstance(error, ImportError | openai.APIConnectionError):
-                raise RuleError(
-                    f"the installed openai package cannot replay a response: {error!r}"
-                ) from error
-            return SdkResult(raised=error)
+    return replay("openai", "OpenAI", read, body, content_type)

@@ -41,3 +41,5 @@ class Prompt:
     settings: Settings = field(default_factory=Settings)
     shape: ClientShape | None = None
     """The real client whose requests this imitates."""
+    wants_reasoning: bool = False
+    """The model is to reason, for an API in which a request has to say so."""

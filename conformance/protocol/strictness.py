@@ -157,4 +157,8 @@ def _check(node: _Node, holder: Any, value: Any, path: Location) -> Iterator[Rej
 
 def certain(rejections: Sequence[Rejection], streamed: bool) -> set[Location]:
     """The fields whose rejection stands whatever the SDK's replay of a stream shows."""
-    return {each.path for each in rejections if not (streamed and each.breaks == {Client.SDK})}
+    return {
+        each.path
+        for each in rejections
+        if not (streamed and each.breaks in ({Client.SDK}, {Client.ANTHROPIC_SDK}))
+    }

@@ -74,6 +74,8 @@ class Settings(_WithApiKeys):
     """Top-level fields for every API, sent as they are."""
     omit: list[str] = []
     """Top-level fields to leave out."""
+    key_header: str | None = None
+    """Of the headers in which the API takes a key, send only this one."""
     body: str | None = None
     """The whole body, for what is not even JSON."""
 
@@ -128,6 +130,8 @@ class TurnSpec(Spec):
     expect: Expect = Expect()
     twin: bool = False
     """Also send the request with streaming switched; both answers have to agree."""
+    also: list[str] = []
+    """Side requests of the API to make from this turn's, such as `count_tokens`."""
     hang_up_after: int | None = Field(default=None, ge=1)
     """Close the connection after this many bytes of the body. The answer is not judged."""
 
@@ -181,6 +185,8 @@ class CaseSpec(Spec):
     parameters: dict[str, list[Any] | dict[str, Any]] = {}
     """Values, or labels with values, for `${name}` and `${name.field}`. The case runs for each combination."""
     apis: list[str] = Field(default=DEFAULT_APIS, min_length=1)
+    not_on: dict[str, str] = {}
+    """By API, why the case does not run on it."""
     stream: list[bool] = Field([True, False], min_length=1)
     dialects: list[str] | None = None
     """Only these dialects can say the script."""

@@ -42,6 +42,9 @@ class Request(StoredModel):
     """The case's own. The key and the user's headers are never recorded, only their names."""
     secret_headers: list[str] = []
     body: str
+    method: str = "POST"
+    side: str | None = None
+    """Its name, if it is for another route or transport than the API's own."""
 
 
 class Exchange(StoredModel):

@@ -20,6 +20,8 @@ class Expectation(StoredModel):
     reasoning: str = ""
     text: str = ""
     calls: list[ExpectedCall] = []
+    whole_text: str = ""
+    """What the model goes on to write, where the client is to get less."""
     exact_reasoning: bool = False
     exact_text: bool = False
     any_reply: bool = False

@@ -52,6 +52,8 @@ class ClientShape(Spec):
         Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")],
         Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")],
     ] = {}
+    query: Annotated[str, Field(pattern=r"^[\w=&.-]*$")] = ""
+    """After the `?` of every request's URL."""
     fields: dict[str, Any] = {}
     """Top-level fields of every request."""
     instructions: Passage | None = None
@@ -59,9 +61,11 @@ class ClientShape(Spec):
     tools: list[Tool] = []
     mcp_tools: list[Tool] = []
     """Tools that the client adds once any MCP server is configured."""
-    mcp_style: Literal["flat", "namespace"] = "flat"
-    """`flat`: SERVER_tool, schema whole. `namespace`: mcp__SERVER, constraints stripped."""
+    mcp_style: Literal["flat", "prefixed", "namespace"] = "flat"
+    """`flat`: SERVER_tool. `prefixed`: mcp__SERVER__tool. `namespace`: mcp__SERVER, with constraints stripped."""
     item_ids: bool = False
     """Every input item has an `id`, and replayed ones keep their `status`."""
+    cache_control: bool = False
+    """The system text and the last message are marked as places to cache up to."""
     mcp_result_parts: bool = False
     """The result of an MCP call is an array of `input_text` parts."""

@@ -1,1 +1,1 @@
-"""The reference server: both OpenAI APIs over llama.cpp. Start reading at `app.py`."""
+"""The reference server: chat, Responses and Messages over llama.cpp. Start reading at `app.py`."""

@@ -82,7 +82,9 @@ def main() -> None:
         listener = _listen(options.host, options.port)
     except StartupError as error:
         sys.exit("error: " + " ".join(str(error).split()))
-    config = uvicorn.Config(app, access_log=False, timeout_graceful_shutdown=1, timeout_keep_alive=75)
+    config = uvicorn.Config(
+        app, access_log=False, ws="none", timeout_graceful_shutdown=1, timeout_keep_alive=75
+    )
     try:
         uvicorn.Server(config).run([listener])
     except KeyboardInterrupt:

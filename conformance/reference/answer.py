@@ -7,7 +7,7 @@ from contextlib import suppress
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from .api.reply import Reply, encode, error_body
+from .api.reply import Reply, encode
 from .conversation import Json
 from .engine.scheduler import Job, Scheduler
 from .events import Event, Failure, Finish
@@ -79,6 +79,6 @@ class Answer(Response):
         async for events in self._batches():
             for event in events:
                 if isinstance(event, Failure):
-                    return json_response(error_body(event.message, "server_error", "server_error"), 500)
+                    return json_response(self._reply.failure(event.message), 500)
                 list(self._reply.write(event))
         return json_response(self._reply.body())

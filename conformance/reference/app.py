@@ -10,9 +10,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from .answer import Answer, json_response
-from .api import chat_request, responses_request
+from .api import chat_request, messages_request, responses_request
 from .api.chat_reply import ChatReply
 from .api.fields import Fields
+from .api.messages_reply import MessagesReply, messages_error
 from .api.reply import Reply, error_body
 from .api.responses_reply import ResponsesReply
 from .conversation import Conversation, Json
@@ -21,6 +22,7 @@ from .errors import RequestError
 from .jsontext import loads
 from .model import Model
 
+_FAILED = "The server failed; see its log."
 MAX_BODY_BYTES = 16 * 2**20
 
 Endpoint = Callable[[Request], Awaitable[Response]]
@@ -50,6 +52,13 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
 
         return endpoint
 
+    async def count_tokens(request: Request) -> Response:
+        body = _parsed(await _received(request))
+        check_name(body.require("model", str))
+        return json_response(
+            {"input_tokens": await run_in_threadpool(model.count, messages_request.read_for_counting(body))}
+        )
+
     async def one_model(request: Request) -> Response:
         check_name(request.path_params["name"])
         return json_response(card)
@@ -58,6 +67,9 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
         routes=[
             Route("/v1/chat/completions", generating(chat_request.read, ChatReply), methods=["POST"]),
             Route("/v1/responses", generating(responses_request.read, ResponsesReply), methods=["POST"]),
+            Route("/v1/responses", _no_websocket),
+            Route("/v1/messages", generating(messages_request.read, MessagesReply), methods=["POST"]),
+            Route("/v1/messages/count_tokens", count_tokens, methods=["POST"]),
             Route("/v1/models", _fixed({"object": "list", "data": [card]})),
             Route("/v1/models/{name:path}", one_model),
             Route("/health", _fixed({"status": "ok"})),
@@ -72,6 +84,14 @@ def _fixed(body: Json) -> Endpoint:
         return json_response(body)
 
     return endpoint
+
+
+async def _no_websocket(request: Request) -> Response:
+    # With 426, Codex goes to HTTP at once.
+    raise RequestError(
+        "Responses are served by POST, and not over WebSocket.",
+        status=426 if "upgrade" in request.headers else 405,
+    )
 
 
 async def _received(request: Request) -> bytes:
@@ -93,11 +113,14 @@ def _parsed(raw: bytes) -> Fields:
         raise RequestError(f"The body is not valid JSON: {error}", code="invalid_json") from None
 
 
-async def _error(_: Request, error: Exception) -> Response:
+async def _error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         error = RequestError(error.detail, status=error.status_code)
+    if request.url.path.startswith("/v1/messages"):
+        status, message = (error.status, str(error)) if isinstance(error, RequestError) else (500, _FAILED)
+        return json_response(messages_error(message, status), status)
     if isinstance(error, RequestError):
         return json_response(
             error_body(str(error), "invalid_request_error", error.code, error.param), error.status
         )
-    return json_response(error_body("The server failed; see its log.", "server_error"), 500)
+    return json_response(error_body(_FAILED, "server_error"), 500)

@@ -1,4 +1,4 @@
-"""The one event stream that both APIs are written from, streamed or not."""
+"""The one event stream that every API is written from, streamed or not."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -49,6 +49,7 @@ class Usage:
 class Finish:
     reason: Literal["stop", "tool_calls", "length"]
     usage: Usage
+    stop_sequence: str | None = None
 
 
 @dataclass(frozen=True)

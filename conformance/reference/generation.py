@@ -90,7 +90,7 @@ class Generation:
     def _finish(self, reason: Literal["stop", "tool_calls", "length"]) -> list[Event]:
         self.finished = True
         usage = Usage(len(self.tokens) - self._written, self.cached, self._written, self._reasoned)
-        return [*self._text(self._stops.flush()), Finish(reason, usage)]
+        return [*self._text(self._stops.flush()), Finish(reason, usage, self._stops.stopped)]
 
 
 def _spelling(text: str, logprobs: list[Logprob]) -> list[Logprob]:

@@ -44,6 +44,12 @@ class Model:
             self._vocabulary,
         )
 
+    def count(self, conversation: Conversation) -> int:
+        prompt = self._template.render(conversation)
+        if self._vocabulary.far_exceeds(prompt, 8 * self.context):
+            raise self._overflow("far more")
+        return len(self._vocabulary.tokenise(prompt))
+
     def _overflow(self, size: str) -> RequestError:
         return RequestError(
             f"This model's maximum context length is {self.context} tokens, but the input has {size} "

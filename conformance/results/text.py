@@ -54,6 +54,8 @@ def curl_line(request: Request, body_file: Path | str | None = None, key_variabl
     for name in request.secret_headers:
         if name == "authorization" and key_variable and re.fullmatch(r"\w+", key_variable):
             words.append(f'-H "authorization: Bearer ${key_variable}"')
+        elif name == "x-api-key" and key_variable and re.fullmatch(r"\w+", key_variable):
+            words.append(f'-H "x-api-key: ${key_variable}"')
         else:
             words.append(f"-H {shlex.quote(f'{name}: …')}")
     data = (
@@ -61,7 +63,7 @@ def curl_line(request: Request, body_file: Path | str | None = None, key_variabl
         if body_file
         else f"--data-raw {shlex.quote(request.body)}"
     )
-    return one_line(" ".join([*words, data]))
+    return one_line(" ".join([*words, data] if request.method == "POST" else words))
 
 
 def describe_target(target: Target) -> str:

@@ -8,7 +8,8 @@ from conformance.apis import APIS
 from conformance.core.ids import case_name, variant_of
 from conformance.core.text import counted
 from conformance.needs import EDGE_CASES, NEEDS, STREAM_HELPER, Need, clients_needing
-from conformance.profiles import PROFILES
+from conformance.profiles import PROFILES, with_verdicts
+from conformance.records.case import DEFAULT_APIS
 from conformance.records.results import Finding, Result, Run
 from conformance.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.results.causes import Cause, group_by_cause, headline
@@ -23,6 +24,7 @@ class ClientStatus(StrEnum):
     BROKEN = "broken"
     NO_API = "no API"
     UNKNOWN = "not established"
+    NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,17 @@ class Verdict:
 
 
 def verdicts_of(run: Run) -> list[Verdict]:
-    return [verdict_on(client, run) for client in PROFILES]
+    return [verdict_on(client, run) for client in with_verdicts()]
 
 
 def verdict_on(client: str, run: Run) -> Verdict:
+    listed = {api_of(case_id) for case_id in run.not_run} | {
+        api_of(each.id, each.api) for each in run.results
+    }
+    if listed.isdisjoint(PROFILES[client].apis) and not set(DEFAULT_APIS) & set(PROFILES[client].apis):
+        return Verdict(
+            client, ClientStatus.NOT_RUN, f"the run has no case on the {PROFILES[client].apis[0]} API"
+        )
     needed = [result for result in run.results if _is_needed(client, result.id, result.needed_by)]
     answered = [result for result in needed if result.outcome is not Outcome.UNSUPPORTED]
     # An API that was left out of the run may still be there.

@@ -16,8 +16,8 @@ from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.subjects import HarnessObservations, Subject
 from conformance.wire.sse import Span
 
-CLIENTS = "what Codex, opencode and the OpenAI SDK were seen to tolerate"
-SPEC = "OpenAI's API specification"
+CLIENTS = "what the real clients were seen to tolerate"
+SPEC = "the API's specification"
 WHATWG = "the WHATWG HTML standard, server-sent events"
 CASE = "the case's own expectation"
 

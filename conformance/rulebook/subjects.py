@@ -118,6 +118,20 @@ class SdkReplay(Subject):
 
 
 @dataclass(frozen=True)
+class SideResponse(Subject):
+    """The response to a side request, which no other subject exists for."""
+
+    name: str
+    beside: DecodedResponse | None
+    """The response to the request that it was made from."""
+
+    @classmethod
+    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+        name = response.exchange.request.side
+        return cls(response, name, step.previous if step else None) if name else None
+
+
+@dataclass(frozen=True)
 class HarnessObservations:
     """What the harness saw once a case was over."""
 

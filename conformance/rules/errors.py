@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import as_dict, as_text, show
-from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.profiles import MEASURED_CLIENTS, Client
 from conformance.protocol.compare import is_as_written
 from conformance.protocol.response import DecodedResponse
 from conformance.protocol.turn import Finish
@@ -21,7 +21,7 @@ _QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1|[{<].*|\[.*?\]|\w*(\d|_|\w[./]\w)[\
 _NOT_ITS_FAULT = {Excuse.CONTEXT_TOO_SMALL, Excuse.MODEL_BLAMED}
 
 
-@rule("error.status-5xx", Level.MUST, breaks=OPENAI_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT})
+@rule("error.status-5xx", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT})
 def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
     """No request earns a 5xx. A bad one is a 4xx; Codex retries a 500 thirty times and hides its text."""
     response, step = subject.response, subject.step
@@ -37,7 +37,7 @@ def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
 @rule(
     "error.refused",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source=CASE,
     excuses={Excuse.UNAGREED, *_NOT_ITS_FAULT},
 )
@@ -68,11 +68,11 @@ def refusal_is_a_json_error(response: DecodedResponse) -> Iterator[Problem]:
         yield Problem(f"the body of the HTTP {response.status} has no error.message", at=response.whole)
 
 
-@rule("error.late", Level.MUST, breaks=OPENAI_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT, *_NOT_ITS_FAULT})
+@rule("error.late", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT, *_NOT_ITS_FAULT})
 def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
     """What a server can know before it generates is a 4xx. After HTTP 200, clients retry in vain.
 
-    A context overflow may come as a failure event, as it does from OpenAI.
+    A context overflow may come as a failure event, as from OpenAI's Responses; `error.late-overflow` is for chat.
     """
     response, failure = step.response, step.response.turn.failure
     may_be_an_event = response.streamed and step.expected.answer == "overflow"
@@ -84,7 +84,7 @@ def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
 @rule(
     "error.mid-answer",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source=CASE,
     excuses={Excuse.UNAGREED, Excuse.MODEL_OUTPUT, *_NOT_ITS_FAULT},
 )
@@ -93,7 +93,7 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
     response, failure = step.response, step.response.turn.failure
     if response.ok and failure and not response.turn.is_empty:
         # From a plain body, the SDK returns the output and overlooks the error.
-        breaks = OPENAI_CLIENTS if response.streamed else frozenset()
+        breaks = MEASURED_CLIENTS if response.streamed else frozenset()
         if response.turn.finish is Finish.STOP and is_as_written(response.turn, step.expected):
             breaks -= {Client.CODEX}  # It overlooks any error in a stream that completes.
         yield Problem(

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import show
-from conformance.profiles import OPENAI_CLIENTS
+from conformance.profiles import MEASURED_CLIENTS
 from conformance.protocol.response import DecodedResponse
 from conformance.protocol.turn import Finish
 from conformance.records.terms import Level, Mode
@@ -28,7 +28,7 @@ _MAX_OPENERS = 50
 @rule(
     "reply.markup",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source="ml-explore/mlx#3460",
     explained_by=CORRUPT_STREAM_RULES,
 )
@@ -68,7 +68,7 @@ def _is_well_formed(markup: str) -> bool:
     return True
 
 
-@rule("reply.empty", Level.MUST, breaks=OPENAI_CLIENTS, source=CASE, explained_by={*CORRUPT_STREAM_RULES})
+@rule("reply.empty", Level.MUST, breaks=MEASURED_CLIENTS, source=CASE, explained_by={*CORRUPT_STREAM_RULES})
 def not_every_answer_is_empty(step: Step) -> Iterator[Problem]:
     """A real model may say nothing once. If it also says nothing to the plainest request, its output is being lost."""
     wanted = step.expected.text.strip() or step.expected.calls

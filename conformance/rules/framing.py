@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.profiles import MEASURED_CLIENTS, Client
 from conformance.records.exchange import Ending
 from conformance.records.terms import Level
 from conformance.rulebook.rule import WHATWG, Problem, rule
@@ -13,31 +13,33 @@ from conformance.rulebook.subjects import Stream
 _OWN_FIELD = re.compile(rb"(?!error|data)[\w-]+:", re.I)
 
 
-@rule("sse.final-blank-line", Level.MUST, breaks=OPENAI_CLIENTS, source=WHATWG)
+@rule("sse.final-blank-line", Level.MUST, breaks=MEASURED_CLIENTS, source=WHATWG)
 def last_event_is_ended(stream: Stream) -> Iterator[Problem]:
     """A blank line ends every event. Without one, clients discard the last event."""
     response, turn, last = stream.response, stream.response.turn, stream.response.framing.unterminated
     # A stream that never says how it ended has that fault, whatever its last bytes are.
     if last is None or not (turn.finish or turn.failure) or response.exchange.ending is not Ending.COMPLETE:
         return
-    if last.span != response.framing.done:
-        needed = last.span in (turn.finish_span, turn.failure and turn.failure.span)
+    needed = last.span in (turn.finish_span, turn.failure and turn.failure.span)
+    if needed or (turn.usage and last.span == turn.usage.span):
         message = "no blank line ends the last event, so clients never see it"
         yield Problem(message, at=last.span, breaks=None if needed else ())
 
 
-@rule("sse.data-json", Level.MUST, breaks=OPENAI_CLIENTS)
+@rule("sse.data-json", Level.MUST, breaks=MEASURED_CLIENTS)
 def data_is_json(stream: Stream) -> Iterator[Problem]:
     """The data of every event is one JSON object, or [DONE]."""
     response, last = stream.response, stream.response.framing.unterminated
     # Codex skips such an event, and misses it only if it closed an item or the response.
-    breaks = OPENAI_CLIENTS - {Client.CODEX} if response.served and not response.turn.has_open_part else None
+    breaks = (
+        MEASURED_CLIENTS - {Client.CODEX} if response.served and not response.turn.has_open_part else None
+    )
     for why, span in response.not_json:
         if last is None or span != last.span:
             yield Problem(f"an event's data is not a JSON object: {why}", at=span, breaks=breaks)
 
 
-@rule("sse.stray-line", Level.MUST, breaks=OPENAI_CLIENTS, source=WHATWG)
+@rule("sse.stray-line", Level.MUST, breaks=MEASURED_CLIENTS, source=WHATWG)
 def nothing_is_outside_data(stream: Stream) -> Iterator[Problem]:
     """JSON goes in `data:` lines. Clients skip any other line, so an error written there is lost."""
     response = stream.response

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.profiles import MEASURED_CLIENTS, Client
 from conformance.records.terms import Level
 from conformance.rulebook.rule import Problem, rule
 from conformance.rulebook.subjects import HarnessObservations
 
 
-@rule("server.alive", Level.MUST, breaks=OPENAI_CLIENTS, source="ggml-org/llama.cpp#16415")
+@rule("server.alive", Level.MUST, breaks=MEASURED_CLIENTS, source="ggml-org/llama.cpp#16415")
 def server_survives(observed: HarnessObservations) -> Iterator[Problem]:
     """No request kills the server. A case is blamed only if the server dies while it runs alone."""
     if observed.crash is not None:
@@ -25,7 +25,7 @@ def transcript_matches_its_snapshot(observed: HarnessObservations) -> Iterator[P
 @rule(
     "client.task",
     Level.MUST,
-    breaks={Client.CODEX, Client.OPENCODE},
+    breaks={Client.CODEX, Client.OPENCODE, Client.CLAUDE_CODE},
     source="the real client, run by --client",
 )
 def real_client_gets_its_task_done(observed: HarnessObservations) -> Iterator[Problem]:

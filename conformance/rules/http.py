@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import show
-from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.profiles import MEASURED_CLIENTS, Client
 from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending
 from conformance.records.terms import Level
@@ -12,14 +12,14 @@ from conformance.rulebook.rule import Problem, rule
 from conformance.rulebook.subjects import Step
 
 
-@rule("http.complete", Level.MUST, breaks=OPENAI_CLIENTS, excuses={Excuse.CRASH})
+@rule("http.complete", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.CRASH})
 def message_is_whole(response: DecodedResponse) -> Iterator[Problem]:
     """The HTTP message arrives whole; a dropped connection is a network error to a client that is still reading."""
     exchange = response.exchange
     if exchange.ending is Ending.BROKEN:
         when = "in the middle of the body" if response.status else "before any status"
-        # Codex stops reading at the terminal event.
-        breaks = OPENAI_CLIENTS - {Client.CODEX} if response.turn.finish else None
+        # These two keep what they have once the answer has ended.
+        breaks = MEASURED_CLIENTS - {Client.CODEX, Client.CLAUDE_CODE} if response.turn.finish else None
         yield Problem(
             f"the connection broke {when}: {exchange.detail}", at=response.end, cause=when, breaks=breaks
         )
@@ -27,7 +27,7 @@ def message_is_whole(response: DecodedResponse) -> Iterator[Problem]:
         yield Problem(f"the body does not match its Content-Encoding: {exchange.detail}", cause="encoding")
 
 
-@rule("http.stall", Level.MUST, breaks=OPENAI_CLIENTS)
+@rule("http.stall", Level.MUST, breaks=MEASURED_CLIENTS)
 def answer_keeps_coming(step: Step) -> Iterator[Problem]:
     """The server does not go silent. The scripted model needs milliseconds, so a stall is the server's."""
     if step.response.exchange.ending is Ending.STALLED:
@@ -36,7 +36,7 @@ def answer_keeps_coming(step: Step) -> Iterator[Problem]:
         yield Problem(message, at=step.response.end, cause=when)
 
 
-@rule("http.utf8", Level.MUST, breaks=OPENAI_CLIENTS)
+@rule("http.utf8", Level.MUST, breaks=MEASURED_CLIENTS)
 def body_is_utf8(response: DecodedResponse) -> Iterator[Problem]:
     """The body is UTF-8. A character whose bytes span tokens has to be held back until it is whole."""
     try:
@@ -47,7 +47,7 @@ def body_is_utf8(response: DecodedResponse) -> Iterator[Problem]:
             yield Problem(f"the body is not UTF-8: {error.reason}", at=(error.start, error.end))
 
 
-@rule("http.body", Level.MUST, breaks=OPENAI_CLIENTS, explained_by={"http.stall", "error.late"})
+@rule("http.body", Level.MUST, breaks=MEASURED_CLIENTS, explained_by={"http.stall", "error.late"})
 def body_has_the_form_asked_for(response: DecodedResponse) -> Iterator[Problem]:
     """A success is events if `stream` was true, and otherwise one JSON object."""
     if not response.ok or response.exchange.ending in (Ending.BROKEN, Ending.UNDECODABLE):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from conformance.profiles import OPENAI_CLIENTS
+from conformance.profiles import MEASURED_CLIENTS
 from conformance.records.terms import Level
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.rule import CASE, Problem, rule
 from conformance.rulebook.subjects import ScriptedResponse, Step
 
 
-@rule("prompt.tripwire", Level.MUST, breaks=OPENAI_CLIENTS, source=CASE, excuses={Excuse.UNAGREED})
+@rule("prompt.tripwire", Level.MUST, breaks=MEASURED_CLIENTS, source=CASE, excuses={Excuse.UNAGREED})
 def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem]:
     """The prompt holds all that the request sent, rendered as the model was trained to see it.
 
@@ -24,7 +24,7 @@ def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem
 @rule(
     "prompt.input-tokens",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source=CASE,
     excuses={Excuse.UNAGREED},
     explained_by={"prompt.tripwire"},

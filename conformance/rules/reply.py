@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import show
-from conformance.profiles import OPENAI_CLIENTS
+from conformance.profiles import MEASURED_CLIENTS
 from conformance.protocol.compare import argument_change, call_names, is_as_written, kind_of_change
 from conformance.protocol.turn import Finish
 from conformance.records.terms import Level, Mode
@@ -41,7 +41,7 @@ def _is_exact(reply: ScriptedResponse) -> bool:
 @rule(
     "reply.calls",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, *_CALL_FAULTS},
     excuses=_OFF_SCRIPT,
@@ -65,7 +65,7 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
 @rule(
     "reply.arguments",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, "tools.strict"},
     excuses=_OFF_SCRIPT,
@@ -88,7 +88,7 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
 @rule(
     "reply.text",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, "reply.calls", "tools.choice", "output.stop", "output.json"},
     excuses=_OFF_SCRIPT,

@@ -1,8 +1,9 @@
 """What the vendor's SDK makes of the recorded bytes."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from conformance.core.jsonvalues import show
+from conformance.core.jsonvalues import parse_object, show
 from conformance.profiles import Client, profile_of
 from conformance.protocol.turn import Finish
 from conformance.records.terms import Level
@@ -10,6 +11,7 @@ from conformance.rulebook.groups import CORRUPT_STREAM_RULES
 from conformance.rulebook.rule import Problem, rule
 from conformance.rulebook.subjects import SdkReplay
 
+_SDKS = {Client.SDK, Client.ANTHROPIC_SDK}
 # Faults that our own rules name more exactly than the SDK's exception does.
 _KNOWN_CAUSES = (
     *CORRUPT_STREAM_RULES,
@@ -17,29 +19,36 @@ _KNOWN_CAUSES = (
     "sse.final-blank-line",
     "sse.after-done",
     "tools.call-ids",
+    "tools.arguments-json",
 )
 
 
-@rule("sdk.raises", Level.MUST, breaks={Client.SDK}, explained_by=_KNOWN_CAUSES, runs_client=True)
+@rule("sdk.raises", Level.MUST, breaks=_SDKS, explained_by=_KNOWN_CAUSES, runs_client=True)
 def sdk_reads_the_stream(replay: SdkReplay) -> Iterator[Problem]:
-    """The stream helpers of the `openai` package read a successful stream without raising."""
+    """The stream helpers of the vendor's SDK read a successful stream without raising."""
     if error := replay.result.raised:
         kind = type(error).__name__
         message = f"{profile_of(replay.sdk.client).label} raises {kind}: {str(error)[:200]}"
         yield Problem(message, at=replay.response.whole, cause=kind)
 
 
-@rule("sdk.same-turn", Level.MUST, breaks={Client.SDK}, explained_by=_KNOWN_CAUSES, runs_client=True)
+@rule("sdk.same-turn", Level.MUST, breaks=_SDKS, explained_by=_KNOWN_CAUSES, runs_client=True)
 def sdk_assembles_the_same_turn(replay: SdkReplay) -> Iterator[Problem]:
     """The SDK puts together the same text and calls as we do."""
     turn, seen, sdk = replay.response.turn, replay.result, profile_of(replay.sdk.client).label
     if turn.finish is not Finish.STOP or seen.raised:
         return
-    ours = [[call.id, call.name, call.arguments] for call in turn.calls if not call.custom]
-    theirs = [list(call) for call in seen.calls]
+    ours = [[call.id, call.name, _as_read(call.arguments)] for call in turn.calls if not call.custom]
+    theirs = [[call_id, name, _as_read(arguments)] for call_id, name, arguments in seen.calls]
     if seen.text != turn.text:
         message = f"{sdk} assembles the text {show(seen.text)}, not {show(turn.text)}"
         yield Problem(message, at=turn.text_span, cause="text")
     elif theirs != ours:
         message = f"{sdk} assembles the calls {show(theirs)}, not {show(ours)}"
         yield Problem(message, at=turn.calls[0].span if turn.calls else replay.response.whole, cause="calls")
+
+
+def _as_read(arguments: Any) -> Any:
+    """One SDK keeps the text, and another only its value."""
+    values = parse_object(arguments) if isinstance(arguments, str) else None
+    return arguments if values is None else values

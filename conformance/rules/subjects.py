@@ -1,6 +1,7 @@
 """Every subject that a rule can be about, with the earlier names of some."""
 
 from conformance.apis.chat.rules import ChatResponse, ChatStream
+from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 from conformance.protocol.response import DecodedResponse
 from conformance.rulebook.subjects import (
@@ -8,6 +9,7 @@ from conformance.rulebook.subjects import (
     HarnessObservations,
     ScriptedResponse,
     SdkReplay,
+    SideResponse,
     Step,
     Stream,
     SuccessfulResponse,
@@ -19,7 +21,23 @@ Scripted = ScriptedResponse
 Served = SuccessfulResponse
 
 __all__ = [
-    "Aftermath", "Answer", "AnyResponse", "ChatResponse", "ChatStream", "DecodedResponse", "HarnessObservations",
+    "Aftermath",
+    "Answer",
+    "AnyResponse",
+    "ChatResponse",
+    "ChatStream",
+    "DecodedResponse",
+    "HarnessObservations",
+    "MessagesResponse",
+    "MessagesStream",
     "ResponsesResponse",
-    "ResponsesStream", "Scripted", "ScriptedResponse", "SdkReplay", "Served", "Step", "Stream", "SuccessfulResponse",
+    "ResponsesStream",
+    "Scripted",
+    "ScriptedResponse",
+    "SdkReplay",
+    "Served",
+    "SideResponse",
+    "Step",
+    "Stream",
+    "SuccessfulResponse",
 ]  # fmt: skip

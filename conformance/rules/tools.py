@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from conformance.core.jsonvalues import show
 from conformance.core.userschema import violation
-from conformance.profiles import OPENAI_CLIENTS, Client
+from conformance.profiles import MEASURED_CLIENTS, Client
 from conformance.protocol.constraints import OfferedTool
 from conformance.protocol.turn import Finish, ToolCall
 from conformance.records.terms import Level
@@ -25,7 +25,7 @@ def _whole_calls(served: SuccessfulResponse) -> tuple[ToolCall, ...]:
     return served.turn.calls if served.turn.finish is Finish.STOP else served.turn.calls[:-1]
 
 
-@rule("tools.call-ids", Level.MUST)
+@rule("tools.call-ids", Level.MUST, breaks={Client.CLAUDE_CODE})
 def calls_have_their_own_ids(served: SuccessfulResponse) -> Iterator[Problem]:
     """Each call of a turn has its own id, or results cannot be matched to calls."""
     seen = set()
@@ -38,7 +38,7 @@ def calls_have_their_own_ids(served: SuccessfulResponse) -> Iterator[Problem]:
 @rule(
     "tools.arguments-json",
     Level.MUST,
-    breaks=OPENAI_CLIENTS,
+    breaks=MEASURED_CLIENTS,
     explained_by={*CORRUPT_STREAM_RULES, "reply.cut"},
     excuses={Excuse.MODEL_OUTPUT, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT},
 )

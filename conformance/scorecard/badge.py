@@ -12,6 +12,7 @@ _COLOURS = {
     ClientStatus.BROKEN: "#c62828",
     ClientStatus.NO_API: "#c62828",
     ClientStatus.UNKNOWN: "#656d76",
+    ClientStatus.NOT_RUN: "#656d76",
 }
 _LETTER_WIDTH, _PADDING = 6.2, 14
 

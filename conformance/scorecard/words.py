@@ -1,11 +1,11 @@
 """Labels that the pages, summaries and badges share. Each state has a mark, so that none needs colour."""
 
-from conformance.profiles import PROFILES
+from conformance.profiles import with_verdicts
 from conformance.records.terms import Mode, Outcome
 from conformance.results.tally import LEFT_OUT, NOT_RUN
 from conformance.results.verdicts import ClientStatus
 
-CLIENTS = {name: profile.heading for name, profile in PROFILES.items()}
+CLIENTS = {name: profile.heading for name, profile in with_verdicts().items()}
 MODES = {Mode.SCRIPTED: "On the scripted model", Mode.ANY_MODEL: "On the server's own model"}
 MARKS: dict[str, str] = {
     ClientStatus.WORKS: "✓",
@@ -13,6 +13,7 @@ MARKS: dict[str, str] = {
     ClientStatus.BROKEN: "✗",
     ClientStatus.NO_API: "∅",
     ClientStatus.UNKNOWN: "?",
+    ClientStatus.NOT_RUN: "○",
     Outcome.PASS: "✓",
     Outcome.WARN: "△",
     Outcome.FAIL: "✗",

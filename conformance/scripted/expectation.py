@@ -29,6 +29,9 @@ def expectation(case: Case, index: int) -> Expectation:
         calls=[
             ExpectedCall(name=call.call, namespace=call.namespace, arguments=call.arguments) for call in calls
         ],
+        whole_text="".join(part.text for part in turn.model if isinstance(part, Text))
+        if turn.expect.reply
+        else "",
         exact_reasoning=any(part.exact for part in reasoning),
         exact_text=any(part.exact for part in text),
         any_reply=not has_script(turn),

@@ -84,15 +84,13 @@ class Connection:
     ) -> None:
         await self._client.aclose()
 
-    async def send(
-        self, request: Request, hang_up_after: int | None = None, method: str = "POST"
-    ) -> Exchange:
+    async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
         waited, backoff = 0.0, 1.0
         while True:
-            exchange = await self._send_once(request, hang_up_after, method)
+            exchange = await self._send_once(request, hang_up_after)
             if exchange.reconnected and exchange.status is None and exchange.ending is Ending.BROKEN:
                 # Whether a close is noticed before or after sending is a race, which must not decide a verdict.
-                again = await self._send_once(request, hang_up_after, method)
+                again = await self._send_once(request, hang_up_after)
                 exchange = again.model_copy(update={"reconnected": True})
             if not is_rate_limited(exchange) or is_out_of_quota(exchange):
                 return exchange
@@ -103,17 +101,23 @@ class Connection:
             await asyncio.sleep(pause)
             backoff *= 2
 
-    async def _send_once(self, request: Request, hang_up_after: int | None, method: str) -> Exchange:
+    async def _send_once(self, request: Request, hang_up_after: int | None) -> Exchange:
         secrets, limits = self._endpoint.secrets, self._endpoint.limits
         headers = httpx.Headers({"content-type": "application/json"})
         headers.update(request.headers)
         headers.update(secrets.headers)
-        url = f"{request.url}?{secrets.query}" if secrets.query else request.url
+        url = (
+            f"{request.url}{'&' if '?' in request.url else '?'}{secrets.query}"
+            if secrets.query
+            else request.url
+        )
         got = _Received()
         try:
             async with (
                 asyncio.timeout(limits.total_seconds),
-                self._client.stream(method, url, headers=headers, content=request.body.encode()) as response,
+                self._client.stream(
+                    request.method, url, headers=headers, content=request.body.encode()
+                ) as response,
             ):
                 ending, detail = await got.read(response, limits.body_bytes, hang_up_after)
         except TimeoutError:
@@ -227,9 +231,9 @@ def run_blocking(work: Coroutine[Any, Any, _Value]) -> _Value:
     return asyncio.run(work)
 
 
-def send_once(endpoint: Endpoint, request: Request, method: str = "POST") -> Exchange:
+def send_once(endpoint: Endpoint, request: Request) -> Exchange:
     async def send() -> Exchange:
         async with Connection(endpoint) as connection:
-            return await connection.send(request, method=method)
+            return await connection.send(request)
 
     return run_blocking(send())

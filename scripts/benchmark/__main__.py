@@ -1,12 +1,13 @@
 import click
 
-from scripts.benchmark import catalogue, inference, scaling, start, template
+from scripts.benchmark import catalogue, fuzz, inference, scaling, start, template
 
 PARTS = {
     "catalogue": catalogue.measure,
     "start": start.measure,
     "scaling": scaling.measure,
     "template": template.measure,
+    "fuzz": fuzz.measure,
     "inference": inference.measure,
 }
 

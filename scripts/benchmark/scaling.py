@@ -17,12 +17,12 @@ def measure() -> Iterator[Row]:
         folder = Path(name)
         check = (sys.executable, "-m", "conformance", "check")
         streams = [cost_of(*check, _stream(folder, events)) for events in (10_000, 100_000)]
-        yield from _rows("judging 100,000 events, against 10,000", *streams)
+        yield from growth_rows("judging 100,000 events, against 10,000", *streams)
         catalogues = [cost_of(*SUITE, "--collect-only", f"--cases={_copies(folder, n)}") for n in (1, 10)]
-        yield from _rows("collecting ten catalogues, against one", *catalogues)
+        yield from growth_rows("collecting ten catalogues, against one", *catalogues)
 
 
-def _rows(what: str, small: Cost, large: Cost) -> Iterator[Row]:
+def growth_rows(what: str, small: Cost, large: Cost) -> Iterator[Row]:
     times = f"{large.seconds:.1f} s, against {small.seconds:.1f} s"
     sizes = f"{large.megabytes:.0f} MB, against {small.megabytes:.0f} MB"
     yield Row(f"{what}: time", times, large.seconds / small.seconds, 12, True)

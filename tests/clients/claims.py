@@ -143,6 +143,7 @@ COPES: dict[Client, list[Check]] = {
 }
 
 UNCHECKED = {
+    "error.late-overflow": "the relay ends a task on any overflow; test_transports.py runs opencode on both forms",
     "client.task": "it is the real client's own verdict",
     "reply.markup": "it is for real models; reply.calls's check plants the same bytes",
     "reply.empty": "it is for real models; with no answer and no call, the task cannot be done",

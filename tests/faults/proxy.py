@@ -4,7 +4,9 @@ import contextlib
 import functools
 import json
 import threading
+import time
 from collections.abc import Iterator
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
@@ -32,7 +34,13 @@ class Proxy(ThreadingHTTPServer):
 
     def _ask(self, api: Api, body: str) -> Reply:
         got = self.client.post(api.path, content=body, headers={"content-type": "application/json"})
-        return Reply(api, got.content, got.headers["content-type"].partition(";")[0], got.status_code)
+        reply = Reply(api, got.content, got.headers["content-type"].partition(";")[0], got.status_code)
+        # A long answer was read whole, and has to arrive gradually all the same.
+        return (
+            replace(reply, piece=len(reply.body) // 8, pause=0.005)
+            if got.content.count(b"data:") > 250
+            else reply
+        )
 
 
 @contextlib.contextmanager
@@ -69,6 +77,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         size = reply.piece or len(reply.body) or 1
         for start in range(0, len(reply.body), size):
+            time.sleep(reply.pause)
             piece = reply.body[start : start + size]
             self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
         if reply.ending in ("complete", "close"):

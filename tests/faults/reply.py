@@ -22,6 +22,8 @@ class Reply:
     """`close` sends the whole message first."""
     piece: int | None = None
     """Send the body in writes of this many bytes."""
+    pause: float = 0
+    """Seconds before each write."""
 
     @property
     def streamed(self) -> bool:

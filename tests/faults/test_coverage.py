@@ -6,7 +6,7 @@ import pytest
 from scripts.write_coverage import PAGE, left_out, page
 from tests.faults.planted import FAULTS
 
-REPORTS = Path(__file__).parents[3] / "shared" / "bug-reports.jsonl"
+REPORTS = sorted((Path(__file__).parents[3] / "shared").glob("bug-reports*.jsonl"))
 PLANTED = {report for fault in FAULTS.values() for report in fault.reports}
 
 
@@ -29,7 +29,7 @@ def test_no_cited_report_is_said_to_be_left_out(cases):
     assert not left_out().keys() & {report for case in cases.values() for report in case.spec.sources}
 
 
-@pytest.mark.skipif(not REPORTS.is_file(), reason="../shared/bug-reports.jsonl is absent")
+@pytest.mark.skipif(not REPORTS, reason="../shared/bug-reports.jsonl is absent")
 def test_every_known_report_is_planted_or_left_out_with_a_reason():
-    known = {json.loads(line)["ref"] for line in REPORTS.read_bytes().splitlines()}
+    known = {json.loads(line)["ref"] for path in REPORTS for line in path.read_bytes().splitlines()}
     assert known - PLANTED == set(left_out())

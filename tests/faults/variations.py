@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from conformance.terms import Api
 from tests.faults.planted import chat, framing, parsing, settings
-from tests.faults.reply import DONE, Json, Reply, frame
+from tests.faults.reply import DONE, Json, Reply
 from tests.faults.writer import retell
 
 Variation = Callable[[Reply], Reply]
@@ -85,9 +85,6 @@ LEGAL: dict[str, Variation] = {
     "no space after the colon": on_streams(lambda r: r.with_body(re.sub(rb"(?m)^(\w+): ", rb"\1:", r.body))),
     "data over several lines": on_streams(_data_over_several_lines),
     "fields of the server's own": on_streams(lambda r: r.with_body(b'retry: 5\nx-trace: {"a":1}\n' + r.body)),
-    "an event of an unknown type": on_streams(
-        lambda reply: _after_the_first_event(reply, frame({"type": "response.vendor.metrics"})), Api.RESPONSES
-    ),
     "a ping event": on_streams(
         lambda r: _after_the_first_event(r, b"event: ping\ndata: {}\n\n"), Api.RESPONSES
     ),
@@ -107,6 +104,7 @@ LEGAL: dict[str, Variation] = {
 # The specification asks for more, and the clients cope: a warning at most.
 TOLERATED: dict[str, Variation] = {
     "no usage": settings.no_usage,
+    "an event of an unknown type": on_streams(framing.events_of_the_vendors_own, Api.RESPONSES),
     "an empty string for no arguments": parsing.empty_string_for_no_arguments,
     "no [DONE]": on_streams(framing.no_done, Api.CHAT),
     "no blank line after [DONE]": on_streams(framing.no_final_blank_line, Api.CHAT),

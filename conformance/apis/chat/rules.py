@@ -11,6 +11,7 @@ from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text
 from conformance.core.text import counted
 from conformance.core.validation import Location
 from conformance.profiles import Client
+from conformance.protocol.error_classes import is_context_overflow
 from conformance.protocol.shapes import load_shapes, shape_faults
 from conformance.protocol.strictness import ABSENT, Rejection, certain, load_strict_fields
 from conformance.protocol.turn import Finish, Payload, read_error
@@ -154,6 +155,22 @@ def chat_error_is_an_object(stream: ChatStream) -> Iterator[Problem]:
     for payload in stream.response.payloads:
         if read_error(payload) and not as_text(as_dict(payload.data.get("error")).get("message")):
             yield Problem("the error is not an `error` object with a `message`", at=payload.span)
+
+
+@rule(
+    "error.late-overflow",
+    Level.MUST,
+    breaks={Client.OPENCODE},
+    source="ggml-org/llama.cpp#14566",
+    explained_by={"error.late", "error.chat-frame", "error.false-success"},
+)
+def overflow_comes_before_the_headers(stream: ChatStream) -> Iterator[Problem]:
+    """A prompt that does not fit is a 400. opencode then compacts and goes on; the same error in a stream stops it."""
+    turn = stream.response.turn
+    if turn.failure and turn.is_empty and is_context_overflow(stream.response):
+        yield Problem(
+            f"the overflow is reported after HTTP 200: {show(turn.failure.message)}", at=turn.failure.span
+        )
 
 
 @rule(

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, sdk
+from conformance.apis.responses.transports import SIDE_REQUESTS
 from conformance.core.jsonvalues import Json, as_dict, show
 from conformance.profiles import Client
 from conformance.protocol.api import Api, ProposedCall, Sdk
@@ -25,6 +26,7 @@ class ResponsesApi(Api):
     limit_fields = ("max_output_tokens",)
     # Not part of this API, but gateways append it and the SDK stops there.
     end_marker = DONE
+    side_requests = SIDE_REQUESTS
     request_forms = Path(__file__).with_name("request_forms.yaml")
     sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from ..conversation import Conversation, Json
 from ..events import Arguments, CallStart, Event, Failure, Finish, Reasoning, Text, Usage
 from .fields import Fields
-from .reply import error_body, frame, logprob_entry, new_id
+from .reply import Reply, error_body, frame, logprob_entry, new_id
 
 
-class ChatReply:
+class ChatReply(Reply):
     def __init__(self, request: Fields, conversation: Conversation) -> None:
         self._head = {"id": new_id("chatcmpl-"), "created": int(time.time()), "model": request.text("model")}
         self._streams_usage = request.child("stream_options").get("include_usage", bool)

@@ -1,4 +1,4 @@
-"""The parts of a request that both APIs spell alike."""
+"""The parts of a request that the APIs spell alike."""
 
 import json
 import re
@@ -103,10 +103,10 @@ def sampling(body: Fields, wants_logprobs: bool) -> Sampling:
     )
 
 
-def stop(body: Fields) -> tuple[str, ...]:
-    stops = [body.text("stop")] if body.has("stop", str) else body.get("stop", list) or []
+def stop(body: Fields, key: str = "stop") -> tuple[str, ...]:
+    stops = [body.text(key)] if body.has(key, str) else body.get(key, list) or []
     if len(stops) > 16 or not all(isinstance(each, str) and len(each) <= 256 for each in stops):
-        raise body.error("stop", "must be at most 16 strings, of at most 256 characters each")
+        raise body.error(key, "must be at most 16 strings, of at most 256 characters each")
     return tuple(filter(None, stops))
 
 

@@ -1,4 +1,4 @@
-"""What the two APIs' replies have in common."""
+"""What the APIs' replies have in common."""
 
 import json
 import secrets
@@ -17,6 +17,10 @@ class Reply(Protocol):
     def write(self, event: Event) -> Iterator[bytes]: ...
 
     def body(self) -> Json: ...
+
+    def failure(self, message: str) -> Json:
+        """The body of a 500."""
+        return error_body(message, "server_error", "server_error")
 
 
 def encode(value: Json) -> bytes:

@@ -7,11 +7,11 @@ from itertools import count
 from ..conversation import Conversation, Json, Tool
 from ..events import Arguments, CallEnd, CallStart, Event, Failure, Finish, Logprob, Reasoning, Text, Usage
 from .fields import Fields
-from .reply import frame, new_id
+from .reply import Reply, frame, new_id
 from .responses_items import CustomCallItem, Emitted, FunctionCallItem, Item, MessageItem, ReasoningItem
 
 
-class ResponsesReply:
+class ResponsesReply(Reply):
     def __init__(self, request: Fields, conversation: Conversation) -> None:
         self._tools = conversation.tools
         self._response = _new_response(request, conversation)

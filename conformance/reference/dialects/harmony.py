@@ -11,6 +11,7 @@ from .single_calls import one_call_a_message
 from .turn import Turn
 
 _MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
+_BARE_HEADER = r"(<\|\w+\|>\w*|\s)*"
 _NEXT = '"<|start|>assistant"'
 
 
@@ -34,7 +35,7 @@ class Harmony(Dialect):
             has_body = yield from source.until((self.opener,), parts.append)
             header = "".join(parts)
             if not has_body:
-                turn.text("" if "<|" in header else header)
+                turn.text("" if re.fullmatch(_BARE_HEADER, header) else header)
             elif recipient := re.search(rf"to=(?:functions\.)?({NAME_CHARACTER}+)", header):
                 if turn.tools:
                     turn.start_call(recipient[1])
@@ -47,8 +48,9 @@ class Harmony(Dialect):
 
     def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
         yield from read_arguments(source, turn.arguments)
-        yield from source.until(_MESSAGE_ENDS, lambda _: None)
         turn.end_call()
+        # What is not the arguments is shown as text, so that nothing is lost.
+        yield from source.until(_MESSAGE_ENDS, turn.text)
         return True
 
     def grammar(self, conversation: Conversation, thinking: bool) -> str:

@@ -150,3 +150,14 @@ def overflow_is_an_empty_success(reply: Reply) -> Reply:
 @fault("error.silent-overflow", *OVERFLOW)
 def overflow_is_trimmed_to_fit(reply: Reply) -> Reply:
     return write(reply.api, Said("Oak.", input_tokens=4096))
+
+
+@fault("error.strict", "history/reasoning-with-null-content[chat-stream]", reports=["QwenLM/qwen-code#3421"])
+def null_content_refused(visit: Visit) -> Reply | None:
+    is_null = any(message.get("content") is None for message in visit.history)
+    return refusal(visit.api, "invalid message content type: <nil>") if is_null else None
+
+
+@fault("error.late-overflow", CHAT_OVERFLOW, reports=["ggml-org/llama.cpp#14566"], breaks=[Client.OPENCODE])
+def overflow_sent_as_an_event(reply: Reply) -> Reply:
+    return failed_stream(reply.api, TOO_LONG)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from dataclasses import replace
 
 from conformance.profiles import Client
@@ -95,3 +96,21 @@ def stream_flag_ignored(visit: Visit) -> None:
 @fault("http.complete", *TEXT, *both("basics/text-answer", "plain"))
 def reset_before_the_last_chunk(reply: Reply) -> Reply:
     return replace(reply, ending="reset")
+
+
+@fault("sse.buffered", *both("basics/long-answer-streams"), reports=["theroyallab/tabbyAPI#52"])
+def chunks_sent_when_generation_is_over(visit: Visit) -> Reply:
+    reply = visit.forward()
+    time.sleep(len(reply.payloads()) * 0.002)  # As if it were generated now, and not remembered.
+    return replace(reply, pause=0)
+
+
+@fault("responses.unknown-event", RESPONSES_TEXT, reports=["router-for-me/CLIProxyAPI#6007"])
+def events_of_the_vendors_own(reply: Reply) -> Reply:
+    first, *rest = reply.payloads()
+    return reply.holding([first, {"type": "vendor.rate_limits"}, *rest])
+
+
+@fault("chat.empty-field", CHAT_TEXT)
+def empty_call_list_beside_text(reply: Reply) -> Reply:
+    return reply.changing("content", lambda delta: delta.update(tool_calls=[]))

@@ -119,7 +119,7 @@ def preamble_lost(reply: Reply) -> Reply:
     return with_text(reply, lambda text: "")
 
 
-@fault("reply.calls", *CALL, *both("basics/tool-call", "plain"))
+@fault("reply.calls", *CALL, *both("basics/tool-call", "plain"), reports=["ml-explore/mlx#3460"])
 def call_left_as_text(reply: Reply) -> Reply:
     def unparse(said: Said) -> None:
         said.text, said.calls = f"<tool_call>{said.calls[0].name}</tool_call>", []
@@ -149,3 +149,12 @@ def end_of_reasoning_lost(reply: Reply) -> Reply:
 @fault("reply.reasoning-absent", *both("reasoning/before-text"))
 def reasoning_withheld(reply: Reply) -> Reply:
     return retell(reply, lambda said: setattr(said, "reasoning", ""))
+
+
+@fault(
+    "reply.vanished",
+    *both("slips/value-of-another-type", "stream-integer"),
+    reports=["ml-explore/mlx-lm#1310"],
+)
+def call_with_a_wrong_type_dropped(reply: Reply) -> Reply:
+    return retell(reply, lambda said: said.calls.clear())

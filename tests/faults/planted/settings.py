@@ -90,3 +90,18 @@ def no_usage(reply: Reply) -> Reply:
 @fault("usage.adds-up", *TEXT)
 def usage_of_zero(reply: Reply) -> Reply:
     return retell(reply, lambda said: setattr(said, "input_tokens", 0))
+
+
+@fault("output.json", *both("structured/keyword-enforced", "plain-maximum"), reports=["kekzl/imp#1567"])
+def bounds_dropped_from_the_grammar(visit: Visit) -> None:
+    strip(visit.request, "minimum", "maximum")
+
+
+@fault("usage.twins", *both("usage/streamed-and-plain"), reports=["BerriAI/litellm#36114"])
+def streamed_usage_leaves_out_the_tools(reply: Reply) -> Reply:
+    return retell(reply, lambda said: setattr(said, "input_tokens", 22)) if reply.streamed else reply
+
+
+@fault("usage.script", *both("usage/streamed-and-plain"))
+def output_counted_as_one_chunk(reply: Reply) -> Reply:
+    return retell(reply, lambda said: setattr(said, "output_tokens", 1))

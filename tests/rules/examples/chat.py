@@ -1,4 +1,4 @@
-from tests.faults.planted import chat
+from tests.faults.planted import chat, framing
 from tests.faults.variations import LEGAL
 from tests.faults.writer import Call, failed_stream
 from tests.rules.build import CHAT, READ, WANTS_READ, Examples, calls, case, says
@@ -7,6 +7,25 @@ TEXT, CALL, TWO_CALLS = says(CHAT), calls(CHAT), calls(CHAT, READ, Call("list", 
 NAMED = {"type": "function", "function": {"name": "read"}}
 
 EXAMPLES = {
+    "chat.empty-field": Examples(
+        fires=[
+            case(framing.empty_call_list_beside_text(TEXT)),
+            case(CALL.changing("arguments", lambda function: function.setdefault("name", "")), WANTS_READ),
+        ],
+        quiet=[case(CALL), case(LEGAL["null for what a delta lacks"](TEXT))],
+    ),
+    "chat.null-field": Examples(
+        fires=[case(LEGAL["null for what a delta lacks"](TEXT))], quiet=[case(calls(CHAT, stream=False))]
+    ),
+    "chat.ignored-field": Examples(
+        fires=[case(TEXT, n=2), case(TEXT, logprobs=True)],
+        quiet=[
+            case(TEXT, n=1),
+            case(
+                TEXT.changing("delta", lambda choice: choice.update(logprobs={"content": []})), logprobs=True
+            ),
+        ],
+    ),
     "chat.finish-reason": Examples(
         fires=[case(chat.no_finish_reason(TEXT)), case(TEXT.first_half()), case(TEXT.with_body(b""))],
         quiet=[case(TEXT), case(failed_stream(CHAT, "broken"))],

@@ -25,6 +25,17 @@ def closed_as(reason):
 
 
 EXAMPLES = {
+    "error.late-overflow": Examples(
+        fires=[case(failed_stream(CHAT, TOO_LONG), OVERFLOW)],
+        quiet=[case(failed_stream(RESPONSES, TOO_LONG), OVERFLOW), case(refusal(CHAT, TOO_LONG), OVERFLOW)],
+    ),
+    "error.strict": Examples(
+        fires=[case(NO, {"answer": "served-or-refused", "wanted_by": "Qwen Code"})],
+        quiet=[
+            case(NO, {"answer": "served-or-refused"}),
+            case(says(CHAT), WANTS_TEXT | {"wanted_by": "Qwen Code"}),
+        ],
+    ),
     "error.status-5xx": Examples(
         fires=[case(refusal(CHAT, "no", 500), REFUSED), case(refusal(CHAT, TOO_LONG, 500), OVERFLOW)],
         quiet=[case(NO), case(refusal(CHAT, "overloaded", 503)), case(refusal(CHAT, "bad call", 500), SLIP)],

@@ -17,6 +17,10 @@ def drop_when_added(reply, key):
 
 
 EXAMPLES = {
+    "responses.unknown-event": Examples(
+        fires=[case(framing.events_of_the_vendors_own(TEXT))],
+        quiet=[case(REASONED), case(LEGAL["a ping event"](TEXT)), case(FAILED)],
+    ),
     "responses.created": Examples(
         fires=[case(responses.no_created(TEXT))], quiet=[case(TEXT), case(responses.no_created(FAILED))]
     ),
@@ -74,7 +78,7 @@ EXAMPLES = {
     ),
     "responses.event-type": Examples(
         fires=[case(framing.type_only_in_the_event_line(TEXT))],
-        quiet=[case(LEGAL["a ping event"](TEXT)), case(LEGAL["an event of an unknown type"](TEXT))],
+        quiet=[case(LEGAL["a ping event"](TEXT)), case(framing.events_of_the_vendors_own(TEXT))],
     ),
     "responses.required-fields": Examples(
         fires=[

@@ -1,0 +1,215 @@
+"""Puts a turn together from /messages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from conformance.apis.messages.lifecycle import BLOCK, MESSAGE
+from conformance.core.jsonvalues import (
+    Json,
+    arguments_text,
+    as_dict,
+    as_dicts,
+    as_int,
+    as_text,
+    compact,
+    join_text,
+    parse_object,
+)
+from conformance.protocol.api import ProposedCall
+from conformance.protocol.lifecycle import Tracker
+from conformance.protocol.turn import Finish, Payload, ToolCall, Turn, Usage, read_error
+from conformance.wire.sse import Span
+
+EVENT_TYPES = (
+    *("message_start", "message_delta", "message_stop", "ping", "error"),
+    *("content_block_start", "content_block_delta", "content_block_stop"),
+)
+# Each type of delta: the end of its block's type, its field in the delta, and its field in the block.
+DELTAS = {
+    "text_delta": ("text", "text", "text"),
+    "thinking_delta": ("thinking", "thinking", "thinking"),
+    "signature_delta": ("thinking", "signature", "signature"),
+    "input_json_delta": ("tool_use", "partial_json", "input"),
+}
+_FINISHES = {
+    "max_tokens": Finish.CUT,
+    "model_context_window_exceeded": Finish.CUT,
+    "refusal": Finish.FILTERED,
+}
+_INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+def event_type(payload: Payload) -> str:
+    return as_text(payload.data.get("type")) or payload.event_name or ""
+
+
+def is_its_own(payload: Payload) -> bool:
+    data, kind = payload.data, event_type(payload)
+    is_an_error = kind == "error" and "type" in as_dict(data.get("error")) and "sequence_number" not in data
+    return (
+        is_an_error
+        or "stop_reason" in data
+        or kind == "message"
+        or kind.startswith(("message_", "content_block_"))
+    )
+
+
+@dataclass
+class Block:
+    """One content block, and the events that spoke of it."""
+
+    start: Json
+    index: int | None
+    span: Span
+    deltas: dict[str, list[str]] = field(default_factory=dict)
+    """By the field of the block that they add to."""
+    stray_deltas: list[Payload] = field(default_factory=list)
+    """Those for another type of block."""
+    lifecycle: Tracker = field(default_factory=lambda: Tracker(BLOCK))
+
+    @property
+    def type(self) -> str:
+        return as_text(self.start.get("type"))
+
+    def text(self, name: str) -> str:
+        return as_text(self.start.get(name)) + join_text(self.deltas.get(name, []))
+
+    @property
+    def arguments(self) -> str:
+        return join_text(self.deltas.get("input", [])) or compact(self.start.get("input", {}))
+
+    @property
+    def replayed(self) -> Json:
+        """As Claude Code sends it back."""
+        if self.type == "tool_use":
+            named = {name: self.start.get(name) for name in ("type", "id", "name")}
+            return named | {"input": parse_object(self.arguments) or {}}
+        names = {"text": ("text",), "thinking": ("thinking", "signature")}.get(self.type)
+        return {"type": self.type, **{name: self.text(name) for name in names}} if names else self.start
+
+
+class MessagesParser:
+    """Reads events, or one whole message, as leniently as it can: faults are for the rules to find."""
+
+    def __init__(self, payloads: Sequence[Payload], streamed: bool) -> None:
+        self.blocks: list[Block] = []
+        self.overlapping: list[Payload] = []
+        """Starts of a block while the one before was open."""
+        self.lifecycle = Tracker(MESSAGE)
+        self.ending: Json = {}
+        """What holds `stop_reason` and `stop_sequence`."""
+        self.usages: list[tuple[Json, Span]] = []
+        self._by_index: dict[int | None, Block] = {}
+        self._end: Payload | None = None
+        failure = None
+        for payload in payloads:
+            failure = failure or read_error(payload)
+            if streamed:
+                self._read_event(payload)
+            elif not failure:
+                self._read_message(payload)
+        if end := self._end:
+            for block in self.blocks:
+                block.lifecycle.move("end", end)
+        texts = [block for block in self.blocks if block.type == "text"]
+        self.turn = Turn(
+            reasoning="".join(block.text("thinking") for block in self.blocks if block.type == "thinking"),
+            text="".join(block.text("text") for block in texts),
+            calls=tuple(
+                ToolCall(
+                    as_text(block.start.get("id")),
+                    as_text(block.start.get("name")),
+                    block.arguments,
+                    block.span,
+                )
+                for block in self.blocks
+                if block.type == "tool_use"
+            ),
+            finish=_FINISHES.get(as_text(self.ending.get("stop_reason")), Finish.STOP) if self._end else None,
+            usage=self._usage(),
+            failure=failure,
+            text_span=texts[0].span if texts else None,
+            finish_span=self._end.span if self._end else None,
+            items=tuple(block.replayed for block in self.blocks if block.type),
+            has_open_part=streamed and any(block.lifecycle.state == "open" for block in self.blocks),
+        )
+
+    def _read_message(self, payload: Payload) -> None:
+        self.blocks = [Block(block, None, payload.span) for block in as_dicts(payload.data.get("content"))]
+        self.ending = payload.data
+        self._end = payload if "content" in payload.data or "stop_reason" in payload.data else None
+        self._note_usage(payload.data, payload)
+
+    def _read_event(self, payload: Payload) -> None:
+        kind, data = event_type(payload), payload.data
+        self.lifecycle.move("block" if kind.startswith("content_block_") else kind, payload)
+        if kind == "message_start":
+            self._note_usage(as_dict(data.get("message")), payload)
+        elif kind == "message_delta":
+            self.ending = self.ending | as_dict(data.get("delta"))
+            self._end = payload
+            self._note_usage(data, payload)
+        elif kind == "message_stop":
+            self._end = self._end or payload
+        elif kind in ("content_block_start", "content_block_delta", "content_block_stop"):
+            self._read_block_event(kind.removeprefix("content_block_"), payload)
+
+    def _read_block_event(self, stage: str, payload: Payload) -> None:
+        index, delta = as_int(payload.data.get("index")), as_dict(payload.data.get("delta"))
+        block_type, in_delta, in_block = DELTAS.get(as_text(delta.get("type")), ("", "", ""))
+        # By its place where the index is wrong, so that one bad field does not look like a broken lifecycle.
+        block = self._by_index.get(index) or (
+            self.blocks[-1] if self.blocks and None in (index, self.blocks[-1].index) else None
+        )
+        if stage == "start" or block is None:
+            if stage == "start" and self.blocks and self.blocks[-1].lifecycle.state == "open":
+                self.overlapping.append(payload)
+            start = as_dict(payload.data.get("content_block")) if stage == "start" else {"type": block_type}
+            block = self._by_index[index] = Block(start, index, payload.span)
+            self.blocks.append(block)
+        block.lifecycle.move(stage, payload)
+        block.span = (block.span[0], payload.span[1])
+        if block_type and block.type.endswith(block_type):
+            block.deltas.setdefault(in_block, []).append(as_text(delta.get(in_delta)))
+        elif block_type:
+            block.stray_deltas.append(payload)
+
+    def _note_usage(self, holder: Json, payload: Payload) -> None:
+        if isinstance(holder.get("usage"), dict):
+            self.usages.append((holder["usage"], payload.span))
+
+    def _usage(self) -> Usage | None:
+        """A later count replaces an earlier one. Cached tokens are counted apart from the other input."""
+        counts = {
+            name: value
+            for usage, _ in self.usages
+            for name, value in usage.items()
+            if as_int(value) is not None
+        }
+        if not self.usages:
+            return None
+        return Usage(
+            input_count(counts),
+            counts.get("output_tokens"),
+            None,
+            0,
+            self.usages[-1][1],
+            counts.get("cache_read_input_tokens"),
+        )
+
+
+def input_count(usage: Json) -> int | None:
+    counts = [count for name in _INPUT_COUNTS if (count := as_int(usage.get(name))) is not None]
+    return sum(counts) if counts else None
+
+
+def proposed_calls(objects: Sequence[Json]) -> Iterator[ProposedCall]:
+    """Clients differ in how they match deltas to blocks, so all of them together are taken for each call's."""
+    arguments = "".join(arguments_text(as_dict(each.get("delta")).get("partial_json")) for each in objects)
+    for each in objects:
+        message = as_dict(each.get("message", each))
+        for block in (*as_dicts([each.get("content_block")]), *as_dicts(message.get("content"))):
+            if block.get("type") not in ("text", "thinking", "redacted_thinking"):
+                whole = arguments_text(block.get("input"))
+                yield ProposedCall(block.get("name"), None, whole, only_announced=bool(arguments))
+                yield ProposedCall(block.get("name"), None, arguments or whole)

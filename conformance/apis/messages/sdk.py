@@ -1,0 +1,27 @@
+"""Reads a Messages stream as the `anthropic` package's stream helper does."""
+
+import json
+from typing import Any
+
+from conformance.protocol.api import SdkResult
+from conformance.protocol.replay import replay
+
+
+def replay_stream(body: bytes) -> SdkResult:
+    return replay("anthropic", "Anthropic", _read_stream, body, "text/event-stream")
+
+
+def _read_stream(client: Any) -> SdkResult:
+    with client.messages.stream(model="replay", max_tokens=1, messages=[]) as stream:
+        return result_of(stream.get_final_message())
+
+
+def result_of(message: Any) -> SdkResult:
+    calls = [
+        (block.id, block.name, json.dumps(block.input))
+        for block in message.content
+        if block.type == "tool_use"
+    ]
+    return SdkResult(
+        text="".join(block.text for block in message.content if block.type == "text"), calls=tuple(calls)
+    )
