@@ -94,7 +94,7 @@ NEEDS = (
 EDGE_CASES = frozenset(
     """
     claude-code/image-result claude-code/web-search claude-code/tool-addition claude-code/billing-header
-    claude-code/results-and-text codex/websocket codex/compaction
+    claude-code/results-and-text claude-code/tool-reference codex/websocket codex/compaction
     codex/retry opencode/title opencode/image-result concurrency/disconnect concurrency/long-and-short
     history/call-message-content history/call-to-absent-tool history/empty-result
     input/consecutive-user-messages input/content-parts input/earlier-call-arguments input/tool-description

@@ -1,7 +1,8 @@
 purpose: A call to a custom tool is a custom_tool_call with the raw text as its input, and can be replayed.
 sources: [antirez/ds4#745]
 # Codex offers apply_patch in this form only to model names that it knows, so `needed_by` is not set.
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "the API has no custom tools"}
 tools:
   - type: custom
     name: apply_patch

@@ -1,6 +1,7 @@
 purpose: A tool result that holds an image is served, or refused with a 4xx by a model that cannot see.
 sources: [ggml-org/llama.cpp#28847]
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "`claude-code/image-result` has its form"}
 stream: [true]
 tools:
   - name: view_image

@@ -1,6 +1,7 @@
 purpose: Instructions followed by a developer message are served, even on a template that allows one system message.
 sources: [lemonade-sdk/lemonade#2674]
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "the API has no developer messages"}
 tags: [smoke]
 needed_by: [codex]
 request:

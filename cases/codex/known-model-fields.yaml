@@ -1,5 +1,6 @@
 purpose: The tool_search tool, reasoning effort and verbosity that Codex sends for a GPT-5 model name are served or cleanly refused.
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "the API has no such field"}
 stream: [true]
 tools:
   - run_shell

@@ -1,6 +1,7 @@
 purpose: A call to a function in a namespace has the bare name and a `namespace` field, and can be replayed.
 sources: [ollama/ollama#15921]
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "the API has no namespaces"}
 tools:
   - type: namespace
     name: mcp__library

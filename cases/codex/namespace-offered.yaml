@@ -1,6 +1,7 @@
 purpose: The functions inside a namespace tool reach the model.
 sources: [lmstudio-ai/lmstudio-bug-tracker#1810, ggml-org/llama.cpp#23229]
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "the API has no namespaces"}
 tools:
   - read_file
   - type: namespace

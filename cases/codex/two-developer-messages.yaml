@@ -1,6 +1,6 @@
 purpose: Two leading developer messages are served, even on a template that allows one system message.
 sources: [lemonade-sdk/lemonade#2674, lmstudio-ai/lmstudio-bug-tracker#2298]
-apis: [chat, responses, messages]
+not_on: {messages: the API has no developer messages}
 turns:
   - history:
       - developer: You are a terse assistant for a team of bakers.

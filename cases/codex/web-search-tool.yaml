@@ -1,6 +1,7 @@
 purpose: The web_search tool, which Codex always sends and which has no name, does not get the request refused.
 sources: [lemonade-sdk/lemonade#2674]
-apis: [responses, messages]
+apis: [responses]
+not_on: {messages: "`claude-code/web-search` has its form"}
 needed_by: [codex]
 tools:
   - read_file

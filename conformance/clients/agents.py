@@ -40,6 +40,8 @@ class Agent:
     variables: dict[str, str]
     answers: Callable[[Events], list[str]]
     errors: Callable[[Events], list[str]]
+    fallbacks: int = 0
+    """How many 400s it answers with a plainer request, unseen by its user."""
 
 
 def _configure_codex(setup: Setup) -> None:
@@ -131,6 +133,27 @@ def _opencode_errors(events: Events) -> list[str]:
     return [as_text(as_dict(error.get("data")).get("message")) or show(error) for error in errors]
 
 
+def _claude_code_package(version: str, processor: str) -> str:
+    libc = "" if platform.libc_ver()[0] == "glibc" else "-musl"
+    return f"@anthropic-ai/claude-code-linux-{processor}{libc}@{version}"
+
+
+def _configure_claude_code(setup: Setup) -> None:
+    # With tool search, the first request would lack the MCP tool. `claude-code/tool-search` has that form.
+    variables = {"ANTHROPIC_BASE_URL": setup.base_url.removesuffix("/v1"), "ENABLE_TOOL_SEARCH": "false"}
+    allowed = [f"Bash({SHELL_COMMAND})", f"mcp__{MCP_SERVER}__{MCP_TOOL}"]
+    settings = {"env": variables, "permissions": {"allow": allowed, "defaultMode": "dontAsk"}}
+    write_atomically(setup.home / ".claude" / "settings.json", json.dumps(settings))
+    command = setup.mcp_command
+    servers = {MCP_SERVER: {"type": "stdio", "command": command[0], "args": command[1:]}} if command else {}
+    write_atomically(setup.home / ".claude.json", json.dumps({"mcpServers": servers}))
+
+
+def _claude_code_results(events: Events, failed: bool) -> list[str]:
+    results = [event for event in events if event.get("type") == "result"]
+    return [as_text(each.get("result")) for each in results if bool(each.get("is_error")) == failed]
+
+
 _OPENCODE_OFF = (
     "AUTOUPDATE",
     "MODELS_FETCH",
@@ -162,5 +185,32 @@ AGENTS: dict[str, Agent] = {
         | {f"OPENCODE_DISABLE_{name}": "1" for name in _OPENCODE_OFF},
         answers=_opencode_answers,
         errors=_opencode_errors,
+    ),
+    Client.CLAUDE_CODE: Agent(
+        client=Client.CLAUDE_CODE,
+        package=_claude_code_package,
+        program="@anthropic-ai/claude-code-linux-*/claude",
+        configure=_configure_claude_code,
+        # With all its tools, a request is too long for the scripted model. `claude-code/answer` has their schemas.
+        arguments=(
+            "--print",
+            "--output-format=stream-json",
+            "--verbose",
+            f"--model={MODEL}",
+            "--tools=Bash",
+            "--",
+        ),
+        variables={
+            "ANTHROPIC_API_KEY": "none",
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            # It would hide a broken stream, at the cost of running the model twice on every turn.
+            "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK": "1",
+            "CLAUDE_CODE_MAX_RETRIES": "0",
+            "MCP_TIMEOUT": str(MCP_START_SECONDS * 1000),
+            "SHELL": "/bin/bash",
+        },
+        answers=lambda events: _claude_code_results(events, failed=False),
+        errors=lambda events: _claude_code_results(events, failed=True),
+        fallbacks=3,
     ),
 }

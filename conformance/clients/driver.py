@@ -44,7 +44,7 @@ def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: CallFilt
         command = [str(install(agent, version)), *agent.arguments, task.prompt]
         task.lay_out()
         agent.configure(Setup(folder / "home", sandbox.BASE_URL, task.mcp_command))
-        relay = Relay(task, api_named(case.api), endpoint, model, gate)
+        relay = Relay(task, api_named(case.api), endpoint, model, gate, agent.fallbacks)
         with (
             serve_relay_socket(relay, folder),
             sandbox.start(command, agent.variables, folder, task.workspace) as process,

@@ -19,7 +19,15 @@ from conformance.records.terms import Mode
 from conformance.wire.client import Endpoint, send_once
 
 MAX_ASKS_A_TURN = 2
-_NOT_FORWARDED = {"host", "authorization", "accept-encoding", "connection", "content-length", "content-type"}
+_NOT_FORWARDED = {
+    "host",
+    "authorization",
+    "x-api-key",
+    "accept-encoding",
+    "connection",
+    "content-length",
+    "content-type",
+}
 
 CallFilter = Callable[[Exchange, Sequence[ExpectedCall]], str | None]
 
@@ -27,7 +35,10 @@ CallFilter = Callable[[Exchange, Sequence[ExpectedCall]], str | None]
 class Relay:
     """Each answer is read to its end before the client gets any of it, so that the gate sees all."""
 
-    def __init__(self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: CallFilter) -> None:
+    def __init__(
+        self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: CallFilter, fallbacks: int = 0
+    ) -> None:
+        """`fallbacks` is how often the client may ask again, in a plainer form, after a 400."""
         self.api = api
         self.steps: list[RecordedStep] = []
         self.objection: str | None = None
@@ -35,6 +46,7 @@ class Relay:
         self.unjudged = False
         """The task ended on something that is no fault of the server's, such as a rate limit."""
         self._task, self._endpoint, self._model, self._gate = task, endpoint, model, gate
+        self._fallbacks = fallbacks
         self._asks: Counter[int] = Counter()
         self._busy = threading.Lock()
         self._quiet_since = time.monotonic()
@@ -47,14 +59,14 @@ class Relay:
     def idle_seconds(self) -> float:
         return 0 if self._busy.locked() else time.monotonic() - self._quiet_since
 
-    def relay(self, headers: Mapping[str, str], body: str) -> Exchange | None:
+    def relay(self, headers: Mapping[str, str], body: str, query: str = "") -> Exchange | None:
         """None once the task is over."""
         with self._busy:
-            exchange = None if self.is_over else self._forward(headers, body)
+            exchange = None if self.is_over else self._forward(headers, body, query)
             self._quiet_since = time.monotonic()
             return None if self.is_over else exchange
 
-    def _forward(self, headers: Mapping[str, str], body: str) -> Exchange | None:
+    def _forward(self, headers: Mapping[str, str], body: str, query: str) -> Exchange | None:
         turn = self._task.turn_of(body)
         self._asks[turn] += 1
         if self._asks[turn] > MAX_ASKS_A_TURN:
@@ -62,7 +74,7 @@ class Relay:
             return None
         request = Request(
             api=self.api.name,
-            url=self._endpoint.url + self.api.path,
+            url=self._endpoint.url + self.api.path + (f"?{query}" if query else ""),
             headers={
                 name.lower(): value
                 for name, value in headers.items()
@@ -73,6 +85,10 @@ class Relay:
         exchange = send_once(self._endpoint, request)
         # A retry can replay half an answer, and no script says what should follow that.
         expected = self._task.expectations[turn].model_copy(update={"agreed": self._asks[turn] == 1})
+        if exchange.status == 400 and self._fallbacks:
+            self._fallbacks -= 1
+            self._asks[turn] -= 1
+            expected = expected.model_copy(update={"answer": "served-or-refused"})
         self.steps.append(RecordedStep(exchange=exchange, expected=expected))
         self._inspect(exchange, expected)
         return exchange

@@ -26,7 +26,7 @@ def replay(
     with _SDK_LOCK, warnings.catch_warnings(action="ignore"):
         sdk = importlib.import_module(package)  # Slow, and only streams need it.
         # Newer SDKs are built on a fork of httpx.
-        http = importlib.import_module(sdk.Timeout.__module__.partition(".")[0])
+        http = importlib.import_module(sdk.DefaultHttpxClient.__base__.__module__.partition(".")[0])
 
         def respond(request: object) -> Any:
             asked.append(request)

@@ -28,6 +28,7 @@ from scripts.strictness.agents import SHELL_CALLS
 from scripts.strictness.agreement import data_file, disagreement, trials
 from scripts.strictness.chat import CHAT
 from scripts.strictness.exchange import Change, GoodExchange
+from scripts.strictness.messages import MESSAGES
 from scripts.strictness.responses import RESPONSES
 
 _ROOT = Path(conformance.__file__).parents[1]
@@ -36,28 +37,27 @@ _ROOT = Path(conformance.__file__).parents[1]
 @click.command()
 @click.argument("clients", nargs=-1)
 def main(clients: tuple[str, ...]) -> None:
-    """Measure CLIENTS (codex, opencode, openai-sdk; by default all). The others get only the new changes."""
+    """Measure CLIENTS (such as codex or openai-sdk; by default all). The others get only the new changes."""
     drivers = sorted({case.spec.driver for case in load_catalog() if case.spec.driver})
-    for good in (CHAT, RESPONSES):
+    for good in (CHAT, RESPONSES, MESSAGES):
         path = data_file(good)
         earlier = Strictness.model_validate_json(path.read_bytes()) if path.exists() else None
         streamed, plain = good.fields(stream=True), good.fields(stream=False)
         agents = [driver for driver in drivers if SHELL_CALLS[driver.partition("@")[0]][0] is good]
-        for client in (sdk.CLIENT, *agents):
+        its_sdk = sdk.client_of(good)
+        for client in (its_sdk, *agents):
             keep = earlier if clients and client.partition("@")[0] not in clients else None
-            fields = [*streamed, *plain] if client == sdk.CLIENT else streamed
+            fields = [*streamed, *plain] if client == its_sdk else streamed
             effects = _known(client, keep)
             wanted = [change for change in _changes(fields) if change not in effects]
-            if client == sdk.CLIENT:
+            if client == its_sdk:
                 sites = {field.site for field in streamed}
                 effects |= {change: sdk.effect(good, change.site in sites, change) for change in wanted}
             elif wanted:
                 effects |= zip(wanted, _measure_agent(client, wanted), strict=True)
             _note(client, fields, [effects[change] for change in _changes(fields)])
         lines = ",\n".join(field.model_dump_json(exclude_defaults=True) for field in (*streamed, *plain))
-        write_atomically(
-            path, f'{{"clients": {json.dumps([sdk.CLIENT, *agents])}, "fields": [\n{lines}\n]}}\n'
-        )
+        write_atomically(path, f'{{"clients": {json.dumps([its_sdk, *agents])}, "fields": [\n{lines}\n]}}\n')
         _compare_with_the_rules(good)
 
 

@@ -18,6 +18,7 @@ from conformance.core.jsonvalues import parse_object
 from conformance.records.strictness import Effect
 from scripts.strictness.chat import CHAT
 from scripts.strictness.exchange import ANSWER, REASONING, RECEIPT, Change
+from scripts.strictness.messages import MESSAGES
 from scripts.strictness.responses import RESPONSES
 
 PROMPT = "Unpack the parcel."
@@ -25,6 +26,7 @@ SECONDS_A_TASK = 60
 SHELL_CALLS = {
     "codex": (RESPONSES, "exec_command", {"cmd": SHELL_COMMAND}),
     "opencode": (CHAT, "bash", {"command": SHELL_COMMAND}),
+    "claude-code": (MESSAGES, "Bash", {"command": SHELL_COMMAND}),
 }
 
 

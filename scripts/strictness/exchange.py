@@ -84,7 +84,8 @@ class GoodExchange:
             for key, inner in value.items():
                 inner_path = f"{path}.type" if key == "type" else f"{tagged}.{key}"
                 yield inner_path, class_of(inner)
-                yield from self._paths(inner, inner_path, nested=True)
+                if key != "input":  # A call's own arguments are not fields of the API.
+                    yield from self._paths(inner, inner_path, nested=True)
             yield from (
                 (f"{tagged}.{key}", ABSENT) for key in _lookup(self.optional, tagged) if key not in value
             )
@@ -121,3 +122,7 @@ def _changed(piece: Piece, change: Change | None) -> Json:
 
 def halves(text: str) -> list[str]:
     return [text[: len(text) // 2], text[len(text) // 2 :]]
+
+
+def named_events(payloads: list[tuple[str, Any]]) -> bytes:
+    return "".join(f"event: {kind}\ndata: {json.dumps(data)}\n\n" for kind, data in payloads).encode()

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from conformance.core.jsonvalues import Json
 from conformance.protocol.strictness import OPEN
-from scripts.strictness.exchange import ANSWER, REASONING, GoodExchange, Piece, halves
+from scripts.strictness.exchange import ANSWER, REASONING, GoodExchange, Piece, halves, named_events
 
 _USAGE = {
     "input_tokens": 20,
@@ -108,10 +107,6 @@ def _turns(tool: str, arguments: Json, stream: bool) -> list[list[Piece]]:
     return [[Piece("response", "body", _response("completed", items))] for items in outputs]
 
 
-def _frame(payloads: list[tuple[str, Any]]) -> bytes:
-    return "".join(f"event: {kind}\ndata: {json.dumps(data)}\n\n" for kind, data in payloads).encode()
-
-
 RESPONSES = GoodExchange(
     api="responses",
     turns=_turns,
@@ -137,5 +132,5 @@ RESPONSES = GoodExchange(
         "item.<function_call>": ["namespace"],
     },
     tags_objects=True,
-    frame=_frame,
+    frame=named_events,
 )

@@ -1,20 +1,27 @@
-"""Gives the OpenAI SDK a changed exchange: streams through its helpers, and plain bodies as most code reads them."""
+"""Gives a vendor's SDK a changed exchange: streams through its helpers, and plain bodies as most code reads them."""
 
+import importlib.metadata
 import json
+from collections.abc import Callable
 from typing import Any
 
 import openai
 
 from conformance.apis import api_named
+from conformance.apis.messages.sdk import result_of
 from conformance.clients.task import SHELL_COMMAND
-from conformance.profiles import Client
 from conformance.protocol.api import SdkResult
-from conformance.protocol.openai import replay_through_sdk
+from conformance.protocol.replay import replay
 from conformance.records.strictness import Effect
 from scripts.strictness.exchange import ANSWER, Change, GoodExchange
 
-CLIENT = f"{Client.SDK}@{openai.__version__}"
 TOOL, ARGUMENTS = "bash", {"command": SHELL_COMMAND}
+
+
+def client_of(good: GoodExchange) -> str:
+    sdk = api_named(good.api).sdk
+    assert sdk
+    return f"{sdk.client}@{importlib.metadata.version(sdk.package)}"
 
 
 def effect(good: GoodExchange, stream: bool, change: Change | None) -> Effect | None:
@@ -29,7 +36,8 @@ def effect(good: GoodExchange, stream: bool, change: Change | None) -> Effect | 
 def _read(api: str, stream: bool, body: bytes) -> SdkResult:
     sdk = api_named(api).sdk
     assert sdk
-    return sdk.replay(body) if stream else replay_through_sdk(_PLAIN[api], body, "application/json")
+    client_class, read = _PLAIN[api]
+    return sdk.replay(body) if stream else replay(sdk.package, client_class, read, body, "application/json")
 
 
 def _plain_chat(client: openai.OpenAI) -> SdkResult:
@@ -46,4 +54,12 @@ def _plain_responses(client: openai.OpenAI) -> SdkResult:
     return SdkResult(text=response.output_text, calls=tuple(calls))
 
 
-_PLAIN = {"chat": _plain_chat, "responses": _plain_responses}
+def _plain_messages(client: Any) -> SdkResult:
+    return result_of(client.messages.create(model="replay", max_tokens=1, messages=[]))
+
+
+_PLAIN: dict[str, tuple[str, Callable[[Any], SdkResult]]] = {
+    "chat": ("OpenAI", _plain_chat),
+    "responses": ("OpenAI", _plain_responses),
+    "messages": ("Anthropic", _plain_messages),
+}

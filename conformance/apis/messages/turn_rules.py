@@ -64,7 +64,9 @@ def stop_reason_fits_the_turn(subject: AnyResponse) -> Iterator[Problem]:
     elif (sequence or _met_a_stop_sequence(subject) or reason == "stop_sequence") and not (
         reason == "stop_sequence" and sequence
     ):
-        message = f"a stop sequence ended the answer, with stop_reason {show(reason)} and stop_sequence {show(sequence)}"
+        message = (
+            f"a stop sequence ended it, with stop_reason {show(reason)} and stop_sequence {show(sequence)}"
+        )
         yield Problem(message, at=turn.finish_span, cause="stop sequence")
 
 
