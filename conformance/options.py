@@ -36,6 +36,12 @@ def _above_zero(kind: type[int] | type[float], what: str) -> Callable[[str], flo
     return parse
 
 
+def _port(text: str) -> int:
+    if not (text.strip().isdecimal() and 0 < int(text) < 65536):
+        raise argparse.ArgumentTypeError("needs a port, from 1 to 65535")
+    return int(text)
+
+
 def _path(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
@@ -97,6 +103,9 @@ class RunOptions:
     api_key_env: str | None = _one("VAR", "the environment variable that holds the key")
     api_key_header: str | None = _one("NAME", "send the key in this header, such as Azure's api-key")
     header: tuple[str, ...] = _many("K:V", "a header for every request; its value reaches no output")
+    upstream_port: int | None = _one(
+        "N", "the endpoint is a gateway: start its upstream on this loopback port", _port
+    )
     runner: str | None = _one("NAME", "build, start and judge this server; a name or a TOML file")
     server_binary: Path | None = _one(
         "PATH", "the runner's program, or the version of an installed one", _program
@@ -140,6 +149,8 @@ class RunOptions:
     @classmethod
     def parse(cls, **given: Any) -> Self:
         """Checks each value as the command line does. None stands for an option that is not given."""
+        if given.get("upstream_port") is not None and not (given.get("endpoint") or given.get("runner")):
+            raise InputError("--upstream-port needs the gateway's URL")
         if "for" in given:
             given["for_"] = given.pop("for")
         values = {name: _parse(name, value) for name, value in given.items()}

@@ -1,8 +1,9 @@
 """Install CPU builds of servers into the cache, and print the path of each binary.
 
-usage: python -m scripts.install_servers llama.cpp BUILD... | ollama
+usage: python -m scripts.install_servers llama.cpp BUILD... | NAME [VERSION]
 
 A BUILD is a number, for conda-forge's build, or `vendored`, to compile the one inside llama-cpp-python.
+A NAME is ollama, vllm, mlx-lm or litellm. A BUILD or VERSION may also be `newest`.
 """
 
 import re
@@ -15,6 +16,7 @@ from conformance.core.cache import make_once
 from conformance.core.errors import ConformanceError, LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.text import say
+from scripts.python_servers import NEWEST, PYTHON_SERVERS, install_python_server
 from scripts.vendored_llama_cpp import build_vendored
 
 OLLAMA_VERSION = "0.24.0"
@@ -23,14 +25,30 @@ OLLAMA_VERSION = "0.24.0"
 def install_llama_cpp(build: int | str) -> Path:
     if build == "vendored":
         return build_vendored()
+    if build == NEWEST:
+        return install(cache_dir() / "llama.cpp" / NEWEST, "llama.cpp=*=cpu*") / "bin" / "llama-server"
     if not re.fullmatch(r"b?[0-9]+", str(build)):
         raise LaunchError(f"{build!r} is not a llama.cpp build number, such as 9222, or `vendored`")
     number = str(build).removeprefix("b")
     return install(cache_dir() / "llama.cpp" / number, f"llama.cpp={number}=cpu*") / "bin" / "llama-server"
 
 
-def install_ollama() -> Path:
-    return install(cache_dir() / "ollama", f"ollama={OLLAMA_VERSION}=cpu*") / "bin" / "ollama"
+def install_ollama(version: str | None = None) -> Path:
+    if version is None:
+        return install(cache_dir() / "ollama", f"ollama={OLLAMA_VERSION}=cpu*") / "bin" / "ollama"
+    if not re.fullmatch(rf"{NEWEST}|[\d.]+", version):
+        raise LaunchError(f"{version!r} is not a version, such as {OLLAMA_VERSION}, or `{NEWEST}`")
+    package = f"ollama={'*' if version == NEWEST else version}=cpu*"
+    return install(cache_dir() / f"ollama-{version}", package) / "bin" / "ollama"
+
+
+def install_for(runner: str, version: str | None = None) -> Path | None:
+    """The program of a shipped runner; None where the runner builds it, or the user installs it."""
+    if runner == "llama-server":
+        return install_llama_cpp(version or "vendored")
+    if runner == "ollama":
+        return install_ollama(version)
+    return install_python_server(runner, version) if runner in PYTHON_SERVERS else None
 
 
 def install(prefix: Path, *packages: str) -> Path:
@@ -65,8 +83,8 @@ def main(arguments: list[str]) -> None:
         case ["llama.cpp", *builds] if builds:
             for build in builds:
                 print(install_llama_cpp(build))
-        case ["ollama"]:
-            print(install_ollama())
+        case [name, *version] if name in ("ollama", *PYTHON_SERVERS) and len(version) < 2:
+            print(install_for(name, *version))
         case _:
             sys.exit(__doc__)
 

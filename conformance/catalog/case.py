@@ -37,7 +37,11 @@ class Case:
     @property
     def alone(self) -> bool:
         hangs_up = any(turn.hang_up_after for turn in self.spec.turns)
-        return self.spec.alone or self.spec.delivery != "in-turn" or hangs_up
+        return self.spec.alone or self.spec.delivery != "in-turn" or hangs_up or self.needs_upstream
+
+    @property
+    def needs_upstream(self) -> bool:
+        return any(turn.upstream for turn in self.spec.turns)
 
     @property
     def needed_by(self) -> list[str]:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import Any
 
 from conformance.apis import api_named
 from conformance.catalog import Case
@@ -129,7 +128,8 @@ class Conversation:
             body["temperature"] = 0
         body = {name: value for name, value in (body | raw_fields).items() if name not in settings.omit}
         if self._mode is Mode.ANY_MODEL:
-            self._cap_output(body)
+            # A real model may be paid for by the token, so no request goes out uncapped.
+            body = api.capped(body, OUTPUT_CAP)
         usual = api.limit_fields[0]
         if usual in body and usual not in raw_fields:
             body = {self._limit_field if name == usual else name: value for name, value in body.items()}
@@ -141,10 +141,3 @@ class Conversation:
             headers={**api.headers, **(case.shape.headers if case.shape else {})},
             body=compact(body) if settings.body is None else settings.body,
         )
-
-    def _cap_output(self, body: dict[str, Any]) -> None:
-        """A real model may be paid for by the token, so no request goes out uncapped."""
-        named = [name for name in self._api.limit_fields if body.get(name) is not None]
-        for name in named or self._api.limit_fields[:1]:
-            if body.get(name) is None or (type(body[name]) is int and body[name] > OUTPUT_CAP):
-                body[name] = OUTPUT_CAP

@@ -2,6 +2,7 @@
 
 import contextlib
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import click
 from conformance.catalog.load import load_catalog
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import say
-from conformance.engine.target import launch_of
+from conformance.engine.launching import launch_of, upstream_of
 from conformance.launch import Supervisor, Watch
 from conformance.options import RunOptions
 from conformance.terminal.flags import SERVER, run_options
@@ -26,12 +27,14 @@ def command(port: int, **given: Any) -> None:
     options = RunOptions.parse(**given)
     if options.gguf and options.cases:
         raise click.UsageError("--cases is for the scripted model, and cannot go with --gguf")
-    launch = launch_of(options, [] if options.gguf else load_catalog(options.cases), port)
+    catalog = [] if options.gguf else load_catalog(options.cases)
+    launch = launch_of(options, catalog, port)
     with (
         contextlib.suppress(KeyboardInterrupt),
         stopping_on_signals(),
         tempfile.TemporaryDirectory(prefix="conformance-") as folder,
-        Supervisor(launch, Path(folder), say) as supervisor,
+        upstream_of(options, catalog, Path(folder), say) as upstream,
+        Supervisor(replace(launch, upstream=f"{upstream}/v1"), Path(folder), say) as supervisor,
     ):
         server = supervisor.start()
         say(f"serving the model {server.model!r} until Ctrl-C; log: {folder}/server.log")

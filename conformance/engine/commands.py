@@ -6,7 +6,7 @@ from typing import Any
 import httpx
 
 from conformance.launch.runner import load_runner
-from conformance.launch.script import MODEL_FILE, server_script
+from conformance.launch.script import MODEL_FILE, MODEL_FOLDER, server_script
 from conformance.options import RunOptions, flag_of
 from conformance.records.results import Target
 
@@ -20,9 +20,10 @@ def commands_of(options: RunOptions, target: Target) -> dict[str, Any]:
         "api_key_env": options.api_key_env,
         "serve": serve_command(options, target.url),
     }
-    if options.runner and target.dialect and not options.gguf:
+    if options.runner and target.dialect and not (options.gguf or target.is_gateway):
         runner, port = load_runner(options.runner), httpx.URL(target.url).port or 80
-        words = [*_words(options, "dialect", "template", "cases"), "-o", MODEL_FILE]
+        output = ["--format=hf", "-o", MODEL_FOLDER] if runner.uses("hf") else ["-o", MODEL_FILE]
+        words = [*_words(options, "dialect", "template", "cases"), *output]
         commands["model_command"] = shlex.join(["conformance", "model", *words])
         commands["server_script"] = server_script(runner, target.dialect, port, options.server_arg)
     return commands
@@ -32,7 +33,9 @@ def rerun_command(options: RunOptions, target: Target) -> str:
     """A header's value is left for the user to fill in."""
     endpoint = [target.url, f"--model={target.model}"] if options.endpoint else []
     headers = [f"--header={header.partition(':')[0]}:…" for header in options.header]
-    words = _words(options, *_TO_START, "api_key_env", "api_key_header", "snapshots", "client", "costly")
+    words = _words(
+        options, *_TO_START, "upstream_port", "api_key_env", "api_key_header", "snapshots", "client", "costly"
+    )
     return shlex.join(["conformance", "run", *endpoint, *words, *headers])
 
 

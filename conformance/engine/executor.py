@@ -112,22 +112,7 @@ class CaseExecutor:
         if case.api not in self._counts:
             counted_tokens = context.handshake_tokens.get(case.api)
             self._counts[case.api] = TokenCounts(context.dialect, context.handshake, counted_tokens)
-        counts = self._counts[case.api]
-
-        def counted(step: RecordedStep) -> RecordedStep:
-            turn = step.expected.turn or 0
-            facts = {
-                "script": counts.text_of(case, turn),
-                "script_tokens": counts.of_turn(case, turn),
-                "written_tokens": counts.written(case, turn),
-                "spells_a_marker": counts.spells_a_marker(case, turn),
-            }
-            return step.model_copy(update={"expected": step.expected.model_copy(update=facts)})
-
-        attempts = [
-            each.model_copy(update={"steps": [*map(counted, each.steps)]}) for each in recording.attempts
-        ]
-        return recording.model_copy(update={"attempts": attempts})
+        return with_script_facts(self._counts[case.api], case, recording)
 
     def _attempt(self, case: Case) -> Attempt:
         with self._locked(exclusive=case.alone):
@@ -162,10 +147,27 @@ class CaseExecutor:
     def _play_at(self, case: Case, url: str, model: str) -> Attempt:
         endpoint, mode = self._access.endpoint(url, case.api, case), self._context.target.mode
         if not case.spec.driver:
-            return play(case, endpoint, model, mode, self._context.limit_fields[case.api])
+            return play(
+                case, endpoint, model, mode, self._context.limit_fields[case.api], self._context.upstream
+            )
         from conformance.clients import drive  # Slow, and few runs have a real client.
 
         return drive(case, endpoint, model, mode)
+
+
+def with_script_facts(counts: "TokenCounts", case: Case, recording: CaseRecording) -> CaseRecording:
+    def counted(step: RecordedStep) -> RecordedStep:
+        turn = step.expected.turn or 0
+        facts = {
+            "script": counts.text_of(case, turn),
+            "script_tokens": counts.of_turn(case, turn),
+            "written_tokens": counts.written(case, turn),
+            "spells_a_marker": counts.spells_a_marker(case, turn),
+        }
+        return step.model_copy(update={"expected": step.expected.model_copy(update=facts)})
+
+    attempts = [each.model_copy(update={"steps": [*map(counted, each.steps)]}) for each in recording.attempts]
+    return recording.model_copy(update={"attempts": attempts})
 
 
 def _depends_on_the_script(result: Result) -> bool:

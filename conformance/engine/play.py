@@ -5,6 +5,7 @@ import asyncio
 from conformance.apis import api_named, decode_exchange
 from conformance.catalog import Case
 from conformance.catalog.conversation import Conversation
+from conformance.gateway.control import send_through
 from conformance.protocol.compare import call_names
 from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending, Exchange, Request
@@ -15,17 +16,31 @@ from conformance.scripted.expectation import expectation
 from conformance.wire.client import Connection, Endpoint, run_blocking
 
 
-def play(case: Case, endpoint: Endpoint, model: str, mode: Mode, limit_field: str | None = None) -> Attempt:
-    player = _Player(case, endpoint, model, mode, limit_field)
+def play(
+    case: Case,
+    endpoint: Endpoint,
+    model: str,
+    mode: Mode,
+    limit_field: str | None = None,
+    upstream: str | None = None,
+) -> Attempt:
+    """`upstream` is the origin of ours, where the endpoint is a gateway."""
+    player = _Player(case, endpoint, model, mode, limit_field, upstream)
     return run_blocking(player.at_once() if case.spec.delivery == "overlap" else player.in_turn())
 
 
 class _Player:
     def __init__(
-        self, case: Case, endpoint: Endpoint, model: str, mode: Mode, limit_field: str | None
+        self,
+        case: Case,
+        endpoint: Endpoint,
+        model: str,
+        mode: Mode,
+        limit_field: str | None,
+        upstream: str | None,
     ) -> None:
         self.case, self.endpoint, self.model, self.mode = case, endpoint, model, mode
-        self.limit_field = limit_field
+        self.limit_field, self.upstream = limit_field, upstream
         self.kept: Connection | None = None
 
     async def at_once(self) -> Attempt:
@@ -52,8 +67,14 @@ class _Player:
             expected = expectation(self.case, index).model_copy(
                 update={"capped": conversation.is_capped(index)}
             )
-            exchange = await self.send(conversation.request(index), turn.hang_up_after)
-            steps.append(RecordedStep(exchange=exchange, expected=expected))
+            request, log = conversation.request(index), None
+            if turn.upstream and self.upstream:
+                exchange, log = await send_through(self.endpoint, request, self.upstream, turn.upstream)
+            else:
+                exchange = await self.send(request, turn.hang_up_after)
+            steps.append(RecordedStep(exchange=exchange, expected=expected, upstream=log))
+            if log and index == len(self.case.spec.turns) - 1:
+                break
             if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
                 return Attempt(steps=steps, finished=False)
             if turn.twin:
@@ -84,11 +105,12 @@ class _Player:
         return Conversation(self.case, self.model, self.endpoint.url, self.mode, self.limit_field)
 
     async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
+        hang_up = (lambda body: len(body) >= hang_up_after) if hang_up_after else None
         if self.kept:
-            return await self.kept.send(request, hang_up_after)
+            return await self.kept.send(request, hang_up)
         # Some servers drop a connection after a stream. That is a case of its own, not every case's.
         async with Connection(self.endpoint) as connection:
-            return await connection.send(request, hang_up_after)
+            return await connection.send(request, hang_up)
 
 
 def _can_follow(response: DecodedResponse, expected: Expectation) -> bool:

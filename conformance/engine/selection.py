@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from conformance.apis import api_named
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
-from conformance.core.errors import InputError
+from conformance.core.errors import InputError, NothingSelectedError
 from conformance.core.ids import matches
+from conformance.engine.launching import has_upstream
 from conformance.needs import EDGE_CASES
 from conformance.options import RunOptions
 from conformance.profiles import with_verdicts
@@ -33,9 +34,16 @@ class Selection:
             if not any(_names_driver(name, driver) for driver in drivers):
                 raise InputError(f"no task is written for the client {name}; there are: {', '.join(drivers)}")
         wanted = {case.id for case in cases_named(self.catalog, options.case)}
-        self.applicable = [case for case in self.catalog if _applies(case, options)]
+        is_gateway = has_upstream(options)
+        self.applicable = [
+            case
+            for case in self.catalog
+            if _applies(case, options) and (is_gateway or not case.needs_upstream)
+        ]
         """What a whole run would hold: a real client's task belongs only where `--client` names it."""
         named = [case for case in self.applicable if case.id in wanted]
+        if not named and all(case.needs_upstream for case in self.catalog if case.id in wanted):
+            raise NothingSelectedError("these cases are for a gateway; give --upstream-port")
         for name in options.api:
             api_named(name)
         if unknown := set(options.for_) - with_verdicts().keys():
@@ -82,12 +90,16 @@ def _applies(case: Case, options: RunOptions) -> bool:
 
 
 def _in_running_order(cases: Sequence[Case]) -> list[Case]:
-    """Malformed output can abort a server, and nobody restarts an endpoint, so families with most of it go last."""
+    """Malformed output can abort a server, and nobody restarts an endpoint, so families with most of it go last.
+
+    So do the upstream's failures, after which a gateway may shun it for a while.
+    """
     families: dict[str, list[Case]] = {}
     for case in cases:
         families.setdefault(case.family, []).append(case)
     ordered = sorted(
-        families.values(), key=lambda family: sum(c.has_malformed_output for c in family) / len(family)
+        families.values(),
+        key=lambda family: sum(c.has_malformed_output or c.needs_upstream for c in family) / len(family),
     )
     return [case for family in ordered for case in family]
 

@@ -18,7 +18,12 @@ class StopConditions:
     def add(self, finished: CaseFinished) -> None:
         self._tokens += finished.tokens_spent
         self._unreachable = self._unreachable + 1 if finished.result.unreachable else 0
-        exchanges = [step.exchange for attempt in finished.recording.attempts for step in attempt.steps]
+        exchanges = [
+            step.exchange
+            for attempt in finished.recording.attempts
+            for step in attempt.steps
+            if not (step.upstream and step.upstream.spoils_the_answer)
+        ]
         if exchanges:
             self._turned_away = self._turned_away + 1 if exchanges[-1].status in (401, 403, 429) else 0
         self.stop_reason = self.stop_reason or self._reason(exchanges)

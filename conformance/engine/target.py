@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -11,22 +12,22 @@ from conformance.catalog.case import Case
 from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, InputError, OtherScriptsError
 from conformance.dialects.dialect import Dialect
-from conformance.dialects.load import DIALECTS, load_dialect
+from conformance.dialects.load import load_dialect
 from conformance.engine.access import Access
 from conformance.engine.dialects import dialect_of
 from conformance.engine.handshake import probe_endpoint
+from conformance.engine.launching import launch_of, upstream_of
 from conformance.engine.selection import cases_named
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, apis_without_snapshots
-from conformance.launch.runner import load_runner
-from conformance.launch.start import Launch
+from conformance.gateway.control import control
+from conformance.launch.script import flags_of
 from conformance.launch.state import Server
 from conformance.launch.supervisor import Supervisor
-from conformance.options import DEFAULT_RUNNER, RunOptions
+from conformance.options import RunOptions
 from conformance.records.base import StoredModel
 from conformance.records.results import Target
 from conformance.records.runner import Runner
 from conformance.records.terms import Mode
-from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.scripts import has_script, scripts_digest
@@ -52,6 +53,8 @@ class RunContext(StoredModel):
     """Of the first server that a runner started."""
     folder: Path
     """Shared by the run's processes, and removed after it."""
+    upstream: str | None = None
+    """The origin of ours, behind a gateway."""
 
     def why_left_out(self, case: Case) -> str | None:
         if case.name in self.left_out:
@@ -80,28 +83,14 @@ def open_target(
     options: RunOptions, catalog: Sequence[Case], progress: Progress, as_any_model: bool = False
 ) -> Iterator[RunContext]:
     """A runner's server lives until the block is left. `as_any_model` is for an endpoint with other scripts."""
-    with tempfile.TemporaryDirectory(prefix="conformance-") as name:
-        folder = Path(name)
-        if options.runner is None:
-            yield _describe(options, catalog, folder, progress, None, None, as_any_model)
-            return
-        launch = launch_of(options, catalog)
-        with Supervisor(launch, folder, progress) as supervisor:
-            yield _describe(options, catalog, folder, progress, launch.runner, supervisor.start())
-
-
-def launch_of(options: RunOptions, catalog: Sequence[Case], port: int | None = None) -> Launch:
-    runner = load_runner(options.runner or DEFAULT_RUNNER)
-    dialect = dialect_of(options)
-    if runner.is_reference and not options.gguf and dialect.name not in DIALECTS:
-        raise InputError(
-            f"the reference has no parser for the format of {dialect.template.name}; it has: {', '.join(DIALECTS)}. "
-            "Name a server that has, such as --runner llama-server"
-        )
-    if options.gguf and not options.gguf.is_file():
-        raise InputError(f"{options.gguf}: no such file")
-    gguf = options.gguf or cached_model(catalog, dialect)
-    return Launch(runner, gguf, dialect.name, options.server_binary, port, extra_args=options.server_arg)
+    with contextlib.ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="conformance-")))
+        upstream = stack.enter_context(upstream_of(options, catalog, folder, progress))
+        runner, server = None, None
+        if options.runner:
+            launch = replace(launch_of(options, catalog), upstream=f"{upstream}/v1")
+            runner, server = launch.runner, stack.enter_context(Supervisor(launch, folder, progress)).start()
+        yield _describe(options, catalog, folder, progress, runner, server, upstream, as_any_model)
 
 
 def _describe(
@@ -111,7 +100,8 @@ def _describe(
     progress: Progress,
     runner: Runner | None,
     server: Server | None,
-    as_any_model: bool = False,
+    upstream: str | None,
+    as_any_model: bool,
 ) -> RunContext:
     probe = probe_endpoint(
         Access(options, server.url if server else ""), server.model if server else options.model
@@ -119,6 +109,10 @@ def _describe(
     if probe.notice:
         progress(probe.notice)
     handshake = None if as_any_model else probe.scripted
+    if upstream and not (handshake and control(upstream, "GET").visits):
+        raise EndpointError(
+            f"the gateway's answer did not come from our upstream; point the gateway at {upstream}/v1"
+        )
     if handshake is None and server and not options.gguf:
         raise EndpointError("the server loaded the scripted model, but did not give its handshake")
     if options.client and not handshake:
@@ -149,6 +143,8 @@ def _describe(
         dialect=dialect.name if dialect else None,
         dialect_origin=dialect.origin if dialect else None,
         template=served.file_name if served else None,
+        is_gateway=upstream is not None,
+        flags=flags_of(runner, dialect.name if dialect else "", options.server_arg) if runner else None,
         backend=server.backend if server else None,
     )
     return RunContext(
@@ -163,6 +159,7 @@ def _describe(
         is_reference=bool(runner and runner.is_reference),
         generation=server.generation if server else 0,
         folder=folder,
+        upstream=upstream,
     )
 
 

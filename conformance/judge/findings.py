@@ -10,7 +10,14 @@ from conformance.judge.sdk_evidence import as_the_sdk_fared
 from conformance.profiles import profile_of
 from conformance.protocol.response import DecodedResponse
 from conformance.records.results import Excerpt, Finding
-from conformance.rulebook.subjects import HarnessObservations, SdkReplay, SideResponse, Step, Subject
+from conformance.rulebook.subjects import (
+    GatewayResponse,
+    HarnessObservations,
+    SdkReplay,
+    SideResponse,
+    Step,
+    Subject,
+)
 from conformance.rules import RULES, Problem, Rule
 from conformance.wire.sse import Span
 
@@ -24,6 +31,9 @@ def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
     api, rules = api_named(response.api), list(RULES.values())
     if response.exchange.request.side:
         return _apply(rules, {SideResponse: SideResponse.of(api, response, step)}, response)
+    if step and step.upstream and step.upstream.spoils_the_answer:
+        through = GatewayResponse.of(api, response, step)
+        return _apply(rules, {GatewayResponse: through} if through else {}, response)
     subjects: dict[type, object] = {DecodedResponse: response}
     for kind in {rule.subject for rule in rules}:
         if issubclass(kind, Subject) and (subject := kind.of(api, response, step)) is not None:

@@ -120,9 +120,9 @@ def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation)
     """A real model, a long prompt that is still being read, or a machine that is busy with other work."""
     exchange = response.exchange
     is_long = expected.least_input >= LONG_PROMPT or len(exchange.request.body) >= LONG_REQUEST
-    has_work = (
-        mode is Mode.ANY_MODEL or (is_long and response.turn.is_empty) or (exchange.load or 0) >= BUSY_LOAD
-    )
+    # A user's own request is judged by what the user saw, once the server has answered at all.
+    may_think = mode is Mode.ANY_MODEL and not (expected.captured and response.status)
+    has_work = may_think or (is_long and response.turn.is_empty) or (exchange.load or 0) >= BUSY_LOAD
     return has_work and exchange.ending is Ending.STALLED
 
 
@@ -132,6 +132,12 @@ def _is_unagreed(situation: Situation) -> bool:
 
 def _is_real_model(situation: Situation) -> bool:
     return situation.step.mode is Mode.ANY_MODEL
+
+
+def _may_be_the_models_output(situation: Situation) -> bool:
+    """An error ends a user's turn, whatever led to it."""
+    step = situation.step
+    return _is_real_model(situation) and not (step.expected.captured and step.response.turn.failure)
 
 
 def _context_is_too_small(situation: Situation) -> bool:
@@ -200,7 +206,7 @@ _CANNOT_BE_A_CAUSE = (
 )
 _MAY_STILL_BE_A_CAUSE = (
     _Row(Excuse.MALFORMED_OUTPUT, _output_is_malformed, "the script breaks the model's format on purpose"),
-    _Row(Excuse.MODEL_OUTPUT, _is_real_model, "the model may be the cause", Outcome.INCONCLUSIVE),
+    _Row(Excuse.MODEL_OUTPUT, _may_be_the_models_output, "the model may be the cause", Outcome.INCONCLUSIVE),
     _Row(Excuse.MODEL_OUTPUT, _is_unagreed, "the script may be the cause"),
     _Row(
         Excuse.FORCED_CALL,

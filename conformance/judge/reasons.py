@@ -32,6 +32,18 @@ def error_reason(response: DecodedResponse) -> str | None:
     return None
 
 
+def planted_fault_reason(step: Step) -> str | None:
+    """Why a fault of our upstream did not put the gateway to the test."""
+    assert step.upstream
+    if step.response.exchange.ending in (Ending.UNREACHABLE, Ending.TOO_SLOW, Ending.TOO_LARGE):
+        return step.response.exchange.detail
+    if step.upstream.behaviour == "trickle" and (
+        step.response.exchange.ending is not Ending.HUNG_UP or step.response.turn.finish
+    ):
+        return "no output came before the end, so the client could not hang up in the middle"
+    return None
+
+
 def inconclusive_reason(step: Step) -> str | None:
     """Why an answer in which no rule found a fault still does not show that the case holds."""
     response, expected, turn = step.response, step.expected, step.response.turn
@@ -39,6 +51,8 @@ def inconclusive_reason(step: Step) -> str | None:
         may_refuse = expected.answer not in ("served", "cut") or not expected.agreed
         if is_context_overflow(response) and expected.answer != "overflow":
             return f"the server's context is too small for this case: {show(response.error_text)}"
+        if expected.captured and not response.ok:
+            return f"the request was not served (HTTP {response.status}): {show(response.error_text)}"
         return None if may_refuse else f"the model's answer ended in an error: {show(response.error_text)}"
     if expected.answer == "overflow":
         return "the server took the whole prompt, or does not count tokens; its context may be larger"

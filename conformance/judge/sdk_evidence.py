@@ -9,6 +9,7 @@ from conformance.records.expectation import Expectation
 from conformance.records.terms import Mode
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import SDK_RULES
+from conformance.rulebook.rule import Rule
 from conformance.rulebook.subjects import ScriptedResponse, SdkReplay, Step
 
 
@@ -25,6 +26,8 @@ def as_the_sdk_fared(candidates: list[Candidate], replay: SdkReplay, step: Step 
         of_the_reply = rule.runs_client or rule.subject is ScriptedResponse
         if rule.explains.isdisjoint(SDK_RULES) and not (got_the_script and of_the_reply):
             return candidate
+        if replay.sdk.client in finding.breaks and _lost_the_script(replay.result, step, rule):
+            return candidate
         breaks = [name for name in finding.breaks if name != replay.sdk.client]
         coped = bool(finding.breaks) and not breaks
         return replace(candidate, finding=finding.model_copy(update={"breaks": breaks}), client_coped=coped)
@@ -40,6 +43,17 @@ def _without_unproven(candidates: list[Candidate], client: str) -> list[Candidat
     if all(Excuse.CLIENT_COPES in each.rule.excuses for each in predicting):
         return candidates
     return [replace(each, client_coped=each.finding.breaks == [client]) for each in candidates]
+
+
+def _lost_the_script(result: SdkResult, step: Step | None, rule: Rule) -> bool:
+    """The SDK agrees with our own reading, but only because the fault hides the reply from both."""
+    if (
+        step is None
+        or step.mode is not Mode.SCRIPTED
+        or rule.explains.isdisjoint({"reply.text", "reply.calls"})
+    ):
+        return False
+    return bool(step.expected.text and not result.text) or len(result.calls) < len(step.expected.calls)
 
 
 def _delivers(result: SdkResult, expected: Expectation) -> bool:

@@ -11,7 +11,7 @@ from conformance.judge.candidate import Candidate
 from conformance.judge.controls import control_failure, control_for, decoded_steps
 from conformance.judge.findings import examine, examine_harness
 from conformance.judge.policy import Ruling, Situation, apply_policy
-from conformance.judge.reasons import error_reason, inconclusive_reason
+from conformance.judge.reasons import error_reason, inconclusive_reason, planted_fault_reason
 from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending, Exchange
 from conformance.records.recording import Attempt, CaseRecording
@@ -115,8 +115,13 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
     control = decode_exchange(recording.control.exchange) if recording.control else None
     steps = decoded_steps(attempt)
     for index, (response, expected) in enumerate(steps):
-        if response.exchange.ending is not Ending.HUNG_UP:
-            step = Step(response, expected, mode, previous, control, [each for each, _ in steps[:index]])
+        upstream = attempt.steps[index].upstream
+        if response.exchange.ending is Ending.HUNG_UP and expected.captured:
+            verdict.note(Outcome.INCONCLUSIVE, "the client hung up before the answer was over")
+        elif response.exchange.ending is not Ending.HUNG_UP or upstream:
+            step = Step(
+                response, expected, mode, previous, control, [each for each, _ in steps[:index]], upstream
+            )
             _judge_response(
                 verdict, response, Situation(step, attempt.crash is not None, verdict.standing), index
             )
@@ -158,14 +163,22 @@ def _judge_response(
     key_is_judged = response.status in (401, 403) and (
         is_side or bool(situation and situation.step.expected.wanted_by)
     )
-    if (reason := error_reason(response)) and not key_is_judged:
+    upstream = situation and situation.step.upstream
+    is_planted = bool(upstream and upstream.spoils_the_answer and upstream.visits)
+    if (reason := error_reason(response)) and not (key_is_judged or is_planted):
         verdict.note(Outcome.ERROR, reason)
         return
     try:
         verdict.add(apply_policy(examine(response, situation.step if situation else None), situation), index)
     except RuleError as error:
         verdict.note(Outcome.ERROR, str(error))
-    if situation and not is_side:
+    if upstream and not upstream.visits and (response.served or upstream.spoils_the_answer):
+        verdict.note(
+            Outcome.INCONCLUSIVE, "the request never reached the upstream; does the gateway have a cache?"
+        )
+    elif is_planted and situation:
+        verdict.note(Outcome.INCONCLUSIVE, planted_fault_reason(situation.step))
+    elif situation and not is_side:
         verdict.note(Outcome.INCONCLUSIVE, inconclusive_reason(situation.step))
 
 

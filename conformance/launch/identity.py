@@ -1,5 +1,6 @@
 """What a started server is: its version, and the device that it really computes on."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,20 @@ def version_of(commands: StartCommands, binary: Path | None) -> str | None:
     output = output_of(commands.version, commands.env) if commands.version else None
     lines = [line.strip() for line in (output or "").split("\n") if line.strip()]
     for line in lines:
-        for label in ("version:", "version is"):
+        for label in ("version:", "Version =", "version is", " version "):
             if label in line:
                 return line.partition(label)[2].strip()[:100]
     return lines[0][:100] if lines else None
+
+
+def check_version(runner: Runner, version: str | None) -> None:
+    def numbers(text: str) -> list[int]:
+        return [int(each) for each in re.findall(r"\d+", text)]
+
+    if numbers(version or "") and numbers(version or "") < numbers(runner.min_version):
+        raise LaunchError(
+            f"the runner {runner.name} needs version {runner.min_version} or later, and this is {version}"
+        )
 
 
 def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[str, Any] | None:

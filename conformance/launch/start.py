@@ -26,6 +26,9 @@ class Launch:
     port: int | None = None
     threads: int | None = None
     extra_args: tuple[str, ...] = ()
+    hf_folder: Path | None = None
+    upstream: str = ""
+    """The base URL, for a gateway."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,8 @@ def check(launch: Launch) -> None:
         raise LaunchError(f"{launch.gguf}: {error.strerror}") from None
     if launch.server_binary and not runner.binary:
         raise LaunchError(f"the runner {runner.name} takes no --server-binary")
-    if runner.dialects and launch.dialect not in runner.dialects:
-        known = ", ".join(runner.dialects)
+    if runner.served_dialects and launch.dialect not in runner.served_dialects:
+        known = ", ".join(runner.served_dialects)
         raise LaunchError(
             f"the runner {runner.name} cannot serve the dialect {launch.dialect}; it has {known}"
         )
@@ -67,6 +70,8 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
         "folder": str(scratch),
         "gguf": str(launch.gguf.absolute()),
         "here": str(runner.here),
+        "hf": str(launch.hf_folder),
+        "upstream": launch.upstream,
         "model": runner.model,
         "port": str(port),
         "python": str(python),
@@ -88,7 +93,10 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
 
     return StartCommands(
         origin=f"http://127.0.0.1:{port}",
-        command=[*filled(runner.command + runner.args), *launch.extra_args],
+        command=[
+            *filled(runner.command + runner.args + runner.dialect_args.get(launch.dialect, [])),
+            *launch.extra_args,
+        ],
         setup=[filled(command) for command in runner.setup],
         version=filled(runner.version) if runner.version else None,
         env=env,

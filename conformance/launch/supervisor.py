@@ -14,7 +14,7 @@ from conformance.core.cache import Progress
 from conformance.core.errors import ConformanceError, LaunchError
 from conformance.launch import state
 from conformance.launch.build import prepare
-from conformance.launch.identity import describe, proven_backend, version_of
+from conformance.launch.identity import check_version, describe, proven_backend, version_of
 from conformance.launch.machine import find_binary, release_date
 from conformance.launch.process import Process
 from conformance.launch.start import Launch, StartCommands, check, prepare_start
@@ -58,7 +58,8 @@ class Supervisor:
             self._cleanup.callback(self._publish_end, "the server was stopped")
             scratch = tempfile.TemporaryDirectory(prefix="conformance-server-", ignore_cleanup_errors=True)
             self._scratch = Path(self._cleanup.enter_context(scratch))
-            self._progress(f"starting {self._runner.name}")
+            unproven = "; this runner was written from the server's docs, and has never run"
+            self._progress(f"starting {self._runner.name}{unproven if self._runner.never_run else ''}")
             process, server = self._bring_up(generation=1)
             if server.backend:
                 self._progress(f"{self._runner.name} runs on {describe(server.backend)}")
@@ -106,6 +107,7 @@ class Supervisor:
         for command in commands.setup:
             self._set_up(command, commands)
         version = (backend and backend.get("version")) or version_of(commands, self._binary)
+        check_version(runner, version)
         server = Server(
             commands.origin + runner.base.rstrip("/"),
             runner.model,

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from conformance.core.jsonvalues import Json, show
+from conformance.core.jsonvalues import Json, as_int, show
 from conformance.protocol.constraints import RequestConstraints
+from conformance.protocol.content import RequestContent
 from conformance.protocol.prompt import Prompt, TextMessage
 from conformance.protocol.turn import Payload, Turn
 from conformance.records.exchange import Request
@@ -60,6 +61,12 @@ class Api(Protocol):
     """The request fields that limit the output; we send the first."""
     end_marker: str | None = None
     """The data of an event that is not JSON and ends the stream."""
+    sends_end_marker: bool = False
+    """False where clients only tolerate the marker."""
+    has_stop_sequences: bool = True
+    history_field: str = "messages"
+    settings: Mapping[str, tuple[str, ...]] = {}
+    """By neutral name, the path of each setting that other APIs have too. `RequestConstraints` has the rest."""
     sdk: Sdk | None = None
     request_forms: Path | None = None
     """A file of the other ways in which it allows a request to be written. Generated cases need it."""
@@ -87,6 +94,20 @@ class Api(Protocol):
 
     def read_constraints(self, body: Json) -> RequestConstraints:
         """From a request's body, which may be invalid in any way."""
+
+    def read_request(self, body: Json) -> RequestContent:
+        """From any body. Without it, the API cannot be judged on either side of a gateway."""
+        return RequestContent()
+
+    def recognises_request(self, body: Json) -> bool:
+        """Where several APIs do, the one that was registered last is meant."""
+        return False
+
+    def capped(self, body: Json, limit: int) -> Json:
+        """The body, asking for at most `limit` tokens. An invalid limit stays, to be refused."""
+        named = [name for name in self.limit_fields if body.get(name) is not None] or self.limit_fields[:1]
+        too_high = [name for name in named if body.get(name) is None or (as_int(body[name]) or 0) > limit]
+        return body | dict.fromkeys(too_high, limit)
 
     def parse(self, payloads: Sequence[Payload], streamed: bool) -> Parsed:
         """As leniently as it can: faults are for the rules to find."""

@@ -4,6 +4,9 @@ import re
 
 from conformance.protocol.response import DecodedResponse
 
+GIST_WORDS = 20
+# Quotations, JSON, markup, and words with a digit or a mark inside, such as names and paths.
+_QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1|[{<].*|\[.*?\]|\w*(\d|_|\w[./]\w)[\w./-]*""", re.S)
 _OVERFLOW = re.compile(
     r"context[ _-]?(length|size|window|limit)|exceed\w*[ _](the )?(available |maximum )?context"
     r"|maximum context|(prompt|input) (is )?too (long|large)|too many (input )?tokens"
@@ -43,3 +46,9 @@ def blames_the_model(response: DecodedResponse) -> bool:
 def blames_the_limit(response: DecodedResponse) -> bool:
     """A reasoning model used up the output limit before it could answer."""
     return _says(response, _LIMIT)
+
+
+def gist_of(response: DecodedResponse) -> str:
+    """An error's own words, without what it quotes from the request or the model."""
+    words = re.findall(r"[A-Za-z]+", _QUOTED.sub(" ", response.error_text[:2000]))
+    return " ".join(words[:GIST_WORDS])

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     import openai
 
 DONE = "[DONE]"
+SHARED_SETTINGS: dict[str, tuple[str, ...]] = {
+    name: (name,) for name in ("temperature", "top_p", "top_logprobs", "user", "metadata")
+}
 
 
 def function_fields(tool: Tool) -> Json:

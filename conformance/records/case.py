@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, model_v
 from conformance.records.base import Spec
 from conformance.records.script import Part, Phrase, Raw, Tripwire, Write
 from conformance.records.tools import Tool
+from conformance.records.upstream import Behaviour
 
 # Templates may escape these, so a cue that held one could miss the rendered prompt.
 _UNSAFE_IN_A_CUE = re.compile(r"[^ -~]|[\"'\\<>&]")
@@ -134,6 +135,9 @@ class TurnSpec(Spec):
     """Side requests of the API to make from this turn's, such as `count_tokens`."""
     hang_up_after: int | None = Field(default=None, ge=1)
     """Close the connection after this many bytes of the body. The answer is not judged."""
+
+    upstream: Behaviour | None = None
+    """What our upstream does behind a gateway. The case then runs only where there is one."""
 
     @property
     def cue_phrase(self) -> str | None:

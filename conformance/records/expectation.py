@@ -26,6 +26,8 @@ class Expectation(StoredModel):
     exact_text: bool = False
     any_reply: bool = False
     """The turn has no script, so any reply will do."""
+    captured: bool = False
+    """The request is a user's own, and no case's."""
     agreed: bool = True
     keeps: list[str] = []
     gradual: bool = False

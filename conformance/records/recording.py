@@ -6,11 +6,14 @@ from conformance.records.base import StoredModel, stored_as
 from conformance.records.exchange import Exchange
 from conformance.records.expectation import Expectation
 from conformance.records.terms import Mode
+from conformance.records.upstream import UpstreamLog
 
 
 class RecordedStep(StoredModel):
     exchange: Exchange
     expected: Expectation
+    upstream: UpstreamLog | None = None
+    """For a turn of a gateway case."""
 
 
 class Attempt(StoredModel):

@@ -110,6 +110,10 @@ class Target(StoredModel):
     """`built-in`; `derived` from a template, which is an inference; or a user's `file`."""
     template: str | None = None
     """The name of the file that the chat template came from, unless it is built in."""
+    is_gateway: bool = False
+    """It stood in front of the suite's own upstream."""
+    flags: str | None = None
+    """For a runner: how its server was set up, without paths and ports."""
     backend: dict[str, Any] | None = None
     """backend, device, driver, layers_offloaded, layers and software, as the server's library reports them."""
 

@@ -10,13 +10,27 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 # `{{end}}` and `${name}` belong to other languages, and are left alone.
 PLACEHOLDER = re.compile(r"(?<![{$])\{([a-z_]+)\}")
 _PLACEHOLDERS = frozenset(
-    {"binary", "context", "dialect", "folder", "gguf", "here", "model", "port", "python", "threads"}
+    {
+        "binary",
+        "context",
+        "dialect",
+        "folder",
+        "gguf",
+        "here",
+        "hf",
+        "model",
+        "port",
+        "python",
+        "threads",
+        "upstream",
+    }
 )
 
 _TEXT, _NAME, _URL_PATH = r"^[^\x00]*$", r"^\w[\w.-]*$", r"^/[!-~]*$"
 _GLOB = r"^\w[\w.-]*(/(\*|\w[\w.-]*))*$"
 PATTERN_IN_WORDS = {
     _GLOB: "must be a path inside the cache, where * stands for one folder",
+    r"^\d+(\.\d+)*$": "must be a version, such as 0.30",
     _TEXT: "must hold no NUL character",
     _NAME: "must be a name of letters, digits, _, . and -",
     _URL_PATH: "must start with / and hold no spaces",
@@ -71,6 +85,10 @@ class Runner(_Table):
     env: dict[Name, Word] = {}
     files: dict[Name, str] = {}
     dialects: dict[str, dict[Name, str]] = {}
+    dialect_args: dict[str, list[Word]] = {}
+    setup_notes: dict[str, str] = {}
+    min_version: Annotated[str, StringConstraints(pattern=r"^\d+(\.\d+)*$")] = "0"
+    never_run: bool = False
     binary: Binary | None = None
     requirements: list[Word] = []
     build: Build | None = None
@@ -80,8 +98,22 @@ class Runner(_Table):
     def is_reference(self) -> bool:
         return "conformance.reference" in self.command
 
+    @property
+    def served_dialects(self) -> list[str]:
+        """Empty where it serves any."""
+        return [*(self.dialects | self.dialect_args)]
+
+    def uses(self, placeholder: str) -> bool:
+        return any(placeholder in PLACEHOLDER.findall(text) for text in self._templates())
+
     def _templates(self) -> Iterator[str]:
-        for command in (self.command, self.args, self.version or [], *self.setup):
+        for command in (
+            self.command,
+            self.args,
+            self.version or [],
+            *self.setup,
+            *self.dialect_args.values(),
+        ):
             yield from command
         for table in (self.env, self.files, *self.dialects.values()):
             yield from table.values()

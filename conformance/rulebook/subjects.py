@@ -10,6 +10,7 @@ from conformance.protocol.response import DecodedResponse
 from conformance.protocol.turn import Turn
 from conformance.records.expectation import Expectation
 from conformance.records.terms import Mode
+from conformance.records.upstream import UpstreamLog
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Step(Subject):
     """The response to an ordinary request, where the case needed one."""
     earlier: Sequence[DecodedResponse] = ()
     """All the case's responses before this one."""
+    upstream: UpstreamLog | None = None
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> "Step | None":
@@ -129,6 +131,18 @@ class SideResponse(Subject):
     def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
         name = response.exchange.request.side
         return cls(response, name, step.previous if step else None) if name else None
+
+
+@dataclass(frozen=True)
+class GatewayResponse(Subject):
+    """A gateway's response, with what our upstream did behind it. Where that spoilt it, no other subject exists."""
+
+    step: Step
+    upstream: UpstreamLog
+
+    @classmethod
+    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+        return cls(response, step, step.upstream) if step and step.upstream and step.upstream.visits else None
 
 
 @dataclass(frozen=True)

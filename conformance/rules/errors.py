@@ -1,11 +1,11 @@
 """When an error comes, and in what form."""
 
-import re
 from collections.abc import Iterator
 
 from conformance.core.jsonvalues import as_dict, as_text, show
 from conformance.profiles import MEASURED_CLIENTS, Client
 from conformance.protocol.compare import is_as_written
+from conformance.protocol.error_classes import gist_of
 from conformance.protocol.response import DecodedResponse
 from conformance.protocol.turn import Finish
 from conformance.records.terms import Level
@@ -15,9 +15,6 @@ from conformance.rulebook.subjects import AnyResponse, Step, Stream
 
 # A template's own words can come after a long preface.
 ERROR_WIDTH = 600
-GIST_WORDS = 20
-# Quotations, JSON, markup, and words with a digit or a mark inside, such as names and paths.
-_QUOTED = re.compile(r"""(?<!\w)(["'`]).*?\1|[{<].*|\[.*?\]|\w*(\d|_|\w[./]\w)[\w./-]*""", re.S)
 _NOT_ITS_FAULT = {Excuse.CONTEXT_TOO_SMALL, Excuse.MODEL_BLAMED}
 
 
@@ -30,7 +27,7 @@ def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
         may_be_refused = step and step.expected.answer not in ("served", "cut")
         message = f"HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}"
         yield Problem(
-            message, at=response.whole, cause="in place of a 4xx" if may_be_refused else _gist(response)
+            message, at=response.whole, cause="in place of a 4xx" if may_be_refused else gist_of(response)
         )
 
 
@@ -44,9 +41,12 @@ def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
 def valid_request_is_served(step: Step) -> Iterator[Problem]:
     """A request that agents really send is served. A clean refusal still stops the agent."""
     response, expected = step.response, step.expected
+    if expected.captured and response.status in (404, 405):
+        return  # The user may have the wrong route or model.
     if 400 <= response.status < 500 and expected.answer in ("served", "cut"):
-        message = f"a valid request was refused with HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}"
-        yield Problem(message, at=response.whole, cause=_gist(response))
+        which = "the" if expected.captured else "a valid"
+        message = f"{which} request was refused with HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}"
+        yield Problem(message, at=response.whole, cause=gist_of(response))
 
 
 @rule("error.strict", Level.SHOULD, source="QwenLM/qwen-code#3421")
@@ -99,7 +99,7 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
         yield Problem(
             f"the answer failed part-way: {show(failure.message, ERROR_WIDTH)}",
             at=failure.span,
-            cause=_gist(response),
+            cause=gist_of(response),
             breaks=breaks,
         )
 
@@ -137,9 +137,3 @@ def overflow_is_reported(step: Step) -> Iterator[Problem]:
         yield Problem(
             f"a prompt of over {least:,} tokens got an empty success", at=step.response.end, cause="empty"
         )
-
-
-def _gist(response: DecodedResponse) -> str:
-    """An error's own words, without what it quotes from the request or the model."""
-    words = re.findall(r"[A-Za-z]+", _QUOTED.sub(" ", response.error_text[:2000]))
-    return " ".join(words[:GIST_WORDS])

@@ -38,7 +38,7 @@ def calls_are_not_left_as_text(subject: AnyResponse) -> Iterator[Problem]:
     Markup inside a code span, or with broken JSON in it, may be the model's doing, and is not reported.
     """
     response, step, turn = subject.response, subject.step, subject.response.turn
-    if step and (step.mode is Mode.SCRIPTED or not step.expected.calls):
+    if step and (step.mode is Mode.SCRIPTED or not (step.expected.calls or step.expected.captured)):
         return
     if (
         not response.served

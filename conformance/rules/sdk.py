@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.core.jsonvalues import parse_object, show
+from conformance.core.jsonvalues import compact, parse_object, show
 from conformance.profiles import Client, profile_of
 from conformance.protocol.turn import Finish
 from conformance.records.terms import Level
@@ -49,6 +49,6 @@ def sdk_assembles_the_same_turn(replay: SdkReplay) -> Iterator[Problem]:
 
 
 def _as_read(arguments: Any) -> Any:
-    """One SDK keeps the text, and another only its value."""
+    """Text in one spelling, since one SDK keeps only its value. Anything else differs from all text."""
     values = parse_object(arguments) if isinstance(arguments, str) else None
-    return arguments if values is None else values
+    return arguments if values is None else compact(values)

@@ -49,6 +49,8 @@ def arguments_are_a_json_object(served: SuccessfulResponse) -> Iterator[Problem]
             yield Problem(
                 f"the arguments of {show(call.name)} are not a JSON object: {call.arguments[:200]}",
                 at=call.span,
+                # Where several calls were merged into one, the others are missing too.
+                explains=["reply.calls"] if "}{" in call.arguments else [],
             )
 
 

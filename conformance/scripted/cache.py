@@ -58,3 +58,17 @@ def _prune(models: Path) -> None:
         for used, folder in newest_first[KEPT_MODELS:]:
             if used < time.time() - KEPT_SECONDS:
                 discard(folder)
+
+
+def cached_hf_folder(cases: Sequence[Case], dialect: Dialect) -> Path:
+    """The same model, as a Hugging Face folder."""
+    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}-hf"
+
+    def compile_it() -> None:
+        from conformance.scripted.hf_folder import write_hf
+        from conformance.scripted.program import compile_program
+
+        write_hf(compile_program(cases, dialect), folder / "scripted")
+
+    make_once(folder, compile_it, progress=lambda _: None)
+    return folder / "scripted"

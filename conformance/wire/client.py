@@ -8,7 +8,7 @@ import re
 import ssl
 import time
 import zlib
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from types import TracebackType
@@ -30,7 +30,11 @@ _NO_QUOTA = re.compile(
 CONNECT_SECONDS = 10
 MAX_ARRIVALS = 10_000
 # Others, such as cookies and account ids, are not ours to publish.
-_KEPT_HEADERS = ("content-type", "content-encoding", "location", "retry-after", "server")
+KEPT_HEADERS = ("content-type", "content-encoding", "location", "retry-after", "server")
+
+
+HangUp = Callable[[bytearray], bool]
+"""Sees the body so far after each read, and says whether to close the connection."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Endpoint:
 
 
 @functools.cache
-def _tls(needed: bool) -> ssl.SSLContext:
+def tls_context(needed: bool) -> ssl.SSLContext:
     """Loading the certificates takes longer than most cases. Without them, no handshake can succeed."""
     return httpx.create_ssl_context() if needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
@@ -65,7 +69,7 @@ class Connection:
         stall = endpoint.limits.stall_seconds
         try:
             self._client = httpx.AsyncClient(
-                verify=_tls(endpoint.use_proxies or not endpoint.url.startswith("http:")),
+                verify=tls_context(endpoint.use_proxies or not endpoint.url.startswith("http:")),
                 trust_env=endpoint.use_proxies,
                 timeout=httpx.Timeout(stall, connect=min(stall, CONNECT_SECONDS)),
                 headers={"user-agent": f"llm-conformance/{__version__}", "accept-encoding": "identity"},
@@ -84,13 +88,13 @@ class Connection:
     ) -> None:
         await self._client.aclose()
 
-    async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
+    async def send(self, request: Request, hang_up: HangUp | None = None) -> Exchange:
         waited, backoff = 0.0, 1.0
         while True:
-            exchange = await self._send_once(request, hang_up_after)
+            exchange = await self._send_once(request, hang_up)
             if exchange.reconnected and exchange.status is None and exchange.ending is Ending.BROKEN:
                 # Whether a close is noticed before or after sending is a race, which must not decide a verdict.
-                again = await self._send_once(request, hang_up_after)
+                again = await self._send_once(request, hang_up)
                 exchange = again.model_copy(update={"reconnected": True})
             if not is_rate_limited(exchange) or is_out_of_quota(exchange):
                 return exchange
@@ -101,7 +105,7 @@ class Connection:
             await asyncio.sleep(pause)
             backoff *= 2
 
-    async def _send_once(self, request: Request, hang_up_after: int | None) -> Exchange:
+    async def _send_once(self, request: Request, hang_up: HangUp | None) -> Exchange:
         secrets, limits = self._endpoint.secrets, self._endpoint.limits
         headers = httpx.Headers({"content-type": "application/json"})
         headers.update(request.headers)
@@ -119,18 +123,18 @@ class Connection:
                     request.method, url, headers=headers, content=request.body.encode()
                 ) as response,
             ):
-                ending, detail = await got.read(response, limits.body_bytes, hang_up_after)
+                ending, detail = await got.read(response, limits.body_bytes, hang_up)
         except TimeoutError:
             ending, detail = (
                 Ending.TOO_SLOW,
                 f"not finished after {limits.total_seconds:g} s (--request-timeout)",
             )
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            ending, detail = Ending.UNREACHABLE, _root_cause(error)
+            ending, detail = Ending.UNREACHABLE, root_cause(error)
         except httpx.TimeoutException:
             ending, detail = Ending.STALLED, f"nothing came for {limits.stall_seconds:g} s (--stall-timeout)"
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
-            ending, detail = Ending.BROKEN, _root_cause(error)
+            ending, detail = Ending.BROKEN, root_cause(error)
         except zlib.error as error:
             ending, detail = Ending.UNDECODABLE, str(error)
         reconnected = self._left_open not in (None, got.socket)
@@ -143,7 +147,7 @@ class Connection:
             arrivals=got.arrivals,
             ending=ending,
             reconnected=reconnected,
-            load=_load_here(request.url) if ending is Ending.STALLED else None,
+            load=load_here(request.url) if ending is Ending.STALLED else None,
             detail=secrets.blank_text(detail)[:300],
         )
 
@@ -160,15 +164,13 @@ class _Received:
         self.body = bytearray()
         self.arrivals: list[tuple[int, float]] = []
 
-    async def read(
-        self, response: httpx.Response, limit: int, hang_up_after: int | None
-    ) -> tuple[Ending, str]:
+    async def read(self, response: httpx.Response, limit: int, hang_up: HangUp | None) -> tuple[Ending, str]:
         self.status = response.status_code
         self.socket = response.extensions.get("network_stream")
         has_an_end = "content-length" in response.headers or "transfer-encoding" in response.headers
         says_close = "close" in response.headers.get("connection", "").lower()
         self.stays_open = has_an_end and not says_close and response.http_version == "HTTP/1.1"
-        self.headers = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
+        self.headers = {name: response.headers[name] for name in KEPT_HEADERS if name in response.headers}
         # Inflated here because httpx does so without a bound. Either header, gzip or zlib, is accepted.
         compressed = self.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
         inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
@@ -179,12 +181,12 @@ class _Received:
             if max(len(self.body), response.num_bytes_downloaded) > limit:
                 del self.body[MIB:]
                 return Ending.TOO_LARGE, f"the body is larger than {limit / MIB:g} MiB (--max-body)"
-            if hang_up_after and len(self.body) >= hang_up_after and response.is_success:
+            if hang_up and response.is_success and hang_up(self.body):
                 return Ending.HUNG_UP, ""
         return Ending.COMPLETE, ""
 
 
-def _load_here(url: str) -> float | None:
+def load_here(url: str) -> float | None:
     if not (hasattr(os, "getloadavg") and re.fullmatch(r"localhost|127\.[\d.]+|::1", httpx.URL(url).host)):
         return None
     return round(os.getloadavg()[0] / (os.cpu_count() or 1), 1)
@@ -210,7 +212,7 @@ def _retry_after(value: str) -> float | None:
         return None
 
 
-def _root_cause(error: BaseException) -> str:
+def root_cause(error: BaseException) -> str:
     told = str(error) or type(error).__name__
     while (inner := error.__cause__ or error.__context__) is not None:
         error = inner

@@ -61,7 +61,7 @@ def _stream(number: int, blocks: list[Json], stop_reason: str) -> list[Piece]:
 
 def _turns(tool: str, arguments: Json, stream: bool) -> list[list[Piece]]:
     call = {"type": "tool_use", "id": "toolu_1", "name": tool, "input": arguments}
-    turns = [
+    turns: list[tuple[int, list[Json], str]] = [
         (1, [_THINKING, call], "tool_use"),
         (2, [_THINKING, {"type": "text", "text": ANSWER}], "end_turn"),
     ]

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from conformance.catalog import Case
+from conformance.engine.executor import with_script_facts
 from conformance.engine.play import play
 from conformance.judge.verdict import judge
 from conformance.records.recording import CaseRecording
 from conformance.records.results import Result
 from conformance.records.terms import Mode
+from conformance.scripted.counts import TokenCounts
 from conformance.wire.client import Endpoint, Limits
 from tests.faults.fault import Behaviour, Visit
 from tests.faults.proxy import Proxy
@@ -22,6 +24,7 @@ class Bench:
     cases: dict[str, Case]
     proxy: Proxy
     model: str
+    counts: TokenCounts
 
     def record(
         self,
@@ -33,7 +36,8 @@ class Bench:
         case = self.cases[case_id]
         self.proxy.plant(behaviour)
         trial = play(case, Endpoint(self.proxy.url, limits=limits, use_proxies=False), self.model, mode)
-        return CaseRecording(id=case.id, api=case.api, mode=mode, attempts=[trial])
+        recording = CaseRecording(id=case.id, api=case.api, mode=mode, attempts=[trial])
+        return with_script_facts(self.counts, case, recording) if mode is Mode.SCRIPTED else recording
 
     def run(self, case_id: str, behaviour: Behaviour = Visit.forward, mode: Mode = Mode.SCRIPTED) -> Result:
         return judge(self.record(case_id, behaviour, mode))

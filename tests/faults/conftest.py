@@ -1,8 +1,13 @@
 import pytest
 
 from conformance.catalog import load_catalog
+from conformance.dialects.load import load_dialect
+from conformance.engine.access import Access
+from conformance.engine.handshake import probe_endpoint
 from conformance.launch import Launch, Supervisor, load_runner
+from conformance.options import RunOptions
 from conformance.scripted import cached_model
+from conformance.scripted.counts import TokenCounts
 from tests.faults.bench import DIALECT, Bench
 from tests.faults.proxy import running
 
@@ -18,4 +23,6 @@ def bench(cases, tmp_path_factory):
     with Supervisor(launch, tmp_path_factory.mktemp("reference"), print) as supervisor:
         server = supervisor.start()
         with running(server.url) as proxy:
-            yield Bench(cases, proxy, server.model)
+            probe = probe_endpoint(Access(RunOptions.parse(endpoint=server.url)), server.model)
+            counts = TokenCounts(load_dialect(DIALECT), probe.scripted, probe.output_tokens["chat"])
+            yield Bench(cases, proxy, server.model, counts)

@@ -16,15 +16,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Visit:
     """One request to the proxy."""
 
-    api: Api
+    api: str
     request: Json
     upstream: Callable[[Json], Reply]
     memory: dict[str, Any] = field(default_factory=dict)
     """Shared by the requests of one case."""
+    path: str = ""
 
     @property
     def history(self) -> list[Json]:
-        history: list[Json] = self.request["messages" if self.api is Api.CHAT else "input"]
+        history: list[Json] = self.request["input" if self.api is Api.RESPONSES else "messages"]
         return history
 
     def forward(self) -> Reply:

@@ -14,7 +14,7 @@ import httpx
 
 from conformance.terms import Api
 from tests.faults.fault import Behaviour, Visit
-from tests.faults.reply import Json, Reply
+from tests.faults.reply import MESSAGES, Json, Reply
 
 
 class Proxy(ThreadingHTTPServer):
@@ -32,8 +32,8 @@ class Proxy(ThreadingHTTPServer):
         self.behaviour = behaviour
         self.memory: dict[str, Any] = {}
 
-    def _ask(self, api: Api, body: str) -> Reply:
-        got = self.client.post(api.path, content=body, headers={"content-type": "application/json"})
+    def _ask(self, api: str, path: str, body: str) -> Reply:
+        got = self.client.post(path, content=body, headers={"content-type": "application/json"})
         reply = Reply(api, got.content, got.headers["content-type"].partition(";")[0], got.status_code)
         # A long answer was read whole, and has to arrive gradually all the same.
         return (
@@ -59,16 +59,19 @@ class _Handler(BaseHTTPRequestHandler):
     server: Proxy
 
     def do_GET(self) -> None:
-        self.send(Reply(Api.CHAT, self.server.client.get("/models").content, "application/json"))
+        upgrade = {"upgrade": self.headers["upgrade"]} if "upgrade" in self.headers else {}
+        got = self.server.client.get(self.path.removeprefix("/v1"), headers=upgrade)
+        self.send(Reply(Api.CHAT, got.content, "application/json", got.status_code))
 
     def do_POST(self) -> None:
-        api = Api.CHAT if self.path.endswith(Api.CHAT.path) else Api.RESPONSES
+        path = self.path.removeprefix("/v1")
+        api = next((api for api in Api if path.startswith(api.path)), MESSAGES)
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
 
         def upstream(body: Json) -> Reply:
-            return self.server.ask(api, json.dumps(body))
+            return self.server.ask(api, path, json.dumps(body))
 
-        self.send(self.server.behaviour(Visit(api, request, upstream, self.server.memory)))
+        self.send(self.server.behaviour(Visit(api, request, upstream, self.server.memory, path)))
 
     def send(self, reply: Reply) -> None:
         self.send_response(reply.status)

@@ -9,12 +9,13 @@ from conformance.terms import Api
 
 Json = dict[str, Any]
 EVENTS, JSON = "text/event-stream", "application/json"
+MESSAGES = "messages"
 DONE = b"data: [DONE]\n\n"
 
 
 @dataclass(frozen=True)
 class Reply:
-    api: Api
+    api: str
     body: bytes
     content_type: str = EVENTS
     status: int = 200

@@ -1,14 +1,15 @@
-"""Writes well-formed replies of both APIs, for faults and tests to spoil."""
+"""Writes well-formed replies of every API, for faults and tests to spoil."""
 
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from conformance.apis import decode_exchange
+from conformance.core.jsonvalues import parse_object
 from conformance.protocol.turn import Finish
 from conformance.records.exchange import Exchange, Request
 from conformance.terms import Api
-from tests.faults.reply import DONE, EVENTS, JSON, Json, Reply, frame
+from tests.faults.reply import DONE, EVENTS, JSON, MESSAGES, Json, Reply, frame
 
 
 @dataclass
@@ -30,10 +31,12 @@ class Said:
     output_tokens: int = 10
 
 
-def write(api: Api, said: Said, stream: bool = True, size: int = 3) -> Reply:
+def write(api: str, said: Said, stream: bool = True, size: int = 3) -> Reply:
     """`size` is the number of characters in a delta."""
     if api is Api.CHAT:
         payloads = list(_chunks(said, size)) if stream else [_completion(said)]
+    elif api == MESSAGES:
+        payloads = list(_message_events(said, size)) if stream else [_message(said)]
     else:
         events = enumerate(_events(said, size))
         payloads = [event | {"sequence_number": n} for n, event in events] if stream else [_response(said)]
@@ -52,24 +55,27 @@ def retell(reply: Reply, change: Callable[[Said], object] = lambda said: None, s
     return write(reply.api, said, reply.streamed, size)
 
 
-def refusal(api: Api, message: str, status: int = 400) -> Reply:
-    return Reply(api, json.dumps({"error": {"message": message}}).encode(), JSON, status)
+def refusal(api: str, message: str, status: int = 400) -> Reply:
+    body = _message_error(message) if api == MESSAGES else {"error": {"message": message}}
+    return Reply(api, json.dumps(body).encode(), JSON, status)
 
 
-def failure_event(api: Api, message: str, code: object = "server_error") -> bytes:
+def failure_event(api: str, message: str, code: object = "server_error") -> bytes:
     error = {"message": message, "code": code}
     if api is Api.CHAT:
         return frame({"error": error})
+    if api == MESSAGES:
+        return frame(_message_error(message))
     response = _response(Said()) | {"status": "failed", "error": error, "usage": None}
     return frame({"type": "response.failed", "response": response})
 
 
-def failed_stream(api: Api, message: str, code: object = "server_error") -> Reply:
+def failed_stream(api: str, message: str, code: object = "server_error") -> Reply:
     """A stream that fails, in the API's own frame, before any output."""
     return Reply(api, opening(api) + failure_event(api, message, code) + DONE * (api is Api.CHAT))
 
 
-def opening(api: Api) -> bytes:
+def opening(api: str) -> bytes:
     return frame(write(api, Said()).payloads()[0])
 
 
@@ -186,3 +192,52 @@ def _item_events(item: Json, size: int) -> Iterator[tuple[str, Json]]:
     if part:
         yield "content_part.done", place | {"part": part}
     yield "output_item.done", {"item": item}
+
+
+def _message_error(message: str) -> Json:
+    return {"type": "error", "error": {"type": "api_error", "message": message}}
+
+
+def _blocks(said: Said) -> Iterator[tuple[Json, str, str, str]]:
+    """Each block as it starts, with the type, the field and the whole text of its deltas."""
+    if said.reasoning:
+        yield (
+            {"type": "thinking", "thinking": "", "signature": ""},
+            "thinking_delta",
+            "thinking",
+            said.reasoning,
+        )
+    if said.text:
+        yield {"type": "text", "text": ""}, "text_delta", "text", said.text
+    for index, call in enumerate(said.calls):
+        start = {"type": "tool_use", "id": call.id or f"call{index:05}", "name": call.name, "input": {}}
+        yield start, "input_json_delta", "partial_json", call.arguments
+
+
+def _message(said: Said) -> Json:
+    return {
+        "id": f"msg_{said.input_tokens}",
+        "type": "message",
+        "role": "assistant",
+        "model": "m",
+        "content": [
+            start | ({key: text} if key in start else {"input": parse_object(text) or {}})
+            for start, _, key, text in _blocks(said)
+        ],
+        "stop_reason": "max_tokens" if said.cut else "tool_use" if said.calls else "end_turn",
+        "stop_sequence": None,
+        "usage": {"input_tokens": said.input_tokens, "output_tokens": said.output_tokens},
+    }
+
+
+def _message_events(said: Said, size: int) -> Iterator[Json]:
+    final = _message(said)
+    yield {"type": "message_start", "message": final | {"content": [], "stop_reason": None}}
+    for index, (start, kind, key, text) in enumerate(_blocks(said)):
+        yield {"type": "content_block_start", "index": index, "content_block": start}
+        for piece in _pieces(text, size):
+            yield {"type": "content_block_delta", "index": index, "delta": {"type": kind, key: piece}}
+        yield {"type": "content_block_stop", "index": index}
+    ending = {key: final[key] for key in ("stop_reason", "stop_sequence")}
+    yield {"type": "message_delta", "delta": ending, "usage": final["usage"]}
+    yield {"type": "message_stop"}

@@ -39,7 +39,7 @@ def test_the_rule_is_quiet(rule, recording):
     assert rule not in fired(recording)
 
 
-@pytest.mark.parametrize("api", Api)
+@pytest.mark.parametrize("api", [*Api, "messages"])
 @pytest.mark.parametrize("stream", [True, False])
 def test_a_well_formed_answer_has_no_finding(api, stream):
     reply = calls(api, stream=stream, text=HELLO, reasoning="Hm.")

@@ -8,20 +8,21 @@ from conformance.catalog import load_catalog
 from conformance.records.strictness import Strictness
 from scripts.strictness.agreement import Trial, data_file, trials
 from scripts.strictness.chat import CHAT
+from scripts.strictness.messages import MESSAGES
 from scripts.strictness.responses import RESPONSES
 
-APIS = pytest.mark.parametrize("good", [CHAT, RESPONSES], ids=lambda good: good.api)
+APIS = pytest.mark.parametrize("good", [CHAT, RESPONSES, MESSAGES], ids=lambda good: good.api)
 
 
 def may_name_more(change):
     """The changes that docs/real-clients.md lists as disagreements."""
     path, value = change.path, change.value_class
-    adds_output = value == "a string" and path.endswith(("content", "name"))
+    adds_output = value == "a string" and path.endswith(("content", "name", "<text>.text"))
     is_an_error = path == "response.error"
     return (
         adds_output
         or is_an_error
-        or change.site == "output_item.done of reasoning"
+        or change.site in ("output_item.done of reasoning", "content_block_stop of thinking")
         or path.endswith(">.arguments")
     )
 

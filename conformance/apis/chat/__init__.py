@@ -9,6 +9,7 @@ from conformance.core.jsonvalues import Json, as_text
 from conformance.profiles import Client
 from conformance.protocol.api import Api, ProposedCall, Sdk
 from conformance.protocol.constraints import RequestConstraints
+from conformance.protocol.content import RequestContent
 from conformance.protocol.openai import DONE, replay_through_sdk
 from conformance.protocol.prompt import Prompt
 from conformance.protocol.shapes import load_shapes, words_in
@@ -22,6 +23,8 @@ class ChatApi(Api):
     path = ReleasedApi.CHAT.path
     limit_fields = request.LIMIT_FIELDS
     end_marker = DONE
+    sends_end_marker = True
+    settings = request.SETTINGS
     request_forms = Path(__file__).with_name("request_forms.yaml")
     sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))
 
@@ -36,6 +39,12 @@ class ChatApi(Api):
 
     def read_constraints(self, body: Json) -> RequestConstraints:
         return request.read_constraints(body)
+
+    def read_request(self, body: Json) -> RequestContent:
+        return request.read_request(body)
+
+    def recognises_request(self, body: Json) -> bool:
+        return "messages" in body
 
     def parse(self, payloads: Sequence[Payload], streamed: bool) -> parser.ChatParser:
         return parser.ChatParser(payloads, streamed)

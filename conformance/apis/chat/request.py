@@ -1,10 +1,26 @@
 """Writes /chat/completions requests the way opencode does, and reads back what one requires."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_list, as_text
 from conformance.protocol.constraints import RequestConstraints
-from conformance.protocol.openai import common_fields, function_fields, offered_tool, required_schema
+from conformance.protocol.content import (
+    Entry,
+    RequestContent,
+    call_entry,
+    read_settings,
+    result_entry,
+    text_entries,
+    tool_definition,
+)
+from conformance.protocol.openai import (
+    SHARED_SETTINGS,
+    common_fields,
+    function_fields,
+    offered_tool,
+    required_schema,
+)
 from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
 from conformance.protocol.turn import Turn
 from conformance.records.case import NamedChoice
@@ -81,3 +97,29 @@ def read_constraints(body: Json) -> RequestConstraints:
         usage=not stream or as_dict(body.get("stream_options")).get("include_usage") is True,
         body=body,
     )
+
+
+SETTINGS = SHARED_SETTINGS | {"reasoning_effort": ("reasoning_effort",)}
+_CONSTRAINTS = {*LIMIT_FIELDS, "stop", "parallel_tool_calls", "response_format", "stream_options"}
+
+
+def read_request(body: Json) -> RequestContent:
+    return RequestContent(
+        history=[entry for message in as_dicts(body.get("messages")) for entry in _entries(message)],
+        tools=[
+            tool_definition(as_dict(tool.get("function")), "parameters")
+            for tool in as_dicts(body.get("tools"))
+        ],
+        settings=read_settings(body, SETTINGS, {"messages", *_CONSTRAINTS}),
+    )
+
+
+def _entries(message: Json) -> Iterator[Entry]:
+    if message.get("role") == "tool":
+        yield result_entry(message.get("tool_call_id"), message.get("content"))
+        return
+    yield from text_entries("reasoning", message.get("reasoning_content") or message.get("reasoning"))
+    yield from text_entries(as_text(message.get("role")), message.get("content"))
+    for call in as_dicts(message.get("tool_calls")):
+        function = as_dict(call.get("function"))
+        yield call_entry(call.get("id"), function.get("name"), function.get("arguments"))

@@ -8,6 +8,7 @@ from conformance.core.jsonvalues import Json, as_dict, show
 from conformance.profiles import Client
 from conformance.protocol.api import Api, ProposedCall, Sdk
 from conformance.protocol.constraints import RequestConstraints
+from conformance.protocol.content import RequestContent
 from conformance.protocol.prompt import Prompt
 from conformance.protocol.shapes import load_shapes, words_in
 from conformance.protocol.turn import Payload
@@ -29,6 +30,7 @@ class MessagesApi(Api):
     headers = {"anthropic-version": "2023-06-01"}
     side_requests = {"count_tokens": request.count_tokens}
     is_often_absent = True
+    settings = request.SETTINGS
 
     def auth(self, key: str) -> dict[str, str]:
         """Clients send one or the other, and many servers take only one."""
@@ -46,6 +48,15 @@ class MessagesApi(Api):
 
     def read_constraints(self, body: Json) -> RequestConstraints:
         return request.read_constraints(body)
+
+    def read_request(self, body: Json) -> RequestContent:
+        return request.read_request(body)
+
+    def recognises_request(self, body: Json) -> bool:
+        return request.is_its_own(body)
+
+    def capped(self, body: Json, limit: int) -> Json:
+        return request.with_room_to_think(super().capped(body, limit), limit)
 
     def parse(self, payloads: Sequence[Payload], streamed: bool) -> parser.MessagesParser:
         return parser.MessagesParser(payloads, streamed)

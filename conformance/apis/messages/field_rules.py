@@ -59,6 +59,10 @@ def message_has_the_fields_that_clients_need(subject: ShapedMessage) -> Iterator
             )
             explains = ["reply.calls"] if each.name == "name" else []
             yield Problem(what, at=payload.span, cause=what, breaks=each.breaks, explains=explains)
+    for block in subject.parsed.blocks:
+        if block.type == "tool_use" and block.start.get("id") == "":
+            what = "a tool_use block has an empty id"
+            yield Problem(what, at=block.span, cause=what, breaks={Client.CLAUDE_CODE})
 
 
 @rule("messages.shape", Level.SHOULD, explained_by={"http.body"})

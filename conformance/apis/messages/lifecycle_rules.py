@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from conformance.apis.messages.parser import EVENT_TYPES, event_type
 from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
-from conformance.core.jsonvalues import as_text, show
+from conformance.core.jsonvalues import as_dict, as_text, show
 from conformance.profiles import Client
-from conformance.protocol.turn import Finish, read_error
+from conformance.protocol.turn import Finish, Payload, read_error
 from conformance.records.terms import Level
 from conformance.rulebook.excuses import Excuse
 from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
@@ -26,6 +26,11 @@ _OF_THE_TURN = {
 }
 
 
+def _carries_output(payload: Payload) -> bool:
+    """Text or a call's JSON, without which the task is not done."""
+    return as_dict(payload.data.get("delta")).get("type") in ("text_delta", "input_json_delta")
+
+
 @rule("messages.event-name", Level.MUST, breaks=_BOTH, explains=SDK_RULES)
 def events_are_named(stream: MessagesStream) -> Iterator[Problem]:
     """Each event has an `event:` line that repeats its `type`; clients skip any other."""
@@ -38,6 +43,9 @@ def events_are_named(stream: MessagesStream) -> Iterator[Problem]:
             and payload.event_name not in EVENT_TYPES
         ):
             yield Problem(f"a {kind} event has no `event:` line of that name", at=payload.span)
+        elif payload.event_name == "content_block_delta" != kind and _carries_output(payload):
+            message = "the data of a content_block_delta event has no such `type`"
+            yield Problem(message, at=payload.span, cause="type", breaks={Client.CLAUDE_CODE})
 
 
 @rule("messages.start", Level.MUST, breaks=_BOTH, explained_by=_UNREAD, explains=SDK_RULES)
@@ -106,18 +114,21 @@ def blocks_are_stopped_once(stream: MessagesStream) -> Iterator[Problem]:
 @rule(
     "messages.delta-type",
     Level.MUST,
-    breaks={Client.CLAUDE_CODE},
+    breaks=_BOTH,
     source="sgl-project/sglang#24293",
-    explained_by=_UNREAD,
+    explained_by=CORRUPT_STREAM_RULES,
     explains=_OF_THE_TURN,
 )
 def deltas_fit_their_block(stream: MessagesStream) -> Iterator[Problem]:
     """Text goes into a text block, thinking into a thinking block, and JSON into a tool_use block."""
     for block in stream.parsed.blocks:
         for payload in block.stray_deltas[:1]:
+            # The SDK skips such a delta, which matters where that is all of the text or the call.
+            is_lost = _carries_output(payload) and not (block.type == "tool_use" and block.deltas)
             yield Problem(
                 f"a {payload.data['delta']['type']} is sent into a {show(block.type, 40)} block",
                 at=payload.span,
+                breaks=None if is_lost else {Client.CLAUDE_CODE},
             )
 
 

@@ -1,7 +1,7 @@
 """Writes /messages requests the way Claude Code does, and reads back what one requires."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conformance.core.jsonvalues import (
@@ -15,6 +15,15 @@ from conformance.core.jsonvalues import (
     parse_object,
 )
 from conformance.protocol.constraints import OfferedTool, RequestConstraints
+from conformance.protocol.content import (
+    Entry,
+    RequestContent,
+    call_entry,
+    read_settings,
+    result_entry,
+    text_entries,
+    tool_definition,
+)
 from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
 from conformance.protocol.turn import Turn
 from conformance.records.case import NamedChoice, Settings
@@ -161,3 +170,53 @@ def count_tokens(request: Request) -> Request:
     path, mark, query = request.url.partition("?")
     body = {name: value for name, value in (parse_object(request.body) or {}).items() if name in _COUNTED}
     return request.model_copy(update={"url": f"{path}/count_tokens{mark}{query}", "body": compact(body)})
+
+
+SETTINGS = {
+    "temperature": ("temperature",),
+    "top_p": ("top_p",),
+    "reasoning_effort": ("output_config", "effort"),
+}
+MIN_THINKING_BUDGET = 1024
+_OWN_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
+
+
+def read_request(body: Json) -> RequestContent:
+    history = [entry for message in as_dicts(body.get("messages")) for entry in _entries(message)]
+    return RequestContent(
+        history=[*text_entries("system", body.get("system")), *history],
+        tools=[tool_definition(tool, "input_schema") for tool in as_dicts(body.get("tools"))],
+        settings=read_settings(body, SETTINGS, {"messages", "system", "max_tokens", "stop_sequences"}),
+    )
+
+
+def _entries(message: Json) -> Iterator[Entry]:
+    role, content = as_text(message.get("role")), message.get("content")
+    for block in _text_blocks([content]) if isinstance(content, str) else as_dicts(content):
+        if block.get("type") == "tool_result":
+            yield result_entry(block.get("tool_use_id"), block.get("content"))
+        elif block.get("type") == "tool_use":
+            yield call_entry(block.get("id"), block.get("name"), block.get("input"))
+        else:
+            yield from text_entries("reasoning", block.get("thinking")) or text_entries(role, [block])
+
+
+def is_its_own(body: Json) -> bool:
+    """It has something that a chat request cannot have."""
+    blocks = [
+        block for message in as_dicts(body.get("messages")) for block in as_dicts(message.get("content"))
+    ]
+    return "messages" in body and (
+        not body.keys().isdisjoint({"system", "stop_sequences", "output_config", "context_management"})
+        or any("input_schema" in tool for tool in as_dicts(body.get("tools")))
+        or any(block.get("type") in _OWN_BLOCKS for block in blocks)
+    )
+
+
+def with_room_to_think(body: Json, limit: int) -> Json:
+    """The limit has to be above the thinking budget, which has a least value."""
+    thinking = as_dict(body.get("thinking"))
+    if body.get("max_tokens") != limit or (as_int(thinking.get("budget_tokens")) or 0) < limit:
+        return body
+    budget = max(limit - 1, MIN_THINKING_BUDGET)
+    return body | {"max_tokens": budget + 1, "thinking": thinking | {"budget_tokens": budget}}

@@ -10,6 +10,7 @@ from conformance.core.jsonvalues import Json, as_dict, show
 from conformance.profiles import Client
 from conformance.protocol.api import Api, ProposedCall, Sdk
 from conformance.protocol.constraints import RequestConstraints
+from conformance.protocol.content import RequestContent
 from conformance.protocol.openai import DONE, replay_through_sdk
 from conformance.protocol.prompt import Prompt
 from conformance.protocol.shapes import load_shapes, words_in
@@ -26,6 +27,9 @@ class ResponsesApi(Api):
     limit_fields = ("max_output_tokens",)
     # Not part of this API, but gateways append it and the SDK stops there.
     end_marker = DONE
+    has_stop_sequences = False
+    history_field = "input"
+    settings = request.SETTINGS
     side_requests = SIDE_REQUESTS
     request_forms = Path(__file__).with_name("request_forms.yaml")
     sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))
@@ -38,6 +42,12 @@ class ResponsesApi(Api):
 
     def read_constraints(self, body: Json) -> RequestConstraints:
         return request.read_constraints(body)
+
+    def read_request(self, body: Json) -> RequestContent:
+        return request.read_request(body)
+
+    def recognises_request(self, body: Json) -> bool:
+        return "input" in body and "messages" not in body
 
     def parse(self, payloads: Sequence[Payload], streamed: bool) -> parser.ResponsesParser:
         return parser.ResponsesParser(payloads, streamed)

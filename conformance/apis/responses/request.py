@@ -7,7 +7,22 @@ from typing import Any
 
 from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text
 from conformance.protocol.constraints import OfferedTool, RequestConstraints
-from conformance.protocol.openai import common_fields, function_fields, offered_tool, required_schema
+from conformance.protocol.content import (
+    Entry,
+    RequestContent,
+    call_entry,
+    read_settings,
+    result_entry,
+    text_entries,
+    tool_definition,
+)
+from conformance.protocol.openai import (
+    SHARED_SETTINGS,
+    common_fields,
+    function_fields,
+    offered_tool,
+    required_schema,
+)
 from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
 from conformance.protocol.turn import ToolCall, Turn
 from conformance.records.case import NamedChoice
@@ -142,3 +157,34 @@ class _InputWriter:
             named = {"name": call.name, "namespace": call.namespace, "call_id": call.id}
             items.append({"type": kind, **self._id("fc"), **named, key: call.arguments})
         return items
+
+
+SETTINGS = SHARED_SETTINGS | {"reasoning_effort": ("reasoning", "effort")}
+_CONSTRAINTS = {"max_output_tokens", "parallel_tool_calls", "text"}
+
+
+def read_request(body: Json) -> RequestContent:
+    given = body.get("input")
+    items = [{"role": "user", "content": given}] if isinstance(given, str) else as_dicts(given)
+    tools = [inner for tool in as_dicts(body.get("tools")) for inner in as_dicts(tool.get("tools")) or [tool]]
+    return RequestContent(
+        history=[
+            *text_entries("system", body.get("instructions")),
+            *(entry for item in items for entry in _entries(item)),
+        ],
+        tools=[tool_definition(tool, "parameters") for tool in tools if "name" in tool],
+        settings=read_settings(body, SETTINGS, {"input", "instructions", *_CONSTRAINTS}),
+    )
+
+
+def _entries(item: Json) -> list[Entry]:
+    kind = as_text(item.get("type"))
+    if kind.endswith("_call_output"):
+        return [result_entry(item.get("call_id"), item.get("output"))]
+    if kind in ("function_call", "custom_tool_call"):
+        return [call_entry(item.get("call_id"), item.get("name"), item.get("arguments"))]
+    if kind == "reasoning":
+        return text_entries("reasoning", item.get("content") or item.get("summary")) or [
+            Entry("reasoning", "")
+        ]
+    return text_entries(as_text(item.get("role")), item.get("content"))

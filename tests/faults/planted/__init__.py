@@ -1,8 +1,19 @@
 """The planted faults, one module a topic. Importing a topic registers its faults."""
 
 from tests.faults.fault import FAULTS
-from tests.faults.planted import chat, errors, framing, load, parsing, prompts, refusals, responses, settings
+from tests.faults.planted import (
+    chat,
+    errors,
+    framing,
+    load,
+    messages,
+    parsing,
+    prompts,
+    refusals,
+    responses,
+    settings,
+)
 
 __all__ = ["FAULTS"]
 
-_TOPICS = (chat, errors, framing, load, parsing, prompts, refusals, responses, settings)
+_TOPICS = (chat, errors, framing, load, messages, parsing, prompts, refusals, responses, settings)

@@ -50,7 +50,7 @@ def cache_fills_mid_answer(visit: Visit) -> Reply | None:
     return begun.with_body(begun.body + failure_event(visit.api, FULL)) if earlier_requests(visit) else None
 
 
-@fault("error.late", *both("concurrency/warm-cache"), reports=["ggml-org/llama.cpp#25566"])
+@fault("error.late", "concurrency/warm-cache[responses-stream]", reports=["ggml-org/llama.cpp#25566"])
 def cache_never_freed(visit: Visit) -> Reply | None:
     return failed_stream(visit.api, FULL) if earlier_requests(visit) else None
 

@@ -147,7 +147,9 @@ def deltas_name_another_item(reply: Reply) -> Reply:
 
 @fault("responses.after-terminal", TEXT)
 def event_after_completed(reply: Reply) -> Reply:
-    return reply.holding([*reply.payloads(), {"type": "response.metrics"}])
+    return reply.holding(
+        [*reply.payloads(), reply.payloads()[1] | {"sequence_number": len(reply.payloads())}]
+    )
 
 
 @fault("tools.namespace", NAMESPACED, reports=["ollama/ollama#15921"], breaks=CODEX)

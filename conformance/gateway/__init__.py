@@ -1,0 +1,1 @@
+"""The upstream that a gateway under test points at."""
