@@ -18,7 +18,7 @@ from conformance.terminal.flags import SERVER, run_options
 
 
 @click.command("serve")
-@run_options(*SERVER, "cases", "gguf")
+@run_options(*SERVER, "cases", "gguf", "api_key_env")
 @click.option(
     "--port", type=click.IntRange(0, 65535), required=True, help="On 127.0.0.1; 0 picks a free one."
 )
@@ -29,6 +29,10 @@ def command(port: int, **given: Any) -> None:
         raise click.UsageError("--cases is for the scripted model, and cannot go with --gguf")
     catalog = [] if options.gguf else load_catalog(options.cases)
     launch = launch_of(options, catalog, port)
+    if launch.key and not options.api_key_env:
+        raise click.UsageError(
+            f"{launch.runner.name} needs a key; put one in a variable, and give --api-key-env VAR"
+        )
     with (
         contextlib.suppress(KeyboardInterrupt),
         stopping_on_signals(),

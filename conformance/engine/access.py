@@ -16,7 +16,7 @@ from conformance.wire.secrets import gather_secrets
 class Access:
     """Reads the environment once, so that it cannot change under a run."""
 
-    def __init__(self, options: RunOptions, runner_url: str = "") -> None:
+    def __init__(self, options: RunOptions, runner_url: str = "", runner_key: str = "") -> None:
         address = parse_address(runner_url or options.endpoint or "", [api.path for api in APIS.values()])
         self.bases = (runner_url,) if runner_url else address.bases
         public = {word for api in APIS.values() for word in api.public_words()}
@@ -26,7 +26,9 @@ class Access:
             else None
         )
         self._secrets = {
-            name: gather_secrets(address, options.api_key_env, options.header, auth or api.auth, public)
+            name: gather_secrets(
+                address, options.api_key_env, options.header, auth or api.auth, public, runner_key
+            )
             for name, api in APIS.items()
         }
         max_body = int(options.max_body * MIB)

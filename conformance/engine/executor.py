@@ -53,7 +53,7 @@ class CaseExecutor:
         """`lock` is for where other processes play cases on the same server."""
         self._options, self._context = options, context
         target = context.target
-        self._access = Access(options, target.url if target.runner else "")
+        self._access = Access(options, target.url if target.runner else "", context.runner_key)
         self._watch = Watch(context.folder) if target.runner else None
         self._lock = lock
         self._snapshots = context.snapshots(options)

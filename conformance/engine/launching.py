@@ -1,6 +1,7 @@
 """From a run's options to the servers that it starts."""
 
 import contextlib
+import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from conformance.launch.start import Launch
 from conformance.options import DEFAULT_RUNNER, RunOptions
 from conformance.scripted import cached_model
 from conformance.scripted.cache import cached_hf_folder
+from conformance.wire.secrets import key_in
 
 
 def launch_of(options: RunOptions, catalog: Sequence[Case], port: int | None = None) -> Launch:
@@ -31,9 +33,12 @@ def launch_of(options: RunOptions, catalog: Sequence[Case], port: int | None = N
         raise InputError(f"the runner {runner.name} loads no GGUF file; start it yourself, and give its URL")
     gguf = options.gguf or cached_model(catalog, dialect)
     hf_folder = cached_hf_folder(catalog, dialect) if runner.uses("hf") else None
-    return Launch(
+    launch = Launch(
         runner, gguf, dialect.name, options.server_binary, port, None, options.server_arg, hf_folder
     )
+    if runner.uses("key"):
+        return replace(launch, key=key_in(options.api_key_env) or f"sk-{secrets.token_hex(16)}")
+    return launch
 
 
 def has_upstream(options: RunOptions) -> bool:

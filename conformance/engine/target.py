@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import httpx
+from pydantic import Field
 
 from conformance.catalog.case import Case
 from conformance.core.cache import Progress
@@ -20,13 +21,13 @@ from conformance.engine.launching import launch_of, upstream_of
 from conformance.engine.selection import cases_named
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, apis_without_snapshots
 from conformance.gateway.control import control
+from conformance.launch import Launch
 from conformance.launch.script import flags_of
 from conformance.launch.state import Server
 from conformance.launch.supervisor import Supervisor
 from conformance.options import RunOptions
 from conformance.records.base import StoredModel
 from conformance.records.results import Target
-from conformance.records.runner import Runner
 from conformance.records.terms import Mode
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
@@ -55,6 +56,7 @@ class RunContext(StoredModel):
     """Shared by the run's processes, and removed after it."""
     upstream: str | None = None
     """The origin of ours, behind a gateway."""
+    runner_key: str = Field(default="", repr=False)
 
     def why_left_out(self, case: Case) -> str | None:
         if case.name in self.left_out:
@@ -86,11 +88,11 @@ def open_target(
     with contextlib.ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="conformance-")))
         upstream = stack.enter_context(upstream_of(options, catalog, folder, progress))
-        runner, server = None, None
+        launch, server = None, None
         if options.runner:
             launch = replace(launch_of(options, catalog), upstream=f"{upstream}/v1")
-            runner, server = launch.runner, stack.enter_context(Supervisor(launch, folder, progress)).start()
-        yield _describe(options, catalog, folder, progress, runner, server, upstream, as_any_model)
+            server = stack.enter_context(Supervisor(launch, folder, progress)).start()
+        yield _describe(options, catalog, folder, progress, launch, server, upstream, as_any_model)
 
 
 def _describe(
@@ -98,13 +100,14 @@ def _describe(
     catalog: Sequence[Case],
     folder: Path,
     progress: Progress,
-    runner: Runner | None,
+    launch: Launch | None,
     server: Server | None,
     upstream: str | None,
     as_any_model: bool,
 ) -> RunContext:
+    runner, key = (launch.runner, launch.key) if launch else (None, "")
     probe = probe_endpoint(
-        Access(options, server.url if server else ""), server.model if server else options.model
+        Access(options, server.url if server else "", key), server.model if server else options.model
     )
     if probe.notice:
         progress(probe.notice)
@@ -160,6 +163,7 @@ def _describe(
         generation=server.generation if server else 0,
         folder=folder,
         upstream=upstream,
+        runner_key=key,
     )
 
 

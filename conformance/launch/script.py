@@ -22,6 +22,7 @@ def server_script(runner: Runner, dialect: str, port: int, extra_args: Sequence[
         "gguf": f"./{MODEL_FILE}",
         "here": ".",
         "hf": f"./{MODEL_FOLDER}",
+        "key": "sk-YOUR-KEY",
         "upstream": "UPSTREAM",
         "model": runner.model,
         "port": str(port),

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import conformance
@@ -29,6 +29,8 @@ class Launch:
     hf_folder: Path | None = None
     upstream: str = ""
     """The base URL, for a gateway."""
+    key: str = field(default="", repr=False)
+    """For a server that does not start without one."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
         "gguf": str(launch.gguf.absolute()),
         "here": str(runner.here),
         "hf": str(launch.hf_folder),
+        "key": launch.key,
         "upstream": launch.upstream,
         "model": runner.model,
         "port": str(port),

@@ -18,6 +18,7 @@ _PLACEHOLDERS = frozenset(
         "gguf",
         "here",
         "hf",
+        "key",
         "model",
         "port",
         "python",

@@ -89,12 +89,24 @@ def bearer(key: str) -> dict[str, str]:
     return {"authorization": f"Bearer {key}"}
 
 
+def key_in(variable: str | None) -> str:
+    """Empty only if no variable is named."""
+    if not variable:
+        return ""
+    if not (key := os.environ.get(variable, "").strip()):
+        # Users paste the key itself here, so only what looks like a variable's name is repeated.
+        name = variable if re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[A-Z]{1,12}", variable) else "it"
+        raise InputError(f"--api-key-env takes the name of an environment variable, and {name} is not set")
+    return key
+
+
 def gather_secrets(
     address: Address,
     key_variable: str | None,
     header_options: Sequence[str],
     auth: Callable[[str], dict[str, str]] = bearer,
     public_words: Collection[str] = (),
+    runner_key: str = "",
 ) -> Secrets:
     """`auth` gives the headers that carry a key. A value that is part of one of `public_words` is not blanked."""
     headers: dict[str, str] = {}
@@ -102,17 +114,7 @@ def gather_secrets(
     if address.login:
         headers["authorization"] = "Basic " + base64.b64encode(":".join(address.login).encode()).decode()
         values += address.login
-    if key_variable:
-        if not (key := os.environ.get(key_variable, "").strip()):
-            # Users paste the key itself here, so only what looks like a variable's name is repeated.
-            name = (
-                key_variable
-                if re.fullmatch(r"[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[A-Z]{1,12}", key_variable)
-                else "it"
-            )
-            raise InputError(
-                f"--api-key-env takes the name of an environment variable, and {name} is not set"
-            )
+    if key := key_in(key_variable) or runner_key:
         headers |= auth(key)
     for option in header_options:
         name, colon, value = option.partition(":")
