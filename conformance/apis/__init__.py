@@ -22,6 +22,11 @@ def api_named(name: str) -> Api:
     return APIS[name]
 
 
+def api_at(path: str) -> Api | None:
+    """The API that a URL or a path, without its query, belongs to."""
+    return next((api for api in APIS.values() if path.rstrip("/").lower().endswith(api.path)), None)
+
+
 def decode_exchange(exchange: Exchange) -> DecodedResponse:
     return decode(api_named(exchange.request.api), exchange)
 

@@ -98,6 +98,12 @@ def judge(recording: CaseRecording) -> Result:
     )
 
 
+def as_captured(name: str, exchange: Exchange) -> CaseRecording:
+    """A real client's exchange with any model. All that is expected is that the request is served."""
+    step = RecordedStep(exchange=exchange, expected=Expectation(any_reply=True, captured=True))
+    return CaseRecording(id=name, api=exchange.request.api, mode=Mode.ANY_MODEL, attempts=[Attempt(steps=[step])])
+
+
 def judge_exchange(name: str, exchange: Exchange) -> Result:
     """By the rules that need no case."""
     verdict = _Verdict()

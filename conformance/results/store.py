@@ -60,12 +60,15 @@ class RunningResults:
 
     _END = b"]}\n"
 
-    def __init__(self, folder: Path, empty: Run) -> None:
+    def __init__(self, folder: Path, empty: Run, earlier: Sequence[Result] = ()) -> None:
+        """Replaces the folder's report, unless it goes on from its `earlier` results."""
         self._path = folder / RESULTS_FILE
-        self._separator = b""
-        _remove_earlier_report(folder)
+        self._separator = b"," if earlier else b""
+        if not earlier:
+            _remove_earlier_report(folder)
+        kept = ",\n".join(result.model_dump_json() for result in earlier)
         head = empty.model_dump_json(exclude={"results"}).removesuffix("}")
-        write_atomically(self._path, f'{head},"results":['.encode() + self._END)
+        write_atomically(self._path, f'{head},"results":[{kept}'.encode() + self._END)
 
     def add(self, result: Result) -> None:
         try:

@@ -22,6 +22,7 @@ _CURL_NOTES = re.compile(
     rb"|^ *% Total +% Received[^\n]*\n *Dload[^\n]*\n",
     re.M,
 )
+_FEATURE_HEADER = re.compile(r"[a-z]+-(version|beta)", re.I)
 _SECRET_HEADER = re.compile(r"authorization|key|token|cookie|secret", re.I)
 
 
@@ -33,6 +34,7 @@ class Capture:
     body: bytes
     url: str = ""
     request_body: str = ""
+    request_headers: dict[str, str] = field(default_factory=dict)
 
 
 def read_curl(data: bytes) -> Capture | None:
@@ -42,7 +44,7 @@ def read_curl(data: bytes) -> Capture | None:
         if not heads:
             raise InputError("the output of `curl -v`, but with no response in it")
         sent = re.findall(rb"^> ([\w-]+): *(.*?)\r?$", data[: heads[-1].start()], re.M)
-        keys = _secrets((name.decode(), value.decode(errors="replace")) for name, value in sent)
+        keys = secrets_among((name.decode(), value.decode(errors="replace")) for name, value in sent)
         body = _CURL_NOTES.sub(b"", data[heads[-1].end() :])
         # With -i as well, the head comes again in the body.
         again = read_curl(body) if _STATUS.match(body) else None
@@ -70,7 +72,7 @@ def read_har(document: Json, paths: Sequence[str]) -> list[Capture]:
             (as_text(each.get("name")), as_text(each.get("value")))
             for each in as_dicts(request.get("headers"))
         ]
-        keys, content = _secrets([*headers, *parse_qsl(query)]), as_dict(response.get("content"))
+        keys, content = secrets_among([*headers, *parse_qsl(query)]), as_dict(response.get("content"))
         body = as_text(content.get("text")).encode(errors="replace")
         if content.get("encoding") == "base64":
             try:
@@ -81,7 +83,7 @@ def read_har(document: Json, paths: Sequence[str]) -> list[Capture]:
         kind = as_text(content.get("mimeType")) or None
         captures.append(
             Capture(
-                as_int(response.get("status")), kind, keys.blank(body), url.rstrip("/"), keys.blank_text(sent)
+                as_int(response.get("status")), kind, keys.blank(body), url.rstrip("/"), keys.blank_text(sent), replayable(headers)
             )
         )
     return captures
@@ -92,6 +94,19 @@ def _content_type(head: bytes) -> str:
     return found[1].decode(errors="replace") if found else ""
 
 
-def _secrets(fields: Iterable[tuple[str, str]]) -> Secrets:
-    values = {value.rpartition(" ")[2] for name, value in fields if _SECRET_HEADER.search(name)}
-    return Secrets(values=tuple(value for value in values if len(value) >= MIN_SECRET))
+def secrets_among(fields: Iterable[tuple[str, str]]) -> Secrets:
+    """The keys in another program's headers or query, to be blanked and never sent."""
+    secret = [value for name, value in fields if _SECRET_HEADER.search(name)]
+    values = {value.rpartition(" ")[2] for value in secret}
+    values |= {cookie for value in secret for cookie in re.findall(r"=([^;, ]{8,})", value)}
+    long_enough = (value for value in values if len(value) >= MIN_SECRET)
+    return Secrets(values=tuple(sorted(long_enough, key=len, reverse=True)))
+
+
+def replayable(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Of another program's headers, those that choose an API's features. No other is kept, so no key is."""
+    return {
+        name.lower(): value.strip()
+        for name, value in headers
+        if _FEATURE_HEADER.fullmatch(name) and re.fullmatch(r"[\w.,=; -]*", value, re.A)
+    }

@@ -1,0 +1,1 @@
+"""Stands between a real agent and its server, and judges what passes."""

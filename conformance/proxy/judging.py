@@ -1,0 +1,68 @@
+"""Judges saved exchanges in a process of its own, so that neither its time nor its faults reach the traffic."""
+
+import multiprocessing
+import multiprocessing.connection
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+
+from conformance.records.results import Result
+from conformance.judge.verdict import judge
+
+
+class JudgeProcess:
+    def __init__(self) -> None:
+        self._pool = _new_pool()
+
+    def judge(self, saved: Path) -> Result:
+        try:
+            return self._pool.submit(_judge_file, saved).result()
+        except BrokenProcessPool:
+            self._pool = _new_pool()
+            raise
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+
+def _new_pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
+
+
+def _prepare_process() -> None:
+    # After Ctrl-C, the exchanges that wait are still to be judged.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    threading.Thread(target=_exit_with_the_parent, daemon=True).start()
+
+
+def _exit_with_the_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    multiprocessing.connection.wait([parent.sentinel])
+    os._exit(0)
+
+
+def _judge_file(path: Path) -> Result:
+    recording = load_recording(path)
+    exchange = recording.attempts[0].steps[0].exchange
+    if exchange.ending is Ending.HUNG_UP:
+        # Codex hangs up as soon as it has the last event. That answer is whole, and is judged.
+        whole = exchange.model_copy(update={"ending": Ending.COMPLETE})
+        response = decode_exchange(whole)
+        if _has_its_last_event(response):
+            recording = as_captured(recording.id, whole)
+            write_atomically(path, recording.model_dump_json())
+    return judge(recording)
+
+
+def _has_its_last_event(response: DecodedResponse) -> bool:
+    if not (response.turn.finish or response.turn.failure):
+        return False
+    findings = judge(as_captured("", response.exchange)).findings
+    return not any(each.rule.endswith(_ABOUT_THE_END) for each in findings)
