@@ -28,7 +28,7 @@ class Library:
 
     def __init__(self, folder: Path) -> None:
         self._files = {
-            kind: [*_yaml_files(folder / kind), *_yaml_files(CASES / kind)]
+            kind: [*_files_in(folder / kind), *_files_in(CASES / kind)]
             for kind in ("toolsets", "clients")
         }
         self._toolsets: dict[Path, Toolset] = {}
@@ -62,26 +62,11 @@ class Library:
 
     def mcp_server(self, name: str, shape: ClientShape | None) -> list[Tool]:
         toolset = self._toolset(self._find("toolsets", name)[0])
-        server = toolset.server or name
-        if shape is None or shape.mcp_style != "namespace":
-            prefix = f"mcp__{server}__" if shape and shape.mcp_style == "prefixed" else f"{server}_"
-            return [tool.model_copy(update={"name": prefix + tool.name}) for tool in toolset.tools]
-        functions = [
-            Tool(
-                name=t.name.replace("-", "_"),
-                description=t.description,
-                parameters=strip_constraints(t.parameters),
-                strict=False,
-            )
-            for t in toolset.tools
-        ]
-        return [
-            Tool(type="namespace", name=f"mcp__{server}", description=f"Tools of {server}.", tools=functions)
-        ]
+        return as_offered(toolset.tools, toolset.server or name, shape)
 
     def _toolset(self, path: Path) -> Toolset:
         if path not in self._toolsets:
-            toolset = load_yaml(path).parse(Toolset)
+            toolset = _read_toolset(path)
             self._toolsets[path] = toolset.model_copy(update={"tools": [*map(pad_tool, toolset.tools)]})
         return self._toolsets[path]
 
@@ -92,8 +77,39 @@ class Library:
         raise LookupError(f"no {kind}/{name}.yaml; there are: {', '.join(sorted({p.stem for p in known}))}")
 
 
-def _yaml_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*") if path.suffix.lower() in YAML_SUFFIXES)
+def as_offered(tools: Sequence[Tool], server: str, shape: ClientShape | None) -> list[Tool]:
+    """An MCP server's tools, as that client puts them into a request."""
+    if shape is None or shape.mcp_style != "namespace":
+        prefix = f"mcp__{server}__" if shape and shape.mcp_style == "prefixed" else f"{server}_"
+        return [tool.model_copy(update={"name": prefix + tool.name}) for tool in tools]
+    functions = [
+        Tool(
+            name=tool.name.replace("-", "_"),
+            description=tool.description,
+            parameters=strip_constraints(tool.parameters),
+            strict=False,
+        )
+        for tool in tools
+    ]
+    return [Tool(type="namespace", name=f"mcp__{server}", description=f"Tools of {server}.", tools=functions)]
+
+
+def _read_toolset(path: Path) -> Toolset:
+    """In our own form, or as another program lists tools."""
+    if path.suffix.lower() in YAML_SUFFIXES:
+        document = load_yaml(path)
+    else:
+        try:
+            document = Document.without_file(path, parse_json(read_text(path)))
+        except NotJson as error:
+            raise InputError(f"{path}: not valid JSON: {error}") from None
+    if "purpose" not in as_dict(document.data) and (tools := read_tool_list(document.data)):
+        return Toolset(purpose=f"The tools of {path.name}.", tools=tools)
+    return document.parse(Toolset)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*") if path.suffix.lower() in (*YAML_SUFFIXES, ".json"))
 
 
 def strip_constraints(schema: Any) -> Any:

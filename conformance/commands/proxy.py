@@ -1,15 +1,21 @@
 """`conformance proxy`."""
 
 import contextlib
+import shlex
 import time
 from pathlib import Path
 
 import click
 import httpx
 
+from conformance.apis import APIS
+from conformance.core.errors import ExitCode, InputError
+from conformance.core.signals import stopping_on_signals
+from conformance.core.text import counted, one_line, say
 from conformance.proxy.report import ProxyReport
 from conformance.proxy.traffic import Traffic
 from conformance.relay.server import LOOPBACK, listen_on_loopback, serving
+from conformance.wire.address import parse_address
 from conformance.wire.client import Limits
 
 # As long as Codex waits for an event.
@@ -19,7 +25,9 @@ STALL_SECONDS = 300
 @click.command("proxy")
 @click.argument("url")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="on loopback (default: any free one)")
-@click.option("--report", "folder", type=Path, metavar="DIR", required=True, help="where to save the exchanges")
+@click.option(
+    "--report", "folder", type=Path, metavar="DIR", required=True, help="where to save the exchanges"
+)
 @click.option(
     "--stall-timeout",
     type=click.FloatRange(0, 86400, min_open=True),

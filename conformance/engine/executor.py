@@ -64,7 +64,7 @@ class CaseExecutor:
         supported, mode = case.api in self._context.apis, self._context.target.mode
         attempts = [self._attempt(case) for _ in range(self._options.repeat)] if supported else []
         decoded = [decoded_steps(each) for each in attempts]
-        spent = sum(_tokens_spent(response) for steps in decoded for response, _ in steps)
+        spent = sum(tokens_spent(response) for steps in decoded for response, _ in steps)
         if self._snapshots and not case.spec.driver and case.api not in self._context.apis_without_snapshots:
             check = check_snapshot or functools.partial(
                 compare_or_update, update=self._options.snapshot_update
@@ -88,7 +88,7 @@ class CaseExecutor:
             control = control_case(case.api, case.stream, with_call=needed == "call")
             if control.id not in self._controls:
                 self._controls[control.id] = self._attempt(control).steps[0]
-                spent += _tokens_spent(decode_exchange(self._controls[control.id].exchange))
+                spent += tokens_spent(decode_exchange(self._controls[control.id].exchange))
             recording = recording.model_copy(update={"control": self._controls[control.id]})
             # One that failed is tried again, since the cause may have passed.
             if not decode_exchange(self._controls[control.id].exchange).served:
@@ -179,7 +179,7 @@ def _depends_on_the_script(result: Result) -> bool:
     )
 
 
-def _tokens_spent(response: DecodedResponse) -> int:
+def tokens_spent(response: DecodedResponse) -> int:
     """By the server's count, and by size where it gives none."""
     turn, usage = response.turn, response.turn.usage
     if not response.ok:

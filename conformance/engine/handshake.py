@@ -48,15 +48,10 @@ class _NotHere(Exception):
 
 def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
     first, endpoint = next(iter(endpoints.items()))
-    listing = decode_exchange(
-        send_once(endpoint, Request(api=first, url=f"{endpoint.url}/models", body="", method="GET"))
-    )
+    listing = ask_for_models(endpoint, first)
     if listing.exchange.ending in (Ending.UNREACHABLE, Ending.STALLED):
         raise EndpointError(f"cannot reach {endpoint.url}: {listing.exchange.detail}")
-    entries = [
-        entry for payload in listing.payloads if listing.ok for entry in as_dicts(payload.data.get("data"))
-    ]
-    listed = [name for entry in entries if (name := as_text(entry.get("id")))]
+    listed = models_in(listing)
     name = model or _choose(endpoint, listed)
     responses = {api: _ask(endpoints[api], APIS[api], name, stream=False) for api in APIS}
     _check_key(endpoint, responses[first])
@@ -74,6 +69,15 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
         api: usage.output for api, each in responses.items() if (usage := each.turn.usage) and usage.output
     }
     return Probe(endpoint.url, name, apis, scripted, notice, limit_fields, counts)
+
+
+def ask_for_models(endpoint: Endpoint, api: str) -> DecodedResponse:
+    return decode_exchange(send_once(endpoint, Request(api=api, url=f"{endpoint.url}/models", body="", method="GET")))
+
+
+def models_in(listing: DecodedResponse) -> list[str]:
+    entries = [entry for payload in listing.payloads if listing.ok for entry in as_dicts(payload.data.get("data"))]
+    return [name for entry in entries if (name := as_text(entry.get("id")))]
 
 
 def _may_have(api: Api, response: DecodedResponse) -> bool:

@@ -14,9 +14,10 @@ from conformance.judge.policy import Ruling, Situation, apply_policy
 from conformance.judge.reasons import error_reason, inconclusive_reason, planted_fault_reason
 from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending, Exchange
-from conformance.records.recording import Attempt, CaseRecording
+from conformance.records.expectation import Expectation
+from conformance.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.records.results import Finding, Result, SetAside
-from conformance.records.terms import CONCLUSIVE, Level, Outcome
+from conformance.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.rulebook.subjects import HarnessObservations, Step
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
@@ -101,7 +102,9 @@ def judge(recording: CaseRecording) -> Result:
 def as_captured(name: str, exchange: Exchange) -> CaseRecording:
     """A real client's exchange with any model. All that is expected is that the request is served."""
     step = RecordedStep(exchange=exchange, expected=Expectation(any_reply=True, captured=True))
-    return CaseRecording(id=name, api=exchange.request.api, mode=Mode.ANY_MODEL, attempts=[Attempt(steps=[step])])
+    return CaseRecording(
+        id=name, api=exchange.request.api, mode=Mode.ANY_MODEL, attempts=[Attempt(steps=[step])]
+    )
 
 
 def judge_exchange(name: str, exchange: Exchange) -> Result:

@@ -63,8 +63,12 @@ class Api(Protocol):
     """The data of an event that is not JSON and ends the stream."""
     sends_end_marker: bool = False
     """False where clients only tolerate the marker."""
+    last_events: Collection[str] = ()
+    """The types of event after which a client may hang up."""
     has_stop_sequences: bool = True
     history_field: str = "messages"
+    essential_fields: Collection[str] = ()
+    """Wherever they stand in a request, it is invalid without them. `doctor` never removes one."""
     settings: Mapping[str, tuple[str, ...]] = {}
     """By neutral name, the path of each setting that other APIs have too. `RequestConstraints` has the rest."""
     sdk: Sdk | None = None

@@ -4,8 +4,12 @@ import functools
 import zlib
 from urllib.parse import parse_qsl
 
+from conformance.apis import APIS, api_at
+from conformance.core.files import MIB
+from conformance.core.jsonvalues import compact
 from conformance.proxy.traffic import Copy
 from conformance.records.exchange import Ending, Exchange, Request
+from conformance.wire.captures import replayable, secrets_among
 from conformance.wire.client import KEPT_HEADERS, Limits, load_here
 
 
@@ -33,7 +37,9 @@ def exchange_of(copy: Copy, origin: str, limits: Limits) -> Exchange:
             ending, detail = Ending.UNDECODABLE, str(error)
     if max(len(body), len(copy.body)) > limits.body_bytes:
         body, ending = body[:MIB], Ending.TOO_LARGE
-        detail = f"the body is larger than {limits.body_bytes / MIB:g} MiB, so it was passed on and not judged"
+        detail = (
+            f"the body is larger than {limits.body_bytes / MIB:g} MiB, so it was passed on and not judged"
+        )
     return Exchange(
         request=request,
         status=copy.status,

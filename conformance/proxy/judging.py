@@ -9,8 +9,13 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
+from conformance.apis import decode_exchange
+from conformance.core.files import write_atomically
+from conformance.judge.verdict import as_captured, judge
+from conformance.protocol.response import DecodedResponse
+from conformance.records.exchange import Ending
 from conformance.records.results import Result
-from conformance.judge.verdict import judge
+from conformance.results.store import load_recording
 
 
 class JudgeProcess:
@@ -54,15 +59,14 @@ def _judge_file(path: Path) -> Result:
     if exchange.ending is Ending.HUNG_UP:
         # Codex hangs up as soon as it has the last event. That answer is whole, and is judged.
         whole = exchange.model_copy(update={"ending": Ending.COMPLETE})
-        response = decode_exchange(whole)
-        if _has_its_last_event(response):
+        if _has_its_last_event(whole):
             recording = as_captured(recording.id, whole)
             write_atomically(path, recording.model_dump_json())
     return judge(recording)
 
 
-def _has_its_last_event(response: DecodedResponse) -> bool:
-    if not (response.turn.finish or response.turn.failure):
-        return False
-    findings = judge(as_captured("", response.exchange)).findings
-    return not any(each.rule.endswith(_ABOUT_THE_END) for each in findings)
+def _has_its_last_event(exchange: Exchange) -> bool:
+    api, payloads = api_named(exchange.request.api), decode_exchange(exchange).payloads
+    if api.end_marker and exchange.body.rstrip().endswith(api.end_marker.encode()):
+        return True
+    return any(as_text(payload.data.get("type")) in api.last_events for payload in payloads)

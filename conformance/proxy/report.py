@@ -1,7 +1,9 @@
 """Saves and judges each exchange apart from the traffic, and tells of each fault once."""
 
+import contextlib
 import datetime
 import queue
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -9,8 +11,25 @@ from pathlib import Path
 
 import httpx
 
+from conformance import __version__
+from conformance.core.errors import InputError
+from conformance.core.text import one_line
+from conformance.engine.collector import sdk_versions
+from conformance.judge.verdict import as_captured
+from conformance.proxy.exchanges import exchange_of
+from conformance.proxy.judging import JudgeProcess
 from conformance.proxy.traffic import Copy
 from conformance.records.results import Finding, Result, Run, Target
+from conformance.records.terms import Level, Mode, Outcome
+from conformance.results.store import (
+    EXCHANGES_FOLDER,
+    RESULTS_FILE,
+    RunningResults,
+    check_report_folder,
+    load_run,
+    save_recording,
+)
+from conformance.results.text import describe_finding
 from conformance.wire.client import Limits
 
 FAMILY = "proxy"
@@ -27,11 +46,15 @@ class ProxyReport:
         self.outcomes: Counter[Outcome] = Counter()
         self.faults: Counter[str] = Counter()
         self._told: set[str] = set()
-        self._results, self._count = _open_results(folder, Target(mode=Mode.ANY_MODEL, name=url.host, url=base_url))
+        self._results, self._count = _open_results(
+            folder, Target(mode=Mode.ANY_MODEL, name=url.host, url=base_url)
+        )
         self._copies: queue.SimpleQueue[Copy | None] = queue.SimpleQueue()
         self._saved: queue.SimpleQueue[tuple[str, str] | None] = queue.SimpleQueue()
         self._judge = JudgeProcess()
-        self._threads = [threading.Thread(target=work, daemon=True) for work in (self._save_all, self._judge_all)]
+        self._threads = [
+            threading.Thread(target=work, daemon=True) for work in (self._save_all, self._judge_all)
+        ]
         for thread in self._threads:
             thread.start()
 
@@ -60,7 +83,9 @@ class ProxyReport:
             try:
                 result = self._judge.judge(self._folder / record)
             except Exception as error:
-                result = Result(id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}")
+                result = Result(
+                    id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}"
+                )
             self.outcomes[result.outcome] += 1
             try:
                 self._results.add(result.model_copy(update={"record": record}))
@@ -93,7 +118,9 @@ def _open_results(folder: Path, target: Target) -> tuple[RunningResults, int]:
     if any(result.family != FAMILY for result in earlier):
         raise InputError(f"{folder} holds the report of a run; choose another folder")
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-    empty = Run(target=target, started=now, suite_version=__version__, sdk_versions=sdk_versions(), results=[])
+    empty = Run(
+        target=target, started=now, suite_version=__version__, sdk_versions=sdk_versions(), results=[]
+    )
     numbers = (re.search(r"\d+", path.stem) for path in (folder / EXCHANGES_FOLDER).rglob("*.json"))
     return RunningResults(folder, empty, earlier), max((int(each[0]) for each in numbers if each), default=0)
 

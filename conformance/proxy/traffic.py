@@ -8,7 +8,10 @@ from dataclasses import dataclass, field, replace
 
 import httpx
 
+from conformance.apis import api_at
+from conformance.records.exchange import Ending
 from conformance.relay.app import Headers, Incoming, Outgoing
+from conformance.relay.forward import Forwarder, end_to_end
 from conformance.wire.client import MAX_ARRIVALS, Limits, root_cause
 
 

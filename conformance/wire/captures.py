@@ -3,7 +3,7 @@
 import base64
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import parse_qsl
 
 from conformance.core.errors import InputError
@@ -83,7 +83,12 @@ def read_har(document: Json, paths: Sequence[str]) -> list[Capture]:
         kind = as_text(content.get("mimeType")) or None
         captures.append(
             Capture(
-                as_int(response.get("status")), kind, keys.blank(body), url.rstrip("/"), keys.blank_text(sent), replayable(headers)
+                as_int(response.get("status")),
+                kind,
+                keys.blank(body),
+                url.rstrip("/"),
+                keys.blank_text(sent),
+                replayable(headers),
             )
         )
     return captures

@@ -22,6 +22,8 @@ __all__ = ["MessagesApi", "field_rules", "lifecycle_rules", "turn_rules"]
 class MessagesApi(Api):
     name = "messages"
     path = "/messages"
+    last_events = ("message_stop",)
+    essential_fields = ("content", "input", "input_schema", "tool_use_id", "source", "data", "media_type", "signature", "budget_tokens", "schema")
     limit_fields = ("max_tokens",)
     # Not part of this API, but gateways append it and clients skip it.
     end_marker = "[DONE]"

@@ -28,6 +28,8 @@ class ResponsesApi(Api):
     # Not part of this API, but gateways append it and the SDK stops there.
     end_marker = DONE
     has_stop_sequences = False
+    last_events = ("response.completed", "response.incomplete", "response.failed")
+    essential_fields = ("content", "arguments", "call_id", "input", "output", "summary", "image_url", "schema")
     history_field = "input"
     settings = request.SETTINGS
     side_requests = SIDE_REQUESTS
