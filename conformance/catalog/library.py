@@ -1,12 +1,17 @@
 """The toolsets and client shapes that cases name, and how a client offers an MCP server."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from conformance.catalog.checks import check_shape
 from conformance.catalog.padding import pad_passage, pad_tool
+from conformance.catalog.tool_lists import read_tool_list
+from conformance.core.errors import InputError
+from conformance.core.files import read_text
+from conformance.core.jsonvalues import NotJson, as_dict, parse_json
 from conformance.core.paths import CASES
-from conformance.core.yamlfile import load_yaml
+from conformance.core.yamlfile import Document, load_yaml
 from conformance.records.tools import ClientShape, Tool, Toolset
 
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -28,8 +33,7 @@ class Library:
 
     def __init__(self, folder: Path) -> None:
         self._files = {
-            kind: [*_files_in(folder / kind), *_files_in(CASES / kind)]
-            for kind in ("toolsets", "clients")
+            kind: [*_files_in(folder / kind), *_files_in(CASES / kind)] for kind in ("toolsets", "clients")
         }
         self._toolsets: dict[Path, Toolset] = {}
         self._shapes: dict[str, ClientShape] = {}

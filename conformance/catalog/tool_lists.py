@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_text
+from conformance.records.tools import Tool
+
 _SCHEMA_KEYS = ("parameters", "inputSchema", "input_schema")
 
 
@@ -22,11 +25,21 @@ def read_tool(entry: Json) -> Tool:
     if not name and kind != "function":
         return Tool(type="hosted", name=kind)
     if kind == "namespace":
-        return Tool(type="namespace", name=name, description=description, tools=[*map(read_tool, as_dicts(entry.get("tools")))])
+        return Tool(
+            type="namespace",
+            name=name,
+            description=description,
+            tools=[*map(read_tool, as_dicts(entry.get("tools")))],
+        )
     schemas = (inner.get(key) for key in _SCHEMA_KEYS)
     schema = next((each for each in schemas if isinstance(each, dict)), None)
     if kind == "custom" and schema is None:
         extra = {key: entry[key] for key in entry.keys() & {"format"}}
         return Tool(type="custom", name=name, description=description, extra=extra)
     strict = inner.get("strict")
-    return Tool(name=name, description=description, parameters=schema, strict=strict if isinstance(strict, bool) else None)
+    return Tool(
+        name=name,
+        description=description,
+        parameters=schema,
+        strict=strict if isinstance(strict, bool) else None,
+    )

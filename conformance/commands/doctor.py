@@ -9,26 +9,66 @@ from typing import Any
 
 import click
 
-from conformance.core.errors import InputError
+from conformance.apis import APIS
+from conformance.catalog.conversation import OUTPUT_CAP
+from conformance.catalog.library import Library
+from conformance.core.errors import ExitCode, InputError
+from conformance.core.paths import CASES
+from conformance.core.signals import stopping_on_signals
+from conformance.core.text import counted, one_line, say
 from conformance.doctor.diagnosis import Doctor
 from conformance.doctor.edits import QUESTION
+from conformance.doctor.first_contact import first_answer
 from conformance.doctor.inputs import Given, GivenRequest, read_input
 from conformance.doctor.mcp_config import McpConfig
 from conformance.doctor.replay import Replayer
 from conformance.doctor.write_up import write_up
+from conformance.engine.access import Access
+from conformance.options import RunOptions
+from conformance.protocol.api import Api
+from conformance.protocol.prompt import Prompt, TextMessage
+from conformance.terminal.doctor import diagnosis_lines
+from conformance.terminal.flags import ACCESS, run_options
 
 
 @click.command("doctor")
 @click.argument("url")
 @click.argument("file", type=Path)
 @click.option("--json", "as_json", is_flag=True, help="print the diagnosis as JSON")
-@click.option("-o", "--output", type=Path, default="conformance-doctor", metavar="DIR", help="where to write each fault's files (default: conformance-doctor)")
-@click.option("--request", "number", type=click.IntRange(1), metavar="N", help="which request of several (default: the last that failed)")
-@click.option("--api", "api_name", type=click.Choice([str(name) for name in APIS], case_sensitive=False), help="where the file leaves it open")
-@click.option("--start-servers", is_flag=True, help="start the servers of an MCP configuration without asking")
+@click.option(
+    "-o",
+    "--output",
+    type=Path,
+    default="conformance-doctor",
+    metavar="DIR",
+    help="where to write each fault's files (default: conformance-doctor)",
+)
+@click.option(
+    "--request",
+    "number",
+    type=click.IntRange(1),
+    metavar="N",
+    help="which request of several (default: the last that failed)",
+)
+@click.option(
+    "--api",
+    "api_name",
+    type=click.Choice([str(name) for name in APIS], case_sensitive=False),
+    help="where the file leaves it open",
+)
+@click.option(
+    "--start-servers", is_flag=True, help="start the servers of an MCP configuration without asking"
+)
 @run_options(*ACCESS)
 def command(
-    url: str, file: Path, as_json: bool, output: Path, number: int | None, api_name: str | None, start_servers: bool, **flags: Any
+    url: str,
+    file: Path,
+    as_json: bool,
+    output: Path,
+    number: int | None,
+    api_name: str | None,
+    start_servers: bool,
+    **flags: Any,
 ) -> None:
     """Find what in FILE makes the server at URL fail. Exits with 1 if it found a fault.
 
@@ -52,7 +92,12 @@ def command(
         for index, fault in enumerate(diagnosis.faults, 1)
     ]
     if as_json:
-        about = {"format": 1, "api": request.api.name, "requests": replayer.requests, "tokens": replayer.tokens}
+        about = {
+            "format": 1,
+            "api": request.api.name,
+            "requests": replayer.requests,
+            "tokens": replayer.tokens,
+        }
         click.echo(json.dumps(about | vars(diagnosis) | {"faults": [*map(dataclasses.asdict, faults)]}))
     else:
         for line in diagnosis_lines(diagnosis, faults):
@@ -63,7 +108,9 @@ def command(
     raise SystemExit(ExitCode.OK if diagnosis.served else ExitCode.COULD_NOT_JUDGE)
 
 
-def _as_request(given: Given, api: Api | None, start_servers: bool, note: Callable[[str], None]) -> GivenRequest:
+def _as_request(
+    given: Given, api: Api | None, start_servers: bool, note: Callable[[str], None]
+) -> GivenRequest:
     if isinstance(given, GivenRequest):
         return given
     if isinstance(given, McpConfig):
@@ -99,7 +146,9 @@ def _ask_to_start(config: McpConfig, agreed: bool) -> None:
 def _why_it_may_not_show(request: GivenRequest) -> list[str]:
     notes = []
     if request.saved_faults:
-        notes.append(f"The saved answer showed {', '.join(request.saved_faults)}. That failure did not repeat.")
+        notes.append(
+            f"The saved answer showed {', '.join(request.saved_faults)}. That failure did not repeat."
+        )
     if (asked := request.api.read_constraints(request.body).max_tokens or 0) > OUTPUT_CAP:
         notes.append(
             f"The output limit was lowered from {asked:,} to {OUTPUT_CAP:,} tokens. "

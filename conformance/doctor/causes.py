@@ -1,8 +1,10 @@
 """From a shrunk request to its cause in plain words, and to the user's request with that cause taken out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
+from conformance.catalog.tool_lists import read_tool
+from conformance.core.jsonvalues import Json, as_dict, as_int, show
 from conformance.doctor.edits import Edited, Location, is_a_name
 from conformance.doctor.privacy import masked, private_texts, stand_in
 from conformance.doctor.shrink import Shrinker
@@ -40,13 +42,20 @@ def mended(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
         return request.without(request.children(at)[part.accepted :])
     if at in shrinker.lengths:
         texts = private_texts(request)
-        return request.replacing({each: text[: part.accepted] for each, text in texts if len(text) >= len(part.value)})
+        return request.replacing(
+            {each: text[: part.accepted] for each, text in texts if len(text) >= len(part.value)}
+        )
     if at in shrinker.texts:
         texts = private_texts(request)
-        return request.replacing({each: stand_in(each, text) for each, text in texts if shrinker.texts[at] in text})
+        return request.replacing(
+            {each: stand_in(each, text) for each, text in texts if shrinker.texts[at] in text}
+        )
     if isinstance(at[-1], int) or is_a_name(at):
         return request.without(next(group for group in request.groups(at[:-1]) if at in group))
-    alike = [at, *(each for each in request.descendants(at[:1]) if each[-1] == at[-1] and not is_a_name(each))]
+    alike = [
+        at,
+        *(each for each in request.descendants(at[:1]) if each[-1] == at[-1] and not is_a_name(each)),
+    ]
     if part.accepted is not None:
         too_high = (each for each in alike if (as_int(request.original_at(each)) or 0) > part.accepted)
         return request.replacing(dict.fromkeys(too_high, part.accepted))
@@ -62,7 +71,9 @@ def changed_tools(request: Edited) -> dict[Location, str]:
 def without_private_text(shrinker: Shrinker) -> Json:
     smallest = shrinker.smallest
     texts = {at: text for at, text in private_texts(smallest) if text != stand_in(at, text)}
-    return smallest.replacing({at: masked(text) for at, text in texts.items() if at not in shrinker.lengths}).body()
+    return smallest.replacing(
+        {at: masked(text) for at, text in texts.items() if at not in shrinker.lengths}
+    ).body()
 
 
 def _part(shrinker: Shrinker, at: Location) -> Part:
@@ -92,14 +103,27 @@ def _part(shrinker: Shrinker, at: Location) -> Part:
         what, public_what = (f"the text {show(each)} in {subject}" for each in (value, public))
         remedy = "leave that text out; if it is in the history, start a new conversation"
     else:
-        what, public_what = (f"`{field}: {show(each)}`" if field else f"`{show(each)}`" for each in (value, public))
+        what, public_what = (
+            f"`{field}: {show(each)}`" if field else f"`{show(each)}`" for each in (value, public)
+        )
         remedy = f"leave {subject if field else place[-1]} out of the request"
     words, public_words = (", ".join([*place, each]) for each in (what, public_what))
-    return Part(at, tool and tool[1], ".".join(names) or None, value, bound and bound.accepted, words, public_words, remedy)
+    return Part(
+        at,
+        tool and tool[1],
+        ".".join(names) or None,
+        value,
+        bound.accepted if bound else None,
+        words,
+        public_words,
+        remedy,
+    )
 
 
 def written(location: Location) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).removeprefix(".")
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).removeprefix(
+        "."
+    )
 
 
 def _tool_at(request: Edited, location: Location) -> tuple[Location, str] | None:

@@ -4,6 +4,9 @@ import codecs
 import re
 from dataclasses import dataclass
 
+from conformance.core.errors import InputError
+from conformance.core.jsonvalues import join_text
+
 _START = re.compile(r"\A(?:\s*#[^\n]*\n)*\s*(?:[$>] +)?curl(?:\.exe)?(?=\s)", re.I)
 _HEREDOC = re.compile(r"<<-?\s*['\"]?(\w+)['\"]?[^\n]*\n(.*?)\n\s*\1[ \t]*$", re.S | re.M)
 _PIECE = re.compile(

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
+from conformance.core.jsonvalues import Json
+from conformance.core.validation import Location
 from conformance.doctor.causes import Part, changed_tools, mended, needed_parts, without_private_text
 from conformance.doctor.edits import Edited
+from conformance.doctor.flaws import broken_links, invalid_schemas
 from conformance.doctor.replay import Answer, CannotGoOn, Failure, Replayer
 from conformance.doctor.shrink import Shrinker
 
@@ -105,8 +109,10 @@ class Doctor:
             return None
         self._progress(f"{failure.key}: looking for the cause")
         if failure in self._replayer.failures(limited):
-            limits = {(name,): limited[name] for name in self._api.limit_fields if name in limited}
-            shrinker.smallest = request.replacing(limits) if limited.keys() == body.keys() else request
+            limits: dict[Location, Any] = {
+                (name,): limited[name] for name in self._api.limit_fields if name in limited
+            }
+            shrinker.smallest = request.replacing(limits)
         try:
             shrinker.run()
         finally:
@@ -119,7 +125,10 @@ class Doctor:
             return None
         fault.parts, fault.is_shrunk = needed_parts(shrinker), True
         if is_refusal:
-            fault.flaws = [*sorted(broken_links(self._api, fault.smallest)), *invalid_schemas(self._api, fault.smallest)]
+            fault.flaws = [
+                *sorted(broken_links(self._api, fault.smallest)),
+                *invalid_schemas(self._api, fault.smallest),
+            ]
         return mended(request, shrinker, fault.parts[0]) if fault.parts else None
 
     def _try_without_tools(self, request: Edited) -> None:

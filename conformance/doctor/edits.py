@@ -1,11 +1,13 @@
 """A request with parts removed or replaced. A part keeps the location that it has in the user's request."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from conformance.core.jsonvalues import as_dict
-import copy
+from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_list
+from conformance.protocol.api import Api
+from conformance.protocol.content import Entry
 
 Location = tuple[str | int, ...]
 QUESTION = "Say hello."
@@ -30,9 +32,15 @@ class Edited:
     def body(self) -> Json:
         body: Json = self.value_at(())
         history = body.get(self.api.history_field)
-        if isinstance(history, list) and self._has_a_question(self.original) and not self._has_a_question(body):
+        if (
+            isinstance(history, list)
+            and self._has_a_question(self.original)
+            and not self._has_a_question(body)
+        ):
             # Most templates raise an error without one, which would be another failure.
-            opening = next((i for i, entry in enumerate(history) if self._roles(entry) != {"system"}), len(history))
+            opening = next(
+                (i for i, entry in enumerate(history) if self._roles(entry) != {"system"}), len(history)
+            )
             history[opening:opening] = self.plain_history()
         return body
 
@@ -86,11 +94,17 @@ class Edited:
         if location in self.replaced:
             return copy.deepcopy(self.replaced[location])
         if isinstance(value, list):
-            steps = ((index, each) for index, each in enumerate(value) if (*location, index) not in self.removed)
+            steps = (
+                (index, each) for index, each in enumerate(value) if (*location, index) not in self.removed
+            )
             return [self._edit(each, (*location, index)) for index, each in steps]
         if not isinstance(value, dict):
             return value
-        kept = {key: self._edit(each, (*location, key)) for key, each in value.items() if (*location, key) not in self.removed}
+        kept = {
+            key: self._edit(each, (*location, key))
+            for key, each in value.items()
+            if (*location, key) not in self.removed
+        }
         if isinstance(kept.get("required"), list):
             gone = list(as_dict(value.get("properties")).keys() - as_dict(kept.get("properties")).keys())
             kept["required"] = [name for name in kept["required"] if name not in gone]

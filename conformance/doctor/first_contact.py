@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from conformance.core.errors import EndpointError
+from conformance.core.jsonvalues import Json, show
 from conformance.doctor.replay import Answer, CannotGoOn, Replayer
+from conformance.engine.handshake import NO_SUCH_ROUTE
 
 
 def first_answer(
@@ -25,7 +27,9 @@ def first_answer(
                 note(f"{unknown.capitalize()[0]}{unknown[1:]}its only one, {show(body['model'])}, was used.")
                 return body, _send(replayer, body)
             if answer.response.status == 404:
-                raise EndpointError(f"the server says {show(answer.response.error_text)}; choose a model with --model")
+                raise EndpointError(
+                    f"the server says {show(answer.response.error_text)}; choose a model with --model"
+                )
         if answer.response.status not in NO_SUCH_ROUTE:
             return body, answer
     raise EndpointError(
@@ -37,13 +41,21 @@ def _send(replayer: Replayer, body: Json) -> Answer:
     try:
         return replayer.send(body)
     except CannotGoOn as stop:
-        hint = "; a key in the file is never sent, so name one with --api-key-env" if "access was" in str(stop) else ""
+        hint = (
+            "; a key in the file is never sent, so name one with --api-key-env"
+            if "access was" in str(stop)
+            else ""
+        )
         raise EndpointError(f"{replayer.base}: {stop}{hint}") from None
 
 
 def _is_about_the_model(answer: Answer, model: str) -> bool:
     said = answer.response.error_text
-    return not answer.response.ok and "model" in said.lower() and (model in said or answer.response.status == 404)
+    return (
+        not answer.response.ok
+        and "model" in said.lower()
+        and (model in said or answer.response.status == 404)
+    )
 
 
 def _only_one(listed: Sequence[str], why: str, may_choose: bool = True) -> str:

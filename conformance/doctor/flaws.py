@@ -6,7 +6,8 @@ from typing import Any
 
 import jsonschema
 
-from conformance.core.jsonvalues import compact
+from conformance.core.jsonvalues import Json, as_dict, as_list, compact, show
+from conformance.protocol.api import Api
 
 _LOCAL_REFERENCE = re.compile(r'"\$ref":"#/(\$defs|definitions)/([^"/~%\\]+)"')
 
@@ -14,7 +15,9 @@ _LOCAL_REFERENCE = re.compile(r'"\$ref":"#/(\$defs|definitions)/([^"/~%\\]+)"')
 def broken_links(api: Api, body: Json) -> set[str]:
     """Parts that name another part which is not there."""
     content = api.read_request(body)
-    calls, results = ({each.call_id for each in content.history if each.role == role} for role in ("call", "result"))
+    calls, results = (
+        {each.call_id for each in content.history if each.role == role} for role in ("call", "result")
+    )
     flaws = {f"the call {show(each)} has no result" for each in calls - results}
     flaws |= {f"the result {show(each)} belongs to no call" for each in results - calls}
     for tool in content.tools:

@@ -1,5 +1,6 @@
 """Tells what kind of file a user has, and reads the request or the tools in it."""
 
+import contextlib
 import json
 import re
 from collections.abc import Sequence
@@ -10,10 +11,22 @@ from urllib.parse import parse_qsl
 
 import json5
 
+from conformance.apis import APIS, api_at
+from conformance.catalog.tool_lists import read_tool_list
 from conformance.core.errors import InputError
-from conformance.core.jsonvalues import compact
+from conformance.core.files import MIB, read_text, read_toml
+from conformance.core.jsonvalues import Json, NotJson, as_dict, as_text, compact, parse_json, parse_object
+from conformance.core.text import counted
+from conformance.doctor.curl import is_curl_command, read_curl_command
 from conformance.doctor.mcp_config import McpConfig, read_mcp_config
-from conformance.records.exchange import Request
+from conformance.judge.verdict import as_captured, judge
+from conformance.protocol.api import Api
+from conformance.protocol.response import read_frames
+from conformance.records.exchange import Exchange, Request
+from conformance.records.recording import CaseRecording
+from conformance.records.tools import Tool
+from conformance.results.store import RESULTS_FILE, load_recording, load_run, parse_saved
+from conformance.wire.captures import read_har, replayable, secrets_among
 
 MAX_INPUT = 256 * MIB
 MAX_REQUEST = 16 * MIB
@@ -120,7 +133,9 @@ def _from_har(document: Json) -> tuple[_Saved, ...]:
             exchange = Exchange(request=request, status=capture.status, headers=headers, body=capture.body)
             was_answered = capture.status and (capture.body or capture.status >= 400)
             musts = judge(as_captured("", exchange)).musts if was_answered else []
-            saved.append(_Saved(api, capture.request_body, capture.request_headers, [each.key for each in musts]))
+            saved.append(
+                _Saved(api, capture.request_body, capture.request_headers, [each.key for each in musts])
+            )
     if not saved:
         raise InputError(f"a HAR file with no request to {' or '.join(api.path for api in APIS.values())}")
     return tuple(saved)

@@ -4,6 +4,11 @@ import os
 import re
 import shlex
 from dataclasses import dataclass, field
+from pathlib import Path
+
+from conformance.core.errors import InputError
+from conformance.core.jsonvalues import Json, as_dict, as_list, as_text, show
+from conformance.core.text import one_line
 
 MAX_SERVERS = 100
 # ${NAME} and ${NAME:-default} in Claude Code, {env:NAME} in opencode.
@@ -25,7 +30,9 @@ class McpServer:
     def shown(self) -> str:
         """For the user to agree to: the command, without what looks like a secret."""
         words = [
-            "..." if before.startswith("-") and "=" not in before and _ABOUT_A_SECRET.search(before) else _masked(word)
+            "..."
+            if before.startswith("-") and "=" not in before and _ABOUT_A_SECRET.search(before)
+            else _masked(word)
             for before, word in zip(["", *self.command], self.command, strict=False)
         ]
         return one_line(" ".join([*(f"{name}=..." for name in self.env), shlex.join(words)]))
@@ -40,7 +47,7 @@ class McpConfig:
 
 def read_mcp_config(data: Json) -> McpConfig | None:
     """None if `data` is no such configuration."""
-    here = as_dict(as_dict(data.get("projects")).get(os.getcwd()))
+    here = as_dict(as_dict(data.get("projects")).get(str(Path.cwd())))
     by_shape = {
         "codex-0.177": as_dict(data.get("mcp_servers")),
         "opencode": as_dict(data.get("mcp")),

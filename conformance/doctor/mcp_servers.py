@@ -1,15 +1,21 @@
 """Starts the MCP servers of a configuration, and asks each for its tools. It never calls one."""
 
 import asyncio
+import logging
 import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.types import PaginatedRequestParams
 
+from conformance.catalog.library import as_offered
+from conformance.catalog.tool_lists import read_tool
 from conformance.doctor.mcp_config import McpConfig, McpServer, expanded
+from conformance.records.tools import ClientShape, Tool
+from conformance.wire.client import run_blocking
 
 # `npx` and `uvx` may have to download the server first.
 START_SECONDS = 90
@@ -23,7 +29,9 @@ def tools_of(config: McpConfig, shape: ClientShape | None, note: Callable[[str],
     tools = []
     for server in config.servers:
         if not server.command:
-            note(f"The MCP server {server.name} is remote, and was left out: only the URL that you gave is contacted.")
+            note(
+                f"The MCP server {server.name} is remote, and was left out: only the URL that you gave is contacted."
+            )
             continue
         try:
             listed = run_blocking(_list_tools(server))
@@ -42,8 +50,12 @@ async def _list_tools(server: McpServer) -> list[Tool]:
     env = {name: expanded(value) for name, value in server.env.items()}
     parameters = StdioServerParameters(command=program, args=arguments, env=env, cwd=server.cwd)
     tools, cursor = [], None
-    with open(os.devnull, "w") as nowhere:
-        async with stdio_client(parameters, nowhere) as streams, ClientSession(*streams) as client, asyncio.timeout(START_SECONDS):
+    with Path(os.devnull).open("w") as nowhere:
+        async with (
+            stdio_client(parameters, nowhere) as streams,
+            ClientSession(*streams) as client,
+            asyncio.timeout(START_SECONDS),
+        ):
             await client.initialize()
             for _ in range(MAX_PAGES):
                 page = await client.list_tools(params=PaginatedRequestParams(cursor=cursor))

@@ -3,11 +3,25 @@
 import re
 from collections.abc import Iterator
 
+from conformance.core.jsonvalues import parse_object
 from conformance.doctor.edits import QUESTION, Edited, Location, is_a_name
+from conformance.protocol.api import Api
 
 # Names, and words of the API or of JSON Schema. Another value would make another request.
 _NOT_TEXT = {
-    *("type", "role", "name", "namespace", "model", "status", "detail", "media_type", "syntax", "phase", "ttl"),
+    *(
+        "type",
+        "role",
+        "name",
+        "namespace",
+        "model",
+        "status",
+        "detail",
+        "media_type",
+        "syntax",
+        "phase",
+        "ttl",
+    ),
     *("format", "pattern", "$ref", "$schema", "required"),
 }
 _ABOUT_THE_USER = re.compile(r"user|meta|key|identifier|instructions|system|prompt|stop|header")
@@ -37,7 +51,9 @@ def stand_in(location: Location, text: str) -> str:
 
 def masked(text: str) -> str:
     """Its length and its punctuation are left, and the escapes of JSON."""
-    return re.sub(r"(\\u[0-9a-fA-F]{4}|\\.)|(\d)|[^\W\d]", lambda found: found[1] or ("1" if found[2] else "x"), text)
+    return re.sub(
+        r"(\\u[0-9a-fA-F]{4}|\\.)|(\d)|[^\W\d]", lambda found: found[1] or ("1" if found[2] else "x"), text
+    )
 
 
 def _field(location: Location) -> str:

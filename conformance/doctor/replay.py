@@ -1,12 +1,21 @@
 """Sends a request and its variations to the one server, within the budget, and says how each fails."""
 
 import hashlib
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from conformance.core.jsonvalues import compact
+from conformance.apis import decode_exchange
+from conformance.core.jsonvalues import Json, compact
+from conformance.engine.access import Access
+from conformance.engine.executor import CHARACTERS_A_TOKEN, tokens_spent
+from conformance.engine.handshake import ask_for_models, models_in
+from conformance.judge.verdict import as_captured, judge
+from conformance.protocol.api import Api
+from conformance.protocol.error_classes import gist_of
+from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Request
 from conformance.records.results import Finding, Result
+from conformance.records.terms import Outcome
+from conformance.wire.client import send_once
 
 MAX_REQUESTS = 200
 
@@ -62,7 +71,9 @@ class Replayer:
             raise CannotGoOn(f"it has sent its limit of {MAX_REQUESTS} requests")
         most = len(request.body) // CHARACTERS_A_TOKEN + (self.api.read_constraints(body).max_tokens or 0)
         if self._budget is not None and self.tokens + most > self._budget:
-            raise CannotGoOn(f"the next request could go over the budget of {self._budget:,} tokens (--budget)")
+            raise CannotGoOn(
+                f"the next request could go over the budget of {self._budget:,} tokens (--budget)"
+            )
         self.requests += 1
         exchange = send_once(self._access.endpoint(self.base, self.api.name), request)
         response, result = decode_exchange(exchange), judge(as_captured("doctor", exchange))
@@ -72,7 +83,9 @@ class Replayer:
         says = "" if response.served else response.error_text
         failures = [
             Failure(finding.key, response.status, gist_of(response) if says else "", finding, says)
-            for finding in sorted(result.musts, key=lambda each: not each.rule.startswith(("http.", "error.")))
+            for finding in sorted(
+                result.musts, key=lambda each: not each.rule.startswith(("http.", "error."))
+            )
         ]
         self._failures[_digest(body)] = failures
         return Answer(failures, result, response)

@@ -4,7 +4,9 @@ import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from conformance.doctor.edits import QUESTION, Edited, Location
+from conformance.core.jsonvalues import Json, as_int, parse_object
+from conformance.doctor.edits import QUESTION, Edited, Location, is_a_name
+from conformance.doctor.flaws import broken_links
 from conformance.doctor.privacy import masked, private_texts, stand_in
 
 # If more parts than this are needed together, the failure is taken to be about size.
@@ -78,7 +80,9 @@ class Shrinker:
                     return kept
                 # A few fields that only make sense together.
                 return [*reversed(kept), *(group for group in groups if not self._try(without([group])))]
-            count = 1 + bisect.bisect(range(1, len(groups)), False, key=lambda n: self._try(without(groups[n:])))
+            count = 1 + bisect.bisect(
+                range(1, len(groups)), False, key=lambda n: self._try(without(groups[n:]))
+            )
             kept.append(groups[count - 1])
             groups = groups[: count - 1]
         return kept[::-1]
@@ -88,7 +92,9 @@ class Shrinker:
         self._replace_some([location for location, text in texts.items() if text != QUESTION], texts)
 
     def _replace_some(self, locations: list[Location], texts: dict[Location, str]) -> None:
-        if not locations or self._try(self.smallest.replacing({at: stand_in(at, texts[at]) for at in locations})):
+        if not locations or self._try(
+            self.smallest.replacing({at: stand_in(at, texts[at]) for at in locations})
+        ):
             return
         if self.counts and self._try(self.smallest.replacing({at: masked(texts[at]) for at in locations})):
             return

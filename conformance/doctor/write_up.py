@@ -4,11 +4,22 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.core.jsonvalues import compact
-from conformance.doctor.diagnosis import Diagnosis, Fault
+from conformance import __version__
+from conformance.catalog.write import case_yaml
+from conformance.core.files import write_atomically
+from conformance.core.jsonvalues import Json
+from conformance.doctor.causes import written
+from conformance.doctor.diagnosis import Fault
+from conformance.doctor.edits import QUESTION
 from conformance.doctor.replay import Replayer
+from conformance.profiles import labels
+from conformance.protocol.api import Api
 from conformance.records.results import Result, Target
+from conformance.records.terms import Mode, Outcome
+from conformance.results.advice import advice_on
 from conformance.results.markdown import block, code, inline
+from conformance.results.text import curl_line, fits_a_command_line
+from conformance.rules import RULES
 
 PUBLIC_URL = "http://localhost:8080/v1"
 
@@ -33,7 +44,9 @@ class WriteUp:
     files: dict[str, str]
 
 
-def write_up(fault: Fault, replayer: Replayer, folder: Path, number: int, key_variable: str | None) -> WriteUp:
+def write_up(
+    fault: Fault, replayer: Replayer, folder: Path, number: int, key_variable: str | None
+) -> WriteUp:
     """Also writes its files. The case has a folder of its own, which `--cases` can take."""
     finding, request = fault.failure.finding, replayer.request_for(fault.smallest)
     files = {
@@ -41,11 +54,21 @@ def write_up(fault: Fault, replayer: Replayer, folder: Path, number: int, key_va
         "bug_report": folder / f"bug-report-{number}.md",
         "case": folder / "cases" / "doctor" / f"fault-{number}.yaml",
     }
-    texts = {"request": request.body + "\n", "bug_report": _bug_report(fault, replayer), "case": _case(fault, replayer.api)}
+    texts = {
+        "request": request.body + "\n",
+        "bug_report": _bug_report(fault, replayer),
+        "case": _case(fault, replayer.api),
+    }
     for kind, path in files.items():
         write_atomically(path, texts[kind])
     parts = [
-        {"path": written(part.location), "tool": part.tool, "property": part.property, "value": part.value, "accepted": part.accepted}
+        {
+            "path": written(part.location),
+            "tool": part.tool,
+            "property": part.property,
+            "value": part.value,
+            "accepted": part.accepted,
+        }
         for part in fault.parts
     ]
     return WriteUp(
@@ -59,7 +82,9 @@ def write_up(fault: Fault, replayer: Replayer, folder: Path, number: int, key_va
         parts=parts,
         advice=_advice(fault),
         request=fault.smallest,
-        curl=curl_line(request, None if fits_a_command_line(request.body) else files["request"], key_variable),
+        curl=curl_line(
+            request, None if fits_a_command_line(request.body) else files["request"], key_variable
+        ),
         bug_report=texts["bug_report"],
         case=texts["case"],
         files={kind: str(path) for kind, path in files.items()},
@@ -77,14 +102,22 @@ def _cause(fault: Fault, public: bool) -> str:
     if not fault.parts:
         return "Nothing in your request causes it: the plainest request fails in the same way."
     words = "; together with ".join(part.public_words if public else part.words for part in fault.parts)
-    return f"The cause: {words}." + "".join(f" The request itself is at fault: {flaw}." for flaw in fault.flaws)
+    return f"The cause: {words}." + "".join(
+        f" The request itself is at fault: {flaw}." for flaw in fault.flaws
+    )
 
 
 def _advice(fault: Fault) -> list[str]:
     if not fault.repeats:
-        return ["look in the server's log; with a real model, the failure may depend on what it happens to write"]
+        return [
+            "look in the server's log; with a real model, the failure may depend on what it happens to write"
+        ]
     advice = [part.remedy for part in fault.parts[:1]]
-    advice += [f"switch off the tool `{part.tool}`, or the MCP server that has it" for part in fault.parts[:1] if part.tool]
+    advice += [
+        f"switch off the tool `{part.tool}`, or the MCP server that has it"
+        for part in fault.parts[:1]
+        if part.tool
+    ]
     result = Result(id="doctor", outcome=Outcome.FAIL)
     general = advice_on(result, fault.failure.finding, Target(mode=Mode.ANY_MODEL))
     return advice + [each for each in general if not (advice and each.startswith("`conformance explain"))]
@@ -101,13 +134,15 @@ def _bug_report(fault: Fault, replayer: Replayer) -> str:
         "**Request**",
         block(curl_line(request), "sh"),
         f"**What happens:** {seen}" + (f", with {code(failure.gist)}." if failure.gist else "."),
-        f"**What is expected** ({code(failure.finding.rule)}): {inline(RULES[failure.finding.rule].why)}",
+        f"**What is expected** ({code(failure.finding.rule)}): {inline(RULES[failure.finding.rule].summary)}",
         block(_cause(fault, public=True).replace("your request", "the request"), "text"),
     ]
     if failure.finding.breaks:
         lines.append(f"**It breaks:** {labels(failure.finding.breaks)}")
     if fault.public != fault.smallest:
-        lines.append("Private text is masked above. The failure may need it, so this very request may not fail.")
+        lines.append(
+            "Private text is masked above. The failure may need it, so this very request may not fail."
+        )
     lines.append(f"Found with llm-conformance {__version__}. Server, version and model: (please fill in)")
     return "\n\n".join(lines) + "\n"
 

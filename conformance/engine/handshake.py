@@ -72,11 +72,15 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
 
 
 def ask_for_models(endpoint: Endpoint, api: str) -> DecodedResponse:
-    return decode_exchange(send_once(endpoint, Request(api=api, url=f"{endpoint.url}/models", body="", method="GET")))
+    return decode_exchange(
+        send_once(endpoint, Request(api=api, url=f"{endpoint.url}/models", body="", method="GET"))
+    )
 
 
 def models_in(listing: DecodedResponse) -> list[str]:
-    entries = [entry for payload in listing.payloads if listing.ok for entry in as_dicts(payload.data.get("data"))]
+    entries = [
+        entry for payload in listing.payloads if listing.ok for entry in as_dicts(payload.data.get("data"))
+    ]
     return [name for entry in entries if (name := as_text(entry.get("id")))]
 
 

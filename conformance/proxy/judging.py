@@ -9,11 +9,11 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from conformance.apis import decode_exchange
+from conformance.apis import api_named, decode_exchange
 from conformance.core.files import write_atomically
+from conformance.core.jsonvalues import as_text
 from conformance.judge.verdict import as_captured, judge
-from conformance.protocol.response import DecodedResponse
-from conformance.records.exchange import Ending
+from conformance.records.exchange import Ending, Exchange
 from conformance.records.results import Result
 from conformance.results.store import load_recording
 
@@ -23,11 +23,12 @@ class JudgeProcess:
         self._pool = _new_pool()
 
     def judge(self, saved: Path) -> Result:
+        """A process that has died is replaced, and the exchange is tried once more."""
         try:
             return self._pool.submit(_judge_file, saved).result()
         except BrokenProcessPool:
             self._pool = _new_pool()
-            raise
+            return self._pool.submit(_judge_file, saved).result()
 
     def close(self) -> None:
         self._pool.shutdown()

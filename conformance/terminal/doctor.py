@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from conformance.core.text import counted
 from conformance.doctor.diagnosis import Diagnosis
 from conformance.doctor.write_up import WriteUp
+from conformance.profiles import labels
 
 
 def diagnosis_lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator[str]:

@@ -24,7 +24,16 @@ class ChatApi(Api):
     limit_fields = request.LIMIT_FIELDS
     end_marker = DONE
     sends_end_marker = True
-    essential_fields = ("function", "content", "arguments", "tool_call_id", "image_url", "url", "json_schema", "schema")
+    essential_fields = (
+        "function",
+        "content",
+        "arguments",
+        "tool_call_id",
+        "image_url",
+        "url",
+        "json_schema",
+        "schema",
+    )
     settings = request.SETTINGS
     request_forms = Path(__file__).with_name("request_forms.yaml")
     sdk = Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream))

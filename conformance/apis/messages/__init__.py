@@ -23,7 +23,18 @@ class MessagesApi(Api):
     name = "messages"
     path = "/messages"
     last_events = ("message_stop",)
-    essential_fields = ("content", "input", "input_schema", "tool_use_id", "source", "data", "media_type", "signature", "budget_tokens", "schema")
+    essential_fields = (
+        "content",
+        "input",
+        "input_schema",
+        "tool_use_id",
+        "source",
+        "data",
+        "media_type",
+        "signature",
+        "budget_tokens",
+        "schema",
+    )
     limit_fields = ("max_tokens",)
     # Not part of this API, but gateways append it and clients skip it.
     end_marker = "[DONE]"

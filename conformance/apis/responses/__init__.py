@@ -29,7 +29,16 @@ class ResponsesApi(Api):
     end_marker = DONE
     has_stop_sequences = False
     last_events = ("response.completed", "response.incomplete", "response.failed")
-    essential_fields = ("content", "arguments", "call_id", "input", "output", "summary", "image_url", "schema")
+    essential_fields = (
+        "content",
+        "arguments",
+        "call_id",
+        "input",
+        "output",
+        "summary",
+        "image_url",
+        "schema",
+    )
     history_field = "input"
     settings = request.SETTINGS
     side_requests = SIDE_REQUESTS

@@ -1,0 +1,144 @@
+"""The proxy between a real HTTP client and servers with planted faults."""
+
+import gzip
+import os
+import signal
+import socket
+import threading
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.support import mock
+from tests.support.command import read_report, run
+from tests.support.proxy import proxy
+
+KEY = "sk-live-0123456789abcdef"
+BODY = {"model": "m", "stream": True, "messages": [{"role": "user", "content": "Hello."}]}
+OPENING = mock.SSE_HEAD + mock.chunk({"role": "assistant", "content": "Hel"})
+CLOSING = mock.chunk({}, "stop") + b"data: [DONE]\n\n"
+
+
+def ask(running, **more):
+    return httpx.post(f"{running.url}/chat/completions", json=BODY, **more)
+
+
+def wait_for(running, words):
+    assert any(words in line for line in running.process.stdout)
+
+
+def outcomes(folder):
+    return [each["outcome"] for each in read_report(folder)["results"]]
+
+
+def test_bytes_pass_unchanged_and_as_they_come_and_no_key_is_saved(tmp_path):
+    received, asked, odd = threading.Event(), [], f":  {KEY} \xff\r\n\r\n".encode("latin-1")
+
+    def handle(seen):
+        asked.append(seen)
+        yield OPENING
+        assert received.wait(30)
+        yield odd + CLOSING
+
+    with mock.serve(handle) as origin, proxy(f"{origin}/api/v1/", tmp_path) as running:
+        headers = {"authorization": f"Bearer {KEY}", "x-other": "kept"}
+        with httpx.stream(
+            "POST", f"{running.url}/chat/completions?key={KEY}", json=BODY, headers=headers
+        ) as answer:
+            body = b"".join(received.set() or piece for piece in answer.iter_raw())
+    assert mock.SSE_HEAD + body == OPENING + odd + CLOSING
+    assert (asked[0].path, asked[0].body) == (f"/api/v1/chat/completions?key={KEY}", BODY)
+    assert headers.items() <= asked[0].headers.items()
+    assert "every prompt and answer is saved" in running.output
+    assert KEY not in running.output + "".join(path.read_text() for path in tmp_path.rglob("*.json"))
+
+
+def test_a_fault_is_told_at_once_and_once_and_the_other_commands_read_the_report(tmp_path):
+    late = mock.SSE_HEAD + b'data: {"error": {"message": "bad schema"}}\n\n'
+    with mock.serve(lambda _: late) as origin:
+        with proxy(origin, tmp_path) as running:
+            ask(running)
+            wait_for(running, "[must] error.late")
+            ask(running)
+        assert (running.process.returncode, "[must] error.late" in running.output) == (1, False)
+        assert "error.late" in run("doctor", origin, tmp_path, "-o", tmp_path / "doctor").stdout
+    assert outcomes(tmp_path) == ["fail", "fail"]
+    assert all("error.late" in run(command, tmp_path).stdout for command in ("check", "summary", "report"))
+
+
+def test_a_stall_is_told_while_the_request_goes_on(tmp_path):
+    told = threading.Event()
+
+    def handle(_):
+        yield OPENING
+        told.wait(30)
+        yield CLOSING
+
+    with mock.serve(handle) as origin, proxy(origin, tmp_path, "--stall-timeout=0.3") as running:
+        with httpx.stream("POST", f"{running.url}/chat/completions", json=BODY) as answer:
+            wait_for(running, "http.stall")
+            told.set()
+            assert answer.read().endswith(CLOSING)
+    assert outcomes(tmp_path)[1] == "pass"
+
+
+@pytest.mark.parametrize(("sent", "outcome"), [(OPENING, "inconclusive"), (OPENING + CLOSING, "pass")])
+def test_a_hang_up_reaches_the_server_and_is_not_held_against_it(tmp_path, sent, outcome):
+    closed = threading.Event()
+
+    def handle(seen):
+        yield sent
+        if not seen.socket.recv(1):
+            closed.set()
+
+    with mock.serve(handle) as origin, proxy(origin, tmp_path) as running:
+        with httpx.stream("POST", f"{running.url}/chat/completions", json=BODY) as answer:
+            next(answer.iter_raw())
+        assert closed.wait(30)
+    assert outcomes(tmp_path) == [outcome]
+
+
+def test_a_cut_answer_stays_cut_and_an_absent_server_gives_502(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with proxy(f"localhost:{port}", tmp_path) as running:
+        assert ask(running).status_code == 502
+        with (
+            mock.serve(lambda _: mock.reply(200, b"0123456789")[:-5], port=port),
+            pytest.raises(httpx.RemoteProtocolError),
+        ):
+            ask(running)
+    assert outcomes(tmp_path) == ["error", "fail"]
+
+
+def test_a_compressed_answer_is_judged_and_a_second_start_adds_to_the_report(tmp_path):
+    body = gzip.compress((OPENING + CLOSING).removeprefix(mock.SSE_HEAD))
+    with mock.serve(lambda _: mock.reply(200, body, "text/event-stream", content_encoding="gzip")) as origin:
+        for _ in range(2):
+            with proxy(origin, tmp_path) as running:
+                assert ask(running).text.endswith("[DONE]\n\n")
+    assert (running.process.returncode, outcomes(tmp_path)) == (0, ["pass", "pass"])
+    assert len(list(tmp_path.glob("exchanges/**/*.json"))) == 2
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the judge through /proc")
+def test_the_death_of_the_judge_does_not_disturb_the_traffic(tmp_path):
+    with mock.serve(lambda _: OPENING) as origin, proxy(origin, tmp_path) as running:
+        ask(running)
+        wait_for(running, "[must]")
+        for children in Path(f"/proc/{running.process.pid}/task").glob("*/children"):
+            for child in children.read_text().split():
+                if "spawn_main" in Path(f"/proc/{child}/cmdline").read_text():
+                    os.kill(int(child), signal.SIGKILL)
+        assert [ask(running).status_code for _ in range(2)] == [200, 200]
+    assert outcomes(tmp_path) == ["fail", "fail", "fail"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [(["http://a:secret@localhost:9/v1"], "login"), (["localhost:4009", "--port=4009"], "server's own")],
+)
+def test_what_cannot_work_is_refused(tmp_path, words, cause):
+    done = run("proxy", *words, "--report", tmp_path)
+    assert (done.returncode, cause in done.stdout, "secret" in done.stdout) == (4, True, False)
