@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conformance.core.jsonvalues import Json
-from conformance.core.validation import Location
 from conformance.doctor.causes import Part, changed_tools, mended, needed_parts, without_private_text
-from conformance.doctor.edits import Edited
+from conformance.doctor.edits import Edited, Location
 from conformance.doctor.flaws import broken_links, invalid_schemas
 from conformance.doctor.replay import Answer, CannotGoOn, Failure, Replayer
 from conformance.doctor.shrink import Shrinker

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from conformance import InputError, load_catalog
+from conformance import InputError
+from conformance.catalog.load import load_catalog
 from conformance.doctor.inputs import read_input
 from tests.support import both_apis, mock
 from tests.support.command import run
@@ -131,9 +132,11 @@ for line in sys.stdin:
     asked = json.loads(line)
     print(asked["method"], file=log)
     if asked["method"] == "initialize":
-        result = {"protocolVersion": asked["params"]["protocolVersion"], "capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"}}
+        result = {"capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"}}
+        result["protocolVersion"] = asked["params"]["protocolVersion"]
     elif (asked.get("params") or {}).get("cursor"):
-        result = {"tools": [{"name": "edit", "inputSchema": {"type": "object", "properties": {"odd": {"type": "string"}}}}]}
+        schema = {"type": "object", "properties": {"odd": {"type": "string"}}}
+        result = {"tools": [{"name": "edit", "inputSchema": schema}]}
     else:
         result = {"tools": [{"name": "view", "inputSchema": {"type": "object"}}], "nextCursor": "2"}
     if "id" in asked:
@@ -147,12 +150,14 @@ CONFIGS = {
         "edit",
     ),
     "opencode.jsonc": (
-        f'// Mine.\n{{"mcp": {{"tasks": {{"type": "local", "command": [{PYTHON}, {ARGUMENTS}],}}, "far": {{"url": "{URL}"}}}}}}',
+        f'// Mine.\n{{"mcp": {{"tasks": {{"type": "local", "command": [{PYTHON}, {ARGUMENTS}],}},'
+        f'"far": {{"url": "{URL}"}}}}}}',
         "chat",
         "tasks_edit",
     ),
     ".mcp.json": (
-        f'{{"mcpServers": {{"tasks": {{"command": {PYTHON}, "args": [{ARGUMENTS}], "env": {{"A": "{KEY}"}}}}, "far": {{"command": "./absent"}}}}}}',
+        f'{{"mcpServers": {{"tasks": {{"command": {PYTHON}, "args": [{ARGUMENTS}], "env": {{"A": "{KEY}"}}}},'
+        f'"far": {{"command": "./absent"}}}}}}',
         "messages",
         "mcp__tasks__edit",
     ),

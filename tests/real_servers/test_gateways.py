@@ -24,7 +24,8 @@ class Faithful:
         kept = "".join(
             f"{name}: {answer.headers[name]}\r\n" for name in self.headers if name in answer.headers
         )
-        return f"HTTP/1.1 {self.status(answer)} X\r\n{kept}transfer-encoding: chunked\r\nconnection: close\r\n\r\n".encode()
+        kept += "transfer-encoding: chunked\r\nconnection: close\r\n"
+        return f"HTTP/1.1 {self.status(answer)} X\r\n{kept}\r\n".encode()
 
     headers = ("content-type", "retry-after")
 
