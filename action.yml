@@ -11,6 +11,8 @@ inputs:
     description: The key, from a secret.
   baseline:
     description: A file of known failures.
+  upstream-port:
+    description: For a gateway, the loopback port on which it expects its upstream.
   report:
     description: The folder for results.json, the exchanges and junit.xml.
     default: conformance-report
@@ -25,16 +27,15 @@ outputs:
 runs:
   using: composite
   steps:
-    - id: python
-      uses: actions/setup-python@v5
-      with: {python-version: "3.12", update-environment: false}
+    # uv brings a Python that runs on any machine, self-hosted ones too, and leaves the job's own alone.
+    - uses: astral-sh/setup-uv@v7
+      with: {enable-cache: false, ignore-empty-workdir: true}
 
     - shell: bash
-      env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/conformance"
-        "$RUNNER_TEMP/conformance/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        cd "$RUNNER_TEMP"
+        uv venv --quiet --clear --no-project --python '>=3.11' conformance
+        uv pip install --quiet --python conformance "$GITHUB_ACTION_PATH"
 
     - id: run
       shell: bash
@@ -43,13 +44,16 @@ runs:
         MODEL: ${{ inputs.model }}
         CONFORMANCE_API_KEY: ${{ inputs.api-key }}
         BASELINE: ${{ inputs.baseline }}
+        UPSTREAM_PORT: ${{ inputs.upstream-port }}
         REPORT: ${{ inputs.report }}
         ARGUMENTS: ${{ inputs.arguments }}
       run: |
         conformance=$RUNNER_TEMP/conformance/bin/conformance
+        [ -e "$conformance" ] || conformance=$RUNNER_TEMP/conformance/Scripts/conformance
         words=("--endpoint=$ENDPOINT" "--report=$REPORT" "--junitxml=$REPORT/junit.xml")
         [ -z "$MODEL" ] || words+=("--model=$MODEL")
         [ -z "$BASELINE" ] || words+=("--baseline=$BASELINE")
+        [ -z "$UPSTREAM_PORT" ] || words+=("--upstream-port=$UPSTREAM_PORT")
         [ -z "$CONFORMANCE_API_KEY" ] || words+=(--api-key-env=CONFORMANCE_API_KEY)
         while IFS= read -r word; do
           word=${word%$'\r'}

@@ -1,5 +1,6 @@
 """The project's tasks. Run them as `./dev nox [-s NAME]`, which provides the environment."""
 
+import datetime
 import os
 import shutil
 import sys
@@ -9,7 +10,7 @@ import nox
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from scripts.nightly import CELLS, Cell
+from scripts.nightly import ALL_DIALECTS, CELLS, Cell
 
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "tests"]
@@ -55,7 +56,7 @@ def slow(session: nox.Session) -> None:
 
 @nox.session
 def clients(session: nox.Session) -> None:
-    """Real Codex and opencode: their tasks, and each rule's claim to break them."""
+    """Real Codex, opencode and Claude Code: their tasks, and each rule's claim to break them."""
     session.run("pytest", "-m", "slow", "tests/clients", *session.posargs)
 
 
@@ -95,7 +96,7 @@ def wheel(session: nox.Session) -> None:
 @nox.parametrize("cell", [nox.param(cell, id=cell.name) for cell in CELLS])
 def nightly(session: nox.Session, cell: Cell) -> None:
     """One cell of the nightly matrix, reported under build/nightly/."""
-    from scripts.install_servers import install_llama_cpp, install_ollama
+    from scripts.install_servers import install_for
     from scripts.setup_lavapipe import setup_lavapipe
 
     options = [
@@ -104,16 +105,23 @@ def nightly(session: nox.Session, cell: Cell) -> None:
         f"--target-name={cell.target}",
         *cell.options,
     ]
-    if cell.runner == "llama-server":
-        options.append(f"--server-binary={install_llama_cpp(9222)}")
-    elif cell.runner == "ollama":
-        options.append(f"--server-binary={install_ollama()}")
+    if binary := install_for(cell.runner, cell.version):
+        options.append(f"--server-binary={binary}")
     session.run(
         *("conformance", "run", *options, f"--report=build/nightly/{cell.name}", *session.posargs),
         env=setup_lavapipe() if "lavapipe" in cell.target else {},
         # A vendor's failures are the result. Ours are a regression.
-        success_codes=[0] if cell.runner.startswith("reference") else [0, 1],
+        success_codes=[0] if cell.runner.startswith("reference") else [0, 1, 3],
     )
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Generated cases on the reference, in each dialect, with the date as the seed."""
+    seed = datetime.datetime.now(datetime.UTC).strftime("%Y%m%d")
+    for dialect in ALL_DIALECTS:
+        options = [f"--dialect={dialect}", f"--seed={seed}", "--count=640", f"--output=build/fuzz/{dialect}"]
+        session.run("conformance", "fuzz", *options, *session.posargs)
 
 
 @nox.session

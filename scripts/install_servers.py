@@ -46,9 +46,10 @@ def install_for(runner: str, version: str | None = None) -> Path | None:
     """The program of a shipped runner; None where the runner builds it, or the user installs it."""
     if runner == "llama-server":
         return install_llama_cpp(version or "vendored")
-    if runner == "ollama":
+    if runner in ("ollama", "ollama-jinja"):
         return install_ollama(version)
-    return install_python_server(runner, version) if runner in PYTHON_SERVERS else None
+    package = runner.removesuffix("-to-chat")
+    return install_python_server(package, version) if package in PYTHON_SERVERS else None
 
 
 def install(prefix: Path, *packages: str) -> Path:

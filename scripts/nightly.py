@@ -12,8 +12,19 @@ from pathlib import Path
 _BUILT_IN = Path(__file__).parents[1] / "conformance" / "dialects" / "builtin"
 MAIN_DIALECTS = ("hermes", "qwen-xml", "glm")
 ALL_DIALECTS = tuple(sorted(path.stem for path in _BUILT_IN.glob("*.toml")))
-SELF_HOSTED = ("cuda", "vulkan", "rocm", "sycl")
-LINUX, MAC = ("ubuntu-24.04",), ("macos-15",)
+# A hosted Mac's GPU is paravirtual, and leaves most operations to the CPU.
+SELF_HOSTED = ("cuda", "vulkan", "rocm", "sycl", "metal")
+LINUX = ("ubuntu-24.04",)
+NEWEST = "newest"
+SERVERS = {
+    "llama-server": MAIN_DIALECTS,
+    "ollama": MAIN_DIALECTS,
+    "vllm": MAIN_DIALECTS,
+    "mlx-lm": MAIN_DIALECTS,
+    "litellm": ("qwen-xml",),
+    "litellm-to-chat": ("qwen-xml",),
+}
+_CLIENT_TASKS = ("--case=tasks", "--client=codex", "--client=opencode", "--client=claude-code")
 
 
 @dataclass(frozen=True)
@@ -23,10 +34,17 @@ class Cell:
     dialect: str
     runs_on: tuple[str, ...]
     options: tuple[str, ...] = ()
+    version: str | None = None
+    """Of the server; None for the pinned one."""
 
     @property
     def name(self) -> str:
-        return f"{self.target}-{self.dialect}"
+        return "-".join(filter(None, [self.target, self.version, self.dialect]))
+
+    @property
+    def group(self) -> str:
+        """Cells that wait for the same machines."""
+        return self.runs_on[1] if "self-hosted" in self.runs_on else "hosted"
 
 
 def _backend(
@@ -49,12 +67,17 @@ def _backend(
 CELLS = [
     *_backend("cpu", "cpu", LINUX, ALL_DIALECTS),
     *_backend("lavapipe", "vulkan", LINUX, MAIN_DIALECTS, "-m=smoke or arithmetic", "--stall-timeout=600"),
-    *_backend("metal", "metal", MAC, MAIN_DIALECTS),
     *(cell for gpu in SELF_HOSTED for cell in _backend(gpu, gpu, ("self-hosted", gpu), MAIN_DIALECTS)),
     *(
-        Cell(server, server, dialect, LINUX)
-        for server in ("llama-server", "ollama")
-        for dialect in MAIN_DIALECTS
+        Cell(server, server, dialect, LINUX, version=version)
+        for server, dialects in SERVERS.items()
+        for dialect in dialects
+        for version in (None, NEWEST)
+    ),
+    *(Cell("ollama-jinja", "ollama-jinja", dialect, LINUX, version=NEWEST) for dialect in MAIN_DIALECTS),
+    *(
+        Cell(f"{server}-clients", server, "qwen-xml", LINUX, _CLIENT_TASKS)
+        for server in ("reference-cpu", "llama-server", "ollama")
     ),
 ]
 
@@ -65,11 +88,18 @@ def matrix(gpu_runners: str) -> list[dict[str, object]]:
     if unknown := labels - set(SELF_HOSTED):
         sys.exit(f"GPU_RUNNERS takes {', '.join(SELF_HOSTED)}, not {', '.join(sorted(unknown))}")
     return [
-        {"name": cell.name, "runner": cell.runner, "runs-on": cell.runs_on}
+        {"name": cell.name, "runner": cell.runner, "runs-on": cell.runs_on, "group": cell.group}
         for cell in CELLS
-        if "self-hosted" not in cell.runs_on or cell.runs_on[1] in labels
+        if cell.group in ("hosted", *labels)
     ]
 
 
+def groups(gpu_runners: str) -> list[dict[str, object]]:
+    """Each group publishes when its own cells end, so a machine that is offline delays no other's results."""
+    cells = matrix(gpu_runners)
+    names = dict.fromkeys(cell["group"] for cell in cells)
+    return [{"name": name, "cells": [cell for cell in cells if cell["group"] == name]} for name in names]
+
+
 if __name__ == "__main__":
-    print(f"cells={json.dumps(matrix(os.environ.get('GPU_RUNNERS', '')))}")
+    print(f"groups={json.dumps(groups(os.environ.get('GPU_RUNNERS', '')))}")

@@ -286,6 +286,7 @@
     recorded-messages/anthropic-messages-16.sse:
       path: tests/lib/streaming/fixtures/incomplete_partial_json_response.txt
       sha256: "e0e79ee10c18063861f4cc191ff6c6bdda767cd7407bec1c050c7831ff41f90d"
+      append: "\n\n"  # The fixture lacks the blank line that ends its last event.
 - repository: openai/openai-openapi
   commit: f85dbe223d40e1a31cba812ab2d755c7e98a92a3
   licence: MIT

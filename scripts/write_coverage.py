@@ -1,5 +1,6 @@
 """Writes docs/coverage.md from the cases and the planted faults: python -m scripts.write_coverage"""
 
+import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from conformance.core.files import write_atomically
 from conformance.core.ids import case_name
 from conformance.core.yamlfile import load_yaml
 from conformance.rules import RULES
+from conformance.scorecard.upstream import SYMPTOMS
 from tests.faults.fault import Fault
 from tests.faults.planted import FAULTS
 
@@ -58,6 +60,15 @@ def page(cases: Sequence[Case]) -> str:
     return "\n".join(sections)
 
 
+def symptoms() -> str:
+    """For the scorecard, which links a fault to the report that has its case and rule."""
+    found: dict[str, set[str]] = {}
+    for fault in FAULTS.values():
+        for report in fault.reports:
+            found.setdefault(report, set()).update(f"{case_name(case)} {fault.rule}" for case in fault.cases)
+    return json.dumps({report: sorted(found[report]) for report in sorted(found)}, indent=1) + "\n"
+
+
 def _faults_of(report: str) -> list[Fault]:
     return sorted(
         (fault for fault in FAULTS.values() if report in fault.reports), key=lambda fault: fault.name
@@ -83,3 +94,4 @@ def _table(title: str, head: list[str], rows: list[list[str]]) -> str:
 
 if __name__ == "__main__":
     write_atomically(PAGE, page(load_catalog()))
+    write_atomically(SYMPTOMS, symptoms())

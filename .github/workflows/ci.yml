@@ -17,23 +17,26 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with: {persist-credentials: false}
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with: {init-shell: none}
-      - uses: actions/cache@v4
+      # The library is compiled for the very CPU, and hosted ones vary.
+      - id: cpu
+        run: echo "digest=$(grep -m1 '^flags' /proc/cpuinfo | sha256sum | cut -c1-12)" >> "$GITHUB_OUTPUT"
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/llm-conformance
-          key: ci-${{ hashFiles('runners/*.toml', 'conformance/launch/**', 'scripts/install_servers.py') }}
+          key: ci-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/launch/**', 'scripts/install_servers.py') }}
       - run: .ci/run
 
   wheel:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with: {persist-credentials: false}
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: |
             3.11

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from conformance.core.errors import InputError
+from conformance.records.results import Result
 from conformance.records.terms import Level
 from conformance.results.compact import load_report
 from conformance.scorecard.card import Card
@@ -21,12 +22,14 @@ def command(results: Path, case: str | None) -> None:
     """
     card = Card(load_report(results))
     if case:
-        named = [each for each in card.report.results if case in (each.id, each.case)]
-        chosen = [each for each in named if each.musts][:1] or [each for each in named if each.findings][:1]
-        if not chosen:
-            raise InputError(
-                f"{results}: {case} has no finding" if named else f"{results}: no case is named {case}"
-            )
+        chosen = [Evidence(card, _result_named(card, case, results))]
     else:
-        chosen = list({cause.example[0].id: cause.example[0] for cause in card.causes[Level.MUST]}.values())
-    click.echo("\n\n".join(Evidence(card, result).bug_report for result in chosen) or "No case failed.")
+        chosen = [Evidence(card, cause.example[0], cause) for cause in card.causes[Level.MUST]]
+    click.echo("\n\n".join(each.bug_report for each in chosen) or "No case failed.")
+
+
+def _result_named(card: Card, case: str, path: Path) -> Result:
+    named = [each for each in card.report.results if case in (each.id, each.case)]
+    if found := [each for each in named if each.musts] or [each for each in named if each.findings]:
+        return found[0]
+    raise InputError(f"{path}: {case} has no finding" if named else f"{path}: no case is named {case}")

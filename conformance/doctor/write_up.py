@@ -157,7 +157,7 @@ def _case(fault: Fault, api: Api) -> str:
     data = {
         "purpose": f"This request is served without {fault.failure.finding.rule}.",
         "apis": [str(api.name)],
-        "stream": fault.smallest.get("stream") is True,
+        "stream": [fault.smallest.get("stream") is True],
         "request": {str(api.name): fields},
         "turns": [turn],
     }

@@ -18,9 +18,9 @@ from conformance.core.cache import Progress, is_finished, make_once
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.text import log_text
-from conformance.launch.machine import cpu_features, missing_tools, wrong_system
-from conformance.launch.process import Process
-from conformance.records.runner import Build, Runner
+from conformance.launch.machine import cpu_features, missing_tools, probe, wrong_system
+from conformance.launch.process import Process, output_of
+from conformance.records.runner import Build, Device, Runner
 
 _LEAN = Path(__file__).with_name("lean.cmake")
 _NINJA_STEP = re.compile(r"\[(\d+)/(\d+)\] ")
@@ -28,15 +28,18 @@ _BUILD_ERROR = re.compile(r"^.*(?:CMake Error|\S error: |nvcc fatal).*(?:\n.*){0
 _SECONDS_BETWEEN_REPORTS = 20
 
 
-def library_folder(build: Build) -> Path:
+def library_folder(build: Build, device: Device | None = None) -> Path:
     # ggml is compiled for this very CPU, so a cache restored on another must miss.
     machine = [sys.platform, platform.machine(), platform.libc_ver(), cpu_features()]
+    # CUDA and ROCm compile for the very card too, and link against the toolkit.
+    machine += [output_of([need.program, "--version"]) or "" for need in build.needs]
+    machine += [probe(device) or ""] if device and device.probe else []
     digest = _digest(_cmake_args(build), machine)
     return cache_dir() / "libraries" / f"llama-cpp-python-{build.llama_cpp_python}-{digest}"
 
 
 def needs_compiling(runner: Runner) -> bool:
-    return runner.build is not None and not is_finished(library_folder(runner.build))
+    return runner.build is not None and not is_finished(library_folder(runner.build, runner.device))
 
 
 def prepare(runner: Runner, progress: Progress) -> Path:
@@ -45,7 +48,7 @@ def prepare(runner: Runner, progress: Progress) -> Path:
         raise LaunchError(f"{runner.name} needs {problem}")
     if not (runner.requirements or runner.build):
         return Path(sys.executable)
-    library = _library(runner.name, runner.build, progress) if runner.build else None
+    library = _library(runner.name, runner.build, runner.device, progress) if runner.build else None
     digest = _digest(sorted(runner.requirements), str(library), sys.version, sys.base_prefix)
     folder = cache_dir() / "environments" / digest
     python = folder / "bin" / "python"
@@ -69,8 +72,8 @@ def prepare(runner: Runner, progress: Progress) -> Path:
     return python
 
 
-def _library(name: str, build: Build, progress: Progress) -> Path:
-    folder = library_folder(build)
+def _library(name: str, build: Build, device: Device | None, progress: Progress) -> Path:
+    folder = library_folder(build, device)
 
     def compile_it() -> None:
         if missing := missing_tools(build):

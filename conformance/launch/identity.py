@@ -12,6 +12,9 @@ from conformance.launch.process import output_of
 from conformance.launch.start import StartCommands
 from conformance.records.runner import Runner
 
+# The lookup of the input's embeddings always stays on the CPU.
+MAX_GRAPH_SPLITS = 2
+
 
 def version_of(commands: StartCommands, binary: Path | None) -> str | None:
     if binary and (version := conda_version(binary)):
@@ -58,6 +61,15 @@ def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[st
     if wanted != "cpu" and offloaded < max(layers, 1):
         raise LaunchError(
             f"{runner.name} put {offloaded} of {layers} layers on the device; the rest fell back to the CPU"
+        )
+    # A server of the user's own need not say.
+    splits = backend.get("graph_splits", None if runner.is_reference else MAX_GRAPH_SPLITS)
+    if wanted != "cpu" and not isinstance(splits, int):
+        raise LaunchError(f"{runner.name} does not say how much of the graph runs on the device")
+    if wanted != "cpu" and splits > MAX_GRAPH_SPLITS:
+        raise LaunchError(
+            f"{runner.name} cut the graph into {splits} parts: the device declined operations, "
+            "which fell back to the CPU"
         )
     return dict(backend)
 

@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from conformance.core.text import counted
 from conformance.records.results import Report, Result
-from conformance.records.terms import Level, Outcome
+from conformance.records.terms import PASSING, Level, Mode, Outcome
 from conformance.results.causes import Cause, CauseKey, cause_key, worst_first
 from conformance.results.compact import shown_in_full
 from conformance.results.scores import expansions_of, scores_of
 from conformance.results.tally import NOT_RUN, tally
 from conformance.results.text import inference_notice
 from conformance.results.verdicts import ClientStatus, Verdict, deciding_causes, verdict_on, verdicts_of
+
+BEST_FIRST = (
+    *(ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN),
+    *(ClientStatus.NOT_RUN, ClientStatus.BROKEN, ClientStatus.NO_API),
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,45 @@ class Card:
         self.title = report.title
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
         self.coverage_known = "not_run" in report.model_fields_set
+
+    @property
+    def is_passed_subset(self) -> bool:
+        """Only some cases were selected, and each passed. A score, which is of all cases, would read as failure."""
+        report = self.report
+        finished = bool(report.results and report.not_run) and not (report.partial or report.problems)
+        passed = all(result.outcome in PASSING for result in report.results)
+        return finished and passed and self.target.mode is Mode.SCRIPTED
+
+    @property
+    def has_a_verdict(self) -> bool:
+        return any(v.status not in (ClientStatus.UNKNOWN, ClientStatus.NOT_RUN) for v in self.verdicts)
+
+    @property
+    def is_reference(self) -> bool:
+        return (self.target.runner or "").startswith("reference-")
+
+    @property
+    def role(self) -> str:
+        """Empty for an ordinary server."""
+        if self.target.is_gateway:
+            return "a gateway, in front of the suite's own server"
+        return "the suite's own server" if self.is_reference else ""
+
+    @property
+    def format(self) -> str:
+        target = self.target
+        return Path(target.template or "").name.removesuffix(".jinja") or target.dialect or target.model
+
+    @property
+    def device(self) -> str:
+        """Empty for the CPU, since few servers say what they compute on."""
+        backend = self.target.backend or {}
+        name = str(backend.get("backend") or "").removesuffix("cpu")
+        return f"{name} (software device)" if backend.get("software") else name
+
+    @cached_property
+    def by_id(self) -> dict[str, Result]:
+        return {result.id: result for result in self.report.results}
 
     @cached_property
     def causes(self) -> dict[Level, list[Cause]]:
@@ -60,6 +105,8 @@ class Card:
     def score_text(self) -> str:
         if not self.tally.conclusive:
             return "not judged" if self.report.results else "not run"
+        if self.is_passed_subset:
+            return f"passed all {self.tally.passing:,} selected, of {self.tally.total:,}"
         return ", ".join([*(score.label for score in self.scores), *(["partial"] if self.partial else [])])
 
     @property
@@ -98,6 +145,10 @@ class Card:
             "SDK": ", ".join(f"{name} {version}" for name, version in report.sdk_versions.items()),
             "catalogue": report.catalog_digest,
         }
+        if self.role:
+            facts["role"] = self.role
+        if target.flags:
+            facts["flags"] = target.flags
         if backend.get("driver"):
             facts["driver"] = str(backend["driver"])
         if backend.get("layers_offloaded"):

@@ -1,19 +1,22 @@
 """One result in full: its requests, the lines that reproduce it, and its text as a bug report."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from conformance.core.text import one_line
-from conformance.launch.script import MODEL_FILE
+from conformance.launch.script import MODEL_FILE, MODEL_FOLDER
 from conformance.profiles import labels
-from conformance.records.results import Result, Sent
+from conformance.records.results import Report, Result, Sent
 from conformance.results import markdown
-from conformance.results.causes import headline
+from conformance.results.causes import Cause, headline
 from conformance.results.text import curl_line, fits_a_command_line
 from conformance.rules import RULES
 from conformance.scorecard.card import Card
 from conformance.scorecard.links import digest, source_url
+from conformance.scorecard.models import takes_a_folder
+from conformance.scorecard.upstream import reports_of
 
 MAX_QUOTED = 12_000
 """In characters. An issue on GitHub holds 65,536."""
@@ -33,15 +36,17 @@ class Replay:
 
 
 class Evidence:
-    def __init__(self, card: Card, result: Result) -> None:
+    def __init__(self, card: Card, result: Result, cause: Cause | None = None) -> None:
+        """With a cause, it is about that fault alone."""
         self._card, self.result = card, result
         report = card.report
-        self.findings = result.musts or result.findings
+        self.findings = [cause.seen[result.id][1]] if cause else result.musts or result.findings
+        self.upstream_reports = reports_of(cause, card.target) if cause else []
         steps = {finding.step for finding in result.findings}
         # The request behind the first finding leads, since the bug report quotes it.
         first = self.findings[0].step if self.findings else 0
         self.replays = [
-            _replay(step, sent, report.api_key_env)
+            _replay(step, sent, report)
             for step, sent in sorted(report.requests.get(result.id, {}).items(), key=lambda p: p[0] != first)
             if step in steps
         ]
@@ -73,6 +78,8 @@ class Evidence:
                 markdown.block(answer.rstrip()),
             )
         yield from self._reproduction()
+        if self.upstream_reports:
+            yield "Reported with the same symptom: " + ", ".join(map(markdown.code, self.upstream_reports))
         if result.sources:
             # In code spans, so that filing this leaves no notice on those threads.
             yield "Reports behind the case: " + ", ".join(
@@ -88,8 +95,9 @@ class Evidence:
             # JSON has no line break of its own, so the body cannot end the here-document.
             if replay.body_file and len(body) <= MAX_QUOTED and one_line(body) == body:
                 lines.append(f"cat > {replay.body_file} <<'END'\n{body}\nEND")
+            name = f"folder {MODEL_FOLDER}" if takes_a_folder(report) else MODEL_FILE
             model = (
-                f", on the attached {MODEL_FILE}, a tiny model that writes just that"
+                f", on the attached {name}, a tiny model that writes just that"
                 if report.server_script
                 else ""
             )
@@ -103,11 +111,18 @@ class Evidence:
             if report.model_command
             else []
         )
-        yield "With llm-conformance" + (", which also writes that model:" if writes_model else ":")
-        yield markdown.block("\n".join([self.rerun, *writes_model]), "sh")
+        yield "Or in a clone of llm-conformance" + (
+            ", which also writes that model:" if writes_model else ":"
+        )
+        yield markdown.block("\n".join(["pip install .", self.rerun, *writes_model]), "sh")
 
 
-def _replay(step: int, sent: Sent, key_variable: str | None) -> Replay:
+def _replay(step: int, sent: Sent, report: Report) -> Replay:
     body = sent.request.body
     body_file = None if fits_a_command_line(body) else f"{digest(body, 12)}.json"
-    return Replay(step, sent, curl_line(sent.request, body_file, key_variable), body_file)
+    request = sent.request
+    if port := re.search(r"--port=(\d+)$", report.serve):
+        # A server that was started again during the run had another port than the lines that start it name.
+        url = re.sub(r"(?<=^http://127\.0\.0\.1:)\d+", port[1], request.url)
+        request = request.model_copy(update={"url": url})
+    return Replay(step, sent, curl_line(request, body_file, report.api_key_env), body_file)

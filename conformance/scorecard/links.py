@@ -34,6 +34,10 @@ def cause_anchor(key: CauseKey) -> str:
     return f"{slug(key[1])}-{digest(' '.join(key), 6)}"
 
 
+def fault_page(key: CauseKey) -> str:
+    return f"faults/{cause_anchor(key)}.html"
+
+
 def source_url(source: str) -> str | None:
     found = re.fullmatch(r"([A-Za-z0-9][A-Za-z0-9-]*/[A-Za-z0-9_][A-Za-z0-9_.-]*)#([0-9]+)", source)
     return f"https://github.com/{found[1]}/issues/{found[2]}" if found else None

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from conformance.core.text import counted, one_line
 from conformance.profiles import profile_of
-from conformance.records.terms import Level, Mode
+from conformance.records.terms import Level, Mode, Outcome
 from conformance.results.causes import headline
 from conformance.results.comparison import faults_across
 from conformance.results.markdown import block, code, inline, table
 from conformance.results.tally import percent
 from conformance.results.verdicts import Verdict
 from conformance.scorecard.card import Card
-from conformance.scorecard.series import Series
+from conformance.scorecard.series import Series, apart_from_subsets
 from conformance.scorecard.words import CLIENTS, MARKS, MODES
 
 MAX_FAULTS, MAX_WARNINGS = 100, 20
@@ -24,12 +24,16 @@ def summary_of_run(card: Card) -> str:
 
 def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
     parts = []
+    subsets, others = apart_from_subsets(series)
     for mode in Mode:
-        if cards := [each.card for each in series if each.card.target.mode is mode]:
+        if cards := [each.card for each in others if each.card.target.mode is mode]:
             parts += [
                 f"## {MODES[mode]}",
                 table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards)),
             ]
+    if subsets:
+        rows = ([*_row(each.card)[:2], f"{MARKS[Outcome.PASS]} {_scores(each.card)}"] for each in subsets)
+        parts += ["## Selected cases", table(["server", "setting", "result"], rows)]
     if missing:
         parts += ["## Not run", ", ".join(map(code, missing))]
     return "\n\n".join(parts) + "\n"

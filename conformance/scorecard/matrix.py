@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from conformance.results.tally import Tally
+from conformance.results.causes import headline
+from conformance.results.tally import Expansion, Tally
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,9 @@ class Row:
 @dataclass(frozen=True)
 class CaseRow(Row):
     purpose: str
-    clients: list[str]
-    keywords: list[str]
-    """Sources and rules, for the search box."""
+    sources: list[str]
+    expansions: list[tuple[str, list[str], str]]
+    """For the filters, which must all hold for one expansion: its state, whom it breaks, and its findings."""
 
 
 def rows_of(tallies: Sequence[Tally]) -> list[Row]:
@@ -32,10 +33,18 @@ def rows_of(tallies: Sequence[Tally]) -> list[Row]:
 
 def case_rows(family: Row) -> Iterator[CaseRow]:
     for row in rows_of(family.cells):
-        results = [each.result for cell in row.cells for each in cell.expansions if each.result]
-        sources = {source for result in results for source in result.sources}
-        rules = {finding.rule for result in results for finding in result.findings}
-        clients = sorted({str(client) for result in results for client in result.needed_by})
-        yield CaseRow(
-            row.name, row.cells, results[0].purpose if results else "", clients, sorted(sources | rules)
-        )
+        expansions = [each for cell in row.cells for each in cell.expansions]
+        results = [each.result for each in expansions if each.result]
+        sources = sorted({source for result in results for source in result.sources})
+        distinct = {repr(facts): facts for facts in map(_filtered_by, expansions)}
+        purpose = results[0].purpose if results else ""
+        yield CaseRow(row.name, row.cells, purpose, sources, list(distinct.values()))
+
+
+def _filtered_by(expansion: Expansion) -> tuple[str, list[str], str]:
+    result = expansion.result
+    if result is None:
+        return expansion.state, [], ""
+    breaks = sorted({client for finding in result.musts for client in finding.breaks})
+    words = " ".join(f"{finding.rule} {headline(finding)}" for finding in result.findings)
+    return expansion.state, breaks, words

@@ -10,7 +10,7 @@ from conformance.core.files import MIB, read_text, write_atomically
 MANIFEST = ".scorecard-files"
 
 
-def write_site(folder: Path, files: Mapping[str, str]) -> None:
+def write_site(folder: Path, files: Mapping[str, str | bytes]) -> None:
     manifest = folder / MANIFEST
     earlier = set(read_text(manifest, 64 * MIB).splitlines()) if manifest.is_file() else set()
     for name in sorted(files.keys() - earlier):
@@ -20,8 +20,8 @@ def write_site(folder: Path, files: Mapping[str, str]) -> None:
             )
     # Written first too, so that an interrupted build can be repeated.
     write_atomically(manifest, "\n".join(sorted(earlier | files.keys())))
-    for name, text in files.items():
-        write_atomically(folder / name, text)
+    for name, content in files.items():
+        write_atomically(folder / name, content)
     for name in earlier - files.keys():
         _remove(folder.resolve(), name)
     write_atomically(manifest, "\n".join(sorted(files)))

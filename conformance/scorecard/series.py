@@ -4,11 +4,13 @@ import datetime
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.records.results import Report, Target
+from conformance.records.results import Report, Result, Target
+from conformance.records.terms import CONCLUSIVE, Level
+from conformance.results.causes import Cause
 from conformance.results.diff import Diff, compare
 from conformance.scorecard.card import Card
 from conformance.scorecard.links import digest, slug
@@ -39,6 +41,25 @@ class Series:
     def folder(self) -> str:
         return self.entries[0].folder
 
+    def fixed_in(self, entry: Entry, result: Result) -> Entry | None:
+        """The first later run since which none of the result's rules has failed."""
+        fixed = None
+        for later in itertools.takewhile(lambda each: each is not entry, self.entries):
+            same = later.card.by_id.get(result.id)
+            if not same or same.outcome not in CONCLUSIVE or same.failed_rules & result.failed_rules:
+                break
+            fixed = later
+        return fixed if result.musts else None
+
+
+def faults_only_in(card: Card, other: Card) -> list[Cause]:
+    """Those that `other` does not have, though it judged a case that shows them."""
+    known = {cause.key for cause in other.causes[Level.MUST]}
+    judged = {result.id for result in other.report.results if result.outcome in CONCLUSIVE}
+    return [
+        cause for cause in card.causes[Level.MUST] if cause.key not in known and judged & cause.seen.keys()
+    ]
+
 
 def arrange(reports: Iterable[Report]) -> list[Series]:
     """The best first. Whoever shows them keeps the modes apart."""
@@ -52,6 +73,12 @@ def arrange(reports: Iterable[Report]) -> list[Series]:
         for key, runs in grouped.items()
     ]
     return sorted(series, key=lambda each: (each.card.rank, each.folder))
+
+
+def apart_from_subsets(series: Sequence[Series]) -> tuple[list[Series], list[Series]]:
+    """Those that passed a few selected cases, and the others, which alone are ranked."""
+    subsets = [each for each in series if each.card.is_passed_subset and not each.card.has_a_verdict]
+    return subsets, [each for each in series if not any(each is subset for subset in subsets)]
 
 
 def _setting(target: Target) -> tuple[str, ...]:

@@ -25,7 +25,11 @@ def test_the_step_judges_and_writes_the_summary(tmp_path, model, code, summary):
     files = {name: str(tmp_path / name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
     with mock.serve(mock.chat_server(lambda seen: mock.says(seen, finish=None), models=[HOSTILE])) as origin:
         inputs = {"ENDPOINT": origin, "MODEL": model, "CONFORMANCE_API_KEY": "a-long-key", "BASELINE": ""}
-        inputs |= {"REPORT": "the report", "ARGUMENTS": f"--cases\r\n{write_case(tmp_path)}\n\n"}
+        inputs |= {
+            "UPSTREAM_PORT": "",
+            "REPORT": "the report",
+            "ARGUMENTS": f"--cases\r\n{write_case(tmp_path)}\n\n",
+        }
         step = ACTION["runs"]["steps"][-1]
         assert inputs.keys() == step["env"].keys()
         env = clean_environment(RUNNER_TEMP=str(tmp_path), **files, **inputs)

@@ -6,7 +6,7 @@ from conformance.records.results import Result, Run, Target
 from conformance.results.store import save_run
 from conformance.scripted import DIALECTS
 from scripts.merge_nightly import merge
-from scripts.nightly import ALL_DIALECTS, CELLS, matrix
+from scripts.nightly import ALL_DIALECTS, CELLS, SERVERS, groups, matrix
 from tests.support.command import ROOT
 
 
@@ -25,7 +25,30 @@ def test_the_matrix_covers_every_backend_and_dialect():
     assert set(ALL_DIALECTS) == set(DIALECTS)
     assert len({cell.name for cell in CELLS}) == len(CELLS)
     references = {path.stem for path in (ROOT / "runners").glob("reference-*.toml")}
-    assert {load_runner(cell.runner).name for cell in CELLS} == references | {"llama-server", "ollama"}
+    assert {load_runner(cell.runner).name for cell in CELLS} == references | {*SERVERS, "ollama-jinja"}
+    assert {cell.version for cell in CELLS if cell.target == "vllm"} == {None, "newest"}
+
+
+def test_no_hosted_machine_stands_for_a_gpu_and_none_waits_for_another():
+    planned = {group["name"]: group["cells"] for group in groups("cuda metal")}
+    assert list(planned) == ["hosted", "cuda", "metal"]
+    assert {cell["runs-on"] for cell in planned["metal"]} == {("self-hosted", "metal")}
+    assert {cell["runs-on"] for cell in planned["hosted"]} == {("ubuntu-24.04",)}
+    assert not [cell for cell in planned["hosted"] if "metal" in cell["runner"]]
+
+
+def test_a_cell_that_passed_its_subset_reads_as_passed(tmp_path):
+    target = Target(mode="scripted", name="reference-cpu-flash-off", dialect="hermes")
+    results = [Result(id="backend/a[chat-plain]", outcome="pass")]
+    run = Run(
+        target=target, results=results, not_run=["basics/text-answer[chat-stream]"], started="2026-01-02"
+    )
+    save_run(tmp_path / "nightly/reference-cpu-flash-off-hermes", run)
+    assert merge(tmp_path, tmp_path / "none") == 0
+    summary = (tmp_path / "site/summary.md").read_text()
+    assert "✓ passed all 1 selected, of 2" in summary
+    assert "%" not in summary
+    assert "not established" not in summary
 
 
 def test_pull_requests_never_reach_a_self_hosted_machine():

@@ -211,7 +211,9 @@ def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
     tools = [
         {"name": each.name, "inputSchema": each.parameters} for each in Library(CASES).tools("backlog-1.28/*")
     ]
-    _, found = diagnose(tmp_path, both_apis.server(answer), {"result": {"tools": tools}}, f"--api={api}")
+    _, found = diagnose(
+        tmp_path, both_apis.server(answer, APIS), {"result": {"tools": tools}}, f"--api={api}"
+    )
     assert (found["api"], [fault["parts"][0]["accepted"] for fault in found["faults"]]) == (api, [2000])
     assert found["served_when_mended"]
 
@@ -236,7 +238,7 @@ def test_the_budget_holds(tmp_path):
     assert (status, found["tokens"] <= 3000) == (0, True)
     with mock.serve(handle := refusing()) as origin:
         done = run("doctor", origin, "request.json", "--budget=100", cwd=tmp_path)
-    assert (done.returncode, "--budget" in done.stdout, handle.seen) == (3, True, [])
+    assert (done.returncode, "--budget" in done.stdout, handle.seen) == (4, True, [])
 
 
 def test_a_context_that_is_too_small_is_no_fault_of_the_server(tmp_path):

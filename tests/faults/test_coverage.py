@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from scripts.write_coverage import PAGE, left_out, page
+from conformance.scorecard.upstream import SYMPTOMS
+from scripts.write_coverage import PAGE, left_out, page, symptoms
 from tests.faults.planted import FAULTS
 
 REPORTS = sorted((Path(__file__).parents[3] / "shared").glob("bug-reports*.jsonl"))
@@ -14,6 +15,7 @@ def test_the_page_is_current(cases):
     assert PAGE.read_text(encoding="utf-8") == page(list(cases.values())), (
         "run python -m scripts.write_coverage"
     )
+    assert SYMPTOMS.read_text(encoding="utf-8") == symptoms()
 
 
 def test_a_fault_is_planted_on_a_case_that_cites_its_report(cases):

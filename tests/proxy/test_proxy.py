@@ -75,11 +75,14 @@ def test_a_stall_is_told_while_the_request_goes_on(tmp_path):
         told.wait(30)
         yield CLOSING
 
-    with mock.serve(handle) as origin, proxy(origin, tmp_path, "--stall-timeout=0.3") as running:
-        with httpx.stream("POST", f"{running.url}/chat/completions", json=BODY) as answer:
-            wait_for(running, "http.stall")
-            told.set()
-            assert answer.read().endswith(CLOSING)
+    with (
+        mock.serve(handle) as origin,
+        proxy(origin, tmp_path, "--stall-timeout=0.3") as running,
+        httpx.stream("POST", f"{running.url}/chat/completions", json=BODY) as answer,
+    ):
+        wait_for(running, "http.stall")
+        told.set()
+        assert answer.read().endswith(CLOSING)
     assert outcomes(tmp_path)[1] == "pass"
 
 

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import jsonschema
 import openai
@@ -9,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.reference.formats import NOTE, write
 from tests.reference.parrot import say, serving
+from tests.support.oracles import SPEC, needs_oracles
 
-SPEC = Path(__file__).parents[3] / "shared" / "spec" / "openai-schemas.json"
 CHAT, RESPONSES = "/v1/chat/completions", "/v1/responses"
 FUNCTION = {"name": "note", "parameters": NOTE}
 TURN = write("hermes", "Hm.", "Now:\n", [("note", {"text": "é\u2028😀"}), ("note", {})])
@@ -74,7 +73,7 @@ def test_the_sdk_assembles_namespaced_and_custom_calls(sdk):
     assert (custom.type, custom.input) == ("custom_tool_call", "a\nb")
 
 
-@pytest.mark.skipif(not SPEC.is_file(), reason="OpenAI's schemas are not at hand")
+@needs_oracles
 def test_bodies_and_events_fit_the_spec(client):
     def nullable(node):
         return {"anyOf": [node, {"type": "null"}]} if node.pop("nullable", None) is True else node

@@ -2,16 +2,16 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 from conformance import judge_saved
+from tests.support.oracles import ORACLES, needs_oracles
 
-STREAMS = Path(__file__).parents[3] / "shared" / "recorded-messages"
+STREAMS = ORACLES / "recorded-messages"
 PING = b'event: ping\ndata: {"type": "ping"}\n\n'
 
-pytestmark = pytest.mark.skipif(not STREAMS.is_dir(), reason="../shared/recorded-messages is absent")
+pytestmark = needs_oracles
 
 
 def each_payload(change):

@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import pytest
 
 from conformance.engine.saved import check_path, judge_saved
 from conformance.records.terms import Level
+from tests.support.oracles import ORACLES, needs_oracles
 
-STREAMS = Path(__file__).parents[3] / "shared" / "recorded-streams"
-pytestmark = pytest.mark.skipif(not STREAMS.is_dir(), reason="../shared/recorded-streams is absent")
+STREAMS = ORACLES / "recorded-streams"
+pytestmark = needs_oracles
 
 # Each with what shows it in the bytes, apart from any rule. No other stream has a must or a should.
 FINDINGS = {

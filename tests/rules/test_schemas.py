@@ -2,7 +2,6 @@
 
 import functools
 import json
-from pathlib import Path
 
 import pytest
 
@@ -10,14 +9,13 @@ from conformance.apis.chat.rules import SHAPES as CHAT_SHAPES
 from conformance.apis.responses.field_rules import SHAPES as RESPONSES_SHAPES
 from conformance.protocol.shapes import load_shapes
 from conformance.terms import Api
+from tests.support.oracles import SPEC, needs_oracles
 
 
 def definitions(api):
     return load_shapes({Api.CHAT: CHAT_SHAPES, Api.RESPONSES: RESPONSES_SHAPES}[api])
 
 
-SPEC = Path(__file__).parents[3] / "shared" / "spec" / "openai-schemas.json"
-needs_spec = pytest.mark.skipif(not SPEC.is_file(), reason="../shared/spec is absent")
 ROOTS = [
     (Api.CHAT, "chunk", "CreateChatCompletionStreamResponse"),
     (Api.CHAT, "completion", "CreateChatCompletionResponse"),
@@ -80,7 +78,7 @@ def excesses(ours, theirs, place):
             yield from excesses(ours["items"], forms(form["items"]), f"{place}[]")
 
 
-@needs_spec
+@needs_oracles
 @pytest.mark.parametrize(("api", "name", "theirs"), ROOTS, ids=[name for _, name, _ in ROOTS])
 def test_our_shape_is_no_stricter_than_the_specification(api, name, theirs):
     counterparts = of_type(spec()[theirs], name) if "." in name else forms(spec()[theirs])
@@ -88,7 +86,7 @@ def test_our_shape_is_no_stricter_than_the_specification(api, name, theirs):
     assert sorted(set(excesses(definitions(api)[name], counterparts, name))) == []
 
 
-@needs_spec
+@needs_oracles
 def test_the_comparison_sees_each_kind_of_excess():
     ours = {"required": ["usage"], "properties": {"id": {"type": "integer"}, "object": {"enum": ["x"]}}}
     assert len(set(excesses(ours, forms(spec()["CreateChatCompletionResponse"]), ""))) == 3

@@ -20,7 +20,7 @@ def test_no_path_of_the_machine_is_saved(tmp_path: Path) -> None:
     died = finding(message=f"its log ends:\n{cache_dir()}/models/a.gguf in {tmp_path}/x")
     rerun = f"conformance run --runner=llama-server --server-binary={cache_dir()}/llama-server"
     folder = save(tmp_path / "run", run(result("a/x[1]", "fail", died), rerun=rerun))
-    publish_reports.save("llama-server-9222", folder, tmp_path / "r.json.xz", tmp_path)
+    publish_reports.save(folder, tmp_path / "r.json.xz", tmp_path)
     saved = load_report(tmp_path / "r.json.xz")
     assert saved.results[0].findings[0].message == "its log ends:\n<cache>/models/a.gguf in <tmp>/x"
     assert saved.rerun == "conformance run --runner=llama-server"
@@ -36,7 +36,7 @@ def test_a_run_that_stopped_early_does_not_replace_a_published_one(tmp_path: Pat
     (published := tmp_path / "r.json.xz").write_bytes(b"earlier")
     folder = save(tmp_path / "run", run(result("a/x[1]"), partial=True))
     with pytest.raises(ConformanceError, match="stopped early"):
-        publish_reports.save("ollama", folder, published, tmp_path)
+        publish_reports.save(folder, published, tmp_path)
     assert published.read_bytes() == b"earlier"
 
 
@@ -44,7 +44,7 @@ def test_a_run_that_stopped_early_does_not_replace_a_published_one(tmp_path: Pat
 @pytest.mark.skipif(not (shutil.which("micromamba") or os.environ.get("CI")), reason="micromamba is absent")
 def test_two_real_builds_are_published_and_their_diff_shows_the_mend(tmp_path: Path) -> None:
     builds = ["llama-server-7327", "llama-server-9222"]
-    arguments = [*builds, "--case=mcp/large-bound[chat-stream]", "-o", str(tmp_path)]
+    arguments = [*builds, "--dialect=hermes", "--case=mcp/large-bound[chat-stream]", "-o", str(tmp_path)]
     assert CliRunner().invoke(publish_reports.main, arguments, catch_exceptions=False).exit_code == 0
     old, new = (tmp_path / f"{build}-hermes.json.xz" for build in builds)
     assert str(cache_dir()).encode() not in lzma.decompress(old.read_bytes())

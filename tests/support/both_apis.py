@@ -2,6 +2,7 @@
 
 import json
 
+from conformance.apis import APIS
 from conformance.catalog import load_catalog
 from conformance.dialects.load import load_dialect
 from conformance.scripted.phrases import HANDSHAKE, Handshake
@@ -25,7 +26,7 @@ def server(answer=None, apis=tuple(Api), scripted=False):
         path = seen.path.partition("?")[0]
         if path == "/v1/models":
             return mock.reply(200, {"data": [{"id": "m"}]})
-        api = next((api for api in Api if path == f"/v1{api.path}" and api in apis), None)
+        api = next((api for api in apis if path == f"/v1{APIS[api].path}"), None)
         if api is None:
             return mock.error(404, "no such route")
         behave = saying(greeting) if HANDSHAKE in json.dumps(seen.body) else answer or saying("Hello there.")

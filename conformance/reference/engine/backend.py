@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from ..conversation import Json
 
-_SOFTWARE_DEVICE = re.compile("llvmpipe|lavapipe|swiftshader|software|basic render", re.IGNORECASE)
+_SOFTWARE_DEVICE = re.compile(
+    "llvmpipe|lavapipe|swiftshader|software|basic render|paravirtual", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,14 @@ def describe(log: str, devices: list[Device], layers: int, version: str) -> Json
         "driver": driver[1] if driver else None,
         "layers_offloaded": on_gpu,
         "layers": int(offloaded[2]) if offloaded else layers + 1,  # llama.cpp counts the output layer too
+        "graph_splits": _graph_splits(log),
         "software": bool(_SOFTWARE_DEVICE.search(device.description)),
         "flash_attention": bool(re.search(r"flash_attn += enabled|Flash Attention enabled", log)),
         "version": version,
     }
+
+
+def _graph_splits(log: str) -> int | None:
+    """Into how many parts the scheduler cut the graph. Each operation that a GPU declines adds to them."""
+    lines = re.findall(r"graph.*\bsplits = (\d+)(?: / (\d+))?", log)
+    return max(int(count or 0) for count in lines[-1]) if lines else None

@@ -63,6 +63,7 @@ class Llama:
         running.n_batch = running.n_ubatch = self.batch_size
         running.n_seq_max = running.n_outputs_max = self.sequences
         running.kv_unified = True
+        running.op_offload = gpu_layers != 0  # Or else a Mac sends large batches to its GPU all the same.
         running.n_threads = running.n_threads_batch = threads
         running.flash_attn_type = _FLASH_ATTENTION[flash]
         self._context = llama_cpp.llama_init_from_model(self._model, running)

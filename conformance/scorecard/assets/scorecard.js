@@ -35,22 +35,28 @@ function setUpFilters() {
     element,
     rows: [...element.querySelectorAll("[data-states]")].map((row) => ({
       row,
-      text: `${row.textContent} ${row.dataset.words}`.toLowerCase(),
+      expansions: JSON.parse(row.dataset.expansions).map(([state, breaks, findings]) => ({
+        state,
+        breaks,
+        text: `${row.dataset.words} ${findings}`.toLowerCase(),
+      })),
     })),
   }));
 
   function apply() {
     const [query, state, client] = fields.map((field) => field.value.trim().toLowerCase());
     const active = Boolean(query || state || client);
-    const has = (list, word) => !word || list.split(" ").includes(word);
     // A pasted id, such as family/case[chat-stream], finds its case.
     const terms = query.replace(/\[[^\]]*\]/g, " ").split(/\s+/);
+    const fits = (expansion) =>
+      (!state || expansion.state === state) &&
+      (!client || expansion.breaks.includes(client)) &&
+      terms.every((term) => expansion.text.includes(term));
     let shown = 0;
     for (const { element, rows } of families) {
       const before = shown;
-      for (const { row, text } of rows) {
-        const fits = has(row.dataset.states, state) && has(row.dataset.clients, client);
-        row.hidden = !(fits && terms.every((term) => text.includes(term)));
+      for (const { row, expansions } of rows) {
+        row.hidden = !expansions.some(fits);
         if (!row.hidden) shown += 1;
       }
       element.hidden = shown === before;
@@ -68,9 +74,17 @@ function setUpFilters() {
     url.hash = "cases";
     history.replaceState(null, "", url);
   });
-  const given = new URLSearchParams(location.search);
-  for (const field of fields) field.value = given.get(field.name) ?? "";
-  if (fields.some((field) => field.value)) apply();
+
+  // The address is the state. After Back, a browser would else put its own memory into the controls.
+  function followAddress() {
+    const given = new URLSearchParams(location.search);
+    const wasActive = Boolean(form.querySelector("output").textContent);
+    for (const field of fields) field.value = given.get(field.name) ?? "";
+    if (wasActive || fields.some((field) => field.value)) apply();
+  }
+  addEventListener("popstate", followAddress);
+  addEventListener("pageshow", followAddress);
+  followAddress();
 }
 
 function openLinkedPart() {
@@ -88,8 +102,7 @@ async function copy(button, text, source) {
     button.textContent = "Copied";
   } catch {
     // Plain HTTP has no clipboard, so the text is selected for the reader to copy.
-    if (!source) return void prompt("Copy this:", text);
-    source.closest("details").open = true;
+    source.closest("details")?.setAttribute("open", "");
     getSelection().selectAllChildren(source);
     source.scrollIntoView({ block: "nearest" });
     button.textContent = "Selected; now copy it";
@@ -98,13 +111,15 @@ async function copy(button, text, source) {
 }
 
 function setUpCopying() {
-  for (const button of document.querySelectorAll("[data-copy], [data-copy-badge]")) {
+  const here = (name) => new URL(name, location.href).href;
+  const badge = document.getElementById("badge");
+  if (badge) badge.textContent = `[![conformance](${here("badge.svg")})](${here("index.html")})`;
+  for (const button of document.querySelectorAll("[data-copy]")) {
     button.setAttribute("aria-live", "polite");
     button.addEventListener("click", () => {
       const source = document.getElementById(button.dataset.copy);
-      const here = (name) => new URL(name, location.href).href;
-      const badge = `[![conformance](${here("badge.svg")})](${here("index.html")})`;
-      copy(button, source ? source.textContent : badge, source);
+      const link = button.dataset.page ? `\n\nIn full: <${here(button.dataset.page)}>` : "";
+      copy(button, source.textContent + link, source);
     });
   }
 }

@@ -1,0 +1,91 @@
+# The cells of one kind of machine, and then the site of every cell that has ended tonight.
+name: Nightly group
+
+on:
+  workflow_call:
+    inputs:
+      name: {type: string, required: true}
+      cells: {type: string, required: true}
+
+permissions:
+  contents: read
+
+jobs:
+  cell:
+    name: ${{ matrix.cell.name }}
+    strategy:
+      fail-fast: false
+      matrix:
+        cell: ${{ fromJSON(inputs.cells) }}
+    runs-on: ${{ matrix.cell.runs-on }}
+    timeout-minutes: 180
+    env:
+      CELL: ${{ matrix.cell.name }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - if: runner.environment == 'github-hosted'
+        uses: mamba-org/setup-micromamba@v3
+        with: {init-shell: none}
+      - if: contains(matrix.cell.name, 'lavapipe')
+        run: sudo apt-get update -qq && sudo apt-get install -qq glslc
+      # The clients run in a network namespace.
+      - if: contains(matrix.cell.name, 'clients')
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # The library is compiled for the very CPU, and hosted ones vary.
+      - id: cpu
+        if: runner.environment == 'github-hosted'
+        run: echo "digest=$(grep -m1 '^flags' /proc/cpuinfo | sha256sum | cut -c1-12)" >> "$GITHUB_OUTPUT"
+      # A self-hosted machine keeps the folder by itself, and the newest release is looked up each night.
+      - if: runner.environment == 'github-hosted' && !contains(matrix.cell.name, 'newest')
+        uses: actions/cache@v5
+        with:
+          path: ~/.cache/llm-conformance
+          key: nightly-${{ matrix.cell.runner }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/launch/**', 'scripts/install_servers.py', 'scripts/python_servers.py') }}
+      - run: CONFORMANCE_CACHE="$HOME/.cache/llm-conformance" ./dev nox -s "nightly($CELL)"
+      # It holds the cell's own folder, so it unpacks the same whether it is alone or not.
+      - if: always()
+        uses: actions/upload-artifact@v6
+        with:
+          name: cell-${{ matrix.cell.name }}
+          path: build/nightly
+          overwrite: true
+          retention-days: 14
+
+  site:
+    needs: cell
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    concurrency: site
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    env:
+      # Pages refuses two artifacts of one name.
+      ARTIFACT: site-${{ inputs.name }}-${{ github.run_attempt }}
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: actions/download-artifact@v7
+        with: {pattern: "cell-*", path: build/nightly, merge-multiple: true}
+      - uses: actions/cache@v5
+        with:
+          path: build/history
+          key: history-${{ github.run_id }}-${{ env.ARTIFACT }}
+          restore-keys: history-
+      - run: ./dev nox -s site
+      - run: cat build/site/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          name: ${{ env.ARTIFACT }}
+          path: build/site
+      - id: deploy
+        if: github.ref == 'refs/heads/main'
+        uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ env.ARTIFACT }}
