@@ -1,6 +1,6 @@
 import click
 
-from scripts.benchmark import catalogue, fuzz, inference, scaling, start, template
+from scripts.benchmark import apis, catalogue, fuzz, inference, proxy, scaling, start, template
 
 PARTS = {
     "catalogue": catalogue.measure,
@@ -8,6 +8,8 @@ PARTS = {
     "scaling": scaling.measure,
     "template": template.measure,
     "fuzz": fuzz.measure,
+    "apis": apis.measure,
+    "proxy": proxy.measure,
     "inference": inference.measure,
 }
 

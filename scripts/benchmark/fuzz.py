@@ -31,7 +31,9 @@ Fuzzer(options, Path(sys.argv[2]), None, print).search(generate(int(sys.argv[3])
 def measure() -> Iterator[Row]:
     binary, dialect = str(build_vendored()), load_dialect(DEFAULT_DIALECT)
     playable = [
-        case for case in load_catalog() if not (case.spec.driver or left_out(case, dialect, reasoning=False))
+        case
+        for case in load_catalog()
+        if not (case.spec.driver or case.needs_upstream or left_out(case, dialect, reasoning=False))
     ]
     sample = [f"--case={case.id}" for case in random.Random(1).sample(playable, COUNT)]
     cached_model(load_catalog(), dialect)

@@ -6,10 +6,14 @@ import sys
 
 import pytest
 
-from conformance import run_suite
+from conformance import judge_saved, run_suite
+from conformance.catalog import load_catalog
+from conformance.launch import Launch, Supervisor, load_runner
 from conformance.records.terms import CONCLUSIVE
 from conformance.results.verdicts import verdict_on
+from conformance.scripted import cached_model
 from scripts.install_servers import install_llama_cpp, install_ollama
+from tests.support.proxy import proxy
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
 
@@ -23,8 +27,10 @@ def run(folder, *options):
 
 @pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm"])
 def test_every_client_finishes_on_the_reference(dialect, tmp_path):
-    results = run(tmp_path, "--dialect", dialect, "--client", "codex", "--client", "opencode")
-    assert [(result["outcome"], result["findings"]) for result in results] == [("pass", [])] * 6
+    results = run(
+        tmp_path, "--dialect", dialect, "--client", "codex", "--client", "opencode", "--client", "claude-code"
+    )
+    assert [(result["outcome"], result["findings"]) for result in results] == [("pass", [])] * 8
 
 
 def test_a_strict_template_on_llama_server_stops_codex(tmp_path):
@@ -61,3 +67,15 @@ def test_the_verdict_says_what_the_real_client_does(runner, dialect, codex):
         "tasks/opencode-shell": {True},
         "tasks/opencode": {True},
     }
+
+
+def test_real_codex_works_through_the_proxy(tmp_path):
+    launch = Launch(load_runner("reference-cpu"), cached_model(load_catalog(), "hermes"), "hermes")
+    with (
+        Supervisor(launch, tmp_path, print) as server,
+        proxy(server.start().url, tmp_path / "seen") as running,
+    ):
+        (task,) = run_suite(endpoint=running.url, client="codex@0.177.3", case="tasks/codex[*0.177*").results
+    assert (task.outcome, running.process.returncode) == ("pass", 0), running.output
+    seen = judge_saved(tmp_path / "seen").results
+    assert [each.outcome for each in seen if each.api == "responses"].count("pass") >= 3

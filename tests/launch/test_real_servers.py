@@ -45,7 +45,7 @@ def test_llama_server_starts_and_names_its_build(answer_once, build):
 
 def test_the_reference_reports_the_cpu(answer_once):
     backend = answer_once("reference-cpu").backend
-    assert (backend["backend"], backend["layers_offloaded"]) == ("cpu", 0)
+    assert (backend["backend"], backend["layers_offloaded"], backend["graph_splits"]) == ("cpu", 0, 1)
 
 
 @pytest.mark.slow

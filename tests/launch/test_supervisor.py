@@ -142,6 +142,8 @@ def on_device(toy, **backend):
         ({"backend": "cpu", "layers_offloaded": 0}, "fell back to the CPU"),
         ({"layers_offloaded": 1}, "1 of 2 layers"),
         ({"layers_offloaded": 0, "layers": 0}, "0 of 0 layers"),
+        ({"layers_offloaded": 2, "graph_splits": 9}, "into 9 parts"),
+        ({"layers_offloaded": 2, "graph_splits": None}, "does not say how much"),
         ({"backend": "cuda", "layers_offloaded": 2}, "not on vulkan"),
     ],
 )

@@ -33,7 +33,11 @@ def test_the_reference_passes_the_whole_catalogue(tmp_path, dialect):
 
 
 def test_each_case_has_one_snapshot():
-    wanted = {snapshot_file(REFERENCE_SNAPSHOTS, case.id) for case in load_catalog() if not case.spec.driver}
+    wanted = {
+        snapshot_file(REFERENCE_SNAPSHOTS, case.id)
+        for case in load_catalog()
+        if not (case.spec.driver or case.needs_upstream)
+    }
     assert set(REFERENCE_SNAPSHOTS.rglob("*.txt")) == wanted
 
 

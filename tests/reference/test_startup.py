@@ -11,6 +11,7 @@ LOG = """ggml_vulkan: 0 = llvmpipe (LLVM 20, 256 bits) (llvmpipe) | uma: 0
 llama_model_load: using device Vulkan0 (llvmpipe (LLVM 20, 256 bits)) (unknown id) - 900 MiB free
 load_tensors: offloaded 2/2 layers to GPU
 llama_context: flash_attn            = enabled
+sched_reserve: graph: nodes = 40, splits = 2, input objects = 3, input tensors = 6
 """
 
 
@@ -21,6 +22,7 @@ def test_a_software_device_is_labelled():
         "driver": "llvmpipe",
         "layers_offloaded": 2,
         "layers": 2,
+        "graph_splits": 2,
         "software": True,
         "flash_attention": True,
         "version": "v",
@@ -31,6 +33,13 @@ def test_a_software_device_is_labelled():
 def test_a_device_that_holds_no_layer_is_not_the_backend(log, devices):
     found = describe(log, devices, 1, "v")
     assert (found["backend"], found["layers_offloaded"]) == ("cpu", 0)
+
+
+def test_the_graph_counts_as_split_as_often_as_in_its_worse_form():
+    log = (
+        LOG + "sched_reserve: graph (pp bs=512, tg bs=1): nodes = 40 / 38, splits = 2 / 9, input objects = 3"
+    )
+    assert describe(log, [LAVAPIPE, CPU], 1, "v")["graph_splits"] == 9
 
 
 def test_a_start_up_error_is_one_line(tmp_path):

@@ -57,11 +57,11 @@ def page(browser: Browser, site: Path) -> Iterator[Page]:
 
 
 def test_from_the_first_screen_to_a_bug_report_by_keyboard(page: Page, tmp_path: Path) -> None:
-    row = page.locator(".verdicts tr", has_text="toy 2")
-    expect(row.locator(".standing")).to_have_text(["✗ Broken", "✓ Works", "? Not established"])
+    row = page.locator(".verdicts tr:not(.more)", has_text="toy 2")
+    expect(row.locator(".standing")).to_have_text(["✗ Broken", "✓ Works", "? Not established", "○ Not run"])
     expect(row).to_be_in_viewport()
     assert row.locator("a.why").inner_text() == 'got "  x"'
-    for _ in range(15):
+    for _ in range(20):
         page.keyboard.press("Tab")
         if row.locator("a.why:focus").count():
             break
@@ -74,7 +74,14 @@ def test_from_the_first_screen_to_a_bug_report_by_keyboard(page: Page, tmp_path:
     failure.get_by_role("button", name="Copy as bug report").press("Enter")
     expect(failure.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
-    for part in ("toy 2", "**Breaks:** Codex", '{"type":  "x"}', "--runner=toy --case 'codex/call[plain]'"):
+    for part in (
+        "toy 2",
+        "**Breaks:** Codex",
+        '{"type":  "x"}',
+        "--runner=toy --case 'codex/call[plain]'",
+        "pip install",
+        page.url,
+    ):
         assert part in copied
 
     line = failure.locator("pre", has_text="curl").first.inner_text()
@@ -93,15 +100,25 @@ def test_search_and_filters_narrow_the_cases_and_survive_a_reload(page: Page, si
         page.get_by_label("Outcome").select_option("pass")
         expect(page.locator("output")).to_have_text("No cases match")
         page.get_by_label("Search").fill("")
-        page.get_by_label("Needed by").select_option("opencode")
         page.reload()
         expect(shown).to_contain_text(["basics/text"])
         expect(shown).to_have_count(1)
+        page.goto(f"{page.url.partition('?')[0]}?client=codex#cases")
+        expect(shown).to_contain_text(["codex/call"])
+        page.go_back()
+        expect(page.get_by_label("Outcome")).to_have_value("pass")
+        expect(page.get_by_label("Breaks")).to_have_value("")
+        expect(shown).to_contain_text(["basics/text"])
 
 
 def test_the_trend_says_what_broke_and_links_to_it(page: Page) -> None:
+    page.locator("tbody", has_text="toy 2").get_by_text("with reasons and flags").click()
     page.get_by_role("link", name="Trend over 2 runs").click()
-    page.get_by_text("Since toy 1: 1 broke; 1 fixed").click()
+    page.get_by_text("Since toy 1: 1 new fault, 1 fixed").click()
+    page.locator(".trend").get_by_role("link", name="reply.text is broken").click()
+    expect(page.locator(".notice")).to_contain_text("This is fixed since toy 2")
+    page.go_back()
+    page.locator(".trend details").evaluate("part => part.open = true")
     page.locator(".trend").get_by_role("link", name="codex/call[stream]").click()
     expect(page.locator("#stream mark")).to_be_visible()
 

@@ -31,7 +31,8 @@ def test_a_minimal_file_is_enough_however_it_was_saved(tmp_path: Path) -> None:
     (tmp_path / "vendor.json").write_text("\ufeff" + text, encoding="utf-8", newline="\r\n")
     site = build(tmp_path / "site", tmp_path / "vendor.json")
     assert (
-        "| vendor |  | ? not established | ? not established | ? not established | 0% |" in site["summary.md"]
+        "| vendor |  | ? not established | ? not established | ? not established | ○ not run | 0% |"
+        in site["summary.md"]
     )
     page = site["servers/vendor/cases/only-a-name.html"]
     assert "not.ours is broken" in page
@@ -71,7 +72,7 @@ def test_a_compact_file_makes_the_same_site_as_its_folder(tmp_path: Path) -> Non
     save_compact(tmp_path / "reports" / "run.json.xz", compact_json(load_report(folder)))
     site = build(tmp_path / "from-file", tmp_path / "reports")
     assert site == build(tmp_path / "from-folder", folder)
-    assert {"long " * 1000, ANSWER} <= set(site.values())
+    assert {"long " * 1000, f"\ufeff{ANSWER}"} <= set(site.values())
 
 
 def test_a_rebuild_removes_its_old_pages_and_touches_no_other_file(tmp_path: Path) -> None:

@@ -1,0 +1,145 @@
+"""The results in reports/, and the site that they make, in real Chromium."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from conformance.catalog import catalog_digest, load_catalog
+from conformance.results.causes import headline
+from conformance.results.compact import load_report
+from scripts.install_servers import install_llama_cpp
+from scripts.publish_reports import REPORTS, TARGETS
+from scripts.screenshot import chromium, find_chromium
+from tests.scorecard.runs import conformance
+from tests.support.command import clean_environment
+
+needs_chromium = pytest.mark.skipif(
+    not (find_chromium() or os.environ.get("CI")), reason="chromium is not on PATH"
+)
+
+
+def test_each_target_is_published_on_todays_catalogue_and_all_is_small():
+    files = {path.name: path for path in REPORTS.iterdir()}
+    assert {
+        f"{name}-{dialect}.json.xz" for name, each in TARGETS.items() for dialect in each.dialects
+    } <= set(files)
+    digest = catalog_digest(load_catalog())
+    stale = [name for name, path in files.items() if load_report(path).catalog_digest != digest]
+    assert stale == [], "run nox -s publish, and nox -s templates"
+    assert sum(path.stat().st_size for path in files.values()) < 10_000_000
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    files = [REPORTS / f"{name}-hermes.json.xz" for name in ("reference-cpu", "llama-server-9222")]
+    assert conformance("scorecard", *files, "-o", folder).exit_code == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def page():
+    with chromium() as browser:
+        yield browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+
+
+@needs_chromium
+def test_a_phone_shows_a_real_servers_verdicts_first(page, site):
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.goto((site / "index.html").as_uri())
+    first, last = page.locator(".servers tbody tr:not(.more)").all()
+    expect(first).to_contain_text("llama-server 9222")
+    expect(last).to_contain_text("the suite's own server")
+    verdicts = first.locator(".standing").all()
+    assert len(verdicts) == 4
+    for verdict in verdicts:
+        expect(verdict).to_be_in_viewport(ratio=1)
+
+
+@needs_chromium
+@pytest.mark.parametrize(
+    ("state", "client", "words"),
+    [
+        ("fail", "", ""),
+        ("", "codex", ""),
+        ("fail", "claude-code", ""),
+        ("pass", "opencode", ""),
+        ("", "", "output_index"),
+        ("fail", "openai-sdk", "error.status-5xx"),
+    ],
+)
+def test_each_filter_shows_what_the_findings_say(page, site, state, client, words):
+    wanted = {
+        result.case
+        for result in load_report(REPORTS / "llama-server-9222-hermes.json.xz").results
+        if state in ("", result.outcome)
+        and (not client or any(client in finding.breaks for finding in result.musts))
+        and words
+        in " ".join([result.purpose, *(f"{each.rule} {headline(each)}" for each in result.findings)])
+    }
+    assert bool(wanted) == (state != "pass")
+    page.goto(
+        f"{(site / 'servers/llama-server-hermes/index.html').as_uri()}?state={state}&client={client}&q={words}"
+    )
+    assert set(page.locator(".case:not([hidden]) > div > b").all_text_contents()) == wanted
+
+
+def copied(page, button):
+    button.click()
+    expect(button).to_have_text("Copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def output_of(script, folder):
+    """Whatever the script left running ends with it."""
+    path = os.pathsep.join(
+        [str(install_llama_cpp(9222).parent), str(Path(sys.executable).parent), os.defpath]
+    )
+    with (folder / "output").open("w+") as output:
+        shell = subprocess.Popen(
+            ["sh", "-c", script],
+            cwd=folder,
+            env=clean_environment() | {"PATH": path},
+            stdout=output,
+            start_new_session=True,
+        )
+        try:
+            assert shell.wait(120) == 0
+        finally:
+            os.killpg(shell.pid, signal.SIGTERM)
+    return (folder / "output").read_text()
+
+
+@pytest.fixture
+def fault(page, site):
+    """Open on the page of a refusal, whose text it gives."""
+    path = min((site / "servers/llama-server-hermes/faults").glob("error.refused-*"))
+    page.goto(path.as_uri())
+    answer = page.get_by_role("link", name="All of answer").get_attribute("href")
+    return json.loads((path.parent / answer).read_bytes())["error"]["message"]
+
+
+@needs_chromium
+def test_the_copied_serve_and_curl_lines_show_the_fault(page, fault, tmp_path):
+    serve, curl = (copied(page, page.locator(f"[data-copy^={name}]").first) for name in ("serve", "curl"))
+    health = f"curl -sf -o /dev/null http://127.0.0.1:{serve.rpartition('=')[2]}/health"
+    assert json.dumps(fault)[1:-1] in output_of(
+        f"{serve} &\nuntil {health}; do sleep 0.2; done\n{curl}", tmp_path
+    )
+
+
+@needs_chromium
+def test_the_bug_report_and_its_model_show_the_fault_with_nothing_of_ours(page, site, fault, tmp_path):
+    link = page.get_by_role("link", name="scripted.gguf").get_attribute("href")
+    model = (site / "servers/llama-server-hermes/faults" / link).read_bytes()
+    (tmp_path / "scripted.gguf").write_bytes(model)
+    script = copied(page, page.locator("[data-copy^=report]")).split("```sh\n")[1].partition("```")[0]
+    assert len(model) < 1_000_000
+    assert "conformance " not in script
+    assert json.dumps(fault)[1:-1] in output_of(script, tmp_path)
