@@ -31,6 +31,11 @@ def serve_relay_socket(relay: Relay, folder: Path) -> Iterator[None]:
         if exchange.ending is Ending.COMPLETE:
             await outgoing.end()
 
+    with serving(handle, listen_in(folder)):
+        yield
+
+
+def listen_in(folder: Path) -> socket.socket:
     listener = socket.socket(socket.AF_UNIX)
     # Bound through a descriptor of the folder, because a socket's path may have only 107 bytes.
     descriptor = os.open(folder, os.O_RDONLY)
@@ -39,5 +44,4 @@ def serve_relay_socket(relay: Relay, folder: Path) -> Iterator[None]:
     finally:
         os.close(descriptor)
     listener.listen()
-    with serving(handle, listener):
-        yield
+    return listener

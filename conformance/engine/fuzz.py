@@ -206,7 +206,11 @@ class Fuzzer:
         with self._open(cases) as context:
             if self.target is None:
                 self.baseline.apply_to(context.target, updating=True)
-            self.target, executor = context.target, CaseExecutor(self._options, context)
+            # Cases of a folder are not held to the snapshots of the catalogue.
+            self.target, executor = (
+                context.target,
+                CaseExecutor(replace(self._options, cases=(self._folder,)), context),
+            )
             for case in context.playable(cases, self._options):
                 if not self._has_time(share):
                     return

@@ -40,7 +40,7 @@ def _error_outside_data(visit: Visit) -> Reply:
 
 
 def _drop_the_question(visit: Visit) -> Reply:
-    visit.history[-1]["content"] = "Go on."
+    next(each for each in reversed(visit.history) if each.get("role") == "user")["content"] = "Go on."
     return visit.forward()
 
 
@@ -60,6 +60,15 @@ def _cut_answer_as_completed(reply: Reply) -> Reply:
     return FAULTS["cut_sent_as_completed"].spoil(retell(reply, cut))
 
 
+def _ends_before_the_blank_line(reply: Reply) -> Reply:
+    return reply.with_body(reply.without("message_stop").body.rstrip())
+
+
+def _calls_with_one_id(reply: Reply) -> Reply:
+    doubled = retell(reply, lambda said: setattr(said, "calls", said.calls * 2))
+    return doubled.changing("id", lambda block: block.update(id="toolu_1"), "tool_use")
+
+
 def _spelt_with(letter: bytes) -> Behaviour:
     """In place of the ü of the last answer."""
 
@@ -73,7 +82,7 @@ def _error(event: dict) -> Behaviour:
     return lambda visit: Reply(visit.api, opening(visit.api) + frame(event) + DONE * (visit.api is Api.CHAT))
 
 
-_BREAK_BOTH = [
+_BREAK_ALL = [
     Check("http_500", "error.status-5xx", lambda visit: refusal(visit.api, ERROR, 500)),
     Check("http_400", "error.refused", lambda visit: refusal(visit.api, ERROR), shows=ERROR),
     Check("failure_before_output", "error.late", lambda visit: failed_stream(visit.api, ERROR)),
@@ -89,7 +98,7 @@ _BREAK_BOTH = [
 
 BREAKS: dict[Client, list[Check]] = {
     Client.CODEX: [
-        *_BREAK_BOTH,
+        *_BREAK_ALL,
         *planted("no_final_blank_line", "type_only_in_the_event_line", "no_completed", "no_item_done"),
         *planted("response_without_id", "call_without_call_id", "item_arguments_as_an_object"),
         *planted("null_counters", "no_total_tokens", "empty_token_details"),
@@ -109,7 +118,7 @@ BREAKS: dict[Client, list[Check]] = {
         ),
     ],
     Client.OPENCODE: [
-        *_BREAK_BOTH,
+        *_BREAK_ALL,
         *planted("finish_chunk_left_open", "no_finish_reason", "call_without_id", "name_in_the_second_delta"),
         *planted("usage_chunk_without_choices", "call_without_index", "reset_before_the_last_chunk"),
         *planted("events_not_separated"),
@@ -117,6 +126,16 @@ BREAKS: dict[Client, list[Check]] = {
         Check(
             "error_as_a_string", "error.chat-frame", _error({"error": ERROR}), shows="Type validation failed"
         ),
+    ],
+    Client.CLAUDE_CODE: [
+        *_BREAK_ALL,
+        *planted("message_without_event_lines", "no_message_start", "message_never_ends", "no_block_start"),
+        *planted(
+            "no_block_stop", "text_becomes_empty_json", "whole_text_in_the_start", "tool_use_without_id"
+        ),
+        *planted("tool_use_with_no_call", "error_without_its_event_line"),
+        Check("cut_in_the_last_events", "sse.final-blank-line", on_answer(_ends_before_the_blank_line)),
+        Check("one_id_for_two_calls", "tools.call-ids", on_answer(_calls_with_one_id)),
     ],
 }
 
@@ -140,10 +159,14 @@ COPES: dict[Client, list[Check]] = {
         ),
         *planted("finish_reason_key_only_at_the_end", "usage_after_done"),
     ],
+    Client.CLAUDE_CODE: planted(
+        "no_message_stop", "end_turn_after_a_call", "tool_use_starts_without_input", "crlf_line_ends"
+    ),
 }
 
 UNCHECKED = {
     "error.late-overflow": "the relay ends a task on any overflow; test_transports.py runs opencode on both forms",
+    "responses.compaction-empty": "no task is long enough to compact; test_transports.py runs Codex on it",
     "client.task": "it is the real client's own verdict",
     "reply.markup": "it is for real models; reply.calls's check plants the same bytes",
     "reply.empty": "it is for real models; with no answer and no call, the task cannot be done",

@@ -1,4 +1,4 @@
-"""Holds each rule's "breaks Codex" and "breaks opencode" to what the real client does."""
+"""Holds each rule's claim to break an agent to what the real client does."""
 
 import dataclasses
 import json
@@ -24,7 +24,11 @@ from tests.faults.bench import told
 from tests.faults.fault import on_answer
 from tests.faults.proxy import running
 
-DRIVERS = {Client.CODEX: ["codex@0.177.3", "codex@0.144.1"], Client.OPENCODE: ["opencode@1.19.5"]}
+DRIVERS = {
+    Client.CODEX: ["codex@0.177.3", "codex@0.144.1"],
+    Client.OPENCODE: ["opencode@1.19.5"],
+    Client.CLAUDE_CODE: ["claude-code@2.1.358"],
+}
 
 
 def open_gate(exchange, script):

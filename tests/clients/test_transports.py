@@ -1,0 +1,93 @@
+"""What the real clients do on answers that no task provokes: an overflow, a declined upgrade, a compaction."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from conformance.clients import sandbox
+from conformance.clients.agents import AGENTS, Setup
+from conformance.clients.install import install
+from conformance.clients.netns_entry import OUTPUT
+from conformance.clients.socket_server import listen_in
+from conformance.core.jsonvalues import parse_object
+from conformance.relay.server import serving
+from conformance.terms import Api
+from tests.faults.reply import JSON, Reply
+from tests.faults.writer import Call, Said, failed_stream, refusal, write
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
+
+QUESTION, ANSWER = "Count the pelicans.", "There are nine."
+
+
+def converse(driver, answer, *settings):
+    """Gives the requests, and the answers that the client showed. `answer` gets the requests so far."""
+    name, _, version = driver.partition("@")
+    agent, seen = AGENTS[name], []
+
+    async def handle(incoming, outgoing):
+        seen.append(incoming)
+        reply = answer(seen)
+        await outgoing.start(reply.status, [(b"content-type", reply.content_type.encode())])
+        await outgoing.write(reply.body)
+        await outgoing.end()
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch)
+        (folder / "work").mkdir()
+        agent.configure(Setup(folder / "home", sandbox.BASE_URL, None))
+        options = [word for setting in settings for word in ("-c", setting)]
+        command = [str(install(agent, version)), *options, *agent.arguments, QUESTION]
+        with (
+            serving(handle, listen_in(folder)),
+            sandbox.start(command, agent.variables, folder, folder / "work") as process,
+        ):
+            assert process.wait(180) is not None
+        events = [
+            event for line in (folder / OUTPUT).read_text().split("\n") if (event := parse_object(line))
+        ]
+    return seen, agent.answers(events)
+
+
+@pytest.mark.parametrize(("form", "goes_on"), [(refusal, True), (failed_stream, False)])
+def test_opencode_recovers_from_an_overflow_only_if_it_is_a_400(form, goes_on):
+    overflow = form(Api.CHAT, "the request exceeds the available context size, try increasing it")
+    _, shown = converse(
+        "opencode@1.19.5", lambda seen: overflow if len(seen) == 1 else write(Api.CHAT, Said(ANSWER))
+    )
+    assert (ANSWER in shown) == goes_on
+
+
+@pytest.mark.parametrize(("status", "at_once"), [(426, True), (404, False)])
+def test_codex_goes_to_http_at_once_only_after_a_426(status, at_once):
+    def answer(seen):
+        is_upgrade = seen[-1].method == "GET"
+        return refusal(Api.RESPONSES, "no", status) if is_upgrade else write(Api.RESPONSES, Said(ANSWER))
+
+    seen, shown = converse("codex@0.177.3", answer, "model_providers.relay.supports_websockets=true")
+    upgrades = [each for each in seen if "upgrade" in each.header_texts()]
+    assert (shown, len(upgrades) == 1) == ([ANSWER], at_once)
+
+
+@pytest.mark.parametrize("keeps", [True, False])
+def test_an_empty_compaction_erases_codexs_history(keeps):
+    kept = {"type": "message", "role": "user", "content": [{"type": "input_text", "text": QUESTION}]}
+
+    def answer(seen):
+        if seen[-1].path.endswith("/compact"):
+            return Reply(Api.RESPONSES, json.dumps({"output": [kept] if keeps else []}).encode(), JSON)
+        first = sum(each.method == "POST" for each in seen) == 1
+        call = Said(calls=[Call("exec_command", '{"cmd": "true"}')], input_tokens=90_000)
+        return write(Api.RESPONSES, call if first else Said(ANSWER))
+
+    seen, _ = converse(
+        "codex@0.144.1",
+        answer,
+        'model_providers.relay.name="OpenAI"',
+        "model_auto_compact_token_limit=50000",
+        "features.remote_compaction_v2=false",
+    )
+    assert [each.path for each in seen[-2:]] == ["/v1/responses/compact", "/v1/responses"]
+    assert (QUESTION.encode() in seen[-1].body) == keeps
