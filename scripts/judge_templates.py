@@ -1,8 +1,10 @@
-"""Judges the current llama-server on every chat template that llama.cpp ships, and writes docs/templates.md."""
+"""Judges the current llama-server on every chat template that llama.cpp ships, for docs/templates.md and reports/."""
 
 import functools
+import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -10,22 +12,24 @@ from pathlib import Path
 
 import click
 
+from conformance.catalog import load_catalog
 from conformance.core.errors import InputError
 from conformance.core.text import say
 from conformance.dialects.load import DIALECTS, derived_dialect
 from conformance.launch.machine import cores
+from conformance.needs import clients_needing
 from conformance.records.results import Run
 from conformance.records.terms import PASSING, Level
 from conformance.results.causes import group_by_cause, headline
+from conformance.results.compact import SUFFIX
 from conformance.results.comparison import COMMON, faults_across
 from conformance.results.markdown import code, inline, table
 from conformance.results.store import load_run
+from scripts.publish_reports import REPORTS, save
 from scripts.vendored_llama_cpp import build_vendored, vendored_source
 
 ROOT = Path(__file__).parents[1]
 PLAIN_CALL = "basics/tool-call"
-# Both APIs share the server's parser of a format.
-CHAT_CASES = ("*[chat-*",)
 PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
 
 
@@ -68,16 +72,25 @@ def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
         )
     say(f"judging {path.stem}")
     # A server that takes no plain call may keep the model writing to its limit in every other case.
+    published = None if cases else REPORTS / f"llama-server-template-{path.stem}{SUFFIX}"
     run = _run(path, [PLAIN_CALL], keep / "plain-call" / path.stem, reuse)
     wrong = [result for result in run.results if result.case == PLAIN_CALL and result.outcome not in PASSING]
     if not wrong:
-        return Row(path.stem, PASSES, run=_run(path, cases or CHAT_CASES, keep / path.stem, reuse))
+        return Row(path.stem, PASSES, run=_run(path, cases or _cases(), keep / path.stem, reuse, published))
     return Row(
         path.stem, SERVERS_FAULT, headline(wrong[0].musts[0]) if wrong[0].musts else wrong[0].reason, run
     )
 
 
-def _run(template: Path, cases: Sequence[str], folder: Path, reuse: bool) -> Run:
+@functools.cache
+def _cases() -> list[str]:
+    """The APIs share the server's parser of a format, so on the others only what decides a verdict is run."""
+    return ["*[chat-*", *sorted({case.name for case in load_catalog() if clients_needing(case.name)})]
+
+
+def _run(
+    template: Path, cases: Sequence[str], folder: Path, reuse: bool, published: Path | None = None
+) -> Run:
     if not (reuse and folder.exists()):
         options = [f"--server-binary={build_vendored()}", f"--template={template}", f"--report={folder}"]
         command = [
@@ -87,9 +100,15 @@ def _run(template: Path, cases: Sequence[str], folder: Path, reuse: bool) -> Run
             *options,
             *(f"--case={case}" for case in cases),
         ]
-        done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 1, 3):
-            raise click.ClickException(f"{template.stem} could not be judged:\n{done.stderr}")
+        with tempfile.TemporaryDirectory(prefix="conformance-publish-") as scratch:
+            env = {**os.environ, "TMPDIR": scratch}
+            done = subprocess.run(
+                [sys.executable, "-m", *command], env=env, capture_output=True, text=True, check=False
+            )
+            if done.returncode not in (0, 1, 3):
+                raise click.ClickException(f"{template.stem} could not be judged:\n{done.stderr}")
+            if published:
+                save(folder, published, Path(scratch))
     return load_run(folder)
 
 
@@ -119,7 +138,7 @@ def _page(rows: Sequence[Row]) -> str:
         "A derived format is an inference.\n"
         "Before you report a fault, run its case with `--template`, and read the script.",
         "## Faults with most templates",
-        "The faults are those of the cases on the chat API.",
+        "Each run has every case on the chat API, and on the other two the cases that decide a verdict.",
         table(
             ["fault", "what", "example"],
             ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),

@@ -22,6 +22,7 @@ from conformance.records.terms import CONCLUSIVE, Outcome
 from conformance.results.advice import OTHER_BUILDS
 from conformance.results.compact import load_report
 from conformance.rules import RULES
+from scripts.readme_table import README, readme
 
 ROOT = Path(__file__).parents[1]
 NOTICE = "<!-- Written by `nox -s generate`. -->"
@@ -36,6 +37,7 @@ def generated_files() -> dict[Path, str]:
         ROOT / "conformance/schemas/exchanges.schema.json": _schema(CaseRecording),
         ROOT / "conformance/schemas/dialect.schema.json": _schema(DialectFile),
         OTHER_BUILDS: _other_builds(),
+        README: readme(),
         ROOT / "docs/rules.md": _rules(),
         ROOT / "docs/cases.md": _cases(),
     }
@@ -124,7 +126,8 @@ def _cases() -> str:
         for name, expansions in itertools.groupby(members, key=lambda case: case.name):
             first, *rest = expansions
             link = f"[{name.partition('/')[2]}](../cases/{name}{first.path.suffix})"
-            lines.append(f"| {link} | {len(rest) + 1} | {_cell(first.spec.purpose)} |")
+            left_out = (f"Not on `{api}`: {why}." for api, why in first.spec.not_on.items())
+            lines.append(f"| {link} | {len(rest) + 1} | {_cell(' '.join([first.spec.purpose, *left_out]))} |")
     return "\n".join(lines) + "\n"
 
 

@@ -113,7 +113,7 @@ def test_a_bug_report_reproduces_with_nothing_of_ours_but_a_small_model(builds, 
     case = "values/padding[chat-plain-indented-line]"
     run("run", *LLAMA, "--dialect=qwen-xml", f"--case={case}", "--report=r", cwd=tmp_path)
     alone, ours = re.findall(r"```sh\n(.*?)\n```", run("report", "r", case, cwd=tmp_path).stdout, re.S)
-    run(*shlex.split(ours.split("\n")[1])[1:], cwd=tmp_path)
+    run(*shlex.split(ours.split("\n")[2])[1:], cwd=tmp_path)
     assert (tmp_path / "scripted.gguf").stat().st_size < 1_000_000
     script = f"trap 'kill $!' EXIT\n{alone}"
     done = run("-c", script, program=["sh"], cwd=tmp_path, env={"PATH": f"{builds[1].parent}:{os.defpath}"})
