@@ -183,8 +183,12 @@ def test_the_prose_is_varied_and_no_template_would_escape_it() -> None:
         "docker/model-runner#534",
     ],
 )
-def test_each_founding_fault_has_cases_on_both_apis(report: str) -> None:
-    assert {case.api for case in catalog().values() if report in case.spec.sources} == {"chat", "responses"}
+def test_each_founding_fault_has_cases_on_each_api(report: str) -> None:
+    assert {case.api for case in catalog().values() if report in case.spec.sources} == {
+        "chat",
+        "responses",
+        "messages",
+    }
 
 
 def test_the_control_for_the_large_bound_differs_in_that_bound_alone() -> None:

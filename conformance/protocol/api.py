@@ -66,7 +66,7 @@ class Api(Protocol):
     last_events: Collection[str] = ()
     """The types of event after which a client may hang up."""
     has_stop_sequences: bool = True
-    history_field: str = "messages"
+    history_field: str
     essential_fields: Collection[str] = ()
     """Wherever they stand in a request, it is invalid without them. `doctor` never removes one."""
     settings: Mapping[str, tuple[str, ...]] = {}

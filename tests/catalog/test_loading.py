@@ -126,4 +126,6 @@ def test_every_request_to_a_real_model_caps_its_output(shipped):
                 body = json.loads(conversation.request(index).body)
                 caps = [body.get(key) for key in ("max_tokens", "max_completion_tokens", "max_output_tokens")]
                 assert any(cap is not None for cap in caps), case.id
-                assert all(cap <= OUTPUT_CAP for cap in caps if isinstance(cap, int)), case.id
+                # The Messages API demands a limit above the thinking budget.
+                most = OUTPUT_CAP + body.get("thinking", {}).get("budget_tokens", 0)
+                assert all(cap <= most for cap in caps if isinstance(cap, int)), case.id

@@ -1,5 +1,6 @@
 import graphlib
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -12,6 +13,7 @@ from conformance.terms import Api
 from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired, says
 from tests.rules.examples import EXAMPLES
+from tests.support.command import ROOT
 
 
 def each(kind):
@@ -23,7 +25,12 @@ def each(kind):
 
 
 def test_every_rule_has_an_example_of_each_kind():
-    assert {rule for rule, examples in EXAMPLES.items() if examples.fires and examples.quiet} == set(RULES)
+    shown = {rule for rule, examples in EXAMPLES.items() if examples.fires and examples.quiet}
+    # A gateway's rules need both sides of one, so planted gateways fire them, and a faithful one keeps them quiet.
+    planted = set(
+        re.findall(r'"(gateway\.[a-z-]+)', (ROOT / "tests/real_servers/test_gateways.py").read_text())
+    )
+    assert shown | planted == set(RULES)
 
 
 @pytest.mark.parametrize(("rule", "recording"), each("fires"))

@@ -21,6 +21,7 @@ from conformance.terms import Api as ReleasedApi
 class ChatApi(Api):
     name = ReleasedApi.CHAT
     path = ReleasedApi.CHAT.path
+    history_field = "messages"
     limit_fields = request.LIMIT_FIELDS
     end_marker = DONE
     sends_end_marker = True

@@ -35,6 +35,7 @@ class MessagesApi(Api):
         "budget_tokens",
         "schema",
     )
+    history_field = "messages"
     limit_fields = ("max_tokens",)
     # Not part of this API, but gateways append it and clients skip it.
     end_marker = "[DONE]"
