@@ -11,7 +11,7 @@ from conformance.apis import APIS
 from conformance.catalog.library import Library
 from conformance.catalog.load import CASES
 from conformance.core.jsonvalues import compact
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 from tests.support.command import run
 
 PRIVATE = "Zanzibar-4471"
@@ -201,7 +201,7 @@ def test_shrinking_makes_no_invalid_request(tmp_path):
 @pytest.mark.parametrize("api", list(APIS))
 def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
     def answer(api, seen):
-        reply = both_apis.saying("Hello.")(api, seen)
+        reply = all_apis.saying("Hello.")(api, seen)
         return (
             type(reply)(status=400, body=b'{"error":{"message":"no"}}', content_type="application/json")
             if long_strings(seen.body)
@@ -211,9 +211,7 @@ def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
     tools = [
         {"name": each.name, "inputSchema": each.parameters} for each in Library(CASES).tools("backlog-1.28/*")
     ]
-    _, found = diagnose(
-        tmp_path, both_apis.server(answer, APIS), {"result": {"tools": tools}}, f"--api={api}"
-    )
+    _, found = diagnose(tmp_path, all_apis.server(answer, APIS), {"result": {"tools": tools}}, f"--api={api}")
     assert (found["api"], [fault["parts"][0]["accepted"] for fault in found["faults"]]) == (api, [2000])
     assert found["served_when_mended"]
 

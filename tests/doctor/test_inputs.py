@@ -9,7 +9,7 @@ import pytest
 from conformance import InputError
 from conformance.catalog.load import load_catalog
 from conformance.doctor.inputs import read_input
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 from tests.support.command import run
 
 KEY = "sk-live-0123456789abcdef"
@@ -169,7 +169,7 @@ def test_mcp_servers_start_only_with_consent_and_no_tool_is_called(tmp_path, nam
     text, api, tool = CONFIGS[name]
     (tmp_path / name).write_text(text)
     (tmp_path / "server.py").write_text(SERVER)
-    greet = both_apis.server()
+    greet = all_apis.server()
     with mock.serve(
         lambda seen: mock.error(400, "no") if '"odd"' in json.dumps(seen.body) else greet(seen)
     ) as origin:

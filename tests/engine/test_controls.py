@@ -7,18 +7,26 @@ from conformance.records.terms import PASSING
 from conformance.results.scores import expansions_of, scores_of
 from conformance.results.verdicts import verdicts_of
 from tests.faults.writer import refusal
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 
-USELESS = {"refuses": lambda api, seen: refusal(api, "bad"), "empty": both_apis.saying("")}
+USELESS = {"refuses": lambda api, seen: refusal(api, "bad"), "empty": all_apis.saying("")}
 
 
 def judged(answer, scripted, **options):
-    with mock.serve(both_apis.server(answer, scripted=scripted)) as origin:
+    with mock.serve(all_apis.server(answer, scripted=scripted)) as origin:
         return run_suite(endpoint=origin, **options)
 
 
-@pytest.mark.parametrize("scripted", [True, False])
-@pytest.mark.parametrize("behaviour", USELESS)
+@pytest.mark.parametrize(
+    ("behaviour", "scripted"),
+    [
+        ("refuses", True),
+        *(
+            pytest.param(*each, marks=pytest.mark.slow)
+            for each in [("refuses", False), ("empty", True), ("empty", False)]
+        ),
+    ],
+)
 def test_a_useless_server_passes_next_to_nothing(behaviour, scripted):
     run = judged(USELESS[behaviour], scripted)
     passed = [result.id for result in run.results if result.outcome in PASSING]
@@ -34,7 +42,7 @@ def test_a_server_that_never_calls_earns_nothing_for_not_calling():
 
 def test_a_refusal_earns_where_an_ordinary_request_is_served():
     def strict(api, seen):
-        return both_apis.saying("White.")(api, seen) if seen.body else refusal(api, "not JSON")
+        return all_apis.saying("White.")(api, seen) if seen.body else refusal(api, "not JSON")
 
     assert {result.outcome for result in judged(strict, False, case="errors/malformed-body").results} == {
         "pass"

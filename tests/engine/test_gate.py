@@ -6,7 +6,7 @@ from conformance.core.errors import InputError
 from conformance.records.results import Result
 from conformance.results.baseline import Baseline
 from tests.faults.writer import refusal
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 from tests.support.command import run, write_case
 
 FILE = "known_failures:\n  - case: a[x]\n    rule: r\n    reason: '1e5'\n"
@@ -76,17 +76,17 @@ def test_a_bad_baseline_names_its_line(tmp_path):
 )
 def test_what_is_no_longer_judged_fails_the_gate(tmp_path, before, after, lost):
     words = (*TEXT_ANSWER, "--baseline", tmp_path / "b.yaml")
-    with mock.serve(both_apis.server(**before)) as origin:
+    with mock.serve(all_apis.server(**before)) as origin:
         assert run("run", origin, *words, "--update-baseline").returncode == 0
         assert run("run", origin, *words).returncode == 0
-    with mock.serve(both_apis.server(**after)) as origin:
+    with mock.serve(all_apis.server(**after)) as origin:
         done = [run("run", origin, *words, *more) for more in ([], ["-n0"])]
     assert [(each.returncode, lost in each.stdout) for each in done] == [(1, True)] * 2, done[0].stdout
 
 
 def test_a_narrower_run_loses_nothing(tmp_path):
     words = (*TEXT_ANSWER, "--baseline", tmp_path / "b.yaml")
-    with mock.serve(both_apis.server()) as origin:
+    with mock.serve(all_apis.server()) as origin:
         run("run", origin, *words, "--update-baseline")
         written = (tmp_path / "b.yaml").read_text()
         assert run("run", origin, *words, "--api=chat").returncode == 0
@@ -97,7 +97,7 @@ def test_a_narrower_run_loses_nothing(tmp_path):
 def test_a_baseline_of_format_1_gates_as_it_did_until_it_is_upgraded(tmp_path):
     path = tmp_path / "b.yaml"
     path.write_text("format: 1\nknown_failures: []\n")
-    with mock.serve(both_apis.server(apis=["chat"])) as chat_only, mock.serve(both_apis.server()) as whole:
+    with mock.serve(all_apis.server(apis=["chat"])) as chat_only, mock.serve(all_apis.server()) as whole:
         assert run("run", chat_only, *TEXT_ANSWER, "--baseline", path).returncode == 0
         run("run", whole, *TEXT_ANSWER, "--baseline", path, "--update-baseline")
         assert run("run", chat_only, *TEXT_ANSWER, "--baseline", path).returncode == 1
@@ -135,6 +135,6 @@ def test_updating_drops_an_entry_whose_case_is_gone(tmp_path):
     ],
 )
 def test_an_option_demands_what_it_names(option, code, words):
-    with mock.serve(both_apis.server(apis=["chat"])) as origin:
+    with mock.serve(all_apis.server(apis=["chat"])) as origin:
         done = run("run", origin, *TEXT_ANSWER, option)
     assert (done.returncode, words in done.stdout) == (code, True), done.stdout

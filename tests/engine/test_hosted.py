@@ -7,7 +7,7 @@ import pytest
 from conformance import run_suite
 from conformance.terms import Api
 from tests.faults.writer import Call, Said, refusal, write
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 
 OLD_FIELD = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
 SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
@@ -19,7 +19,7 @@ def judged(handle, **options):
 
 
 def test_the_handshake_finds_the_limit_field():
-    server = both_apis.server()
+    server = all_apis.server()
     run = judged(
         lambda seen: mock.error(400, OLD_FIELD) if "max_tokens" in seen.body else server(seen),
         case="basics/text-answer",
@@ -45,6 +45,7 @@ def test_an_azure_deployment_has_no_model_list_and_its_own_key_header(monkeypatc
     assert {(result.api, result.outcome) for result in run.results} == {
         ("chat", "pass"),
         ("responses", "unsupported"),
+        ("messages", "unsupported"),
     }
 
 
@@ -56,7 +57,7 @@ def test_an_azure_deployment_has_no_model_list_and_its_own_key_header(monkeypatc
     ],
 )
 def test_what_a_reasoning_model_cannot_do_is_no_fault(message):
-    run = judged(both_apis.server(lambda api, seen: refusal(api, message)), case="backend/hot-sampling")
+    run = judged(all_apis.server(lambda api, seen: refusal(api, message)), case="backend/hot-sampling")
     assert {result.outcome for result in run.results} == {"inconclusive"}
 
 
@@ -71,7 +72,7 @@ def test_a_calls_unknown_fields_are_sent_back():
         return write(api, Said("It is mild."), stream)
 
     seen_last = []
-    server = both_apis.server(lambda api, seen: seen_last.append(seen) or gemini(api, seen), apis=[Api.CHAT])
+    server = all_apis.server(lambda api, seen: seen_last.append(seen) or gemini(api, seen), apis=[Api.CHAT])
     run = judged(server, case="basics/tool-loop[chat-*]")
     assert [result.findings for result in run.results] == [[], []]
     assert sum("thought_signature" in json.dumps(seen.body) for seen in seen_last) >= 2
@@ -87,20 +88,20 @@ def test_a_calls_unknown_fields_are_sent_back():
 )
 def test_a_run_stops_when_it_can_no_longer_pay(status, message, most_requests):
     asked = []
-    run = judged(both_apis.server(lambda api, seen: asked.append(api) or refusal(api, message, status)))
+    run = judged(all_apis.server(lambda api, seen: asked.append(api) or refusal(api, message, status)))
     assert (run.exit_code, run.partial, len(asked) <= most_requests) == (3, True, True), len(asked)
 
 
 def test_the_budget_holds_without_usage():
     def silent_on_usage(api, seen):
-        return both_apis.saying("Hello.")(api, seen).dropping("usage")
+        return all_apis.saying("Hello.")(api, seen).dropping("usage")
 
-    run = judged(both_apis.server(silent_on_usage), budget=2000)
+    run = judged(all_apis.server(silent_on_usage), budget=2000)
     assert (run.partial, run.problems) == (True, ["the budget of 2,000 tokens is used up"])
     assert len(run.results) < 100
 
 
 def test_a_broken_sdk_here_is_no_fault_of_the_server(monkeypatch):
     monkeypatch.delattr("openai.resources.chat.completions.Completions.stream")
-    (result,) = judged(both_apis.server(), case="basics/text-answer[chat-stream]").results
+    (result,) = judged(all_apis.server(), case="basics/text-answer[chat-stream]").results
     assert (result.outcome, "the installed openai package" in result.reason) == ("error", True)

@@ -14,7 +14,7 @@ import pytest
 from conformance import judge_saved
 from conformance.core.paths import SCHEMAS
 from tests.faults.writer import failed_stream
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 from tests.support.command import CONFORMANCE, clean_environment, need, read_report, run, write_case
 
 
@@ -147,7 +147,7 @@ def test_the_terminal_gives_the_verdict_and_then_each_cause_once():
     def late(api, seen):
         return failed_stream(api, f"backend said {len(str(seen.body))} things about {seen.body.keys()}")
 
-    with mock.serve(both_apis.server(late)) as origin:
+    with mock.serve(all_apis.server(late)) as origin:
         lines = run("run", origin, "--for=codex").stdout.splitlines()
     starts = [
         line.split(":")[0] for line in lines if line.startswith(("Codex:", "opencode:", "[must]", "  try:"))

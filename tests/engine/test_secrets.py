@@ -7,14 +7,14 @@ from urllib.parse import quote
 import pytest
 
 from tests.faults.writer import refusal
-from tests.support import both_apis, mock
+from tests.support import all_apis, mock
 from tests.support.command import CONFORMANCE, read_report, run, verdicts
 
 KEY = "QUERY+SECRET/99="
 
 
 def outputs(folder, answer, query="", *words, key=KEY):
-    with mock.serve(both_apis.server(answer)) as origin:
+    with mock.serve(all_apis.server(answer)) as origin:
         saving = ("--report", folder / "report", "--junitxml", folder / "junit.xml")
         done = run("run", origin + query, "--case=basics/text-answer", *saving, *words, env={"K": key})
     files = "".join(path.read_text() for path in folder.rglob("*") if path.is_file())
@@ -24,7 +24,7 @@ def outputs(folder, answer, query="", *words, key=KEY):
 
 
 def test_a_key_that_is_echoed_across_deltas(tmp_path):
-    echo = both_apis.saying(f"Your key is {KEY}, then.")
+    echo = all_apis.saying(f"Your key is {KEY}, then.")
     text, results = outputs(tmp_path / "a", echo, "", "--api-key-env=K")
     assert ("Your key is" in text, "SECRET" in text, "CRE" in text) == (True, False, False)
     assert verdicts(results) == verdicts(outputs(tmp_path / "b", echo)[1])
@@ -46,7 +46,7 @@ def test_a_key_in_a_query_in_any_encoding(tmp_path, typed):
 @pytest.mark.parametrize("key", ["1234", "1", "true", "model", "20,"])
 def test_a_placeholder_key_changes_no_verdict(tmp_path, key):
     def answer(api, seen):
-        reply = both_apis.saying("1234 is a true model.")(api, seen)
+        reply = all_apis.saying("1234 is a true model.")(api, seen)
         return replace(reply, body=reply.body.replace(b'"created": 1,', b'"created": 1234,'))
 
     _, results = outputs(tmp_path, answer, "", "--api-key-env=K", key=key)

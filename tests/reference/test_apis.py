@@ -13,7 +13,7 @@ from tests.support.oracles import SPEC, needs_oracles
 CHAT, RESPONSES = "/v1/chat/completions", "/v1/responses"
 FUNCTION = {"name": "note", "parameters": NOTE}
 TURN = write("hermes", "Hm.", "Now:\n", [("note", {"text": "é\u2028😀"}), ("note", {})])
-both_apis = pytest.mark.parametrize("path", [CHAT, RESPONSES])
+all_apis = pytest.mark.parametrize("path", [CHAT, RESPONSES])
 
 
 @pytest.fixture(scope="module")
@@ -164,7 +164,7 @@ def test_refusals_come_before_the_stream(client, path, fields, status, param, co
     )
 
 
-@both_apis
+@all_apis
 def test_bodies_that_are_not_sound_json(client, path):
     for body in (b"", b"\xff", b"[]", b"[" * 100_000, b'{"seed": NaN}', b'{"seed": 1e999}', b"9" * 9999):
         assert client.post(path, content=body).status_code == 400
@@ -241,12 +241,12 @@ def xml_client():
         yield client
 
 
-@both_apis
+@all_apis
 def test_the_request_that_is_fuzzed_is_sound(xml_client, path):
     assert xml_client.post(path, json={"model": "parrot"} | SHARED | FULL[path]).status_code == 200
 
 
-@both_apis
+@all_apis
 @settings(derandomize=True, deadline=None, max_examples=100, database=None)
 @given(st.data(), junk)
 def test_a_damaged_request_is_served_or_refused(xml_client, path, data, value):

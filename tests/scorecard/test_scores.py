@@ -27,7 +27,8 @@ def test_only_a_pass_or_a_warn_earns(outcome: str) -> None:
 
 def test_skipping_a_failure_does_not_raise_the_score_and_is_said() -> None:
     skipped = card(result("a/x[1]"), not_run=["b/y[1]"])
-    assert skipped.score_text == "50%, partial"
+    assert skipped.score_text == "passed all 1 selected, of 2"
+    assert card(result("a/x[1]"), result("c/z[1]", "fail"), not_run=["b/y[1]"]).score_text == "33%, partial"
     assert "lacks 1 case of 2" in next(skipped.notices())
 
 

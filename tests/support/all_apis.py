@@ -1,4 +1,4 @@
-"""A mock with both APIs, which answers the handshake well and all else as a test says."""
+"""A mock with every API, which answers the handshake well and all else as a test says."""
 
 import json
 
@@ -7,7 +7,6 @@ from conformance.catalog import load_catalog
 from conformance.dialects.load import load_dialect
 from conformance.scripted.phrases import HANDSHAKE, Handshake
 from conformance.scripted.scripts import scripts_digest
-from conformance.terms import Api
 from tests.faults.writer import Said, write
 from tests.support import mock
 
@@ -16,7 +15,7 @@ def saying(text, size=3):
     return lambda api, seen: write(api, Said(text), seen.body.get("stream") is True, size)
 
 
-def server(answer=None, apis=tuple(Api), scripted=False):
+def server(answer=None, apis=tuple(APIS), scripted=False):
     """`answer` gets the API and the request, and gives a Reply."""
     greeting = "A mock."
     if scripted:
@@ -26,7 +25,7 @@ def server(answer=None, apis=tuple(Api), scripted=False):
         path = seen.path.partition("?")[0]
         if path == "/v1/models":
             return mock.reply(200, {"data": [{"id": "m"}]})
-        api = next((api for api in apis if path == f"/v1{APIS[api].path}"), None)
+        api = next((api for api in APIS if api in apis and path == f"/v1{APIS[api].path}"), None)
         if api is None:
             return mock.error(404, "no such route")
         behave = saying(greeting) if HANDSHAKE in json.dumps(seen.body) else answer or saying("Hello there.")
