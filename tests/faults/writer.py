@@ -158,7 +158,7 @@ def _response(said: Said) -> Json:
             "output_tokens": said.output_tokens,
             "total_tokens": said.input_tokens + said.output_tokens,
             "input_tokens_details": {"cached_tokens": 0},
-            "output_tokens_details": {"reasoning_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": 1 if said.reasoning else 0},
         },
     }
 

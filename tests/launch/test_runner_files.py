@@ -49,7 +49,7 @@ def test_extends_merges_tables_and_replaces_the_rest(tmp_path):
         (COMMAND + "env.DEBUG = 1", "env.DEBUG: Input should be a valid string"),
         (COMMAND + 'ready = "health"', "ready: must start with /"),
         (COMMAND + 'files."../out" = ""', "files.../out"),
-        (COMMAND + 'extends = "vllm"', "extends: must be one of"),
+        (COMMAND + 'extends = "no-such-server"', "extends: must be one of"),
         (COMMAND + "a = " + "[" * 5000, "nested too deeply"),
     ],
     ids=lambda value: value[-24:],
@@ -62,7 +62,7 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, text, message):
 
 
 def test_an_unknown_name_lists_the_known():
-    with pytest.raises(InputError, match="llama-server, ollama"):
+    with pytest.raises(InputError, match="llama-server, mlx-lm, ollama"):
         load_runner("llama_server")
 
 

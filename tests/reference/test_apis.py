@@ -169,7 +169,8 @@ def test_bodies_that_are_not_sound_json(client, path):
     for body in (b"", b"\xff", b"[]", b"[" * 100_000, b'{"seed": NaN}', b'{"seed": 1e999}', b"9" * 9999):
         assert client.post(path, content=body).status_code == 400
     assert client.post(path, content=b" " * (2**24 + 1)).status_code == 413
-    assert client.get(path).json()["error"]["message"] == "Method Not Allowed"
+    got = client.get(path)
+    assert (got.status_code, "error" in got.json()) == (426 if path.endswith("responses") else 405, True)
     half_a_pair = json.dumps(request(path, "ok")).replace("SAY", "\\ud83d SAY")
     assert client.post(path, content=half_a_pair).status_code == 200
 

@@ -104,7 +104,7 @@ def test_cases_with_one_script_may_share_a_cue(tmp_path):
     [
         ("{% if %}", "t.jinja:1: not a Jinja template"),
         ("{{ raise_exception('No tools.') }}", "No tools."),
-        ("{{ messages.__class__.__mro__ }}", "unsafe"),
+        ("{{ messages.__class__.__subclasses__() }}", "unsafe"),
         ("Hello.", "not a chat template"),
         (load_dialect("glm").template.read_text(), "not a template of the hermes dialect; add --dialect glm"),
     ],
