@@ -31,6 +31,16 @@ def planted(*names: str) -> list[Check]:
     ]
 
 
+def _on_the_last_answer(name: str) -> Check:
+    """The fault is about text, and would also damage the calls before it."""
+    fault = FAULTS[name]
+
+    def spoil(reply: Reply) -> Reply:
+        return reply if b'"tool_use"' in reply.body else fault.spoil(reply)
+
+    return Check(name, fault.rule, on_answer(spoil))
+
+
 def _drop_the_connection(visit: Visit) -> Reply:
     raise ConnectionResetError
 
@@ -93,7 +103,7 @@ _BREAK_ALL = [
     Check("question_dropped", "prompt.tripwire", _drop_the_question, needs_the_model=True),
     Check("arguments_cut", "tools.arguments-json", on_answer(lambda r: with_arguments(r, lambda a: a[:-3]))),
     *planted("failure_mid_answer", "stream_flag_ignored", "call_left_as_text", "arguments_lost"),
-    *planted("each_byte_decoded_alone"),
+    _on_the_last_answer("each_byte_decoded_alone"),
 ]
 
 BREAKS: dict[Client, list[Check]] = {
@@ -130,10 +140,10 @@ BREAKS: dict[Client, list[Check]] = {
     Client.CLAUDE_CODE: [
         *_BREAK_ALL,
         *planted("message_without_event_lines", "no_message_start", "message_never_ends", "no_block_start"),
-        *planted(
-            "no_block_stop", "text_becomes_empty_json", "whole_text_in_the_start", "tool_use_without_id"
-        ),
-        *planted("tool_use_with_no_call", "error_without_its_event_line"),
+        *planted("no_block_stop", "whole_text_in_the_start", "tool_use_without_id"),
+        *planted("tool_use_with_no_call"),
+        _on_the_last_answer("text_becomes_empty_json"),
+        Check("error_without_its_event_line", "error.messages-frame", _error({"error": {"message": ERROR}})),
         Check("cut_in_the_last_events", "sse.final-blank-line", on_answer(_ends_before_the_blank_line)),
         Check("one_id_for_two_calls", "tools.call-ids", on_answer(_calls_with_one_id)),
     ],

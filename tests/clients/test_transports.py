@@ -53,7 +53,7 @@ def converse(driver, answer, *settings):
 
 @pytest.mark.parametrize(("form", "goes_on"), [(refusal, True), (failed_stream, False)])
 def test_opencode_recovers_from_an_overflow_only_if_it_is_a_400(form, goes_on):
-    overflow = form(Api.CHAT, "the request exceeds the available context size, try increasing it")
+    overflow = form(Api.CHAT, "the request exceeds the available context size, try increasing it", 400)
     _, shown = converse(
         "opencode@1.19.5", lambda seen: overflow if len(seen) == 1 else write(Api.CHAT, Said(ANSWER))
     )

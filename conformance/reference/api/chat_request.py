@@ -10,7 +10,6 @@ _UNSUPPORTED: dict[str, tuple[object, ...]] = {
     "function_call": ("none", "auto"),
     "modalities": (["text"],),
     "audio": (),
-    "web_search_options": (),
     "moderation": (),
 }
 
