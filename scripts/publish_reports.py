@@ -32,6 +32,7 @@ class Target:
     dialects: Sequence[str]
     version: str | None = None
     """None for the pinned one."""
+    options: Sequence[str] = ()
 
 
 TARGETS = {
@@ -42,7 +43,8 @@ TARGETS = {
         for build in (6441, 7327, 7880, 8606)
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222"),
-    "ollama": Target("ollama", (*MAIN_DIALECTS, "glm", "deepseek")),
+    # Some cases leave it hanging, and each costs two timeouts.
+    "ollama": Target("ollama", (*MAIN_DIALECTS, "glm", "deepseek"), options=("--stall-timeout=30",)),
     "vllm": Target("vllm", MAIN_DIALECTS),
     "mlx-lm": Target("mlx-lm", MAIN_DIALECTS),
     "lemonade": Target("lemonade", MAIN_DIALECTS),
@@ -95,7 +97,16 @@ def main(
 
 
 def judge(target: Target, options: Sequence[str], scratch: Path) -> None:
-    command = [sys.executable, "-m", "conformance", "run", f"--runner={target.runner}", "-q", *options]
+    command = [
+        sys.executable,
+        "-m",
+        "conformance",
+        "run",
+        f"--runner={target.runner}",
+        "-q",
+        *options,
+        *target.options,
+    ]
     if binary := install_for(target.runner, target.version):
         command.append(f"--server-binary={binary}")
     # With TMPDIR here, every temporary path that a server can mention has a known start.

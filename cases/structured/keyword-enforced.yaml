@@ -12,6 +12,9 @@ parameters:
     format: {name: format, schema: {type: string, format: date}, wrong: '"Friday"', right: '"2026-02-27"'}
     maxItems: {name: maxItems, schema: {type: array, items: {type: integer}, maxItems: 2}, wrong: "[1, 2, 3]", right: "[1, 2]"}
     const: {name: const, schema: {type: integer, const: 7}, wrong: "8", right: "7"}
+    class-pattern: {name: class-pattern, schema: {type: string, pattern: '^\d{3}\s\w+$'}, wrong: '"12 elm"', right: '"123 elm"'}
+    uniqueItems: {name: uniqueItems, schema: {type: array, items: {type: integer}, uniqueItems: true}, wrong: "[4, 4]", right: "[4, 6]"}
+    not: {name: not, schema: {type: string, not: {const: root}}, wrong: '"root"', right: '"guest"'}
 apis: [chat, responses, messages]
 stream: [false]
 request:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from conformance.core.errors import EndpointError, ExitCode, LaunchError, worst_exit_code
-from conformance.core.signals import stopping_on_signals
+from conformance.core.signals import ending_after, stopping_on_signals
 from conformance.core.text import counted, one_line, printable, say
 from conformance.engine.dialects import by_dialect, named_dialects
 from conformance.engine.failure import background
@@ -18,6 +18,9 @@ from conformance.records.terms import CONCLUSIVE, Outcome
 from conformance.results.text import describe_finding, describe_target
 from conformance.terminal.flags import ACCESS, SERVER, run_options, seed_options
 from conformance.terminal.progress import progress_bar
+
+# For the case that is being played when the time is up.
+GRACE_SECONDS = 5
 
 
 @click.command("fuzz")
@@ -40,16 +43,20 @@ def command(
     folder, statuses = output.expanduser().absolute(), []
     for name, own in (by_dialect(options) or {"": options}).items():
         fuzzer = Fuzzer(own, folder / name, time_limit, say)
-        statuses.append(_fuzz(fuzzer, own, generate(seed, count, own.api, named_dialects(own)), count))
+        statuses.append(
+            _fuzz(fuzzer, own, generate(seed, count, own.api, named_dialects(own)), count, time_limit)
+        )
         if statuses[-1] is ExitCode.INTERRUPTED:
             break
     raise SystemExit(worst_exit_code(statuses))
 
 
-def _fuzz(fuzzer: Fuzzer, options: RunOptions, drafts: Iterator[Draft], count: int) -> ExitCode:
+def _fuzz(
+    fuzzer: Fuzzer, options: RunOptions, drafts: Iterator[Draft], count: int, seconds: float | None
+) -> ExitCode:
     status = ExitCode.OK
     try:
-        with stopping_on_signals():
+        with stopping_on_signals(), ending_after(seconds and seconds + GRACE_SECONDS):
             with progress_bar(count) as advance:
                 fuzzer.search(drafts, advance)
             fuzzer.shrink()

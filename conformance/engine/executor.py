@@ -18,18 +18,19 @@ from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.judge.controls import control_for, decoded_steps
 from conformance.judge.verdict import judge
-from conformance.launch.state import Watch
+from conformance.launch.state import Server, Watch
 from conformance.options import RunOptions
 from conformance.protocol.response import DecodedResponse
 from conformance.records.exchange import Ending
 from conformance.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.records.results import Result
-from conformance.records.terms import Level
+from conformance.records.terms import Level, Mode
 
 if TYPE_CHECKING:
     from conformance.scripted.counts import TokenCounts
 
 CRASH_GRACE_SECONDS = 1.0
+RESTART_SECONDS = 10.0
 _OF_THE_REPLY = (
     "reply.",
     "tools.",
@@ -139,10 +140,27 @@ class CaseExecutor:
         crash = self._watch.crash(server.generation, CRASH_GRACE_SECONDS if lost else 0)
         # Beside other cases, a line could be about any of them.
         logged = [] if self._lock else self._watch.logged_errors(log_size)
+        if crash is None and (logged or self._went_wrong(attempt)) and self._hangs(case, server):
+            self._watch.report_hang(server.generation)
+            crash = self._watch.crash(server.generation, RESTART_SECONDS)
         blank = self._access.endpoint(server.url, case.api).secrets.blank_text
         return attempt.model_copy(
             update={"crash": crash and blank(crash), "server_log": [*map(blank, logged)]}
         )
+
+    def _went_wrong(self, attempt: Attempt) -> bool:
+        is_scripted = self._context.target.mode is Mode.SCRIPTED  # A real model may just be slow.
+        return any(
+            (step.exchange.status or 0) >= 500 or (is_scripted and step.exchange.ending is Ending.STALLED)
+            for step in attempt.steps
+        )
+
+    def _hangs(self, case: Case, server: Server) -> bool:
+        """A server that fails may keep its slot for good, and each later case would get the blame."""
+        if case.needs_upstream:
+            return False
+        plainest = self._play_at(control_case(case.api, False, with_call=False), server.url, server.model)
+        return plainest.steps[0].exchange.ending is Ending.STALLED
 
     def _play_at(self, case: Case, url: str, model: str) -> Attempt:
         endpoint, mode = self._access.endpoint(url, case.api, case), self._context.target.mode

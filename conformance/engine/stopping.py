@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from conformance.engine.events import CaseFinished
-from conformance.records.exchange import Exchange
+from conformance.records.exchange import Ending, Exchange
 from conformance.wire.client import is_out_of_quota
 
 FAILURES_IN_A_ROW = 5
@@ -17,13 +17,16 @@ class StopConditions:
 
     def add(self, finished: CaseFinished) -> None:
         self._tokens += finished.tokens_spent
-        self._unreachable = self._unreachable + 1 if finished.result.unreachable else 0
         exchanges = [
             step.exchange
             for attempt in finished.recording.attempts
             for step in attempt.steps
             if not (step.upstream and step.upstream.spoils_the_answer)
         ]
+        is_silent = bool(exchanges) and all(
+            each.ending is Ending.STALLED and not each.status for each in exchanges
+        )
+        self._unreachable = self._unreachable + 1 if finished.result.unreachable or is_silent else 0
         if exchanges:
             self._turned_away = self._turned_away + 1 if exchanges[-1].status in (401, 403, 429) else 0
         self.stop_reason = self.stop_reason or self._reason(exchanges)

@@ -60,6 +60,10 @@ class Watch:
             time.sleep(_POLL_SECONDS)
         return file.read_text(encoding="utf-8")
 
+    def report_hang(self, generation: int) -> None:
+        """The supervisor then treats that generation as crashed."""
+        hang_file(self._folder, generation).touch()
+
     def log_size(self) -> int:
         return (self._folder / "server.log").stat().st_size
 
@@ -77,7 +81,7 @@ class Watch:
 
 
 def forget_earlier_runs(folder: Path) -> None:
-    for file in folder.glob("server-crash-*.txt"):
+    for file in (*folder.glob("server-crash-*.txt"), *folder.glob("server-hang-*")):
         file.unlink()
 
 
@@ -91,6 +95,10 @@ def record_crash(folder: Path, generation: int, account: str) -> None:
     # In this order, whoever sees the crash can no longer be handed the dead server.
     publish(folder)
     write_atomically(_crash_file(folder, generation), account)
+
+
+def hang_file(folder: Path, generation: int) -> Path:
+    return folder / f"server-hang-{generation}"
 
 
 def _state_file(folder: Path) -> Path:

@@ -20,9 +20,11 @@ from conformance.launch.process import Process
 from conformance.launch.start import Launch, StartCommands, check, prepare_start
 from conformance.launch.state import Server
 
+_HANG_POLL_SECONDS = 0.2
+
 
 class Supervisor:
-    """Builds and starts a server, and starts another whenever it dies. Leaving `with` stops it."""
+    """Builds and starts a server, and starts another whenever it dies or hangs. Leaving `with` stops it."""
 
     def __init__(self, launch: Launch, folder: Path, progress: Progress) -> None:
         self._launch = launch
@@ -81,13 +83,19 @@ class Supervisor:
     def _keep_alive(self, process: Process, server: Server) -> None:
         try:
             while True:
-                process.wait()
+                hang = state.hang_file(self._folder, server.generation)
+                while process.wait(_HANG_POLL_SECONDS) is None and not hang.exists():
+                    pass
                 if self._stopped:
                     return
-                account = f"the server {process.ending()}; its log ends:\n{process.tail()}"
+                ending = (
+                    "stopped answering, even the plainest question" if hang.exists() else process.ending()
+                )
+                hang.unlink(missing_ok=True)
+                account = f"the server {ending}; its log ends:\n{process.tail()}"
                 state.record_crash(self._folder, server.generation, account)
                 self._end_processes()
-                self._progress(f"{self._runner.name} {process.ending()}; starting it again")
+                self._progress(f"{self._runner.name} {ending}; starting it again")
                 process, server = self._bring_up(server.generation + 1)
         except Exception as error:  # whatever it is, the workers must not wait for ever
             self._end_processes()

@@ -73,6 +73,8 @@ def _simplified(node: Json, root: Json) -> list[Json] | None:
         return [node | {"type": str(name)} for name in names]
     if "type" not in node and (values := _keyword(node, "enum", list)):
         return [node | {"type": name} for name in dict.fromkeys(map(type_name, values))]
+    if "type" not in node and ("properties" in node or "items" in node):
+        return [node | {"type": "object" if "properties" in node else "array"}]
     return None
 
 

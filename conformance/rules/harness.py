@@ -10,9 +10,12 @@ from conformance.rulebook.subjects import HarnessObservations
 
 @rule("server.alive", Level.MUST, breaks=MEASURED_CLIENTS, source="ggml-org/llama.cpp#16415")
 def server_survives(observed: HarnessObservations) -> Iterator[Problem]:
-    """No request kills the server. A case is blamed only if the server dies while it runs alone."""
+    """No request kills the server or leaves it hanging. A case is blamed only if that happens while it runs alone."""
     if observed.crash is not None:
-        yield Problem(f"the server died: {observed.crash}")
+        hangs = observed.crash.startswith("the server stopped answering")
+        yield Problem(
+            observed.crash if hangs else f"the server died: {observed.crash}", cause="hang" if hangs else ""
+        )
 
 
 @rule("snapshot.match", Level.MUST, source="the committed snapshots, or those of --snapshots")

@@ -125,3 +125,9 @@ def test_more_cases_than_one_model_holds_are_played_on_several(tmp_path, monkeyp
     run("generate", "--count=6", "-o", tmp_path)
     finished = run_suite(cases=tmp_path, dialect="qwen-xml")
     assert (finished.exit_code, len(finished.results)) == (0, 6)
+
+
+def test_the_time_limit_ends_a_request_that_hangs(tmp_path):
+    with mock.serve(any_request(lambda seen: time.sleep(600))) as origin:
+        done = run("fuzz", origin, "--api=chat", "--time-limit=1", "-o", tmp_path)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (3, "0 distinct faults; no case ran")

@@ -76,7 +76,12 @@ class Block:
 
     @property
     def arguments(self) -> str:
-        return join_text(self.deltas.get("input", [])) or compact(self.start.get("input", {}))
+        match self.start.get("input", {}):
+            # Anthropic's wrapper for arguments that are no JSON, which only a stream can carry as they are.
+            case {"INVALID_JSON": str(text)}:
+                return text
+            case whole:
+                return join_text(self.deltas.get("input", [])) or compact(whole)
 
     @property
     def replayed(self) -> Json:

@@ -12,6 +12,7 @@ from .turn import Turn
 
 _MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
 _BARE_HEADER = r"(<\|\w+\|>\w*|\s)*"
+_REFUSES_BOTH = re.compile("Cannot pass both|but not both")
 _NEXT = '"<|start|>assistant"'
 
 
@@ -23,7 +24,7 @@ class Harmony(Dialect):
         for message in messages:
             if "reasoning_content" in message:
                 message["thinking"] = message["reasoning_content"]
-                if "tool_calls" in message and message["content"] and "Cannot pass both" in self.template:
+                if "tool_calls" in message and message["content"] and _REFUSES_BOTH.search(self.template):
                     # OpenAI's template has one place for the two, and refuses a message with both.
                     message["thinking"] += "\n\n" + message["content"]
                     message["content"] = ""
