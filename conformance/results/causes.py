@@ -7,6 +7,7 @@ from conformance.records.results import Finding, Result
 from conformance.records.terms import Level
 
 CauseKey = tuple[Level, str, str]
+_NO_SCHEMA = (Level.MUST, "output.json", "not JSON")
 
 
 def cause_key(finding: Finding) -> CauseKey:
@@ -40,10 +41,30 @@ class Cause:
         return sorted({client for _, finding in self.seen.values() for client in finding.breaks})
 
 
+def charged_once(results: Iterable[Result]) -> list[Result]:
+    """An API that lets even prose through enforces no schema. That is one fault, and not one for each keyword."""
+    results = list(results)
+    unenforced = {
+        result.api for result in results if any(cause_key(each) == _NO_SCHEMA for each in result.findings)
+    }
+
+    def merged(finding: Finding) -> Finding:
+        return (
+            finding.model_copy(update={"cause": _NO_SCHEMA[2]}) if finding.rule == _NO_SCHEMA[1] else finding
+        )
+
+    return [
+        result.model_copy(update={"findings": [*map(merged, result.findings)]})
+        if result.api in unenforced and _NO_SCHEMA[1] in result.failed_rules
+        else result
+        for result in results
+    ]
+
+
 def group_by_cause(results: Iterable[Result]) -> list[Cause]:
     """The gravest level first, and within it the cause seen in most cases."""
     causes: dict[CauseKey, Cause] = {}
-    for result in results:
+    for result in charged_once(results):
         for finding in result.findings:
             key = cause_key(finding)
             causes.setdefault(key, Cause(key)).seen.setdefault(result.id, (result, finding))

@@ -8,7 +8,7 @@ from pathlib import Path
 from conformance.core.text import counted
 from conformance.records.results import Report, Result
 from conformance.records.terms import PASSING, Level, Mode, Outcome
-from conformance.results.causes import Cause, CauseKey, cause_key, worst_first
+from conformance.results.causes import Cause, CauseKey, cause_key, charged_once, worst_first
 from conformance.results.compact import shown_in_full
 from conformance.results.scores import expansions_of, scores_of
 from conformance.results.tally import NOT_RUN, tally
@@ -33,6 +33,7 @@ class FixImpact:
 
 class Card:
     def __init__(self, report: Report) -> None:
+        report = report.model_copy(update={"results": charged_once(report.results)})
         self.report, self.target = report, report.target
         expansions = expansions_of(report)
         self.tally = tally(expansions)

@@ -110,3 +110,17 @@ def test_each_setting_and_each_run_gets_a_folder_of_its_own() -> None:
     series = arrange(report(target=target) for target in targets)
     assert len(series) == 4
     assert len({entry.folder for each in series for entry in each.entries}) == 6
+
+
+def test_an_api_that_enforces_no_schema_has_one_fault():
+    def unenforced(api, *causes):
+        return [
+            result(f"a/x[{api}-{n}]", "fail", finding("output.json", cause=cause), api=api)
+            for n, cause in enumerate(causes)
+        ]
+
+    shown = card(*unenforced("responses", "not JSON", "const", "pattern"), *unenforced("chat", "pattern"))
+    assert {cause.key[2]: len(cause.seen) for cause in shown.causes[Level.MUST]} == {
+        "not JSON": 3,
+        "pattern": 1,
+    }
