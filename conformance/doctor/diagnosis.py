@@ -124,11 +124,20 @@ class Doctor:
             return None
         fault.parts, fault.is_shrunk = needed_parts(shrinker), True
         if is_refusal:
+            fault.parts[1:] = [
+                part for part in fault.parts[1:] if not self._is_demanded(shrinker.smallest, part)
+            ]
             fault.flaws = [
                 *sorted(broken_links(self._api, fault.smallest)),
                 *invalid_schemas(self._api, fault.smallest),
             ]
         return mended(request, shrinker, fault.parts[0]) if fault.parts else None
+
+    def _is_demanded(self, smallest: Edited, part: Part) -> bool:
+        """A valid request without it is refused for another reason, so it is no part of this cause."""
+        body = smallest.without([part.location]).body()
+        is_valid = not broken_links(self._api, body)
+        return is_valid and any((each.status or 0) >= 400 for each in self._replayer.failures(body))
 
     def _try_without_tools(self, request: Edited) -> None:
         tools = changed_tools(request)

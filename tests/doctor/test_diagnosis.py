@@ -249,3 +249,17 @@ def test_a_context_that_is_too_small_is_no_fault_of_the_server(tmp_path):
 def test_the_only_model_takes_the_place_of_an_unknown_one(tmp_path):
     status, found = diagnose(tmp_path, mock.chat_server(), request(model="gpt-5"))
     assert (status, '"m", was used' in found["notes"][0]) == (0, True)
+
+
+def test_what_the_server_demands_of_any_request_is_no_part_of_the_cause(tmp_path):
+    def handle(seen):
+        if any("description" not in each["function"] for each in (seen.body or {}).get("tools", ())):
+            return mock.error(500, "key 'description' not found")
+        return refusing(long_strings)(seen)
+
+    (tmp_path / "r.json").write_text(
+        json.dumps(request(tool("edit", text={"type": "string", "maxLength": 5000})))
+    )
+    with mock.serve(handle) as origin:
+        shown = run("doctor", origin, "r.json", cwd=tmp_path).stdout
+    assert ("`maxLength: 5000`" in shown, "together with" in shown) == (True, False), shown
