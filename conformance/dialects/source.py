@@ -35,7 +35,9 @@ def read_source(path: Path) -> TemplateSource:
     elif path.name.lower() in ("tokenizer_config.json", "chat_template.json"):
         source = _from_folder(path.parent)
     else:
-        return TemplateSource(path, read_text(path, MAX_TEMPLATE))
+        text = read_text(path, MAX_TEMPLATE)
+        # Blank lines that an editor left after the last tag would end every prompt.
+        return TemplateSource(path, f"{text.rstrip()}\n" if text.rstrip().endswith("%}") else text)
     if not source.text:
         raise InputError(f"{path}: holds no chat template; a base model has none")
     if len(source.text) > MAX_TEMPLATE:

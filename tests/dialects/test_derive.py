@@ -15,6 +15,7 @@ from conformance.dialects.dialect import Format
 from conformance.dialects.file import dialect_toml
 from conformance.dialects.load import DIALECTS, derived_dialect, load_dialect
 from conformance.dialects.probes import Probes
+from conformance.dialects.source import read_source
 from conformance.dialects.template import analyse_template
 from conformance.dialects.writing import joined, write
 from conformance.records.script import Call, Reasoning, Text
@@ -199,3 +200,10 @@ def test_a_bad_gguf_says_why(tmp_path, data, problem):
     (tmp_path / "m.gguf").write_bytes(data)
     with pytest.raises(InputError, match=problem):
         derived_dialect(tmp_path / "m.gguf")
+
+
+@pytest.mark.parametrize("ending", ["", "\n\n\n", "\n  \n"])
+def test_white_space_after_the_last_tag_changes_nothing(tmp_path, ending):
+    text = load_dialect("glm").template.read_text()
+    (tmp_path / "t.jinja").write_text(text.rstrip() + ending)
+    assert read_source(tmp_path / "t.jinja").text == text
