@@ -18,7 +18,7 @@ from conformance.records.tools import Tool
 from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
 
 # Raise this when the same scripts compile to a model that behaves differently.
-COMPILER_VERSION = 3
+COMPILER_VERSION = 4
 
 # How a server may join a namespace to its function's name, when it flattens them for the template.
 SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
@@ -63,6 +63,9 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
         if turn.contrary is not None:
             tried = _spell(_after_the_same_reasoning(turn.contrary, turn.model), separator, dropped)
             pieces = _contrary(write(tried, dialect, thinking), pieces)
+        # Several versions have to share their first pieces.
+        if _may_be_constrained(turn) and not (flags or turn.tripwire):
+            pieces = _with_optional_gap(pieces, dialect)
         versions[lacking] = tuple(pieces)
     if wire := turn.tripwire:
         wired = {PromptFlag(f"phrase {p}", is_tripwire=True): spellings_of(p, dialect) for p in wire.phrases}
@@ -111,6 +114,23 @@ def _with_optional_fence(parts: Sequence[Part], dialect: Dialect, thinking: Thin
         )
         at = _shared_length(pieces, fenced)
         pieces[at] = replace(pieces[at], otherwise=(tuple(fenced[at:]),))
+    return pieces
+
+
+def _may_be_constrained(turn: TurnSpec) -> bool:
+    return turn.contrary is not None or any(
+        isinstance(part, Call) or (isinstance(part, Text) and part.text.startswith(("{", "[")))
+        for part in turn.model
+    )
+
+
+def _with_optional_gap(pieces: list[Piece], dialect: Dialect) -> list[Piece]:
+    """A grammar that starts where the reasoning ends may forbid the blank line there. A real model does without."""
+    closer = dialect.reasoning.close.strip().encode() if dialect.reasoning else None
+    for at, (before, gap, first) in enumerate(zip(pieces, pieces[1:], pieces[2:], strict=False), 1):
+        if before.data == closer and gap.is_markup and gap.data.isspace() and not gap.otherwise:
+            without = (replace(first, otherwise=()), *pieces[at + 2 :])
+            return [*pieces[:at], replace(gap, otherwise=(without, *first.otherwise)), *pieces[at + 1 :]]
     return pieces
 
 

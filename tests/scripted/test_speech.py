@@ -231,6 +231,8 @@ def test_the_think_block_is_closed_only_where_the_prompt_left_it_open(tmp_path):
     with served(cases, "qwen-xml", tmp_path) as model:
         assert model.say("Think it over.") == "Let me see now.\n</think>\n\nYes." + END
         assert model.say("Think, then call.") == "Hm.\n</think>\n\nNo." + END
+        no_gap = model.say("Think, then call.", grammar='root ::= "Hm.\\n</think><tool_call>" .*')
+        assert no_gap.startswith("Hm.\n</think><tool_call>\n<function=")
         assert model.say("Answer at once.") == "</think>\n\nNo." + END
         assert model.say("Think it over.", "<think>\n\n</think>\n\n") == "Yes." + END
         assert model.say("Answer at once.", "<think>\n\n</think>\n\n") == "No." + END
