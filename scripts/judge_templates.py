@@ -30,6 +30,10 @@ from scripts.vendored_llama_cpp import build_vendored, vendored_source
 
 ROOT = Path(__file__).parents[1]
 PLAIN_CALL = "basics/tool-call"
+FORMAT_FAMILIES = (
+    *("history", "input", "parallel", "preamble", "reasoning", "schemas", "slips", "structured"),
+    *("tool-choice", "unicode", "values", "zero-arguments"),
+)
 PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
 
 
@@ -84,8 +88,9 @@ def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
 
 @functools.cache
 def _cases() -> list[str]:
-    """The APIs share the server's parser of a format, so on the others only what decides a verdict is run."""
-    return ["*[chat-*", *sorted({case.name for case in load_catalog() if clients_needing(case.name)})]
+    """The APIs share the server's parser of a format, so beyond chat only what decides a verdict is run."""
+    needed = sorted({case.name for case in load_catalog() if clients_needing(case.name)})
+    return [*(f"{family}/*[chat-stream*" for family in FORMAT_FAMILIES), *needed]
 
 
 def _run(
@@ -138,7 +143,7 @@ def _page(rows: Sequence[Row]) -> str:
         "A derived format is an inference.\n"
         "Before you report a fault, run its case with `--template`, and read the script.",
         "## Faults with most templates",
-        "Each run has every case on the chat API, and on the other two the cases that decide a verdict.",
+        "Each run has the cases that decide a verdict, on all three APIs, and the streamed chat cases that depend on the format.",
         table(
             ["fault", "what", "example"],
             ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),

@@ -6,6 +6,7 @@ A rule lists the excuses that it admits. The table at the end says when each hol
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from conformance.core.jsonvalues import parse_object
 from conformance.judge.candidate import Candidate
 from conformance.protocol.compare import is_as_written
 from conformance.protocol.error_classes import blames_the_model, is_context_overflow
@@ -191,6 +192,13 @@ def _order_may_differ(situation: Situation) -> bool:
     return situation.step.expected.unsorted_keys and situation.step.left_script is True
 
 
+def _custom_input_is_wrapped(situation: Situation) -> bool:
+    """The name is the server's to choose, and a real model would have read it in the prompt."""
+    step = situation.step
+    pairs = zip(step.response.turn.calls, step.expected.calls, strict=False)
+    return any(call.custom and parse_object(call.arguments) == written.arguments for call, written in pairs)
+
+
 # What these set aside is no fault at all, so it explains no other finding.
 _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
@@ -230,6 +238,12 @@ _MAY_STILL_BE_A_CAUSE = (
         Excuse.UNUSUAL_SCRIPT,
         lambda situation: situation.step.expected.unusual_spelling and situation.step.left_script is True,
         "the server may hold the model to another spelling of the same value",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        _custom_input_is_wrapped,
+        "the server shows a custom tool to the model with a parameter that is not the script's `input`",
         Outcome.INCONCLUSIVE,
     ),
     _Row(Excuse.CRASH, lambda situation: situation.crashed, "the server died"),

@@ -5,7 +5,7 @@ from conformance.records.exchange import Ending, Exchange, Request
 from conformance.records.expectation import Expectation
 from conformance.records.recording import RecordedStep
 from tests.faults.writer import Call, refusal
-from tests.rules.build import CHAT, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
+from tests.rules.build import CHAT, RESPONSES, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
 
 
 @pytest.mark.parametrize(
@@ -53,6 +53,14 @@ SLIP = WANTS_TEXT | {"agreed": False, "needs_script": True}
             case(calls(CHAT, Call("f", "{")), mode="any-model"),
             "tools.arguments-json",
             "model may be the cause",
+        ),
+        (
+            case(
+                calls(RESPONSES, Call("read", '{"input": "a"}', custom=True)),
+                {"calls": [{"name": "read", "arguments": {"input": "a"}}]},
+            ),
+            "reply.arguments",
+            "custom tool",
         ),
         (case(says(CHAT, "Other."), WANTS_READ), "reply.text", "explained by reply.calls"),
         (record(step(says(CHAT).first_half()), crash="signal 6"), "chat.finish-reason", "the server died"),
