@@ -143,7 +143,8 @@ def _page(rows: Sequence[Row]) -> str:
         "A derived format is an inference.\n"
         "Before you report a fault, run its case with `--template`, and read the script.",
         "## Faults with most templates",
-        "Each run has the cases that decide a verdict, on all three APIs, and the streamed chat cases that depend on the format.",
+        "Each run has the cases that decide a verdict, on all three APIs,\n"
+        "and the streamed chat cases that depend on the format.",
         table(
             ["fault", "what", "example"],
             ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),

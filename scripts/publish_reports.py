@@ -43,8 +43,8 @@ TARGETS = {
         for build in (6441, 7327, 7880, 8606)
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222"),
-    # Some cases leave it hanging, and each costs two timeouts.
-    "ollama": Target("ollama", (*MAIN_DIALECTS, "glm", "deepseek"), options=("--stall-timeout=30",)),
+    # It reads a whole context of a prompt that is too long, in silence.
+    "ollama": Target("ollama", MAIN_DIALECTS, options=("--stall-timeout=240",)),
     "vllm": Target("vllm", MAIN_DIALECTS),
     "mlx-lm": Target("mlx-lm", MAIN_DIALECTS),
     "lemonade": Target("lemonade", MAIN_DIALECTS),

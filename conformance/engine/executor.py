@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 CRASH_GRACE_SECONDS = 1.0
 RESTART_SECONDS = 10.0
+LONG_REQUEST = 16_000
 _OF_THE_REPLY = (
     "reply.",
     "tools.",
@@ -140,7 +141,7 @@ class CaseExecutor:
         crash = self._watch.crash(server.generation, CRASH_GRACE_SECONDS if lost else 0)
         # Beside other cases, a line could be about any of them.
         logged = [] if self._lock else self._watch.logged_errors(log_size)
-        if crash is None and (logged or self._went_wrong(attempt)) and self._hangs(case, server):
+        if crash is None and (logged or self._went_wrong(attempt)) and self._hangs(case, attempt, server):
             self._watch.report_hang(server.generation)
             crash = self._watch.crash(server.generation, RESTART_SECONDS)
         blank = self._access.endpoint(server.url, case.api).secrets.blank_text
@@ -155,9 +156,14 @@ class CaseExecutor:
             for step in attempt.steps
         )
 
-    def _hangs(self, case: Case, server: Server) -> bool:
+    def _hangs(self, case: Case, attempt: Attempt, server: Server) -> bool:
         """A server that fails may keep its slot for good, and each later case would get the blame."""
-        if case.needs_upstream:
+        # It may still be reading a long prompt that was given up.
+        is_busy = any(
+            step.exchange.ending is Ending.STALLED and len(step.exchange.request.body) >= LONG_REQUEST
+            for step in attempt.steps
+        )
+        if case.needs_upstream or is_busy:
             return False
         plainest = self._play_at(control_case(case.api, False, with_call=False), server.url, server.model)
         return plainest.steps[0].exchange.ending is Ending.STALLED
