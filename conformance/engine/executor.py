@@ -17,6 +17,7 @@ from conformance.engine.play import play
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.judge.controls import control_for, decoded_steps
+from conformance.judge.policy import LONG_REQUEST
 from conformance.judge.verdict import judge
 from conformance.launch.state import Server, Watch
 from conformance.options import RunOptions
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
 
 CRASH_GRACE_SECONDS = 1.0
 RESTART_SECONDS = 10.0
-LONG_REQUEST = 16_000
 _OF_THE_REPLY = (
     "reply.",
     "tools.",
