@@ -30,10 +30,7 @@ from scripts.vendored_llama_cpp import build_vendored, vendored_source
 
 ROOT = Path(__file__).parents[1]
 PLAIN_CALL = "basics/tool-call"
-FORMAT_FAMILIES = (
-    *("history", "input", "parallel", "preamble", "reasoning", "schemas", "slips", "structured"),
-    *("tool-choice", "unicode", "values", "zero-arguments"),
-)
+FORMAT_FAMILIES = ("parallel", "preamble", "reasoning", "tool-choice", "unicode", "values", "zero-arguments")
 PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
 
 
@@ -144,7 +141,7 @@ def _page(rows: Sequence[Row]) -> str:
         "Before you report a fault, run its case with `--template`, and read the script.",
         "## Faults with most templates",
         "Each run has the cases that decide a verdict, on all three APIs,\n"
-        "and the streamed chat cases that depend on the format.",
+        f"and the streamed chat cases of {', '.join(map(code, FORMAT_FAMILIES))}.",
         table(
             ["fault", "what", "example"],
             ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),
