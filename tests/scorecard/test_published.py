@@ -35,6 +35,13 @@ def test_each_target_is_published_on_todays_catalogue_and_all_is_small():
     assert sum(path.stat().st_size for path in files.values()) < 10_000_000
 
 
+@pytest.mark.parametrize("dialect", TARGETS["llama-server"].dialects)
+def test_the_current_llama_server_takes_a_plain_call_in_each_of_our_templates(dialect):
+    """It does in the vendors' own, so a failure here would be ours."""
+    results = load_report(REPORTS / f"llama-server-{dialect}.json.xz", with_requests=False).results
+    assert {each.outcome for each in results if each.case == "basics/tool-call"} <= {"pass", "warn"}
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
