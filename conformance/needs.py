@@ -56,7 +56,7 @@ NEEDS = (
         | _cases((Client.CODEX,), "codex/shell-loop codex/reasoning-replay tasks/codex-shell")
         | _cases(
             (Client.OPENCODE,),
-            "opencode/shell-loop opencode/reasoning-replay opencode/read-and-edit tasks/opencode-shell",
+            "opencode/shell-loop opencode/reasoning-replay tasks/opencode-shell",
         )
         | _cases(
             (Client.CLAUDE_CODE,),
@@ -82,6 +82,8 @@ NEEDS = (
         "text before a call",
         _cases(_ALL, "preamble/before-call") | _cases((Client.CODEX,), "codex/two-commands"),
     ),
+    # The user speaks right after a tool's result, which an undisturbed task never has.
+    Need("a request in mid-task", _cases((Client.OPENCODE,), "opencode/read-and-edit")),
     Need("environment message", _cases((Client.CLAUDE_CODE,), "claude-code/environment")),
     Need("system prompt", _cases(_ALL, "input/system-prompt")),
     Need(
