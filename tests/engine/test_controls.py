@@ -3,6 +3,7 @@
 import pytest
 
 from conformance import run_suite
+from conformance.apis import APIS
 from conformance.records.terms import PASSING
 from conformance.results.scores import expansions_of, scores_of
 from conformance.results.verdicts import verdicts_of
@@ -13,7 +14,7 @@ USELESS = {"refuses": lambda api, seen: refusal(api, "bad"), "empty": all_apis.s
 
 
 def judged(answer, scripted, **options):
-    with mock.serve(all_apis.server(answer, scripted=scripted)) as origin:
+    with mock.serve(all_apis.server(answer, APIS, scripted)) as origin:
         return run_suite(endpoint=origin, **options)
 
 

@@ -50,7 +50,7 @@ def test_a_placeholder_key_changes_no_verdict(tmp_path, key):
         return replace(reply, body=reply.body.replace(b'"created": 1,', b'"created": 1234,'))
 
     _, results = outputs(tmp_path, answer, "", "--api-key-env=K", key=key)
-    assert {result["outcome"] for result in results} == {"pass"}
+    assert {result["outcome"] for result in results if result["api"] != "messages"} == {"pass"}
 
 
 @pytest.mark.parametrize(

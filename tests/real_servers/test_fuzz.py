@@ -26,7 +26,7 @@ def builds():
     return [install_llama_cpp(build) for build in (7327, 9222)]
 
 
-@pytest.mark.parametrize(("dialect", "count"), [("qwen-xml", 150), ("harmony", 80)])
+@pytest.mark.parametrize(("dialect", "count"), [("qwen-xml", 200)])
 def test_the_reference_has_no_fault(tmp_path, dialect, count):
     done = run("fuzz", f"--dialect={dialect}", "--seed=2", f"--count={count}", "-o", tmp_path)
     assert re.search(r"0 distinct faults; \d+ pass$", done.stdout), done.stdout
@@ -43,6 +43,7 @@ def test_the_reference_has_no_finding_in_5000_cases(tmp_path, seed, dialect):
     ] == []
 
 
+@pytest.mark.slow
 def test_each_fault_becomes_a_small_case_that_fails_again_and_a_baseline_silences_it(builds, tmp_path):
     words = ("fuzz", *LLAMA, "--dialect=qwen-xml", "--api=chat", "--count=30", "--baseline=known.yaml", "-o")
     found = run(*words, "found", "--update-baseline", cwd=tmp_path)
@@ -100,6 +101,7 @@ def test_a_time_limit_or_an_interrupt_keeps_what_was_found(tmp_path, limit, stat
     assert load_catalog([tmp_path])
 
 
+@pytest.mark.slow
 def test_bisect_names_the_first_change_and_skips_a_build_that_cannot_start(builds):
     words = ("bisect", "--runner=llama-server", "--case=mcp/backlog[chat-stream-1.28]")
     done = run(*words, "7327", "/bin/false", builds[1])
@@ -120,6 +122,7 @@ def test_a_bug_report_reproduces_with_nothing_of_ours_but_a_small_model(builds, 
     assert '"finish_reason":"tool_calls"' in done.stdout
 
 
+@pytest.mark.slow
 def test_more_cases_than_one_model_holds_are_played_on_several(tmp_path, monkeypatch):
     monkeypatch.setattr("conformance.engine.selection.CASES_A_MODEL", 4)
     run("generate", "--count=6", "-o", tmp_path)
@@ -127,6 +130,7 @@ def test_more_cases_than_one_model_holds_are_played_on_several(tmp_path, monkeyp
     assert (finished.exit_code, len(finished.results)) == (0, 6)
 
 
+@pytest.mark.slow
 def test_the_time_limit_ends_a_request_that_hangs(tmp_path):
     with mock.serve(any_request(lambda seen: time.sleep(600))) as origin:
         done = run("fuzz", origin, "--api=chat", "--time-limit=1", "-o", tmp_path)

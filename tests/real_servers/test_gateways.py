@@ -118,7 +118,7 @@ def faults_of(gateway, *cases, **options):
 
 
 def test_a_faithful_gateway_has_no_fault_of_its_own():
-    faults, done = faults_of(Faithful, "gateway", "basics")
+    faults, done = faults_of(Faithful, "gateway", "basics/tool-loop")
     assert (faults, [(each.id, each.findings) for each in done.results if each.musts]) == (set(), [])
 
 

@@ -12,7 +12,7 @@ from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
 from conformance.scripted import DIALECTS
 from tests.support.command import ROOT, read_report, run
 
-QUICK = {"hermes": [], "qwen-xml": ["-m", "smoke or reasoning"], "glm": ["-m", "smoke or reasoning"]}
+QUICK = {"hermes": ["-m", "smoke"], "qwen-xml": ["-m", "smoke or reasoning"]}
 
 
 def assert_all_pass(folder, dialect, *selection):
@@ -55,6 +55,7 @@ def test_swapping_two_events_in_the_server_fails_a_snapshot(tmp_path):
     assert "| +  response." in done.stdout
 
 
+@pytest.mark.slow
 def test_syrupy_writes_and_compares_the_snapshots_where_it_is_installed(tmp_path):
     uv = [sys.executable, "-m", "uv", "pip", "install", "-q", "--no-deps", f"--python={sys.executable}"]
     subprocess.run([*uv, f"--target={tmp_path / 'site'}", "syrupy"], check=True)

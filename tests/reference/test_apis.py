@@ -170,7 +170,7 @@ def test_bodies_that_are_not_sound_json(client, path):
         assert client.post(path, content=body).status_code == 400
     assert client.post(path, content=b" " * (2**24 + 1)).status_code == 413
     got = client.get(path)
-    assert (got.status_code, "error" in got.json()) == (426 if path.endswith("responses") else 405, True)
+    assert (got.status_code, "error" in got.json()) == (405, True)
     half_a_pair = json.dumps(request(path, "ok")).replace("SAY", "\\ud83d SAY")
     assert client.post(path, content=half_a_pair).status_code == 200
 

@@ -46,7 +46,7 @@ def test_a_fault_costs_what_its_case_stands_for(case, rule, labels):
         else result(each.id, api=each.api)
         for each in load_catalog()
     ]
-    assert [verdict.label for verdict in card(*results).verdicts] == labels
+    assert [verdict.label for verdict in card(*results).verdicts] == [*labels, "works"]
 
 
 def test_a_missing_api_is_no_softer_than_a_broken_one():
@@ -58,6 +58,7 @@ def test_a_missing_api_is_no_softer_than_a_broken_one():
         "no API",
         "works",
         "partial: responses API",
+        "works",
     ]
 
 
@@ -102,7 +103,12 @@ def test_a_needed_case_that_shows_nothing_establishes_nothing(outcome: str) -> N
 def test_only_the_client_that_needs_an_absent_case_is_left_open() -> None:
     both = result("a/x[1]", needed_by=["codex", "opencode"])
     verdicts = card(both, not_run=["a/y[1]"], needed_not_run={"a/y[1]": ["codex"]}).verdicts
-    assert [verdict.status for verdict in verdicts] == ["not established", "works", "not established"]
+    assert [verdict.status for verdict in verdicts] == [
+        "not established",
+        "works",
+        "not established",
+        "not run",
+    ]
 
 
 def test_a_file_that_does_not_say_who_needs_its_absent_cases_establishes_nothing() -> None:

@@ -138,7 +138,7 @@ def test_a_model_is_compiled_once_however_its_template_was_saved(tmp_path):
     (tmp_path / "t.jinja").write_text(source, encoding="utf-8-sig", newline="\r\n")
     path.write_bytes(b"not rebuilt")
     assert cached_model(cases, "hermes", tmp_path / "t.jinja").read_bytes() == b"not rebuilt"
-    (tmp_path / "t.jinja").write_text(source + "\n")
+    (tmp_path / "t.jinja").write_text(source + "{# Another. #}")
     assert cached_model(cases, "hermes", tmp_path / "t.jinja") != path
 
 

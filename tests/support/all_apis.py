@@ -1,4 +1,4 @@
-"""A mock with every API, which answers the handshake well and all else as a test says."""
+"""A mock with any of the APIs, which answers the handshake well and all else as a test says."""
 
 import json
 
@@ -7,6 +7,7 @@ from conformance.catalog import load_catalog
 from conformance.dialects.load import load_dialect
 from conformance.scripted.phrases import HANDSHAKE, Handshake
 from conformance.scripted.scripts import scripts_digest
+from conformance.terms import Api
 from tests.faults.writer import Said, write
 from tests.support import mock
 
@@ -15,8 +16,8 @@ def saying(text, size=3):
     return lambda api, seen: write(api, Said(text), seen.body.get("stream") is True, size)
 
 
-def server(answer=None, apis=tuple(APIS), scripted=False):
-    """`answer` gets the API and the request, and gives a Reply."""
+def server(answer=None, apis=tuple(Api), scripted=False):
+    """`answer` gets the API and the request, and gives a Reply. Messages is served on request: its SDK is slow to import."""
     greeting = "A mock."
     if scripted:
         greeting = Handshake("hermes", scripts_digest(load_catalog(), load_dialect("hermes")), True).answer

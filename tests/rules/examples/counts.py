@@ -35,7 +35,10 @@ EXAMPLES = {
     "usage.script": Examples(
         fires=[
             case(says(CHAT), WANTS_TEXT | {"written_tokens": [30]}),
-            case(says(RESPONSES, reasoning="Hm."), WANTS_TEXT | {"reasoning": "Hm.", "written_tokens": [10]}),
+            case(
+                says(RESPONSES, reasoning="Hm.").swapping("reasoning_tokens", 1, 0),
+                WANTS_TEXT | {"reasoning": "Hm.", "written_tokens": [10]},
+            ),
             case(says(RESPONSES).swapping("reasoning_tokens", 0, 9), WANTS_TEXT | {"written_tokens": [10]}),
         ],
         quiet=[
