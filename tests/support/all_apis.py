@@ -17,7 +17,7 @@ def saying(text, size=3):
 
 
 def server(answer=None, apis=tuple(Api), scripted=False):
-    """`answer` gets the API and the request, and gives a Reply. Messages is served on request: its SDK is slow to import."""
+    """`answer` gives a Reply for an API and a request. Messages is off by default: its SDK is slow to import."""
     greeting = "A mock."
     if scripted:
         greeting = Handshake("hermes", scripts_digest(load_catalog(), load_dialect("hermes")), True).answer
