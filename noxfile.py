@@ -50,7 +50,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def slow(session: nox.Session) -> None:
-    """The tests that need a long build, a download or a third-party program."""
+    """The tests that take long, or need a download or a third-party program."""
     session.run("pytest", "-m", "slow", *session.posargs)
 
 

@@ -178,6 +178,7 @@ def test_a_second_cause_with_the_same_error_is_found_behind_the_first(tmp_path):
         (request(), lambda _: True, "the plainest request fails"),
     ],
 )
+@pytest.mark.slow
 def test_other_kinds_of_cause(tmp_path, body, test, words):
     status, found = diagnose(tmp_path, refusing(test), body)
     (fault,) = found["faults"]
@@ -199,6 +200,7 @@ def test_shrinking_makes_no_invalid_request(tmp_path):
 
 
 @pytest.mark.parametrize("api", list(APIS))
+@pytest.mark.slow
 def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
     def answer(api, seen):
         reply = all_apis.saying("Hello.")(api, seen)
@@ -217,6 +219,7 @@ def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
 
 
 @pytest.mark.parametrize("pattern", [(True, False, False), (False, True, False), (True, True, True, False)])
+@pytest.mark.slow
 def test_a_failure_that_comes_and_goes_gets_no_cause(tmp_path, pattern):
     turns = itertools.cycle(pattern)
     status, found = diagnose(tmp_path, refusing(lambda _: next(turns)), request())

@@ -18,16 +18,9 @@ def judged(answer, scripted, **options):
         return run_suite(endpoint=origin, **options)
 
 
-@pytest.mark.parametrize(
-    ("behaviour", "scripted"),
-    [
-        ("refuses", True),
-        *(
-            pytest.param(*each, marks=pytest.mark.slow)
-            for each in [("refuses", False), ("empty", True), ("empty", False)]
-        ),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("scripted", [True, False])
+@pytest.mark.parametrize("behaviour", USELESS)
 def test_a_useless_server_passes_next_to_nothing(behaviour, scripted):
     run = judged(USELESS[behaviour], scripted)
     passed = [result.id for result in run.results if result.outcome in PASSING]

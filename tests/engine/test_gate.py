@@ -69,9 +69,16 @@ def test_a_bad_baseline_names_its_line(tmp_path):
     ("before", "after", "lost"),
     [
         ({}, {"apis": ["chat"]}, "the server has no /responses"),
-        ({}, {"apis": ["responses"]}, "the server has no /chat/completions"),
-        ({"scripted": True}, {}, "the server no longer serves it"),
-        ({}, {"answer": lambda api, seen: refusal(api, "maximum context length is 8 tokens")}, "too small"),
+        pytest.param(
+            {}, {"apis": ["responses"]}, "the server has no /chat/completions", marks=pytest.mark.slow
+        ),
+        pytest.param({"scripted": True}, {}, "the server no longer serves it", marks=pytest.mark.slow),
+        pytest.param(
+            {},
+            {"answer": lambda api, seen: refusal(api, "maximum context length is 8 tokens")},
+            "too small",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_what_is_no_longer_judged_fails_the_gate(tmp_path, before, after, lost):
@@ -84,6 +91,7 @@ def test_what_is_no_longer_judged_fails_the_gate(tmp_path, before, after, lost):
     assert [(each.returncode, lost in each.stdout) for each in done] == [(1, True)] * 2, done[0].stdout
 
 
+@pytest.mark.slow
 def test_a_narrower_run_loses_nothing(tmp_path):
     words = (*TEXT_ANSWER, "--baseline", tmp_path / "b.yaml")
     with mock.serve(all_apis.server()) as origin:

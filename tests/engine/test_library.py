@@ -123,6 +123,7 @@ def test_results_are_written_as_they_come(tmp_path):
     assert finished.sdk_versions["openai"] == __import__("openai").__version__
 
 
+@pytest.mark.slow
 def test_snapshots_are_the_same_with_and_without_pytest(tmp_path):
     cases, text = write_case(tmp_path, stream="true"), ["Hello."]
     with mock.serve(mock.chat_server(lambda seen: mock.says(seen, text[0]))) as origin:

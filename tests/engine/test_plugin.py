@@ -32,6 +32,7 @@ def test_the_projects_options_stay_its_own(project):
     assert (done.returncode, "1 passed" in done.stdout) == (0, True), done.stdout
 
 
+@pytest.mark.slow
 def test_the_long_forms_reach_the_suite_beside_them(project, tmp_path):
     with mock.serve(mock.chat_server(models=["a b", "c"])) as origin:
         ours = ("--conformance-endpoint", origin, "--conformance-model=a b", "--conformance-report=out")

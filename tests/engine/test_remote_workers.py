@@ -34,6 +34,7 @@ def gateway(folder):
 
 
 @pytest.mark.parametrize("program", [(*CONFORMANCE, "run"), (sys.executable, "-m", "pytest")])
+@pytest.mark.slow
 def test_remote_workers_give_the_same_report_without_the_controllers_files(tmp_path, program):
     here = tmp_path / "controller"
     write_case(here, "lonely", more="alone: true\n")

@@ -92,6 +92,7 @@ def test_the_budget_stops_the_run_and_costly_cases_wait_to_be_asked(tmp_path):
 
 
 @pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL", "worker-crash"])
+@pytest.mark.slow
 def test_an_interrupted_run_leaves_valid_partial_results(tmp_path, how):
     write_case(tmp_path, "a")
     cases = write_case(tmp_path, "hangs")
@@ -134,6 +135,7 @@ def test_a_folder_with_someone_elses_files_is_refused(tmp_path, name):
 
 
 @pytest.mark.parametrize("nothing", [["-k", "nosuchthing"], ["--for=codex"]])
+@pytest.mark.slow
 def test_a_run_that_selects_nothing_keeps_the_earlier_report(tmp_path, nothing):
     with mock.serve(mock.chat_server()) as origin:
         words = ("run", origin, "--cases", write_case(tmp_path), "--report", tmp_path)

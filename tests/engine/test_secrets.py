@@ -33,6 +33,7 @@ def test_a_key_that_is_echoed_across_deltas(tmp_path):
 @pytest.mark.parametrize(
     "typed", [KEY, quote(KEY, safe=""), quote(KEY, safe="").lower().replace("query", "QUERY")]
 )
+@pytest.mark.slow
 def test_a_key_in_a_query_in_any_encoding(tmp_path, typed):
     def echo(api, seen):
         return refusal(api, f"{seen.path} /login?next={quote(seen.path, safe='')}")
@@ -44,6 +45,7 @@ def test_a_key_in_a_query_in_any_encoding(tmp_path, typed):
 
 
 @pytest.mark.parametrize("key", ["1234", "1", "true", "model", "20,"])
+@pytest.mark.slow
 def test_a_placeholder_key_changes_no_verdict(tmp_path, key):
     def answer(api, seen):
         reply = all_apis.saying("1234 is a true model.")(api, seen)

@@ -115,6 +115,7 @@ def test_a_cut_answer_stays_cut_and_an_absent_server_gives_502(tmp_path):
     assert outcomes(tmp_path) == ["error", "fail"]
 
 
+@pytest.mark.slow
 def test_a_compressed_answer_is_judged_and_a_second_start_adds_to_the_report(tmp_path):
     body = gzip.compress((OPENING + CLOSING).removeprefix(mock.SSE_HEAD))
     with mock.serve(lambda _: mock.reply(200, body, "text/event-stream", content_encoding="gzip")) as origin:

@@ -89,7 +89,8 @@ def test_the_reference_says_that_it_lacks_a_format(tmp_path):
         run_suite(template=saved(tmp_path))
 
 
-@pytest.mark.parametrize("workers", [[], pytest.param(["-n2"], marks=pytest.mark.slow)])
+@pytest.mark.parametrize("workers", [[], ["-n2"]])
+@pytest.mark.slow
 def test_several_dialects_have_a_report_each_one_baseline_and_one_summary(tmp_path, cases, workers):
     need("micromamba")
     server = (

@@ -73,6 +73,7 @@ def any_request(answer):
     return lambda seen: answer(seen) if "Job " in json.dumps(seen.body) else mock.chat_server()(seen)
 
 
+@pytest.mark.slow
 def test_on_an_endpoint_only_the_request_is_left(tmp_path):
     with mock.serve(any_request(refuses_bounds)) as origin:
         done = run("fuzz", origin, "--api=chat", "--count=80", "-o", tmp_path / "found")
@@ -84,6 +85,7 @@ def test_on_an_endpoint_only_the_request_is_left(tmp_path):
 
 
 @pytest.mark.parametrize(("limit", "status"), [("--time-limit=2", 1), ("--time-limit=600", 2)])
+@pytest.mark.slow
 def test_a_time_limit_or_an_interrupt_keeps_what_was_found(tmp_path, limit, status):
     def slowly(seen):
         time.sleep(0.2)

@@ -12,7 +12,7 @@ from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
 from conformance.scripted import DIALECTS
 from tests.support.command import ROOT, read_report, run
 
-QUICK = {"hermes": ["-m", "smoke"], "qwen-xml": ["-m", "smoke or reasoning"]}
+QUICK = {"qwen-xml": ["-m", "smoke or reasoning"]}
 
 
 def assert_all_pass(folder, dialect, *selection):

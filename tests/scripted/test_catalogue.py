@@ -18,6 +18,7 @@ def cases():
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.slow
 def test_compiles(cases, dialect):
     program = compile_program(cases, load_dialect(dialect))
     said = [case for case in cases if not left_out(case, program.dialect, reasoning=True)]
