@@ -72,8 +72,8 @@ def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
             Row(path.stem, OUR_LIMIT, why) if names_calls else Row(path.stem, NO_TOOLS, "it renders no calls")
         )
     say(f"judging {path.stem}")
-    # A server that takes no plain call may keep the model writing to its limit in every other case.
     published = None if cases else REPORTS / f"llama-server-template-{path.stem}{SUFFIX}"
+    # A server that takes no plain call may keep the model writing to its limit in every other case.
     run = _run(path, [PLAIN_CALL], keep / "plain-call" / path.stem, reuse)
     wrong = [result for result in run.results if result.case == PLAIN_CALL and result.outcome not in PASSING]
     if not wrong:

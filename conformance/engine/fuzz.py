@@ -68,6 +68,8 @@ class Fuzzer:
 
     def __init__(self, options: RunOptions, folder: Path, seconds: float | None, progress: Progress) -> None:
         self._options, self._folder, self._progress = options, folder, progress
+        self._folder_options = replace(options, cases=(folder,))
+        """As for a run of the folder's cases, which are not held to the snapshots of the catalogue."""
         self._started, self._seconds = time.monotonic(), seconds or math.inf
         self._endpoint: RunContext | None = None
         self._limits = StopConditions(options.budget)
@@ -176,7 +178,7 @@ class Fuzzer:
 
     def _save(self, fault: Fault) -> None:
         assert self.target
-        commands = commands_of(replace(self._options, cases=(self._folder,)), self.target)
+        commands = commands_of(self._folder_options, self.target)
         result = fault.finished.result
         requests = dict(requests_behind(result, fault.finished.recording))
         result = result.model_copy(
@@ -206,11 +208,8 @@ class Fuzzer:
         with self._open(cases) as context:
             if self.target is None:
                 self.baseline.apply_to(context.target, updating=True)
-            # Cases of a folder are not held to the snapshots of the catalogue.
-            self.target, executor = (
-                context.target,
-                CaseExecutor(replace(self._options, cases=(self._folder,)), context),
-            )
+            self.target = context.target
+            executor = CaseExecutor(self._folder_options, context)
             for case in context.playable(cases, self._options):
                 if not self._has_time(share):
                     return

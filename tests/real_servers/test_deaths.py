@@ -50,7 +50,9 @@ def test_only_the_case_that_kills_the_server_fails(tmp_path, how, workers):
     )
     results = read_report(tmp_path)["results"]
     assert [result["outcome"] for result in results] == ["pass", "pass", "fail", "pass", "pass"], done.stdout
-    (finding,) = [each for each in results[2]["findings"] if each["rule"] != "error.status-5xx"]
+    (finding,) = [
+        each for each in results[2]["findings"] if (how, each["rule"]) != ("hangs", "error.status-5xx")
+    ]
     assert (finding["rule"], "last words" in finding["message"]) == ("server.alive", True)
     for pid in (tmp_path / "pids").read_text().split():
         with pytest.raises(ProcessLookupError):

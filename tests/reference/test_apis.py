@@ -170,7 +170,12 @@ def test_bodies_that_are_not_sound_json(client, path):
         assert client.post(path, content=body).status_code == 400
     assert client.post(path, content=b" " * (2**24 + 1)).status_code == 413
     got = client.get(path)
-    assert (got.status_code, "error" in got.json()) == (405, True)
+    refusal = (
+        "Responses are served by POST, and not over WebSocket."
+        if path.endswith("responses")
+        else "Method Not Allowed"
+    )
+    assert (got.status_code, got.json()["error"]["message"]) == (405, refusal)
     half_a_pair = json.dumps(request(path, "ok")).replace("SAY", "\\ud83d SAY")
     assert client.post(path, content=half_a_pair).status_code == 200
 
