@@ -1,6 +1,8 @@
 """Hosted vendors, as mocks that give their published errors."""
 
 import json
+import re
+import time
 
 import pytest
 
@@ -8,6 +10,7 @@ from conformance import run_suite
 from conformance.terms import Api
 from tests.faults.writer import Call, Said, refusal, write
 from tests.support import all_apis, mock
+from tests.support.command import write_case
 
 OLD_FIELD = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
 SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
@@ -90,6 +93,24 @@ def test_a_run_stops_when_it_can_no_longer_pay(status, message, most_requests):
     asked = []
     run = judged(all_apis.server(lambda api, seen: asked.append(api) or refusal(api, message, status)))
     assert (run.exit_code, run.partial, len(asked) <= most_requests) == (3, True, True), len(asked)
+
+
+@pytest.mark.parametrize(
+    ("answered", "judged_cases", "problems"),
+    [(None, 5, ["the endpoint stopped answering"]), ("case-4", 9, [])],
+)
+def test_a_run_stops_after_five_silent_cases_in_a_row(tmp_path, answered, judged_cases, problems):
+    for number in range(9):
+        cases = write_case(tmp_path, f"case-{number}", stream="true")
+
+    def hangs(seen):
+        asked = re.search(r"called (case-\d)", str(seen.body))
+        if asked and asked[1] != answered:
+            time.sleep(2)
+        return mock.says(seen)
+
+    run = judged(mock.chat_server(hangs), cases=cases, stall_timeout=0.5)
+    assert (len(run.results), run.problems) == (judged_cases, problems)
 
 
 def test_the_budget_holds_without_usage():
