@@ -15,6 +15,7 @@ SAMPLE = [
     *both("unicode/line-separators-in-text"),
     *both("limits/cut-in-arguments", "stream-auto"),
     "codex/namespace-call[responses-stream]",
+    "stop/ends-the-answer[messages-stream-list]",
 ]
 VARIATIONS = LEGAL | TOLERATED
 
@@ -53,7 +54,7 @@ def test_raw_utf8_and_crlf_may_come_a_byte_at_a_time(bench, case):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", VARIATIONS)
 def test_a_variation_fails_nothing_across_the_catalogue(bench, name):
-    """The variations share out every case that streams, on both APIs, so that each meets two of them."""
+    """The variations share out every case that streams, on each API, so that each meets two of them."""
     cases = {
         (case.name, case.api): case.id
         for case in bench.cases.values()

@@ -8,7 +8,7 @@ from dataclasses import replace
 from conformance.terms import Api
 from tests.faults.planted import chat, framing, parsing, settings
 from tests.faults.reply import DONE, Json, Reply
-from tests.faults.writer import retell
+from tests.faults.writer import MESSAGES, retell
 
 Variation = Callable[[Reply], Reply]
 
@@ -103,7 +103,8 @@ LEGAL: dict[str, Variation] = {
 
 # The specification asks for more, and the clients cope: a warning at most.
 TOLERATED: dict[str, Variation] = {
-    "no usage": settings.no_usage,
+    # Not on Messages, where Anthropic's SDK raises without it.
+    "no usage": lambda reply: reply if reply.api == MESSAGES else settings.no_usage(reply),
     "an event of an unknown type": on_streams(framing.events_of_the_vendors_own, Api.RESPONSES),
     "an empty string for no arguments": parsing.empty_string_for_no_arguments,
     "no [DONE]": on_streams(framing.no_done, Api.CHAT),

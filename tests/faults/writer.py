@@ -29,6 +29,8 @@ class Said:
     cut: bool = False
     input_tokens: int = 20
     output_tokens: int = 10
+    stop_sequence: str | None = None
+    """The one that ended the turn. Only Messages tells it."""
 
 
 def write(api: str, said: Said, stream: bool = True, size: int = 3) -> Reply:
@@ -51,6 +53,9 @@ def retell(reply: Reply, change: Callable[[Said], object] = lambda said: None, s
     said = Said(turn.text, calls, turn.reasoning, cut=turn.finish is Finish.CUT)
     if turn.usage:
         said.input_tokens, said.output_tokens = turn.usage.input or 0, turn.usage.output or 0
+    if reply.api == MESSAGES:
+        endings = [payload.get("delta", payload) for payload in reply.payloads()]
+        said.stop_sequence = next(filter(None, (each.get("stop_sequence") for each in endings)), None)
     change(said)
     return write(reply.api, said, reply.streamed, size)
 
@@ -215,6 +220,7 @@ def _blocks(said: Said) -> Iterator[tuple[Json, str, str, str]]:
 
 
 def _message(said: Said) -> Json:
+    natural_end = "stop_sequence" if said.stop_sequence else "end_turn"
     return {
         "id": f"msg_{said.input_tokens}",
         "type": "message",
@@ -224,15 +230,18 @@ def _message(said: Said) -> Json:
             start | ({key: text} if key in start else {"input": parse_object(text) or {}})
             for start, _, key, text in _blocks(said)
         ],
-        "stop_reason": "max_tokens" if said.cut else "tool_use" if said.calls else "end_turn",
-        "stop_sequence": None,
+        "stop_reason": "max_tokens" if said.cut else "tool_use" if said.calls else natural_end,
+        "stop_sequence": said.stop_sequence,
         "usage": {"input_tokens": said.input_tokens, "output_tokens": said.output_tokens},
     }
 
 
 def _message_events(said: Said, size: int) -> Iterator[Json]:
     final = _message(said)
-    yield {"type": "message_start", "message": final | {"content": [], "stop_reason": None}}
+    yield {
+        "type": "message_start",
+        "message": final | {"content": [], "stop_reason": None, "stop_sequence": None},
+    }
     for index, (start, kind, key, text) in enumerate(_blocks(said)):
         yield {"type": "content_block_start", "index": index, "content_block": start}
         for piece in _pieces(text, size):
