@@ -53,3 +53,15 @@ jobs:
       - if: failure()
         uses: actions/upload-artifact@v6
         with: {name: fuzz, path: build/fuzz, overwrite: true}
+
+  slow:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: mamba-org/setup-micromamba@v3
+        with: {init-shell: none}
+      # The clients run in a network namespace.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run -s slow
