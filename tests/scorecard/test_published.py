@@ -42,6 +42,12 @@ def test_the_current_llama_server_takes_a_plain_call_in_each_of_our_templates(di
     assert {each.outcome for each in results if each.case == "basics/tool-call"} <= {"pass", "warn"}
 
 
+@pytest.mark.parametrize("dialect", TARGETS["reference-cpu"].dialects)
+def test_the_published_reference_passes_everything(dialect):
+    results = load_report(REPORTS / f"reference-cpu-{dialect}.json.xz", with_requests=False).results
+    assert {each.outcome for each in results} == {"pass"}
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
