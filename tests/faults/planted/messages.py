@@ -161,7 +161,7 @@ def end_turn_after_a_call(reply: Reply) -> Reply:
     reports=["vllm-project/vllm#45807"],
 )
 def stop_sequence_not_reported(reply: Reply) -> Reply:
-    return retell(reply)
+    return retell(reply, lambda said: setattr(said, "stop_sequence", None))
 
 
 @fault("messages.thinking-off", on("anthropic/thinking-disabled"))
