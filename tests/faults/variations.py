@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from conformance.terms import Api
 from tests.faults.planted import chat, framing, parsing, settings
-from tests.faults.reply import DONE, Json, Reply
-from tests.faults.writer import MESSAGES, retell
+from tests.faults.reply import DONE, MESSAGES, Json, Reply
+from tests.faults.writer import retell
 
 Variation = Callable[[Reply], Reply]
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from conformance.apis import decode_exchange
+from conformance.apis.messages.parser import MessagesParser
 from conformance.core.jsonvalues import parse_object
 from conformance.protocol.turn import Finish
 from conformance.records.exchange import Exchange, Request
@@ -48,14 +49,14 @@ def write(api: str, said: Said, stream: bool = True, size: int = 3) -> Reply:
 def retell(reply: Reply, change: Callable[[Said], object] = lambda said: None, size: int = 3) -> Reply:
     """The reply that the server would have sent, had its parser made `change` to the turn."""
     request = Request(api=reply.api, url="", body="{}")
-    turn = decode_exchange(Exchange(request=request, status=reply.status, body=reply.body)).turn
+    response = decode_exchange(Exchange(request=request, status=reply.status, body=reply.body))
+    turn = response.turn
     calls = [Call(call.name, call.arguments, call.namespace, call.custom) for call in turn.calls]
     said = Said(turn.text, calls, turn.reasoning, cut=turn.finish is Finish.CUT)
     if turn.usage:
         said.input_tokens, said.output_tokens = turn.usage.input or 0, turn.usage.output or 0
-    if reply.api == MESSAGES:
-        endings = [payload.get("delta", payload) for payload in reply.payloads()]
-        said.stop_sequence = next(filter(None, (each.get("stop_sequence") for each in endings)), None)
+    if isinstance(response.parsed, MessagesParser):
+        said.stop_sequence = response.parsed.ending.get("stop_sequence")
     change(said)
     return write(reply.api, said, reply.streamed, size)
 
