@@ -39,8 +39,8 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The suite's own tests."""
-    from conformance.launch import load_runner
-    from conformance.launch.build import prepare
+    from conformance.servers import load_runner
+    from conformance.servers.build import prepare
 
     prepare(load_runner("reference-cpu"), session.log)  # Here, its progress can be seen.
     session.run(

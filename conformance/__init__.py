@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from conformance.apis import register_api
+    from conformance.apis.common.excuses import Excuse
+    from conformance.apis.common.rule import Problem, rule
+    from conformance.core.clients.profiles import Client
     from conformance.core.errors import (
         ConformanceError,
         EndpointError,
@@ -13,13 +16,10 @@ if TYPE_CHECKING:
         RuleError,
         ScriptError,
     )
+    from conformance.core.records.results import Finding, Result, Run
+    from conformance.core.records.terms import Level, Outcome
     from conformance.engine.run import run_suite
     from conformance.engine.saved import judge_saved
-    from conformance.profiles import Client
-    from conformance.records.results import Finding, Result, Run
-    from conformance.records.terms import Level, Outcome
-    from conformance.rulebook.excuses import Excuse
-    from conformance.rulebook.rule import Problem, rule
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,10 +40,10 @@ _MODULES = {
     ),
     "engine.run": ("run_suite",),
     "engine.saved": ("judge_saved",),
-    "profiles": ("Client",),
-    "records.results": ("Finding", "Result", "Run"),
-    "records.terms": ("Level", "Outcome"),
-    "rulebook.excuses": ("Excuse",),
+    "core.clients.profiles": ("Client",),
+    "core.records.results": ("Finding", "Result", "Run"),
+    "core.records.terms": ("Level", "Outcome"),
+    "apis.common.excuses": ("Excuse",),
     "rules": ("Problem", "rule"),
 }
 

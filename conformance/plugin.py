@@ -8,7 +8,7 @@ from collections.abc import Generator
 
 import pytest
 
-from conformance.options import KEY_ADVICE, OPTIONS, argparse_settings, flag_of
+from conformance.core.options import KEY_ADVICE, OPTIONS, argparse_settings, flag_of
 
 _LONG_FORMS = {flag_of(name): flag_of(f"conformance_{name}") for name in OPTIONS}
 _STARTS_A_RUN = ("--conformance-endpoint", "--conformance-runner")
@@ -44,6 +44,6 @@ def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Gen
 def pytest_configure(config: pytest.Config) -> None:
     if config.option.conformance_endpoint is not None or config.option.conformance_runner is not None:
         # Imported late: every pytest run on the machine loads this module.
-        from conformance.pytest_adapter.session import start
+        from conformance.cli.pytest_adapter.session import start
 
         start(config)

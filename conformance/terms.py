@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from conformance.profiles import Client
-from conformance.records.terms import Level, Mode, Outcome
+from conformance.core.clients.profiles import Client
+from conformance.core.records.terms import Level, Mode, Outcome
 
 __all__ = ["Api", "Client", "Level", "Mode", "Outcome"]
 

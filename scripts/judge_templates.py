@@ -13,18 +13,18 @@ from pathlib import Path
 import click
 
 from conformance.catalog import load_catalog
+from conformance.core.clients.needs import clients_needing
 from conformance.core.errors import InputError
+from conformance.core.records.results import Run
+from conformance.core.records.terms import PASSING, Level
 from conformance.core.text import say
-from conformance.dialects.load import DIALECTS, derived_dialect
-from conformance.launch.machine import cores
-from conformance.needs import clients_needing
-from conformance.records.results import Run
-from conformance.records.terms import PASSING, Level
-from conformance.results.causes import group_by_cause, headline
-from conformance.results.compact import SUFFIX
-from conformance.results.comparison import COMMON, faults_across
-from conformance.results.markdown import code, inline, table
-from conformance.results.store import load_run
+from conformance.reports.causes import group_by_cause, headline
+from conformance.reports.compact import SUFFIX
+from conformance.reports.comparison import COMMON, faults_across
+from conformance.reports.markdown import code, inline, table
+from conformance.reports.store import load_run
+from conformance.scripted.dialects.load import DIALECTS, derived_dialect
+from conformance.servers.machine import cores
 from scripts.publish_reports import REPORTS, save
 from scripts.vendored_llama_cpp import build_vendored, vendored_source
 

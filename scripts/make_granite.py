@@ -13,7 +13,7 @@ from pathlib import Path
 from conformance.core.cache import make_once
 from conformance.core.errors import ConformanceError, LaunchError
 from conformance.core.paths import cache_dir
-from conformance.launch.runner import load_runner
+from conformance.servers.runner import load_runner
 
 MODEL = "ibm-granite/granite-4.0-350m"
 TORCH = "torch==2.13.0"

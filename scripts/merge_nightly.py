@@ -4,8 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from conformance.results.compact import SUFFIX, compact_json, load_report, save_compact
-from conformance.results.store import RESULTS_FILE
+from conformance.reports.compact import SUFFIX, compact_json, load_report, save_compact
+from conformance.reports.store import RESULTS_FILE
 from scripts.nightly import CELLS
 
 NIGHTS_KEPT = 7

@@ -9,7 +9,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-_BUILT_IN = Path(__file__).parents[1] / "conformance" / "dialects" / "builtin"
+_BUILT_IN = Path(__file__).parents[1] / "conformance" / "scripted" / "dialects" / "builtin"
 MAIN_DIALECTS = ("hermes", "qwen-xml", "glm")
 ALL_DIALECTS = tuple(sorted(path.stem for path in _BUILT_IN.glob("*.toml")))
 # A hosted Mac's GPU is paravirtual, and leaves most operations to the CPU.

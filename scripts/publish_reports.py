@@ -16,9 +16,9 @@ import click
 
 from conformance.core.errors import ConformanceError
 from conformance.core.paths import cache_dir
-from conformance.dialects.load import DIALECTS
-from conformance.records.terms import CONCLUSIVE
-from conformance.results.compact import SUFFIX, compact_json, load_report, save_compact
+from conformance.core.records.terms import CONCLUSIVE
+from conformance.reports.compact import SUFFIX, compact_json, load_report, save_compact
+from conformance.scripted.dialects.load import DIALECTS
 from scripts.install_servers import install_for, install_llama_cpp
 
 ROOT = Path(__file__).resolve().parent.parent

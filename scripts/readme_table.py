@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from conformance.profiles import with_verdicts
-from conformance.records.terms import Level
-from conformance.results.compact import SUFFIX, load_report
-from conformance.results.markdown import table
-from conformance.scorecard.card import Card
+from conformance.core.clients.profiles import with_verdicts
+from conformance.core.records.terms import Level
+from conformance.reports.card import Card
+from conformance.reports.compact import SUFFIX, load_report
+from conformance.reports.markdown import table
 from scripts.publish_reports import REPORTS
 
 README = Path(__file__).parents[1] / "README.md"

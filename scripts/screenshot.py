@@ -10,10 +10,10 @@ import click
 from playwright.sync_api import Browser, sync_playwright
 
 from conformance.core.errors import ConformanceError
-from conformance.scorecard.gather import gather
-from conformance.scorecard.output import write_site
-from conformance.scorecard.series import arrange
-from conformance.scorecard.site import render_site
+from conformance.reports.series import arrange
+from conformance.reports.site.gather import gather
+from conformance.reports.site.output import write_site
+from conformance.reports.site.site import render_site
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -10,9 +10,9 @@ from conformance.core.cache import make_once
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.text import say
-from conformance.launch.machine import cores
-from conformance.launch.process import Process, output_of
-from conformance.launch.runner import load_runner
+from conformance.servers.machine import cores
+from conformance.servers.process import Process, output_of
+from conformance.servers.runner import load_runner
 
 # The server's web page is downloaded, and TLS is not needed on loopback.
 _CMAKE_OPTIONS = {

@@ -12,16 +12,16 @@ from pydantic import BaseModel
 
 from conformance.apis import APIS
 from conformance.catalog import load_catalog
-from conformance.dialects.dialect import DialectFile
-from conformance.profiles import labels
-from conformance.records.base import Spec, StoredModel
-from conformance.records.case import CaseSpec
-from conformance.records.recording import CaseRecording
-from conformance.records.results import Finding, Run
-from conformance.records.terms import CONCLUSIVE, Outcome
-from conformance.results.advice import OTHER_BUILDS
-from conformance.results.compact import load_report
+from conformance.core.clients.profiles import labels
+from conformance.core.records.base import Spec, StoredModel
+from conformance.core.records.case import CaseSpec
+from conformance.core.records.recording import CaseRecording
+from conformance.core.records.results import Finding, Run
+from conformance.core.records.terms import CONCLUSIVE, Outcome
+from conformance.reports.advice import OTHER_BUILDS
+from conformance.reports.compact import load_report
 from conformance.rules import RULES
+from conformance.scripted.dialects.dialect import DialectFile
 from scripts.readme_table import README, readme
 
 ROOT = Path(__file__).parents[1]
@@ -67,7 +67,7 @@ def _schema(model: type[BaseModel]) -> str:
 
 def _descriptions(model_name: str) -> dict[str, str]:
     """The docstring under each field. pydantic can read these itself, but would then do so at every start."""
-    modules = [module for name, module in sys.modules.items() if name.startswith("conformance.records.")]
+    modules = [module for name, module in sys.modules.items() if name.startswith("conformance.core.records.")]
     model = next((getattr(module, model_name) for module in modules if hasattr(module, model_name)), None)
     if model is None:
         return {}  # A dialect's models give their own.

@@ -27,7 +27,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/llm-conformance
-          key: ci-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/launch/**', 'scripts/install_servers.py') }}
+          key: ci-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'scripts/install_servers.py') }}
       - run: .ci/run
 
   wheel:

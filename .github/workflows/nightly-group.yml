@@ -41,7 +41,7 @@ jobs:
         uses: actions/cache@v5
         with:
           path: ~/.cache/llm-conformance
-          key: nightly-${{ matrix.cell.runner }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/launch/**', 'scripts/install_servers.py', 'scripts/python_servers.py') }}
+          key: nightly-${{ matrix.cell.runner }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'scripts/install_servers.py', 'scripts/python_servers.py') }}
       - run: CONFORMANCE_CACHE="$HOME/.cache/llm-conformance" ./dev nox -s "nightly($CELL)"
       # It holds the cell's own folder, so it unpacks the same whether it is alone or not.
       - if: always()

@@ -1,12 +1,12 @@
 """The register of APIs. Each is one package here, and the only code that knows its fields."""
 
 from conformance.apis.chat import ChatApi
+from conformance.apis.common.api import Api
+from conformance.apis.common.response import DecodedResponse, decode
 from conformance.apis.messages import MessagesApi
 from conformance.apis.responses import ResponsesApi
 from conformance.core.errors import InputError, RuleError
-from conformance.protocol.api import Api
-from conformance.protocol.response import DecodedResponse, decode
-from conformance.records.exchange import Exchange
+from conformance.core.records.exchange import Exchange
 
 APIS: dict[str, Api] = {}
 

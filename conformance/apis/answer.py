@@ -1,5 +1,5 @@
 """Earlier import paths, kept for users' programs."""
 
-from conformance.protocol.response import DecodedResponse as Answer
+from conformance.apis.common.response import DecodedResponse as Answer
 
 __all__ = ["Answer"]

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from conformance.core.clients.needs import clients_needing
+from conformance.core.clients.profiles import profile_of
 from conformance.core.ids import family_of
-from conformance.needs import clients_needing
-from conformance.profiles import profile_of
-from conformance.records.case import CaseSpec, Settings
-from conformance.records.tools import ClientShape, Tool
+from conformance.core.records.case import CaseSpec, Settings
+from conformance.core.records.tools import ClientShape, Tool
 
 
 @dataclass(frozen=True)

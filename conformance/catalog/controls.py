@@ -4,9 +4,9 @@ import functools
 from pathlib import Path
 
 from conformance.catalog.case import Case
+from conformance.core.records.case import CaseSpec
+from conformance.core.records.tools import Tool
 from conformance.core.yamlfile import load_yaml
-from conformance.records.case import CaseSpec
-from conformance.records.tools import Tool
 
 _PATH = Path(__file__).with_name("controls.yaml")
 

@@ -4,15 +4,15 @@ import itertools
 from collections.abc import Sequence
 
 from conformance.apis import api_named
+from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
+from conformance.apis.common.turn import ToolCall, Turn
 from conformance.catalog import Case
 from conformance.catalog.padding import filler
 from conformance.core.jsonvalues import compact
-from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.protocol.turn import ToolCall, Turn
-from conformance.records.case import Message, TurnSpec
-from conformance.records.exchange import Request
-from conformance.records.script import Call, Part, Reasoning, Text
-from conformance.records.terms import Mode
+from conformance.core.records.case import Message, TurnSpec
+from conformance.core.records.exchange import Request
+from conformance.core.records.script import Call, Part, Reasoning, Text
+from conformance.core.records.terms import Mode
 
 OUTPUT_CAP = 1024
 

@@ -11,8 +11,8 @@ from conformance.core.errors import InputError
 from conformance.core.files import read_text
 from conformance.core.jsonvalues import NotJson, as_dict, parse_json
 from conformance.core.paths import CASES
+from conformance.core.records.tools import ClientShape, Tool, Toolset
 from conformance.core.yamlfile import Document, load_yaml
-from conformance.records.tools import ClientShape, Tool, Toolset
 
 YAML_SUFFIXES = (".yaml", ".yml")
 # Codex drops every other keyword from an MCP server's schemas.

@@ -15,9 +15,9 @@ from conformance.catalog.parameters import combinations
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json
 from conformance.core.paths import CASES
+from conformance.core.records.case import CaseSpec
+from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.yamlfile import Document, load_yaml
-from conformance.records.case import CaseSpec
-from conformance.records.tools import ClientShape, Tool
 
 _NOT_CASES = {"toolsets", "clients", "snapshots"}
 

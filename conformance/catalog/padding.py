@@ -7,7 +7,7 @@ import zlib
 
 from conformance.core.files import read_text
 from conformance.core.paths import CASES
-from conformance.records.tools import Passage, Tool
+from conformance.core.records.tools import Passage, Tool
 
 FILLER_WORDS = ("oak", "elm", "ash", "fir", "yew", "bay", "fig")
 

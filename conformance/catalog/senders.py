@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from conformance.catalog.case import Case
 from conformance.catalog.library import strip_constraints
-from conformance.profiles import ANYTHING_VALID, PROFILES
-from conformance.records.tools import Tool
+from conformance.core.clients.profiles import ANYTHING_VALID, PROFILES
+from conformance.core.records.tools import Tool
 
 _TOOL_TYPES = {"namespace": "namespaces", "hosted": "hosted tools", "custom": "custom tools"}
 

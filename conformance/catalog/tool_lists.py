@@ -3,7 +3,7 @@
 from typing import Any
 
 from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_text
-from conformance.records.tools import Tool
+from conformance.core.records.tools import Tool
 
 _SCHEMA_KEYS = ("parameters", "inputSchema", "input_schema")
 

@@ -1,5 +1,6 @@
 """Where the shipped data and the cache live."""
 
+import functools
 import hashlib
 import os
 from pathlib import Path
@@ -20,6 +21,15 @@ def cache_dir() -> Path:
     return Path(
         os.environ.get("CONFORMANCE_CACHE") or platformdirs.user_cache_dir("llm-conformance")
     ).absolute()
+
+
+@functools.cache
+def source_digest() -> str:
+    """A hash of the whole package, for caches of what its code makes. No move of a file can leave one stale."""
+    digest = hashlib.sha256()
+    for path in sorted(_PACKAGE.rglob("*.py")):
+        digest.update(path.read_bytes() + b"\0")
+    return digest.hexdigest()
 
 
 def pytest_cache() -> Path:

@@ -7,7 +7,7 @@ from conformance.apis import APIS
 from conformance.catalog.case import Case
 from conformance.core.files import MIB
 from conformance.core.jsonvalues import compact
-from conformance.options import RunOptions
+from conformance.core.options import RunOptions
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint, Limits
 from conformance.wire.secrets import gather_secrets

@@ -9,16 +9,16 @@ from conformance.apis import APIS, api_named
 from conformance.catalog.load import catalog_digest
 from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.files import check_writable
+from conformance.core.options import RunOptions
+from conformance.core.records.results import Gate, Result, Run
+from conformance.core.records.terms import CONCLUSIVE, Outcome
 from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
 from conformance.engine.selection import Selection, load_baseline
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext
-from conformance.launch.state import Watch
-from conformance.options import RunOptions
-from conformance.records.results import Gate, Result, Run
-from conformance.records.terms import CONCLUSIVE, Outcome
-from conformance.results.store import RunningResults, check_report_folder, save_recording, save_run
+from conformance.reports.store import RunningResults, check_report_folder, save_recording, save_run
+from conformance.servers.state import Watch
 
 
 class Collector:

@@ -5,10 +5,10 @@ from typing import Any
 
 import httpx
 
-from conformance.launch.runner import load_runner
-from conformance.launch.script import MODEL_FILE, MODEL_FOLDER, server_script
-from conformance.options import RunOptions, flag_of
-from conformance.records.results import Target
+from conformance.core.options import RunOptions, flag_of
+from conformance.core.records.results import Target
+from conformance.servers.runner import load_runner
+from conformance.servers.script import MODEL_FILE, MODEL_FOLDER, server_script
 
 _TO_START = ("runner", "server_binary", "dialect", "template", "gguf", "cases", "server_arg")
 

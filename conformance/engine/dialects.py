@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from conformance.core.errors import ExitCode, InputError, worst_exit_code
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.load import DIALECTS, choose_dialect, load_dialect, names_a_file
-from conformance.launch.runner import load_runner
-from conformance.options import RunOptions
-from conformance.records.results import Run
-from conformance.results.store import RESULTS_FILE
+from conformance.core.options import RunOptions
+from conformance.core.records.results import Run
+from conformance.reports.store import RESULTS_FILE
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.load import DIALECTS, choose_dialect, load_dialect, names_a_file
+from conformance.servers.runner import load_runner
 
 
 class Runs(Run):

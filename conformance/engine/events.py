@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from conformance.catalog.case import Case
-from conformance.options import RunOptions
-from conformance.records.base import StoredModel
-from conformance.records.recording import CaseRecording
-from conformance.records.results import Result, Run, Target
-from conformance.results.baseline import Baseline
+from conformance.core.options import RunOptions
+from conformance.core.records.base import StoredModel
+from conformance.core.records.recording import CaseRecording
+from conformance.core.records.results import Result, Run, Target
+from conformance.reports.baseline import Baseline
 
 
 @dataclass(frozen=True)

@@ -8,24 +8,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from conformance.apis import api_named, decode_exchange
+from conformance.apis.common.response import DecodedResponse
 from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
 from conformance.catalog.senders import senders
+from conformance.core.options import RunOptions
+from conformance.core.records.exchange import Ending
+from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.core.records.results import Result
+from conformance.core.records.terms import Level, Mode
 from conformance.engine.access import Access
 from conformance.engine.events import CaseFinished
 from conformance.engine.play import play
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
-from conformance.judge.controls import control_for, decoded_steps
-from conformance.judge.policy import LONG_REQUEST
-from conformance.judge.verdict import judge
-from conformance.launch.state import Server, Watch
-from conformance.options import RunOptions
-from conformance.protocol.response import DecodedResponse
-from conformance.records.exchange import Ending
-from conformance.records.recording import Attempt, CaseRecording, RecordedStep
-from conformance.records.results import Result
-from conformance.records.terms import Level, Mode
+from conformance.rules.judge.controls import control_for, decoded_steps
+from conformance.rules.judge.policy import LONG_REQUEST
+from conformance.rules.judge.verdict import judge
+from conformance.servers.state import Server, Watch
 
 if TYPE_CHECKING:
     from conformance.scripted.counts import TokenCounts
@@ -174,7 +174,7 @@ class CaseExecutor:
             return play(
                 case, endpoint, model, mode, self._context.limit_fields[case.api], self._context.upstream
             )
-        from conformance.clients import drive  # Slow, and few runs have a real client.
+        from conformance.engine.real_clients import drive  # Slow, and few runs have a real client.
 
         return drive(case, endpoint, model, mode)
 

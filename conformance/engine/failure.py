@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import show
+from conformance.core.options import RunOptions
 from conformance.core.paths import cache_dir
+from conformance.core.records.exchange import Request
+from conformance.core.records.results import Result, Target
+from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import one_line, printable
 from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
-from conformance.judge.controls import decoded_steps
-from conformance.options import RunOptions
-from conformance.records.exchange import Request
-from conformance.records.results import Result, Target
-from conformance.records.terms import CONCLUSIVE, Level, Mode, Outcome
-from conformance.results.baseline import Baseline
-from conformance.results.text import curl_line, describe_finding, fits_a_command_line
+from conformance.reports.baseline import Baseline
+from conformance.reports.text import curl_line, describe_finding, fits_a_command_line
+from conformance.rules.judge.controls import decoded_steps
 
 
 def gate_status(result: Result, baseline: Baseline, updating: bool) -> str:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from conformance.apis import APIS, decode_exchange
+from conformance.apis.common.api import Api
+from conformance.apis.common.error_classes import blames_the_limit
+from conformance.apis.common.response import DecodedResponse, decode
 from conformance.core.errors import EndpointError
 from conformance.core.jsonvalues import as_dicts, as_text, compact, show
+from conformance.core.records.exchange import Ending, Request
 from conformance.engine.access import Access
-from conformance.judge.reasons import error_reason
-from conformance.protocol.api import Api
-from conformance.protocol.error_classes import blames_the_limit
-from conformance.protocol.response import DecodedResponse, decode
-from conformance.records.exchange import Ending, Request
+from conformance.rules.judge.reasons import error_reason
 from conformance.scripted.phrases import HANDSHAKE, Handshake, read_handshake
 from conformance.wire.client import Endpoint, send_once
 

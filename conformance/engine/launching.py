@@ -9,13 +9,13 @@ from pathlib import Path
 from conformance.catalog.case import Case
 from conformance.core.cache import Progress
 from conformance.core.errors import InputError
-from conformance.dialects.load import DIALECTS
+from conformance.core.options import DEFAULT_RUNNER, RunOptions
 from conformance.engine.dialects import dialect_of
-from conformance.launch.runner import load_runner
-from conformance.launch.start import Launch
-from conformance.options import DEFAULT_RUNNER, RunOptions
 from conformance.scripted import cached_model
 from conformance.scripted.cache import cached_hf_folder
+from conformance.scripted.dialects.load import DIALECTS
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
 from conformance.wire.secrets import key_in
 
 
@@ -53,7 +53,7 @@ def upstream_of(
     if not has_upstream(options):
         yield None
         return
-    from conformance.gateway.upstream import open_upstream  # Slow, and few runs have a gateway.
+    from conformance.servers.upstream.upstream import open_upstream  # Slow, and few runs have a gateway.
 
     reference = replace(options, runner=DEFAULT_RUNNER, server_binary=None, server_arg=())
     with open_upstream(

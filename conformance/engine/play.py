@@ -3,16 +3,16 @@
 import asyncio
 
 from conformance.apis import api_named, decode_exchange
+from conformance.apis.common.compare import call_names
+from conformance.apis.common.response import DecodedResponse
 from conformance.catalog import Case
 from conformance.catalog.conversation import Conversation
-from conformance.gateway.control import send_through
-from conformance.protocol.compare import call_names
-from conformance.protocol.response import DecodedResponse
-from conformance.records.exchange import Ending, Exchange, Request
-from conformance.records.expectation import Expectation
-from conformance.records.recording import Attempt, RecordedStep
-from conformance.records.terms import Mode
+from conformance.core.records.exchange import Ending, Exchange, Request
+from conformance.core.records.expectation import Expectation
+from conformance.core.records.recording import Attempt, RecordedStep
+from conformance.core.records.terms import Mode
 from conformance.scripted.expectation import expectation
+from conformance.servers.upstream.control import send_through
 from conformance.wire.client import Connection, Endpoint, run_blocking
 
 

@@ -13,14 +13,14 @@ from conformance.core.errors import (
     LaunchError,
     NothingSelectedError,
 )
+from conformance.core.options import RunOptions
+from conformance.core.records.results import Run
 from conformance.engine.collector import Collector
 from conformance.engine.dialects import by_dialect, combine
 from conformance.engine.events import CaseFinished, RunEvent, RunFinished, RunStarted
 from conformance.engine.executor import CaseExecutor
 from conformance.engine.selection import NOTHING_SELECTED, Selection
 from conformance.engine.target import RunContext, open_target
-from conformance.options import RunOptions
-from conformance.records.results import Run
 
 _LOG = logging.getLogger("conformance")
 

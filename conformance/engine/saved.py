@@ -8,18 +8,17 @@ from pathlib import Path
 
 from conformance import __version__
 from conformance.apis import APIS
+from conformance.apis.common.response import read_frames
+from conformance.apis.common.turn import Payload, read_error
 from conformance.core.errors import ExitCode, InputError
 from conformance.core.files import read_bytes
 from conformance.core.jsonvalues import Json, NotJson, compact, parse_json, parse_object
+from conformance.core.records.exchange import Exchange, Request
+from conformance.core.records.recording import CaseRecording
+from conformance.core.records.results import Result, Run, Target
+from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.engine.collector import sdk_versions
-from conformance.judge.verdict import judge, judge_exchange
-from conformance.protocol.response import read_frames
-from conformance.protocol.turn import Payload, read_error
-from conformance.records.exchange import Exchange, Request
-from conformance.records.recording import CaseRecording
-from conformance.records.results import Result, Run, Target
-from conformance.records.terms import CONCLUSIVE, Mode, Outcome
-from conformance.results.store import (
+from conformance.reports.store import (
     MAX_FILE,
     RESULTS_FILE,
     load_recording,
@@ -27,6 +26,7 @@ from conformance.results.store import (
     parse_saved,
     reports_under,
 )
+from conformance.rules.judge.verdict import judge, judge_exchange
 from conformance.wire.captures import Capture, read_curl, read_har
 
 _EVENTS = re.compile(rb"(^|[\r\n])(data|event):")

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from conformance.apis import api_named
+from conformance.apis.common.rule import RULES
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
+from conformance.core.clients.needs import EDGE_CASES
+from conformance.core.clients.profiles import with_verdicts
 from conformance.core.errors import InputError, NothingSelectedError
 from conformance.core.ids import matches
+from conformance.core.options import RunOptions
 from conformance.engine.launching import has_upstream
-from conformance.needs import EDGE_CASES
-from conformance.options import RunOptions
-from conformance.profiles import with_verdicts
-from conformance.results.baseline import Baseline
-from conformance.rulebook.rule import RULES
+from conformance.reports.baseline import Baseline
 
 # A token takes longer the more scripts a model holds.
 CASES_A_MODEL = 500

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from conformance.apis import APIS, api_named
+from conformance.apis.common.response import DecodedResponse
 from conformance.core.files import read_text, write_atomically
 from conformance.core.ids import file_stem
 from conformance.core.jsonvalues import show
 from conformance.core.paths import CASES
-from conformance.judge.controls import DecodedSteps
-from conformance.protocol.response import DecodedResponse
-from conformance.records.case import DEFAULT_APIS
-from conformance.records.exchange import Ending
-from conformance.records.expectation import Expectation
+from conformance.core.records.case import DEFAULT_APIS
+from conformance.core.records.exchange import Ending
+from conformance.core.records.expectation import Expectation
+from conformance.rules.judge.controls import DecodedSteps
 
 REFERENCE_SNAPSHOTS = CASES / "snapshots"
 MAX_DIFF_LINES = 60

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from conformance.core.records.exchange import Ending, Exchange
 from conformance.engine.events import CaseFinished
-from conformance.records.exchange import Ending, Exchange
 from conformance.wire.client import is_out_of_quota
 
 FAILURES_IN_A_ROW = 5

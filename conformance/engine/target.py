@@ -12,27 +12,27 @@ from pydantic import Field
 from conformance.catalog.case import Case
 from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, InputError, OtherScriptsError
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.load import load_dialect
+from conformance.core.options import RunOptions
+from conformance.core.records.base import StoredModel
+from conformance.core.records.results import Target
+from conformance.core.records.terms import Mode
 from conformance.engine.access import Access
 from conformance.engine.dialects import dialect_of
 from conformance.engine.handshake import probe_endpoint
 from conformance.engine.launching import launch_of, upstream_of
 from conformance.engine.selection import cases_named
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, apis_without_snapshots
-from conformance.gateway.control import control
-from conformance.launch import Launch
-from conformance.launch.script import flags_of
-from conformance.launch.state import Server
-from conformance.launch.supervisor import Supervisor
-from conformance.options import RunOptions
-from conformance.records.base import StoredModel
-from conformance.records.results import Target
-from conformance.records.terms import Mode
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.scripts import has_script, scripts_digest
 from conformance.scripted.served_format import ServedFormat
+from conformance.servers import Launch
+from conformance.servers.script import flags_of
+from conformance.servers.state import Server
+from conformance.servers.supervisor import Supervisor
+from conformance.servers.upstream.control import control
 
 
 class RunContext(StoredModel):

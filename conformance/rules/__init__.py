@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from conformance.rulebook.rule import RULES, Problem, Rule, rule
+from conformance.apis.common.rule import RULES, Problem, Rule, rule
 
 __all__ = ["RULES", "Problem", "Rule", "rule"]
 

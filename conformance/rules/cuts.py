@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.compare import argument_change, is_as_written
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import ROOT_CAUSE_RULES
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import CASE, Problem, rule
+from conformance.apis.common.subjects import ScriptedResponse, Step
+from conformance.apis.common.turn import Finish, Turn
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import NotJson, parse_json, show
-from conformance.profiles import Client
-from conformance.protocol.compare import argument_change, is_as_written
-from conformance.protocol.response import DecodedResponse
-from conformance.protocol.turn import Finish, Turn
-from conformance.records.terms import Level, Mode
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import ROOT_CAUSE_RULES
-from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import ScriptedResponse, Step
+from conformance.core.records.terms import Level, Mode
 
 # No dialect spends this many tokens on markers before its text.
 ROOM_FOR_TEXT = 16

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.compare import is_as_written
+from conformance.apis.common.error_classes import gist_of
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import CASE, Problem, rule
+from conformance.apis.common.subjects import AnyResponse, Step, Stream
+from conformance.apis.common.turn import Finish
+from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.jsonvalues import as_dict, as_text, show
-from conformance.profiles import MEASURED_CLIENTS, Client
-from conformance.protocol.compare import is_as_written
-from conformance.protocol.error_classes import gist_of
-from conformance.protocol.response import DecodedResponse
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import AnyResponse, Step, Stream
+from conformance.core.records.terms import Level
 
 # A template's own words can come after a long preface.
 ERROR_WIDTH = 600

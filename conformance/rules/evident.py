@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Iterator
 
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import CASE, Problem, rule
+from conformance.apis.common.subjects import AnyResponse, Step
+from conformance.apis.common.turn import Finish
+from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.jsonvalues import show
-from conformance.profiles import MEASURED_CLIENTS
-from conformance.protocol.response import DecodedResponse
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level, Mode
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES
-from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import AnyResponse, Step
+from conformance.core.records.terms import Level, Mode
 
 # How the known families open a call.
 _OPENER = re.compile(

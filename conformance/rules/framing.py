@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from conformance.profiles import MEASURED_CLIENTS, Client
-from conformance.records.exchange import Ending
-from conformance.records.terms import Level
-from conformance.rulebook.rule import WHATWG, Problem, rule
-from conformance.rulebook.subjects import Stream
+from conformance.apis.common.rule import WHATWG, Problem, rule
+from conformance.apis.common.subjects import Stream
+from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
+from conformance.core.records.exchange import Ending
+from conformance.core.records.terms import Level
 
 # The standard lets a server add fields; beside a whole answer they lose nothing.
 _OWN_FIELD = re.compile(rb"(?!error|data)[\w-]+:", re.I)

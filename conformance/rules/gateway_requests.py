@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from conformance.apis import api_named
+from conformance.apis.common.api import Api
+from conformance.apis.common.constraints import RequestConstraints
+from conformance.apis.common.content import Entry, RequestContent
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import Step, Subject
 from conformance.core.jsonvalues import Json, parse_object, same_json, show
-from conformance.protocol.api import Api
-from conformance.protocol.constraints import RequestConstraints
-from conformance.protocol.content import Entry, RequestContent
-from conformance.protocol.response import DecodedResponse
-from conformance.records.terms import Level
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import Step, Subject
+from conformance.core.records.terms import Level
 
 # They say who is asking or how to bill it, and change no answer.
 _LABELS = {"user", "metadata", "store", "service_tier", "prompt_cache_key", "safety_identifier"}

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from conformance.apis import api_named
+from conformance.apis.common.compare import is_as_written
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import GatewayResponse
+from conformance.apis.common.turn import Finish
 from conformance.core.jsonvalues import show
-from conformance.protocol.compare import is_as_written
-from conformance.protocol.turn import Finish
-from conformance.records.exchange import Ending
-from conformance.records.terms import Level
-from conformance.records.upstream import REFUSAL
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import GatewayResponse
+from conformance.core.records.exchange import Ending
+from conformance.core.records.terms import Level
+from conformance.core.records.upstream import REFUSAL
 
 _SOURCE = "what our upstream sent"
 _FAILURES = {"cut": "was cut off", "cut-once": "was cut off", "end-early": "ended early", "stall": "stalled"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from conformance.profiles import MEASURED_CLIENTS, Client
-from conformance.records.terms import Level
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import HarnessObservations
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import HarnessObservations
+from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
+from conformance.core.records.terms import Level
 
 
 @rule("server.alive", Level.MUST, breaks=MEASURED_CLIENTS, source="ggml-org/llama.cpp#16415")

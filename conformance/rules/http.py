@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import Step
+from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.jsonvalues import show
-from conformance.profiles import MEASURED_CLIENTS, Client
-from conformance.protocol.response import DecodedResponse
-from conformance.records.exchange import Ending
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import Step
+from conformance.core.records.exchange import Ending
+from conformance.core.records.terms import Level
 
 
 @rule("http.complete", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.CRASH})

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import SuccessfulResponse
+from conformance.apis.common.turn import Finish
 from conformance.core.jsonvalues import NotJson, parse_json, show
+from conformance.core.records.terms import Level
 from conformance.core.userschema import violation
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import SuccessfulResponse
 
 # Servers differ on whether the end token counts, and some finish a character or a marker first.
 CAP_SLACK = 4

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from conformance.profiles import MEASURED_CLIENTS
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import ScriptedResponse, Step
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.rule import CASE, Problem, rule
+from conformance.apis.common.subjects import ScriptedResponse, Step
+from conformance.core.clients.profiles import MEASURED_CLIENTS
+from conformance.core.records.terms import Level
 
 
 @rule("prompt.tripwire", Level.MUST, breaks=MEASURED_CLIENTS, source=CASE, excuses={Excuse.UNAGREED})

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.compare import argument_change, call_names, is_as_written, kind_of_change
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import ROOT_CAUSE_RULES
+from conformance.apis.common.rule import CASE, Problem, rule
+from conformance.apis.common.subjects import ScriptedResponse, Step
+from conformance.apis.common.turn import Finish
+from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.jsonvalues import show
-from conformance.profiles import MEASURED_CLIENTS
-from conformance.protocol.compare import argument_change, call_names, is_as_written, kind_of_change
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level, Mode
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import ROOT_CAUSE_RULES
-from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import ScriptedResponse, Step
+from conformance.core.records.terms import Level, Mode
 from conformance.wire.sse import Span
 
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import SdkReplay
+from conformance.apis.common.turn import Finish
+from conformance.core.clients.profiles import Client, profile_of
 from conformance.core.jsonvalues import compact, parse_object, show
-from conformance.profiles import Client, profile_of
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import SdkReplay
+from conformance.core.records.terms import Level
 
 _SDKS = {Client.SDK, Client.ANTHROPIC_SDK}
 # Faults that our own rules name more exactly than the SDK's exception does.

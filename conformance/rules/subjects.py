@@ -1,10 +1,8 @@
 """Every subject that a rule can be about, with the earlier names of some."""
 
 from conformance.apis.chat.rules import ChatResponse, ChatStream
-from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
-from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
-from conformance.protocol.response import DecodedResponse
-from conformance.rulebook.subjects import (
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.subjects import (
     AnyResponse,
     HarnessObservations,
     ScriptedResponse,
@@ -14,6 +12,8 @@ from conformance.rulebook.subjects import (
     Stream,
     SuccessfulResponse,
 )
+from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
+from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 
 Aftermath = HarnessObservations
 Answer = DecodedResponse

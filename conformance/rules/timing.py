@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from conformance.records.terms import Level
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import Step
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import Step
+from conformance.core.records.terms import Level
 
 # Of the time spent on generating. A server that streams spreads its output over nearly all of it.
 BUFFERED_SHARE = 0.2

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.constraints import OfferedTool
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import SuccessfulResponse
+from conformance.apis.common.turn import Finish, ToolCall
+from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.jsonvalues import show
+from conformance.core.records.terms import Level
 from conformance.core.userschema import violation
-from conformance.profiles import MEASURED_CLIENTS, Client
-from conformance.protocol.constraints import OfferedTool
-from conformance.protocol.turn import Finish, ToolCall
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import SuccessfulResponse
 
 
 def _declared(served: SuccessfulResponse, call: ToolCall) -> OfferedTool | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from conformance.protocol.compare import is_as_written
-from conformance.records.terms import Level, Mode
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES
-from conformance.rulebook.rule import CASE, Problem, rule
-from conformance.rulebook.subjects import ScriptedResponse, Step, SuccessfulResponse
+from conformance.apis.common.compare import is_as_written
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.rule import CASE, Problem, rule
+from conformance.apis.common.subjects import ScriptedResponse, Step, SuccessfulResponse
+from conformance.core.records.terms import Level, Mode
 
 # Markers and the end token may go uncounted, and a server may stop at the marker that closes a call.
 COUNT_SLACK = 4

@@ -18,9 +18,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.catalog.case import Case
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.load import DEFAULT_DIALECT, DIALECTS, load_dialect, with_template
 from conformance.scripted import cache, expressible, scripts
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.load import DEFAULT_DIALECT, DIALECTS, load_dialect, with_template
 from conformance.scripted.phrases import (
     HANDSHAKE,
     NAMESPACE_DROPPED,

@@ -4,7 +4,7 @@ import bisect
 import itertools
 from collections.abc import Iterator, Sequence
 
-from conformance.dialects.writing import LONGEST_TOKEN, Piece, joined
+from conformance.scripted.dialects.writing import LONGEST_TOKEN, Piece, joined
 
 
 class Segment:

@@ -10,8 +10,8 @@ from pathlib import Path
 from conformance.catalog import Case, catalog_digest
 from conformance.catalog.padding import sentences
 from conformance.core.cache import discard, make_once
-from conformance.core.paths import cache_dir
-from conformance.dialects.dialect import Dialect
+from conformance.core.paths import cache_dir, source_digest
+from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.scripts import scripts_digest
 
 KEPT_MODELS = 24
@@ -44,11 +44,7 @@ def _key(cases: Sequence[Case], dialect: Dialect) -> str:
     texts = [catalog_digest(cases), scripts_digest(cases, dialect), dialect.template_source]
     # These are in the handshake or the vocabulary.
     texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens)]
-    digest = hashlib.sha256("\0".join([*texts, *sentences()]).encode())
-    compiler = Path(__file__).parent
-    for module in sorted([*compiler.glob("*.py"), *compiler.with_name("dialects").glob("*.py")]):
-        digest.update(module.read_bytes())
-    return digest.hexdigest()[:16]
+    return hashlib.sha256("\0".join([*texts, *sentences(), source_digest()]).encode()).hexdigest()[:16]
 
 
 def _prune(models: Path) -> None:

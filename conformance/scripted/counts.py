@@ -1,9 +1,9 @@
 """What a script writes, and in how many tokens. A server that counts others has pushed the model off it."""
 
 from conformance.catalog.case import Case
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.template import analyse_template
-from conformance.dialects.writing import Piece, joined, write
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.template import analyse_template
+from conformance.scripted.dialects.writing import Piece, joined, write
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import prompt_ending
 from conformance.scripted.scripts import has_script, plain_script, turn_script

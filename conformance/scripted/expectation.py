@@ -4,8 +4,8 @@ from typing import Any
 
 from conformance.catalog import Case
 from conformance.core.jsonvalues import parse_object
-from conformance.records.expectation import Expectation, ExpectedCall
-from conformance.records.script import Call, Raw, Reasoning, Text
+from conformance.core.records.expectation import Expectation, ExpectedCall
+from conformance.core.records.script import Call, Raw, Reasoning, Text
 from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, TRIPPED
 from conformance.scripted.scripts import has_script
 

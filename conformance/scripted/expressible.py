@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.catalog import Case
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.features import FEATURES
-from conformance.dialects.values import argument_form, spelling
-from conformance.dialects.writing import joined, write_part
-from conformance.records.case import TurnSpec
-from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
+from conformance.core.records.case import TurnSpec
+from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.features import FEATURES
+from conformance.scripted.dialects.values import argument_form, spelling
+from conformance.scripted.dialects.writing import joined, write_part
 
 
 def left_out(case: Case, dialect: Dialect, reasoning: bool) -> str | None:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from conformance.records.tools import Tool
+from conformance.core.records.tools import Tool
 from conformance.scripted.finder import Finder
 
 SHORTEST, LONGEST = 24, 200

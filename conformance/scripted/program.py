@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from conformance.catalog import Case
 from conformance.catalog.controls import control_case
 from conformance.core.errors import ScriptError
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.renderer import BUILT_IN
-from conformance.dialects.template import Template, Thinking, analyse_template
 from conformance.scripted.cues import CUED, CompiledTurn, Cues, arrange
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.renderer import BUILT_IN
+from conformance.scripted.dialects.template import Template, Thinking, analyse_template
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import HANDSHAKE, NO_CUE, Handshake
 from conformance.scripted.prompts import Prompts

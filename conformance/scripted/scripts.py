@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from conformance.catalog import Case
-from conformance.dialects.dialect import Dialect, Format
-from conformance.dialects.template import Thinking, analyse_template
-from conformance.dialects.writing import Piece, joined, write
-from conformance.records.case import TurnSpec
-from conformance.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
-from conformance.records.tools import Tool
+from conformance.core.records.case import TurnSpec
+from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
+from conformance.core.records.tools import Tool
+from conformance.scripted.dialects.dialect import Dialect, Format
+from conformance.scripted.dialects.template import Thinking, analyse_template
+from conformance.scripted.dialects.writing import Piece, joined, write
 from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
 
 # Raise this when the same scripts compile to a model that behaves differently.

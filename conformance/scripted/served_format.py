@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal, Self
 
 from conformance.core.errors import EndpointError, ScriptError
-from conformance.dialects.dialect import Dialect, Format
-from conformance.dialects.template import Template
-from conformance.records.base import StoredModel
+from conformance.core.records.base import StoredModel
+from conformance.scripted.dialects.dialect import Dialect, Format
+from conformance.scripted.dialects.template import Template
 
 # With the rest of the handshake it has to fit 100 tokens of 32 bytes.
 MAX_PACKED = 2400

@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
 from conformance.core.errors import ScriptError
-from conformance.dialects.writing import Piece, joined
 from conformance.scripted.boundaries import Segment
+from conformance.scripted.dialects.writing import Piece, joined
 from conformance.scripted.scripts import PromptFlag, Script
 
 WINDOW = 4

@@ -3,14 +3,14 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+from conformance.apis.common.openai import function_fields
 from conformance.catalog.case import Case
 from conformance.core.jsonvalues import Json
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.probes import NoCallsError, Probes
-from conformance.dialects.renderer import TemplateRefusal, open_renderer
-from conformance.protocol.openai import function_fields
-from conformance.records.case import Message
-from conformance.records.script import Call, Part
+from conformance.core.records.case import Message
+from conformance.core.records.script import Call, Part
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.probes import NoCallsError, Probes
+from conformance.scripted.dialects.renderer import TemplateRefusal, open_renderer
 from conformance.scripted.scripts import spellings_of
 
 

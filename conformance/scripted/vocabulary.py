@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable
 from enum import Enum, auto
 
 from conformance.catalog.padding import FILLER_WORDS, sentences
-from conformance.dialects.dialect import Dialect
-from conformance.dialects.template import Template
-from conformance.records.tools import Tool
+from conformance.core.records.tools import Tool
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.template import Template
 from conformance.scripted.merges import Pair, learn_merges
 from conformance.scripted.passages import choose_passages, schema_texts
 

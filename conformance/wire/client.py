@@ -19,7 +19,7 @@ import httpx
 from conformance import __version__
 from conformance.core.errors import InputError
 from conformance.core.files import MIB
-from conformance.records.exchange import Ending, Exchange, Request
+from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.wire.secrets import Secrets
 
 _Value = TypeVar("_Value")

@@ -10,9 +10,9 @@ from pathlib import Path
 import httpx
 
 from conformance.apis import api_named
+from conformance.core.records.exchange import Ending, Exchange
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
-from conformance.records.exchange import Ending, Exchange
-from conformance.results.store import load_recording, load_run
+from conformance.reports.store import load_recording, load_run
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, Cost, cost_of, served
 

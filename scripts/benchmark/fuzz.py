@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 
 from conformance.catalog.load import load_catalog
-from conformance.dialects.load import DEFAULT_DIALECT, load_dialect
 from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
 from conformance.scripted.expressible import left_out
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, cost_of
@@ -19,9 +19,9 @@ COUNT = 500
 _SEARCH = """
 import sys
 from pathlib import Path
-from conformance.engine.fuzz import Fuzzer
-from conformance.generate.cases import generate
-from conformance.options import RunOptions
+from conformance.tools.fuzz.fuzzer import Fuzzer
+from conformance.tools.fuzz.cases import generate
+from conformance.core.options import RunOptions
 
 options = RunOptions.parse(runner="llama-server", server_binary=sys.argv[1])
 Fuzzer(options, Path(sys.argv[2]), None, print).search(generate(int(sys.argv[3]), int(sys.argv[4])), print)

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.catalog import load_catalog
-from conformance.launch import Launch, Supervisor, load_runner
 from conformance.scripted import DEFAULT_DIALECT, cached_model
+from conformance.servers import Launch, Supervisor, load_runner
 from scripts.install_servers import install_llama_cpp
 
 SUITE = (sys.executable, "-m", "conformance", "run")

@@ -15,14 +15,14 @@ import click
 
 import conformance
 from conformance.catalog.load import load_catalog
-from conformance.clients import sandbox
-from conformance.clients.agents import AGENTS
-from conformance.clients.install import install
-from conformance.clients.netns_entry import OUTPUT
 from conformance.core.files import write_atomically
+from conformance.core.records.strictness import Effect, MeasuredField, Strictness
 from conformance.core.text import say
-from conformance.launch.machine import cores
-from conformance.records.strictness import Effect, MeasuredField, Strictness
+from conformance.engine.real_clients import sandbox
+from conformance.engine.real_clients.agents import AGENTS
+from conformance.engine.real_clients.install import install
+from conformance.engine.real_clients.netns_entry import OUTPUT
+from conformance.servers.machine import cores
 from scripts.strictness import sdk
 from scripts.strictness.agents import SHELL_CALLS
 from scripts.strictness.agreement import data_file, disagreement, trials

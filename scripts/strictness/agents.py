@@ -12,10 +12,10 @@ from pathlib import Path
 
 import httpx
 
-from conformance.clients.agents import AGENTS, Setup
-from conformance.clients.task import SHELL_COMMAND, SHELL_SCRIPT
 from conformance.core.jsonvalues import parse_object
-from conformance.records.strictness import Effect
+from conformance.core.records.strictness import Effect
+from conformance.engine.real_clients.agents import AGENTS, Setup
+from conformance.engine.real_clients.task import SHELL_COMMAND, SHELL_SCRIPT
 from scripts.strictness.chat import CHAT
 from scripts.strictness.exchange import ANSWER, REASONING, RECEIPT, Change
 from scripts.strictness.messages import MESSAGES

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance import apis
-from conformance.judge.verdict import judge
-from conformance.records.exchange import Exchange, Request
-from conformance.records.expectation import Expectation, ExpectedCall
-from conformance.records.recording import Attempt, CaseRecording, RecordedStep
-from conformance.records.strictness import Effect, Strictness
-from conformance.records.terms import Mode
+from conformance.core.records.exchange import Exchange, Request
+from conformance.core.records.expectation import Expectation, ExpectedCall
+from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.core.records.strictness import Effect, Strictness
+from conformance.core.records.terms import Mode
+from conformance.rules.judge.verdict import judge
 from scripts.strictness.exchange import ANSWER, REASONING, Change, GoodExchange
 from scripts.strictness.sdk import ARGUMENTS, TOOL
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.apis.common.strictness import ABSENT, SAMPLES, UNKNOWN, class_of
 from conformance.core.jsonvalues import Json
-from conformance.protocol.strictness import ABSENT, SAMPLES, UNKNOWN, class_of
-from conformance.records.strictness import MeasuredField
+from conformance.core.records.strictness import MeasuredField
 
 REASONING = "One command will do."
 ANSWER = "The parcel is unpacked."

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterator
 
+from conformance.apis.common.strictness import OPEN
 from conformance.core.jsonvalues import Json
-from conformance.protocol.strictness import OPEN
 from scripts.strictness.exchange import ANSWER, REASONING, GoodExchange, Piece, halves, named_events
 
 _USAGE = {

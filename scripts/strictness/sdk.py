@@ -8,11 +8,11 @@ from typing import Any
 import openai
 
 from conformance.apis import api_named
+from conformance.apis.common.api import SdkResult
+from conformance.apis.common.replay import replay
 from conformance.apis.messages.sdk import result_of
-from conformance.clients.task import SHELL_COMMAND
-from conformance.protocol.api import SdkResult
-from conformance.protocol.replay import replay
-from conformance.records.strictness import Effect
+from conformance.core.records.strictness import Effect
+from conformance.engine.real_clients.task import SHELL_COMMAND
 from scripts.strictness.exchange import ANSWER, Change, GoodExchange
 
 TOOL, ARGUMENTS = "bash", {"command": SHELL_COMMAND}

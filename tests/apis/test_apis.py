@@ -67,7 +67,7 @@ def test_a_toy_api_is_run_judged_saved_and_shown(tmp_path):
 
 
 # Data that has to name APIs: which ones each client speaks, the default of format 1, and released names.
-MAY_NAME_APIS = {"profiles.py", "records/case.py", "terms.py"}
+MAY_NAME_APIS = {"core/clients/profiles.py", "core/records/case.py", "terms.py"}
 OWN_FIELDS = {
     *("choices", "delta", "tool_calls", "finish_reason", "response_format"),
     *("max_completion_tokens", "prompt_tokens", "completion_tokens"),
@@ -95,7 +95,7 @@ def test_nothing_outside_an_apis_package_names_it_or_its_fields():
         and (words := words_of_an_api(path.read_text(encoding="utf-8")))
     }
     # The template's own variables are not an API's.
-    assert {name: words for name, words in found.items() if not name.startswith("dialects/")} == {}
+    assert {name: words for name, words in found.items() if not name.startswith("scripted/dialects/")} == {}
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
 """A third API, in one file: POST /say with `lines`, answered by `said`. Importing this registers it."""
 
 from conformance import Level, Problem, register_api, rule
-from conformance.protocol.api import Api
-from conformance.protocol.constraints import RequestConstraints
-from conformance.protocol.prompt import RawMessage
-from conformance.protocol.turn import Finish, Turn
-from conformance.rulebook.subjects import ApiResponse
+from conformance.apis.common.api import Api
+from conformance.apis.common.constraints import RequestConstraints
+from conformance.apis.common.prompt import RawMessage
+from conformance.apis.common.subjects import ApiResponse
+from conformance.apis.common.turn import Finish, Turn
 
 
 class ToyParser:

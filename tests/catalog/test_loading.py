@@ -7,8 +7,8 @@ from conformance.catalog import catalog_digest, load_catalog
 from conformance.catalog.conversation import OUTPUT_CAP, Conversation
 from conformance.core.errors import InputError
 from conformance.core.paths import SCHEMAS
+from conformance.core.records.terms import Mode
 from conformance.core.yamlfile import load_yaml
-from conformance.records.terms import Mode
 
 CASE = """\
 purpose: A note is saved.

@@ -1,10 +1,10 @@
 import pytest
 import yaml
 
-from conformance.launch import load_runner
-from conformance.records.results import Result, Run, Target
-from conformance.results.store import save_run
+from conformance.core.records.results import Result, Run, Target
+from conformance.reports.store import save_run
 from conformance.scripted import DIALECTS
+from conformance.servers import load_runner
 from scripts.merge_nightly import merge
 from scripts.nightly import ALL_DIALECTS, CELLS, SERVERS, groups, matrix
 from tests.support.command import ROOT

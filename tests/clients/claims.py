@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from conformance.terms import Api
 from tests.faults.fault import Behaviour, Visit, on_answer
 from tests.faults.planted import FAULTS

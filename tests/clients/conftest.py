@@ -1,9 +1,9 @@
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.clients.sandbox import isolation
 from conformance.core.errors import LaunchError
 from conformance.core.paths import CASES
+from conformance.engine.real_clients.sandbox import isolation
 
 
 @pytest.fixture(scope="session")

@@ -8,16 +8,16 @@ from pathlib import Path
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.clients import drive
-from conformance.clients.gate import stray_call
-from conformance.clients.task import Task
-from conformance.judge.verdict import judge
-from conformance.launch import Launch, Supervisor, load_runner
-from conformance.profiles import Client
-from conformance.records.recording import CaseRecording
-from conformance.records.terms import Mode
+from conformance.core.clients.profiles import Client
+from conformance.core.records.recording import CaseRecording
+from conformance.core.records.terms import Mode
+from conformance.engine.real_clients import drive
+from conformance.engine.real_clients.gate import stray_call
+from conformance.engine.real_clients.task import Task
 from conformance.rules import RULES
+from conformance.rules.judge.verdict import judge
 from conformance.scripted import DEFAULT_DIALECT, cached_model
+from conformance.servers import Launch, Supervisor, load_runner
 from conformance.wire.client import Endpoint
 from tests.clients.claims import BREAKS, COPES, UNCHECKED, Check, both_calls_at_once
 from tests.faults.bench import told

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from conformance.clients import drive, driver
-from conformance.clients.sandbox import BASE_URL
+from conformance.core.clients.profiles import Client
 from conformance.core.errors import InputError, LaunchError
-from conformance.profiles import Client
-from conformance.records.terms import Mode
+from conformance.core.records.terms import Mode
+from conformance.engine.real_clients import drive, driver
+from conformance.engine.real_clients.sandbox import BASE_URL
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint
 from conformance.wire.secrets import gather_secrets

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from conformance.clients.gate import stray_call
-from conformance.records.exchange import Exchange, Request
-from conformance.records.expectation import ExpectedCall
+from conformance.core.records.exchange import Exchange, Request
+from conformance.core.records.expectation import ExpectedCall
+from conformance.engine.real_clients.gate import stray_call
 from conformance.terms import Api
 
 SCRIPT = [

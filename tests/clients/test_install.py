@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from conformance.clients.agents import AGENTS
-from conformance.clients.install import install
+from conformance.core.clients.profiles import Client
 from conformance.core.errors import LaunchError
-from conformance.profiles import Client
+from conformance.engine.real_clients.agents import AGENTS
+from conformance.engine.real_clients.install import install
 
 CODEX = AGENTS[Client.CODEX]
 UNPACK = "d=node_modules/@openai/codex/vendor/any/bin; mkdir -p $d; touch $d/codex"

@@ -8,10 +8,10 @@ import pytest
 
 from conformance import judge_saved, run_suite
 from conformance.catalog import load_catalog
-from conformance.launch import Launch, Supervisor, load_runner
-from conformance.records.terms import CONCLUSIVE
-from conformance.results.verdicts import verdict_on
+from conformance.core.records.terms import CONCLUSIVE
+from conformance.reports.verdicts import verdict_on
 from conformance.scripted import cached_model
+from conformance.servers import Launch, Supervisor, load_runner
 from scripts.install_servers import install_llama_cpp, install_ollama
 from tests.support.proxy import proxy
 

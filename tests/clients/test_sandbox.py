@@ -5,9 +5,9 @@ import sys
 import filelock
 import pytest
 
-from conformance.clients import sandbox
-from conformance.clients.netns_entry import OUTPUT
 from conformance.core.errors import LaunchError
+from conformance.engine.real_clients import sandbox
+from conformance.engine.real_clients.netns_entry import OUTPUT
 
 LOOK_AROUND = """
 import json, os, socket, sys

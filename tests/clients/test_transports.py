@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from conformance.clients import sandbox
-from conformance.clients.agents import AGENTS, Setup
-from conformance.clients.install import install
-from conformance.clients.netns_entry import OUTPUT
-from conformance.clients.socket_server import listen_in
 from conformance.core.jsonvalues import parse_object
-from conformance.relay.server import serving
+from conformance.engine.real_clients import sandbox
+from conformance.engine.real_clients.agents import AGENTS, Setup
+from conformance.engine.real_clients.install import install
+from conformance.engine.real_clients.netns_entry import OUTPUT
+from conformance.engine.real_clients.socket_server import listen_in
 from conformance.terms import Api
+from conformance.wire.relay.server import serving
 from tests.faults.reply import JSON, Reply
 from tests.faults.writer import Call, Said, failed_stream, refusal, write
 

@@ -9,17 +9,17 @@ import pytest
 
 from conformance.core.errors import InputError
 from conformance.core.paths import SCHEMAS
-from conformance.dialects import renderer
-from conformance.dialects.check import mismatches
-from conformance.dialects.dialect import Format
-from conformance.dialects.file import dialect_toml
-from conformance.dialects.load import DIALECTS, derived_dialect, load_dialect
-from conformance.dialects.probes import Probes
-from conformance.dialects.source import read_source
-from conformance.dialects.template import analyse_template
-from conformance.dialects.writing import joined, write
-from conformance.records.script import Call, Reasoning, Text
+from conformance.core.records.script import Call, Reasoning, Text
 from conformance.scripted import left_out
+from conformance.scripted.dialects import renderer
+from conformance.scripted.dialects.check import mismatches
+from conformance.scripted.dialects.dialect import Format
+from conformance.scripted.dialects.file import dialect_toml
+from conformance.scripted.dialects.load import DIALECTS, derived_dialect, load_dialect
+from conformance.scripted.dialects.probes import Probes
+from conformance.scripted.dialects.source import read_source
+from conformance.scripted.dialects.template import analyse_template
+from conformance.scripted.dialects.writing import joined, write
 from conformance.scripted.program import compile_program
 from tests.dialects.templates import ARGUMENTS, FORMATS, JSON_CALL, saved, template
 from tests.scripted.helpers import make_cases, note, one_turn

@@ -8,7 +8,7 @@ import pytest
 
 from conformance import InputError
 from conformance.catalog.load import load_catalog
-from conformance.doctor.inputs import read_input
+from conformance.tools.doctor.inputs import read_input
 from tests.support import all_apis, mock
 from tests.support.command import run
 

@@ -4,9 +4,9 @@ import pytest
 
 from conformance import run_suite
 from conformance.apis import APIS
-from conformance.records.terms import PASSING
-from conformance.results.scores import expansions_of, scores_of
-from conformance.results.verdicts import verdicts_of
+from conformance.core.records.terms import PASSING
+from conformance.reports.scores import expansions_of, scores_of
+from conformance.reports.verdicts import verdicts_of
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
 

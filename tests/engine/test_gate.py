@@ -3,8 +3,8 @@ import functools
 import pytest
 
 from conformance.core.errors import InputError
-from conformance.records.results import Result
-from conformance.results.baseline import Baseline
+from conformance.core.records.results import Result
+from conformance.reports.baseline import Baseline
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
 from tests.support.command import run, write_case

@@ -9,8 +9,8 @@ import pytest
 
 from conformance import InputError, judge_saved, run_suite
 from conformance.apis import APIS
-from conformance.judge.verdict import judge
-from conformance.results.store import load_run
+from conformance.reports.store import load_run
+from conformance.rules.judge.verdict import judge
 from conformance.wire.client import run_blocking
 from tests.rules.build import WANTS_READ, calls, case, says
 from tests.support import mock

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from conformance.core.errors import EndpointError
+from conformance.core.options import RunOptions
 from conformance.engine.access import Access
 from conformance.engine.handshake import probe_endpoint
-from conformance.options import RunOptions
 from conformance.terms import Api
 from tests.support import mock
 from tests.support.command import read_report, run, write_case

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from conformance.catalog import Case
+from conformance.core.records.recording import CaseRecording
+from conformance.core.records.results import Result
+from conformance.core.records.terms import Mode
 from conformance.engine.executor import with_script_facts
 from conformance.engine.play import play
-from conformance.judge.verdict import judge
-from conformance.records.recording import CaseRecording
-from conformance.records.results import Result
-from conformance.records.terms import Mode
+from conformance.rules.judge.verdict import judge
 from conformance.scripted.counts import TokenCounts
 from conformance.wire.client import Endpoint, Limits
 from tests.faults.fault import Behaviour, Visit

@@ -1,13 +1,13 @@
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.dialects.load import load_dialect
+from conformance.core.options import RunOptions
 from conformance.engine.access import Access
 from conformance.engine.handshake import probe_endpoint
-from conformance.launch import Launch, Supervisor, load_runner
-from conformance.options import RunOptions
 from conformance.scripted import cached_model
 from conformance.scripted.counts import TokenCounts
+from conformance.scripted.dialects.load import load_dialect
+from conformance.servers import Launch, Supervisor, load_runner
 from tests.faults.bench import DIALECT, Bench
 from tests.faults.proxy import running
 

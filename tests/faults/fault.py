@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from conformance.terms import Api
 from tests.faults.reply import Json, Reply
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.scorecard.upstream import SYMPTOMS
+from conformance.reports.upstream import SYMPTOMS
 from scripts.write_coverage import PAGE, left_out, page, symptoms
 from tests.faults.planted import FAULTS
 

@@ -5,11 +5,11 @@ import sys
 import pytest
 
 from conformance.apis import APIS, decode_exchange
-from conformance.judge.findings import examine
-from conformance.judge.verdict import judge
-from conformance.profiles import Client
-from conformance.records.terms import Level, Mode, Outcome
+from conformance.core.clients.profiles import Client
+from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
+from conformance.rules.judge.findings import examine
+from conformance.rules.judge.verdict import judge
 from conformance.scripted import HANDSHAKE
 from conformance.wire.client import Limits
 from tests.faults.bench import PATIENT, told

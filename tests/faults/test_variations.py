@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.records.terms import Outcome
+from conformance.core.records.terms import Outcome
 from conformance.scripted import left_out
 from tests.faults.bench import DIALECT, told
 from tests.faults.fault import both, on_answer

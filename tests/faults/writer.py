@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from conformance.apis import decode_exchange
+from conformance.apis.common.turn import Finish
 from conformance.apis.messages.parser import MessagesParser
 from conformance.core.jsonvalues import parse_object
-from conformance.protocol.turn import Finish
-from conformance.records.exchange import Exchange, Request
+from conformance.core.records.exchange import Exchange, Request
 from conformance.terms import Api
 from tests.faults.reply import DONE, EVENTS, JSON, MESSAGES, Json, Reply, frame
 

@@ -8,10 +8,10 @@ from conformance.catalog.load import load_catalog
 from conformance.catalog.write import case_yaml
 from conformance.core.userschema import violation
 from conformance.core.yamlfile import load_yaml
-from conformance.generate.cases import generate
-from conformance.generate.schemas import keywords
-from conformance.generate.shrink import edited, edits_of
 from conformance.scripted.expectation import expectation
+from conformance.tools.fuzz.cases import generate
+from conformance.tools.fuzz.schemas import keywords
+from conformance.tools.fuzz.shrink import edited, edits_of
 from tests.support.command import run
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.launch import Launch, load_runner
+from conformance.servers import Launch, load_runner
 
 
 @pytest.fixture

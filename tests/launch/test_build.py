@@ -7,8 +7,8 @@ import pytest
 
 from conformance.core.cache import is_finished, make_once
 from conformance.core.errors import LaunchError
-from conformance.launch import load_runner
-from conformance.launch.build import library_folder, prepare
+from conformance.servers import load_runner
+from conformance.servers.build import library_folder, prepare
 
 
 @pytest.fixture(autouse=True)

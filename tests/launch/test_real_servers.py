@@ -8,9 +8,9 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.core.errors import LaunchError
-from conformance.launch import Launch, Supervisor, load_runner
-from conformance.launch.build import needs_compiling
 from conformance.scripted import cached_model
+from conformance.servers import Launch, Supervisor, load_runner
+from conformance.servers.build import needs_compiling
 from scripts.install_servers import install_llama_cpp, install_ollama
 from scripts.setup_lavapipe import setup_lavapipe
 

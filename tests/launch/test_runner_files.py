@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from conformance.commands import runners
+from conformance.cli.commands import runners
 from conformance.core.errors import InputError, LaunchError
-from conformance.launch import load_runner
-from conformance.launch.machine import find_binary, release_date
-from conformance.launch.runner import shipped_runners
+from conformance.servers import load_runner
+from conformance.servers.machine import find_binary, release_date
+from conformance.servers.runner import shipped_runners
 
 COMMAND = 'command = ["serve", "{port}"]\n'
 

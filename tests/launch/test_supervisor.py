@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from conformance.core.errors import LaunchError
-from conformance.launch import Supervisor, Watch
+from conformance.servers import Supervisor, Watch
 
 
 def about(url):
@@ -91,7 +91,7 @@ def test_nothing_outlives_conformance_serve(toy, gguf, tmp_path, monkeypatch, nu
     # A shell starts background jobs with SIGINT ignored.
     program = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "from conformance.commands.serve import command; command()"
+        "from conformance.cli.commands.serve import command; command()"
     )
     options = ["--runner", tmp_path / "toy.toml", "--gguf", gguf, "--port", "0"]
     with subprocess.Popen(

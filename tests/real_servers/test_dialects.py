@@ -6,7 +6,7 @@ import pytest
 
 from conformance import run_suite
 from conformance.core.errors import InputError
-from conformance.dialects.load import load_dialect
+from conformance.scripted.dialects.load import load_dialect
 from scripts.install_servers import install_llama_cpp
 from tests.dialects.templates import saved
 from tests.support.command import CONFORMANCE, need, read_report, run

@@ -11,8 +11,8 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.core.yamlfile import load_yaml
-from conformance.dialects.load import DIALECTS
 from conformance.engine.run import run_suite
+from conformance.scripted.dialects.load import DIALECTS
 from scripts.install_servers import install_llama_cpp
 from tests.support import mock
 from tests.support.command import CONFORMANCE, clean_environment, need, read_report, run

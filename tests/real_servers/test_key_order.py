@@ -6,9 +6,9 @@ import pytest
 
 from conformance import run_suite
 from conformance.catalog import load_catalog
-from conformance.launch import Launch, Supervisor, load_runner
 from conformance.scripted import cached_model
 from conformance.scripted.expectation import expectation
+from conformance.servers import Launch, Supervisor, load_runner
 from scripts.install_servers import install_llama_cpp
 from tests.faults.proxy import running
 from tests.support.command import need

@@ -7,9 +7,9 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.core.paths import CASES
-from conformance.launch import Launch, Supervisor, load_runner
-from conformance.launch.build import needs_compiling
 from conformance.scripted import HANDSHAKE, cached_model, read_handshake
+from conformance.servers import Launch, Supervisor, load_runner
+from conformance.servers.build import needs_compiling
 
 pytestmark = pytest.mark.slow
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from conformance import judge_saved, run_suite
 from conformance.catalog.load import load_catalog
 from conformance.core.yamlfile import load_yaml
-from conformance.dialects.file import dialect_toml
-from conformance.dialects.load import load_dialect
 from conformance.engine.snapshots import snapshot_file, transcript
-from conformance.judge.controls import decoded_steps
-from conformance.launch.runner import load_runner
-from conformance.results.baseline import Baseline
-from conformance.results.compact import load_report
-from conformance.results.store import load_recording, load_run
+from conformance.reports.baseline import Baseline
+from conformance.reports.compact import load_report
+from conformance.reports.store import load_recording, load_run
+from conformance.rules.judge.controls import decoded_steps
+from conformance.scripted.dialects.file import dialect_toml
+from conformance.scripted.dialects.load import load_dialect
+from conformance.servers.runner import load_runner
 from scripts.install_servers import install_llama_cpp
 from tests.support.command import need, run
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.judge.verdict import judge
 from conformance.rules import RULES
+from conformance.rules.judge.verdict import judge
 from tests.rules.build import RESPONSES, calls, case, says
 from tests.support import mock
 from tests.support.command import ROOT, run, write_case
@@ -21,9 +21,9 @@ NAMES = {
     "Finding ConformanceError InputError EndpointError LaunchError ScriptError RuleError",
     "conformance.catalog": "Case load_catalog catalog_digest",
     "conformance.cli": "main",
-    "conformance.clients": "drive",
+    "conformance.engine.real_clients": "drive",
     "conformance.errors": "ConformanceError InputError EndpointError ScriptError LaunchError",
-    "conformance.launch": "Launch Runner Server Supervisor Watch load_runner",
+    "conformance.servers": "Launch Runner Server Supervisor Watch load_runner",
     "conformance.reference.dialects": "DIALECTS Dialect Parser detect",
     "conformance.rules": "RULES Rule Problem",
     "conformance.rules.base": "rule Problem ALL_CLIENTS",

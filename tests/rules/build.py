@@ -3,11 +3,11 @@
 import json
 from dataclasses import dataclass
 
-from conformance.judge.verdict import judge
-from conformance.records.exchange import Ending, Exchange, Request
-from conformance.records.expectation import Expectation
-from conformance.records.recording import Attempt, CaseRecording, RecordedStep
-from conformance.records.terms import Mode
+from conformance.core.records.exchange import Ending, Exchange, Request
+from conformance.core.records.expectation import Expectation
+from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.core.records.terms import Mode
+from conformance.rules.judge.verdict import judge
 from conformance.terms import Api
 from tests.faults.writer import Call, Said, write
 

@@ -1,9 +1,9 @@
 import pytest
 
-from conformance.judge.verdict import judge
-from conformance.records.exchange import Ending, Exchange, Request
-from conformance.records.expectation import Expectation
-from conformance.records.recording import RecordedStep
+from conformance.core.records.exchange import Ending, Exchange, Request
+from conformance.core.records.expectation import Expectation
+from conformance.core.records.recording import RecordedStep
+from conformance.rules.judge.verdict import judge
 from tests.faults.writer import Call, refusal
 from tests.rules.build import CHAT, RESPONSES, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
 

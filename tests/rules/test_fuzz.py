@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from conformance.apis import APIS, decode_exchange
+from conformance.apis.common.prompt import Prompt
 from conformance.core.jsonvalues import compact
-from conformance.judge.verdict import judge
-from conformance.protocol.prompt import Prompt
-from conformance.records.recording import CaseRecording
-from conformance.records.results import Result
-from conformance.records.terms import PASSING, Mode, Outcome
+from conformance.core.records.recording import CaseRecording
+from conformance.core.records.results import Result
+from conformance.core.records.terms import PASSING, Mode, Outcome
+from conformance.rules.judge.verdict import judge
 from conformance.terms import Api
 from tests.faults.reply import EVENTS, JSON, Reply, objects
 from tests.faults.writer import Call, failed_stream

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.judge.verdict import judge
-from conformance.records.terms import Mode, Outcome
+from conformance.core.records.terms import Mode, Outcome
+from conformance.rules.judge.verdict import judge
 from conformance.terms import Api
 from tests.faults.bench import told
 from tests.faults.writer import Call, failed_stream, refusal

@@ -1,7 +1,7 @@
 import pytest
 
+from conformance.core.records.terms import Level
 from conformance.engine.saved import check_path, judge_saved
-from conformance.records.terms import Level
 from tests.support.oracles import ORACLES, needs_oracles
 
 STREAMS = ORACLES / "recorded-streams"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import pytest
 
 from conformance import Client, Level, Problem, RuleError, rule
-from conformance.judge.verdict import judge
-from conformance.profiles import PROFILES, Profile
-from conformance.rulebook.subjects import Subject
+from conformance.apis.common.subjects import Subject
+from conformance.core.clients.profiles import PROFILES, Profile
 from conformance.rules import RULES
+from conformance.rules.judge.verdict import judge
 from conformance.rules.subjects import Served
 from tests.rules.build import CHAT, case, fired, says
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from conformance.judge.verdict import judge
-from conformance.profiles import Client
-from conformance.records.terms import Level, Mode, Outcome
+from conformance.core.clients.profiles import Client
+from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
+from conformance.rules.judge.verdict import judge
 from conformance.terms import Api
 from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired, says

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.records.strictness import Strictness
+from conformance.core.records.strictness import Strictness
 from scripts.strictness.agreement import Trial, data_file, trials
 from scripts.strictness.chat import CHAT
 from scripts.strictness.messages import MESSAGES

@@ -7,8 +7,8 @@ from typing import Any
 from click.testing import CliRunner, Result
 
 from conformance.cli import main
-from conformance.records.results import Report
-from conformance.scorecard.card import Card
+from conformance.core.records.results import Report
+from conformance.reports.card import Card
 
 Json = dict[str, Any]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.results.diff import Change, compare
+from conformance.reports.diff import Change, compare
 from tests.scorecard.runs import Json, conformance, finding, report, result, run, save
 
 A, B = finding("rule.a"), finding("rule.b")

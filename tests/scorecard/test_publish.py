@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from conformance.core.errors import ConformanceError
 from conformance.core.paths import cache_dir
-from conformance.results.compact import load_report
+from conformance.reports.compact import load_report
 from scripts import publish_reports
 from tests.scorecard.runs import conformance, finding, result, run, save
 

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from conformance.catalog import catalog_digest, load_catalog
-from conformance.results.causes import headline
-from conformance.results.compact import load_report
+from conformance.reports.causes import headline
+from conformance.reports.compact import load_report
 from scripts.install_servers import install_llama_cpp
 from scripts.publish_reports import REPORTS, TARGETS
 from scripts.screenshot import chromium, find_chromium

@@ -2,8 +2,8 @@
 
 import pytest
 
-from conformance.records.terms import Level
-from conformance.scorecard.series import arrange
+from conformance.core.records.terms import Level
+from conformance.reports.series import arrange
 from tests.scorecard.runs import card, finding, report, result
 
 CODEX = {"needed_by": ["codex"]}

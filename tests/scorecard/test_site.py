@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from conformance.results import compact
-from conformance.results.compact import compact_json, load_report, save_compact
-from conformance.scorecard.card import Card
-from conformance.scorecard.evidence import Evidence
+from conformance.reports import compact
+from conformance.reports.card import Card
+from conformance.reports.compact import compact_json, load_report, save_compact
+from conformance.reports.evidence import Evidence
 from tests.scorecard.runs import ANSWER, conformance, finding, result, run, save, save_hostile, with_exchange
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.catalog.senders import senders
-from conformance.needs import EDGE_CASES, NEEDS
-from conformance.records.results import Report
-from conformance.scorecard.card import Card
+from conformance.core.clients.needs import EDGE_CASES, NEEDS
+from conformance.core.records.results import Report
+from conformance.reports.card import Card
 from tests.scorecard.runs import card, finding, result, run
 
 CODEX = {"needed_by": ["codex"]}

@@ -13,9 +13,9 @@ import httpx
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.dialects.template import Thinking, analyse_template
-from conformance.dialects.writing import joined, write
 from conformance.scripted import TRIPPED, left_out, load_dialect
+from conformance.scripted.dialects.template import Thinking, analyse_template
+from conformance.scripted.dialects.writing import joined, write
 from conformance.scripted.gguf_file import write_gguf
 from conformance.scripted.program import Program, compile_program
 from conformance.scripted.prompts import Prompts

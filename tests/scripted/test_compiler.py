@@ -7,11 +7,11 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from conformance.commands.model import command
+from conformance.cli.commands.model import command
 from conformance.core.errors import InputError, ScriptError
-from conformance.dialects.template import Thinking, analyse_template
 from conformance.scripted import cached_model, left_out, load_dialect, scripts_digest, spoken
 from conformance.scripted.cache import KEPT_MODELS
+from conformance.scripted.dialects.template import Thinking, analyse_template
 from tests.scripted.helpers import make_cases, note, one_turn, says
 
 ASK = "Please note it."
@@ -154,7 +154,9 @@ def test_old_models_are_pruned(cache):
 def test_compiles_to_the_same_bytes_in_any_process_and_needs_no_numpy_to_import(tmp_path):
     wire = {"missing": "Keep the key", "means": "Dropped."}
     make_cases(tmp_path, a=one_turn(ASK, note("a"), contrary=[{"text": "No."}], tripwire=wire))
-    program = "import sys, conformance.commands.model as m; assert 'numpy' not in sys.modules; m.command()"
+    program = (
+        "import sys, conformance.cli.commands.model as m; assert 'numpy' not in sys.modules; m.command()"
+    )
     for seed in "12":
         environment = os.environ | {
             "PYTHONHASHSEED": seed,

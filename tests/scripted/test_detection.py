@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 
-from conformance.dialects.load import load_dialect
+from conformance.scripted.dialects.load import load_dialect
 from scripts.vendored_llama_cpp import vendored_source
 
 pytestmark = pytest.mark.slow

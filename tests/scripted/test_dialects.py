@@ -2,10 +2,10 @@
 
 import pytest
 
-from conformance.dialects.dialect import Calls
-from conformance.dialects.load import DIALECTS, load_dialect
-from conformance.dialects.writing import joined, write_part
-from conformance.records.script import Call
+from conformance.core.records.script import Call
+from conformance.scripted.dialects.dialect import Calls
+from conformance.scripted.dialects.load import DIALECTS, load_dialect
+from conformance.scripted.dialects.writing import joined, write_part
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import spoken
 from tests.scripted.helpers import make_cases, note, one_turn

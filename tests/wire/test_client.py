@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from conformance.records.exchange import Ending, Exchange, Request
+from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.terms import Api
 from conformance.wire.client import Connection, Endpoint, Limits
 from tests.support import mock

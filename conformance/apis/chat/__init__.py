@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from conformance.apis.chat import parser, request, rules, sdk
+from conformance.apis.common.api import Api, ProposedCall, Sdk
+from conformance.apis.common.constraints import RequestConstraints
+from conformance.apis.common.content import RequestContent
+from conformance.apis.common.openai import DONE, replay_through_sdk
+from conformance.apis.common.prompt import Prompt
+from conformance.apis.common.shapes import load_shapes, words_in
+from conformance.apis.common.turn import Payload
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Json, as_text
-from conformance.profiles import Client
-from conformance.protocol.api import Api, ProposedCall, Sdk
-from conformance.protocol.constraints import RequestConstraints
-from conformance.protocol.content import RequestContent
-from conformance.protocol.openai import DONE, replay_through_sdk
-from conformance.protocol.prompt import Prompt
-from conformance.protocol.shapes import load_shapes, words_in
-from conformance.protocol.turn import Payload
-from conformance.records.tools import Tool
+from conformance.core.records.tools import Tool
 from conformance.terms import Api as ReleasedApi
 
 

@@ -4,6 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from conformance.apis.common.api import ProposedCall
+from conformance.apis.common.lifecycle import Lifecycle, Tracker
+from conformance.apis.common.openai import read_usage
+from conformance.apis.common.turn import Failure, Finish, Payload, ToolCall, Turn, read_error
 from conformance.core.jsonvalues import (
     Json,
     arguments_text,
@@ -15,10 +19,6 @@ from conformance.core.jsonvalues import (
     parse_object,
     show,
 )
-from conformance.protocol.api import ProposedCall
-from conformance.protocol.lifecycle import Lifecycle, Tracker
-from conformance.protocol.openai import read_usage
-from conformance.protocol.turn import Failure, Finish, Payload, ToolCall, Turn, read_error
 from conformance.wire.sse import Span
 
 _FINISHES = {"length": Finish.CUT, "content_filter": Finish.FILTERED}

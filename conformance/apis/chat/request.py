@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_list, as_text
-from conformance.protocol.constraints import RequestConstraints
-from conformance.protocol.content import (
+from conformance.apis.common.constraints import RequestConstraints
+from conformance.apis.common.content import (
     Entry,
     RequestContent,
     call_entry,
@@ -14,16 +13,17 @@ from conformance.protocol.content import (
     text_entries,
     tool_definition,
 )
-from conformance.protocol.openai import (
+from conformance.apis.common.openai import (
     SHARED_SETTINGS,
     common_fields,
     function_fields,
     offered_tool,
     required_schema,
 )
-from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.protocol.turn import Turn
-from conformance.records.case import NamedChoice
+from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
+from conformance.apis.common.turn import Turn
+from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_list, as_text
+from conformance.core.records.case import NamedChoice
 
 LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
 

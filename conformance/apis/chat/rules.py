@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from conformance.apis.chat.parser import ChatParser
+from conformance.apis.common.error_classes import is_context_overflow
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.shapes import load_shapes, shape_faults
+from conformance.apis.common.silence import describe_silence
+from conformance.apis.common.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.apis.common.subjects import ApiResponse
+from conformance.apis.common.turn import Finish, Payload, read_error
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text, show
+from conformance.core.records.terms import Level
 from conformance.core.text import counted
 from conformance.core.validation import Location
-from conformance.profiles import Client
-from conformance.protocol.error_classes import is_context_overflow
-from conformance.protocol.shapes import load_shapes, shape_faults
-from conformance.protocol.strictness import ABSENT, Rejection, certain, load_strict_fields
-from conformance.protocol.turn import Finish, Payload, read_error
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.silence import describe_silence
-from conformance.rulebook.subjects import ApiResponse
 from conformance.wire.sse import Span
 
 SHAPES = Path(__file__).with_name("shapes.yaml")

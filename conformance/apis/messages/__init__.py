@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+from conformance.apis.common.api import Api, ProposedCall, Sdk
+from conformance.apis.common.constraints import RequestConstraints
+from conformance.apis.common.content import RequestContent
+from conformance.apis.common.prompt import Prompt
+from conformance.apis.common.shapes import load_shapes, words_in
+from conformance.apis.common.turn import Payload
 from conformance.apis.messages import field_rules, lifecycle_rules, parser, request, sdk, turn_rules
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Json, as_dict, show
-from conformance.profiles import Client
-from conformance.protocol.api import Api, ProposedCall, Sdk
-from conformance.protocol.constraints import RequestConstraints
-from conformance.protocol.content import RequestContent
-from conformance.protocol.prompt import Prompt
-from conformance.protocol.shapes import load_shapes, words_in
-from conformance.protocol.turn import Payload
-from conformance.records.tools import Tool
+from conformance.core.records.tools import Tool
 from conformance.wire.secrets import bearer
 
 # Importing them registers their rules.

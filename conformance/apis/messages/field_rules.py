@@ -4,17 +4,17 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.shapes import load_shapes, shape_faults
+from conformance.apis.common.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.apis.common.turn import Payload, read_error
 from conformance.apis.messages.parser import event_type
 from conformance.apis.messages.subjects import MessagesResponse
+from conformance.core.clients.profiles import Client
+from conformance.core.records.terms import Level
 from conformance.core.validation import Location
-from conformance.profiles import Client
-from conformance.protocol.shapes import load_shapes, shape_faults
-from conformance.protocol.strictness import ABSENT, Rejection, certain, load_strict_fields
-from conformance.protocol.turn import Payload, read_error
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import SDK_RULES
-from conformance.rulebook.rule import Problem, rule
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
 STRICTNESS = Path(__file__).with_name("strictness.json")

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.silence import describe_silence
+from conformance.apis.common.turn import Finish, Payload, read_error
 from conformance.apis.messages.parser import EVENT_TYPES, event_type
 from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_dict, as_text, show
-from conformance.profiles import Client
-from conformance.protocol.turn import Finish, Payload, read_error
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.silence import describe_silence
+from conformance.core.records.terms import Level
 
 _BOTH = {Client.CLAUDE_CODE, Client.ANTHROPIC_SDK}
 _UNREAD = {*CORRUPT_STREAM_RULES, "messages.event-name", "messages.required-fields"}

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from conformance.apis.common.api import ProposedCall
+from conformance.apis.common.lifecycle import Tracker
+from conformance.apis.common.turn import Finish, Payload, ToolCall, Turn, Usage, read_error
 from conformance.apis.messages.lifecycle import BLOCK, MESSAGE
 from conformance.core.jsonvalues import (
     Json,
@@ -15,9 +18,6 @@ from conformance.core.jsonvalues import (
     join_text,
     parse_object,
 )
-from conformance.protocol.api import ProposedCall
-from conformance.protocol.lifecycle import Tracker
-from conformance.protocol.turn import Finish, Payload, ToolCall, Turn, Usage, read_error
 from conformance.wire.sse import Span
 
 EVENT_TYPES = (

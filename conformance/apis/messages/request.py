@@ -4,6 +4,18 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from conformance.apis.common.constraints import OfferedTool, RequestConstraints
+from conformance.apis.common.content import (
+    Entry,
+    RequestContent,
+    call_entry,
+    read_settings,
+    result_entry,
+    text_entries,
+    tool_definition,
+)
+from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
+from conformance.apis.common.turn import Turn
 from conformance.core.jsonvalues import (
     Json,
     as_dict,
@@ -14,21 +26,9 @@ from conformance.core.jsonvalues import (
     compact,
     parse_object,
 )
-from conformance.protocol.constraints import OfferedTool, RequestConstraints
-from conformance.protocol.content import (
-    Entry,
-    RequestContent,
-    call_entry,
-    read_settings,
-    result_entry,
-    text_entries,
-    tool_definition,
-)
-from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.protocol.turn import Turn
-from conformance.records.case import NamedChoice, Settings
-from conformance.records.exchange import Request
-from conformance.records.tools import Tool
+from conformance.core.records.case import NamedChoice, Settings
+from conformance.core.records.exchange import Request
+from conformance.core.records.tools import Tool
 
 _CHOICES = {"auto": "auto", "none": "none", "required": "any"}
 _CACHED = {"cache_control": {"type": "ephemeral"}}

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from conformance.protocol.api import SdkResult
-from conformance.protocol.replay import replay
+from conformance.apis.common.api import SdkResult
+from conformance.apis.common.replay import replay
 
 
 def replay_stream(body: bytes) -> SdkResult:

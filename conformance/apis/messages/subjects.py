@@ -1,7 +1,7 @@
 """What this API's rules are about."""
 
+from conformance.apis.common.subjects import ApiResponse
 from conformance.apis.messages.parser import MessagesParser
-from conformance.rulebook.subjects import ApiResponse
 
 
 class MessagesResponse(ApiResponse[MessagesParser]):

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.compare import is_as_written
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.subjects import AnyResponse, SideResponse
+from conformance.apis.common.turn import Finish
 from conformance.apis.messages.parser import MessagesParser, input_count
 from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_dict, as_int, as_text, show
-from conformance.profiles import Client
-from conformance.protocol.compare import is_as_written
-from conformance.protocol.response import DecodedResponse
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level, Mode
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.subjects import AnyResponse, SideResponse
+from conformance.core.records.terms import Level, Mode
 
 STOP_REASONS = (
     "end_turn",

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
+from conformance.apis.common.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.apis.common.turn import Payload
 from conformance.apis.responses.event_types import EVENT_TYPES
 from conformance.apis.responses.parser import event_type, read_failure
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_int, as_text, show
+from conformance.core.records.terms import Level
 from conformance.core.validation import Location
-from conformance.profiles import Client
-from conformance.protocol.shapes import ShapeFault, load_shapes, shape_faults
-from conformance.protocol.strictness import ABSENT, Rejection, certain, load_strict_fields
-from conformance.protocol.turn import Payload
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import SDK_RULES
-from conformance.rulebook.rule import Problem, rule
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
 STRICTNESS = Path(__file__).with_name("strictness.json")

@@ -1,6 +1,6 @@
 """The order of a stream's events."""
 
-from conformance.protocol.lifecycle import Lifecycle
+from conformance.apis.common.lifecycle import Lifecycle
 
 RESPONSE = Lifecycle(
     start="new",

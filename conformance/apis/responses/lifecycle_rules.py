@@ -3,6 +3,11 @@
 import itertools
 from collections.abc import Iterator
 
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
+from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.silence import describe_silence
+from conformance.apis.common.turn import Finish
 from conformance.apis.responses.parser import (
     CALL_TYPES,
     CHANNELS,
@@ -12,14 +17,9 @@ from conformance.apis.responses.parser import (
     event_type,
 )
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import arguments_text, as_dict, as_dicts, as_int, as_text, join_text, show
-from conformance.profiles import Client
-from conformance.protocol.turn import Finish
-from conformance.records.terms import Level
-from conformance.rulebook.excuses import Excuse
-from conformance.rulebook.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
-from conformance.rulebook.rule import Problem, rule
-from conformance.rulebook.silence import describe_silence
+from conformance.core.records.terms import Level
 
 _OUTPUT_TYPES = ("message", "reasoning", *CALL_TYPES)
 

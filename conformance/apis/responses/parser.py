@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from conformance.apis.common.api import ProposedCall
+from conformance.apis.common.lifecycle import Tracker
+from conformance.apis.common.openai import read_usage
+from conformance.apis.common.turn import Failure, Finish, Payload, ToolCall, Turn, failure_from, read_error
 from conformance.apis.responses.lifecycle import ITEM, RESPONSE
 from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text, join_text
-from conformance.protocol.api import ProposedCall
-from conformance.protocol.lifecycle import Tracker
-from conformance.protocol.openai import read_usage
-from conformance.protocol.turn import Failure, Finish, Payload, ToolCall, Turn, failure_from, read_error
 from conformance.wire.sse import Span
 
 TERMINALS = {

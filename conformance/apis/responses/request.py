@@ -5,9 +5,8 @@ import uuid
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text
-from conformance.protocol.constraints import OfferedTool, RequestConstraints
-from conformance.protocol.content import (
+from conformance.apis.common.constraints import OfferedTool, RequestConstraints
+from conformance.apis.common.content import (
     Entry,
     RequestContent,
     call_entry,
@@ -16,17 +15,18 @@ from conformance.protocol.content import (
     text_entries,
     tool_definition,
 )
-from conformance.protocol.openai import (
+from conformance.apis.common.openai import (
     SHARED_SETTINGS,
     common_fields,
     function_fields,
     offered_tool,
     required_schema,
 )
-from conformance.protocol.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.protocol.turn import ToolCall, Turn
-from conformance.records.case import NamedChoice
-from conformance.records.tools import ClientShape, Tool
+from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
+from conformance.apis.common.turn import ToolCall, Turn
+from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text
+from conformance.core.records.case import NamedChoice
+from conformance.core.records.tools import ClientShape, Tool
 
 # What Codex keeps of an output item when it sends it back.
 _REPLAYED = {

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from conformance.protocol.api import SdkResult
+from conformance.apis.common.api import SdkResult
 
 if TYPE_CHECKING:
     import openai

@@ -1,7 +1,7 @@
 """What this API's rules are about."""
 
+from conformance.apis.common.subjects import ApiResponse
 from conformance.apis.responses.parser import ResponsesParser
-from conformance.rulebook.subjects import ApiResponse
 
 
 class ResponsesResponse(ApiResponse[ResponsesParser]):

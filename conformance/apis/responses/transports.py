@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from conformance.apis.common.rule import CLIENTS, Problem, rule
+from conformance.apis.common.subjects import SideResponse
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_list, compact, parse_object, show
-from conformance.profiles import Client
-from conformance.records.exchange import Request
-from conformance.records.terms import Level
-from conformance.rulebook.rule import CLIENTS, Problem, rule
-from conformance.rulebook.subjects import SideResponse
+from conformance.core.records.exchange import Request
+from conformance.core.records.terms import Level
 
 _UPGRADE = {
     "connection": "Upgrade",

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from conformance.terms import Api
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import DONE, EVENTS, Reply, frame

@@ -5,7 +5,7 @@ import re
 import time
 from dataclasses import replace
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import DONE, JSON, Reply, frame
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from tests.faults.fault import Visit, fault
 from tests.faults.reply import JSON, MESSAGES, Json, Reply, frame, objects
 from tests.faults.writer import Said, refusal, retell, write

@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import Callable
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from tests.faults.fault import both, fault
 from tests.faults.reply import Reply
 from tests.faults.writer import Said, failed_stream, retell

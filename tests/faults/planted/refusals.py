@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable
 
+from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import parse_object
-from conformance.profiles import Client
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import Json, Reply, objects
 from tests.faults.writer import refusal

@@ -2,7 +2,7 @@
 
 import json
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from tests.faults.fault import fault
 from tests.faults.reply import Json, Reply
 from tests.faults.writer import Call, Said, retell

@@ -1,6 +1,6 @@
 """Limits, formats and choices that are not kept, or not told."""
 
-from conformance.profiles import Client
+from conformance.core.clients.profiles import Client
 from tests.faults.fault import Visit, both, fault
 from tests.faults.planted.prompts import strip
 from tests.faults.reply import Reply

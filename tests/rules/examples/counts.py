@@ -1,6 +1,6 @@
 """Counts of tokens, timing, and irregular output."""
 
-from conformance.records.terms import Mode
+from conformance.core.records.terms import Mode
 from tests.rules.build import CHAT, HELLO, RESPONSES, WANTS_TEXT, Examples, calls, case, record, says, step
 
 TWIN = WANTS_TEXT | {"twin": True}

@@ -1,4 +1,4 @@
-from conformance.records.terms import Mode
+from conformance.core.records.terms import Mode
 from tests.faults.planted import errors
 from tests.faults.reply import DONE, Reply, frame
 from tests.faults.writer import failed_stream, failure_event, refusal

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from conformance.records.terms import Mode
+from conformance.core.records.terms import Mode
 from tests.faults.planted import chat, framing
 from tests.faults.reply import DONE, JSON, frame
 from tests.faults.variations import LEGAL

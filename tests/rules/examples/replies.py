@@ -1,6 +1,6 @@
 """What reached the model and the client, against the script."""
 
-from conformance.records.terms import Mode
+from conformance.core.records.terms import Mode
 from tests.faults.writer import Call, refusal
 from tests.rules.build import (
     CHAT,

@@ -1,6 +1,6 @@
 """What a request demands of the calls, the output and its count."""
 
-from conformance.records.terms import Mode
+from conformance.core.records.terms import Mode
 from tests.faults.writer import Call
 from tests.rules.build import CHAT, READ, RESPONSES, Examples, calls, case, says
 

@@ -1,0 +1,41 @@
+"""A lifecycle as a table of moves. Following one never fails: illegal moves are recorded, for the rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from conformance.apis.common.turn import Payload
+
+Moves = Mapping[str, Mapping[str, str]]
+"""By state and then by event, the next state."""
+
+
+@dataclass(frozen=True)
+class Lifecycle:
+    """An event that neither table lists for a state is allowed, and changes nothing."""
+
+    start: str
+    legal: Moves
+    illegal: Moves
+
+
+class IllegalMove(NamedTuple):
+    state: str
+    event: str
+    payload: Payload
+
+
+class Tracker:
+    def __init__(self, lifecycle: Lifecycle) -> None:
+        self._lifecycle = lifecycle
+        self.state = lifecycle.start
+        self.illegal_moves: list[IllegalMove] = []
+
+    def move(self, event: str, payload: Payload) -> None:
+        if following := self._lifecycle.illegal.get(self.state, {}).get(event):
+            self.illegal_moves.append(IllegalMove(self.state, event, payload))
+        self.state = following or self._lifecycle.legal.get(self.state, {}).get(event, self.state)
+
+    def first_illegal(self, state: str | None = None, event: str | None = None) -> IllegalMove | None:
+        moves = (m for m in self.illegal_moves if state in (None, m.state) and event in (None, m.event))
+        return next(moves, None)

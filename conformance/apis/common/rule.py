@@ -1,0 +1,132 @@
+"""What a rule is, and the register of all of them."""
+
+import inspect
+import re
+import types
+import typing
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.subjects import HarnessObservations, Subject
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.errors import RuleError
+from conformance.core.records.terms import Level
+from conformance.wire.sse import Span
+
+CLIENTS = "what the real clients were seen to tolerate"
+SPEC = "the API's specification"
+WHATWG = "the WHATWG HTML standard, server-sent events"
+CASE = "the case's own expectation"
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    at: Span | None = None
+    cause: str = ""
+    """Set it where one rule finds different faults. It is part of the finding's key, so keep values out of it."""
+    breaks: Collection[str] | None = None
+    """Where this problem breaks fewer clients than its rule can."""
+    explains: Collection[str] = ()
+    """Rules whose finding this problem causes, besides those that its rule always explains."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    level: Level
+    breaks: frozenset[str]
+    source: str
+    explanation: str
+    subject: type
+    check: Callable[[Any], Iterable[Problem]]
+    explained_by: frozenset[str]
+    model_may_cause: bool
+    explains: frozenset[str] = frozenset()
+    excuses: frozenset[Excuse] = frozenset()
+    runs_client: bool = False
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.explanation.partition("\n\n")[0].split())
+
+
+RULES: dict[str, Rule] = {}
+Check = TypeVar("Check", bound=Callable[[Any], Iterable[Problem]])
+
+
+def rule(
+    rule_id: str,
+    level: Level,
+    *,
+    breaks: Collection[str] = (),
+    source: str | None = None,
+    explained_by: Collection[str] = (),
+    explains: Collection[str] = (),
+    excuses: Collection[Excuse] = (),
+    model_may_cause: bool = False,
+    runs_client: bool = False,
+) -> Callable[[Check], Check]:
+    """Register a check of the subject that its one parameter is annotated with.
+
+    Its findings are set aside where a rule of `explained_by` fired, or one of its `excuses` holds. `explains` is
+    the same relation, stated by the cause. `model_may_cause` is short for `Excuse.MODEL_OUTPUT`. `runs_client`
+    says that the rule saw its clients break, so that a finding which explains it breaks them too.
+    """
+    if not isinstance(rule_id, str) or not re.fullmatch(r"[^\s:]+", rule_id):
+        raise RuleError(f"{rule_id!r} is not a rule id: write one word, such as mine.no-emoji")
+    if level not in tuple(Level):
+        raise RuleError(f"the rule {rule_id} has the level {level!r}, not one of {', '.join(Level)}")
+    if isinstance(breaks, str) or not set(breaks) <= PROFILES.keys():
+        raise RuleError(f"the rule {rule_id} needs for `breaks` a set of: {', '.join(PROFILES)}")
+    all_excuses = frozenset({*excuses, Excuse.MODEL_OUTPUT} if model_may_cause else excuses)
+
+    def register(check: Check) -> Check:
+        new = Rule(
+            id=rule_id,
+            level=Level(level),
+            breaks=frozenset(breaks),
+            source=source or (CLIENTS if breaks else SPEC),
+            explanation=inspect.getdoc(check) or "",
+            subject=_subject_of(rule_id, check),
+            check=check,
+            explained_by=frozenset(explained_by),
+            model_may_cause=Excuse.MODEL_OUTPUT in all_excuses,
+            explains=frozenset(explains),
+            excuses=all_excuses,
+            runs_client=runs_client,
+        )
+        if RULES.setdefault(rule_id, new) is not new:
+            raise RuleError(f"there is already a rule named {rule_id}")
+        return check
+
+    return register
+
+
+def _subject_of(rule_id: str, check: Callable[..., object]) -> type:
+    parameters = list(inspect.signature(check).parameters.values())
+    if len(parameters) != 1 or parameters[0].kind > inspect.Parameter.POSITIONAL_OR_KEYWORD:
+        raise RuleError(f"the rule {rule_id} has to take one parameter, its subject")
+    if inspect.iscoroutinefunction(check) or inspect.isasyncgenfunction(check):
+        raise RuleError(f"the rule {rule_id} cannot be async")
+    subject = parameters[0].annotation
+    if isinstance(subject, str):
+        # Only this annotation is resolved: the others may name types that are imported for checkers alone.
+        holder = types.SimpleNamespace(__annotations__={"subject": subject})
+        try:
+            subject = typing.get_type_hints(holder, inspect.unwrap(check).__globals__)["subject"]
+        except (NameError, AttributeError, SyntaxError) as error:
+            raise RuleError(f"the subject of the rule {rule_id} cannot be resolved: {error}") from None
+    is_subject = isinstance(subject, type) and issubclass(subject, Subject) and _can_be_built(subject)
+    if not (is_subject or subject in (DecodedResponse, HarnessObservations)):
+        raise RuleError(
+            f"the rule {rule_id} would never run: annotate its parameter with a subject, such as SuccessfulResponse"
+        )
+    return typing.cast(type, subject)
+
+
+def _can_be_built(subject: type[Subject]) -> bool:
+    return inspect.getattr_static(subject, "of") is not inspect.getattr_static(Subject, "of")

@@ -1,0 +1,164 @@
+"""Finds, in a payload, the values that a real client was measured not to accept."""
+
+import functools
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from conformance.core.clients.profiles import Client
+from conformance.core.jsonvalues import Json, as_list
+from conformance.core.records.strictness import Effect, MeasuredField, Strictness
+from conformance.core.validation import Location
+
+ABSENT, UNKNOWN = "absent", "an unknown value"
+SAMPLES: dict[str, Any] = {
+    "null": None,
+    "a boolean": True,
+    "an integer": 1,
+    "negative": -1,
+    "a fraction": 1.5,
+    "a string": "x",
+    "an empty string": "",
+    "an array": ["x"],
+    "an empty array": [],
+    "an object": {"x": 1},
+    "an empty object": {},
+}
+"""Each class of value, with the sample that stands for it."""
+OPEN = "*"
+"""Among an enum's known values: new ones may come, and clients skip what has one."""
+_SAME_TYPE = [
+    ("a string", "an empty string"),
+    ("an array", "an empty array"),
+    ("an object", "an empty object"),
+]
+MAX_ELEMENTS = 1000
+
+
+def class_of(value: Any, known: Collection[str] = ()) -> str:
+    match value:
+        case None:
+            return "null"
+        case bool():
+            return "a boolean"
+        case float() if not value.is_integer():
+            return "a fraction"
+        case int() | float():
+            return "negative" if value < 0 else "an integer"
+        case "":
+            return "an empty string"
+        case str():
+            return UNKNOWN if known and value not in known and OPEN not in known else "a string"
+    noun = "array" if isinstance(value, list) else "object"
+    return f"an {noun}" if value else f"an empty {noun}"
+
+
+@dataclass(frozen=True)
+class Rejection:
+    path: Location
+    holder: Any
+    """The object or array that has, or lacks, the value."""
+    value_class: str
+    breaks: frozenset[str]
+    """Empty where clients only lose the reasoning."""
+
+    @property
+    def name(self) -> str:
+        return str(self.path[-1])
+
+
+@dataclass
+class _Node:
+    known: Sequence[str] = ()
+    rejected: dict[str, frozenset[str]] = field(default_factory=dict)
+    children: dict[str, "_Node"] = field(default_factory=dict)
+
+
+class StrictFields:
+    """A class of value counts against a field only if a client failed on it in every payload of the kind.
+
+    Where it failed in only some, the change removed what that payload was carrying, and other rules see the loss.
+    """
+
+    def __init__(self, measured: Strictness) -> None:
+        self._roots: dict[str, _Node] = {}
+        sites: dict[tuple[str, str], list[MeasuredField]] = {}
+        for each in measured.fields:
+            sites.setdefault((each.kind, each.path), []).append(each)
+        for (kind, path), fields in sites.items():
+            if rejected := _rejected_everywhere(fields, measured.clients):
+                node = self._roots.setdefault(kind, _Node())
+                for step in path.split("."):
+                    node = node.children.setdefault(step, _Node())
+                node.known, node.rejected = fields[0].known, rejected
+
+    def rejections(self, kind: str, data: Json) -> list[Rejection]:
+        return list(_walk(self._roots[kind], data, ())) if kind in self._roots else []
+
+
+@functools.cache
+def load_strict_fields(path: Path) -> StrictFields:
+    return StrictFields(Strictness.model_validate_json(path.read_bytes()))
+
+
+def _rejected_everywhere(
+    fields: Sequence[MeasuredField], clients: Sequence[str]
+) -> dict[str, frozenset[str]]:
+    rejected = {}
+    for value_class in (ABSENT, UNKNOWN, *SAMPLES):
+        effects = {client: {_effects(each, value_class).get(client) for each in fields} for client in clients}
+        failing = {client: seen for client, seen in effects.items() if None not in seen}
+        if failing and not _only_the_content_differs(fields, value_class):
+            broken = (client for client, seen in failing.items() if Effect.BREAKS in seen)
+            rejected[value_class] = frozenset(client.partition("@")[0] for client in broken)
+    return rejected
+
+
+def _only_the_content_differs(fields: Sequence[MeasuredField], value_class: str) -> bool:
+    """The field may hold this type, so the client failed on what the sample lacked or held."""
+    same_type = next((pair for pair in _SAME_TYPE if value_class in pair), ())
+    if fields[0].known or not same_type:
+        return False
+    return any(
+        all(each.good in same_type or not _effects(each, other) for each in fields) for other in same_type
+    )
+
+
+def _effects(measured: MeasuredField, value_class: str) -> dict[str, Effect]:
+    """Numbers are told apart only where a field holds one."""
+    if value_class in ("negative", "a fraction") and value_class not in measured.changes:
+        value_class = "an integer"
+    return measured.changes.get(value_class, {})
+
+
+def _walk(node: _Node, value: Any, path: Location) -> Iterator[Rejection]:
+    for step, child in node.children.items():
+        if step == "[]":
+            for index, element in enumerate(as_list(value)[:MAX_ELEMENTS]):
+                yield from _check(child, value, element, (*path, index))
+        elif not isinstance(value, dict):
+            continue
+        elif step.startswith("<"):
+            if value.get("type") == step[1:-1]:
+                yield from _walk(child, value, path)
+        elif step in value:
+            yield from _check(child, value, value[step], (*path, step))
+        elif ABSENT in child.rejected:
+            yield Rejection((*path, step), value, ABSENT, child.rejected[ABSENT])
+
+
+def _check(node: _Node, holder: Any, value: Any, path: Location) -> Iterator[Rejection]:
+    if (value_class := class_of(value, node.known)) in node.rejected:
+        yield Rejection(path, holder, value_class, node.rejected[value_class])
+    elif node.children:
+        yield from _walk(node, value, path)
+
+
+def certain(rejections: Sequence[Rejection], streamed: bool) -> set[Location]:
+    """The fields whose rejection stands whatever the SDK's replay of a stream shows."""
+    return {
+        each.path
+        for each in rejections
+        if not (streamed and each.breaks in ({Client.SDK}, {Client.ANTHROPIC_SDK}))
+    }

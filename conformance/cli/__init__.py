@@ -1,0 +1,59 @@
+"""The `conformance` command. Each subcommand is a module of conformance.cli.commands, imported when used."""
+
+import contextlib
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from conformance import __version__
+from conformance.cli import commands
+from conformance.core.errors import ConformanceError, ExitCode
+from conformance.core.text import printable
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+    def main(self, args: Any = None, *positional: Any, **settings: Any) -> Any:
+        try:
+            return super().main(args, *positional, **settings)
+        except SystemExit as stop:
+            # Only where this is the whole program. Python's own clean-up would take a quarter of a short run.
+            if args is None and isinstance(stop.code, int):
+                with contextlib.suppress(OSError):
+                    sys.stdout.flush()
+                    sys.stderr.flush()
+                    os._exit(stop.code)
+            raise
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that is not UTF-8.
+        try:
+            return super().invoke(ctx)
+        except ConformanceError as error:
+            click.echo(f"ERROR: {printable(str(error))}", err=True)
+            ctx.exit(error.exit_code)
+        except click.UsageError as error:
+            error.exit_code = ExitCode.BAD_INPUT  # type: ignore[misc]
+            raise
+        except KeyboardInterrupt:
+            ctx.exit(ExitCode.INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Will coding agents work on this OpenAI-compatible server, and if not, which bytes are wrong?"""

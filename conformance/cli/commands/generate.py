@@ -1,0 +1,28 @@
+"""`conformance generate`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformance.catalog.write import case_yaml
+from conformance.cli.terminal.flags import FORMAT, run_options, seed_options
+from conformance.core.files import write_atomically
+from conformance.core.options import RunOptions
+from conformance.core.text import counted, one_line
+from conformance.engine.dialects import named_dialects
+from conformance.tools.fuzz.cases import generate
+
+
+@click.command("generate")
+@seed_options
+@run_options("api", *FORMAT)
+def command(seed: int, count: int, output: Path, **given: Any) -> None:
+    """Write cases drawn from a seed, for --cases.
+
+    They run in any dialect. With --dialect or --template, the markers in their values are that format's.
+    """
+    options = RunOptions.parse(**given)
+    for draft in generate(seed, count, options.api, named_dialects(options)):
+        write_atomically(output.expanduser() / f"{draft.name}.yaml", case_yaml(draft.data))
+    click.echo(one_line(f"Wrote {counted(count, 'case')} to {output}."))

@@ -1,0 +1,61 @@
+"""`conformance model`: writes the scripted model, for a server that the suite does not start."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformance.catalog import load_catalog
+from conformance.cli.terminal.flags import FORMAT, run_options
+from conformance.core.errors import InputError
+from conformance.core.files import write_atomically
+from conformance.core.options import RunOptions
+from conformance.engine.dialects import dialect_of
+from conformance.engine.selection import cases_named
+from conformance.scripted.cache import cached_model
+from conformance.scripted.expressible import left_out
+from conformance.scripted.program import Program, compile_program
+from conformance.scripted.scripts import scripts_digest
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("model")
+@run_options(*FORMAT, "cases")
+@click.option(
+    "--case",
+    multiple=True,
+    metavar="ID",
+    help="hold only this case, in a model that is small enough to attach",
+)
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(["gguf", "hf"], case_sensitive=False),
+    default="gguf",
+    show_default=True,
+    help="One GGUF file, or a Hugging Face folder with safetensors.",
+)
+@click.option("-o", "--output", type=_PATH, required=True, help="The file or folder to write.")
+def command(file_format: str, output: Path, **given: Any) -> None:
+    """Write the scripted model, for any server to load."""
+    options = RunOptions.parse(**given)
+    cases, chosen = cases_named(load_catalog(options.cases), options.case), dialect_of(options)
+    reasons = [left_out(case, chosen, reasoning=True) for case in cases] if options.case else [None]
+    if all(reasons):
+        raise InputError(f"{options.case[0]} is left out: {reasons[0]}")
+    small = bool(options.case)
+    if file_format == "hf":
+        _write_folder(compile_program(cases, chosen, small), output)
+    else:
+        write_atomically(output, cached_model(cases, chosen, small).read_bytes())
+    click.echo(f"Wrote {output}: dialect {chosen.name}, scripts {scripts_digest(cases, chosen)}.")
+
+
+def _write_folder(program: Program, folder: Path) -> None:
+    # numpy is slow to import, and no other command needs it.
+    from conformance.scripted.hf_folder import holds_other_files, write_hf
+
+    if holds_other_files(folder):
+        raise InputError(f"{folder}: holds files that are not a scripted model's; name a new or empty folder")
+    write_hf(program, folder)

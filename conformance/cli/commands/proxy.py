@@ -1,0 +1,74 @@
+"""`conformance proxy`."""
+
+import contextlib
+import shlex
+import time
+from pathlib import Path
+
+import click
+import httpx
+
+from conformance.apis import APIS
+from conformance.core.errors import ExitCode, InputError
+from conformance.core.signals import stopping_on_signals
+from conformance.core.text import counted, one_line, say
+from conformance.tools.proxy.report import ProxyReport
+from conformance.tools.proxy.traffic import Traffic
+from conformance.wire.address import parse_address
+from conformance.wire.client import Limits
+from conformance.wire.relay.server import LOOPBACK, listen_on_loopback, serving
+
+# As long as Codex waits for an event.
+STALL_SECONDS = 300
+
+
+@click.command("proxy")
+@click.argument("url")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="on loopback (default: any free one)")
+@click.option(
+    "--report", "folder", type=Path, metavar="DIR", required=True, help="where to save the exchanges"
+)
+@click.option(
+    "--stall-timeout",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=STALL_SECONDS,
+    metavar="SECONDS",
+    help=f"how long a silence counts as a stall (default: {STALL_SECONDS})",
+)
+def command(url: str, port: int, folder: Path, stall_timeout: float) -> None:
+    """Stand between an agent and its server at URL, and judge what passes. Stop it with Ctrl-C.
+
+    It saves every prompt and answer, and no key. Exits with 1 if it saw a `must`.
+    """
+    address = parse_address(url, [api.path for api in APIS.values()])
+    if address.login or address.query:
+        raise InputError("give the URL without a login or a query; the agent's own key is passed on")
+    base, limits = httpx.URL(address.bases[0]), Limits(stall_seconds=stall_timeout)
+    if port and base.port == port and base.host in (LOOPBACK, "localhost", "0.0.0.0"):
+        raise InputError(f"port {port} is the server's own; choose another for the proxy")
+    listener = listen_on_loopback(port)
+    report = ProxyReport(folder.expanduser(), str(base), limits, _tell)
+    here = f"http://{LOOPBACK}:{listener.getsockname()[1]}{base.path.rstrip('/')}"
+    with (
+        stopping_on_signals(),
+        contextlib.suppress(KeyboardInterrupt),
+        serving(Traffic(str(base), limits, report.add), listener),
+    ):
+        say(f"Point your agent at {here} in place of {base}")
+        say(f"Warning: every prompt and answer is saved in {folder}. Keys are not.")
+        while True:
+            time.sleep(3600)
+    report.finish()
+    outcomes = "".join(f", {count} {outcome}" for outcome, count in report.outcomes.items())
+    _tell(f"\n{counted(report.outcomes.total(), 'exchange')}{outcomes}")
+    for key, count in report.faults.most_common():
+        _tell(one_line(f"  {key} ({counted(count, 'exchange')})"))
+    if report.faults:
+        _tell(one_line(f"To find the cause: {shlex.join(['conformance', 'doctor', str(base), str(folder)])}"))
+        raise SystemExit(ExitCode.SERVER_FAILED)
+
+
+def _tell(text: str) -> None:
+    # A closed pipe must not stop the saving.
+    with contextlib.suppress(OSError):
+        click.echo(text)

@@ -1,0 +1,71 @@
+"""`conformance run`. It calls the engine itself, and hands over to pytest only for pytest's own options."""
+
+import argparse
+import os
+import re
+
+import click
+
+from conformance.core.errors import InputError
+from conformance.core.options import (
+    DEFAULT_RUNNER,
+    KEY_ADVICE,
+    OPTIONS,
+    PREFIX,
+    RunOptions,
+    argparse_settings,
+    flag_of,
+)
+
+# pytest's own options that take a value, which must not be mistaken for the URL.
+_PYTEST_VALUES = (
+    *("-k", "-m", "-n", "-p", "-o", "-r", "-W", "--junitxml", "--junit-xml", "--maxfail", "--tb"),
+    *("--deselect", "--dist", "--numprocesses", "--durations", "--color", "--basetemp", "--tx"),
+)
+_KEY_FLAG = re.compile(r"--[a-z_-]{0,20}(key|token|secret|auth|authorization|password|bearer)|-H", re.I)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="conformance run",
+        description="Judge a server. With neither a URL nor --runner, build and judge the reference.",
+        epilog="pytest's own options work too: -n, -k, -m, -x, --lf, --junitxml.",
+        allow_abbrev=False,
+        exit_on_error=False,
+    )
+    parser.add_argument("url", nargs="?", metavar="URL", help="the same as --endpoint")
+    for name in OPTIONS:
+        parser.add_argument(flag_of(name), **argparse_settings(name))
+    for flag in _PYTEST_VALUES:
+        parser.add_argument(flag, dest="for_pytest", action="append", help=argparse.SUPPRESS)
+    return parser
+
+
+@click.command("run", context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def command(arguments: tuple[str, ...]) -> None:
+    """Judge a server: an endpoint, a runner's, or the reference."""
+    try:
+        given, unknown = _parser().parse_known_args(arguments)
+    except argparse.ArgumentError as error:
+        raise click.UsageError(str(error)) from None
+    # Before the URL is looked at: the word after such a flag would be taken for it.
+    if guessed := [flag for word in unknown if _KEY_FLAG.fullmatch(flag := word.partition("=")[0])]:
+        raise InputError(f"there is no option {guessed[0]}; {KEY_ADVICE}")
+    words, values = list(arguments), {name: getattr(given, PREFIX + name) for name in OPTIONS}
+    if given.url is not None:
+        if values["endpoint"] is not None:
+            raise click.UsageError("give the URL once: as an argument, or with --endpoint")
+        words[words.index(given.url)] = f"--endpoint={given.url}"
+        values["endpoint"] = given.url
+    elif values["endpoint"] is None and values["runner"] is None:
+        words.append(f"--runner={DEFAULT_RUNNER}")
+    options = RunOptions.parse(**values)
+    # Each way imports much that the other does not need.
+    if unknown or given.for_pytest or os.environ.get("PYTEST_ADDOPTS"):
+        from conformance.cli.pytest_adapter.isolated import run_pytest
+
+        raise SystemExit(run_pytest(words))
+    from conformance.cli.terminal.run import run_in_terminal
+
+    raise SystemExit(run_in_terminal(options))

@@ -1,0 +1,21 @@
+"""`conformance summary`: one run as Markdown."""
+
+from pathlib import Path
+
+import click
+
+from conformance.reports.card import Card
+from conformance.reports.compact import load_report
+from conformance.reports.markdown_summary import summary_of_dialects, summary_of_run
+from conformance.reports.store import reports_under
+
+
+@click.command("summary")
+@click.argument("results", type=click.Path(path_type=Path))
+def command(results: Path) -> None:
+    """Print one run as Markdown, for a CI job's summary.
+
+    RESULTS is a report folder, a results.json, or a .json.xz; or the folder of a run in several dialects.
+    """
+    cards = [Card(load_report(path, with_requests=False)) for path in reports_under(results) or [results]]
+    click.echo(summary_of_dialects(cards) if len(cards) > 1 else summary_of_run(cards[0]), nl=False)

@@ -1,0 +1,1 @@
+"""Who the clients are, and which cases each needs."""

@@ -1,0 +1,59 @@
+"""What a case expects of one answer. It is saved with the exchange, so a run can be judged again."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from conformance.core.records.base import StoredModel, stored_as
+
+
+class ExpectedCall(StoredModel):
+    name: str
+    namespace: str | None = None
+    arguments: dict[str, Any] = {}
+
+
+class Expectation(StoredModel):
+    turn: int | None = None
+    """Which turn of the case this is, from 0."""
+    answer: Literal["served", "cut", "refused", "served-or-refused", "overflow"] = "served"
+    reasoning: str = ""
+    text: str = ""
+    calls: list[ExpectedCall] = []
+    whole_text: str = ""
+    """What the model goes on to write, where the client is to get less."""
+    exact_reasoning: bool = False
+    exact_text: bool = False
+    any_reply: bool = False
+    """The turn has no script, so any reply will do."""
+    captured: bool = False
+    """The request is a user's own, and no case's."""
+    agreed: bool = True
+    keeps: list[str] = []
+    gradual: bool = False
+    wanted_by: str | None = None
+    contrary: bool = False
+    """The model resists the request, so only the request's demands are judged."""
+    needs_script: bool = False
+    tripwire_messages: Annotated[dict[str, str], stored_as("alarms")] = {}
+    """What the scripted model says when its prompt is wrong, and what that means."""
+    # Older files lack the field. There, one message is for the cue and any other for a tripwire.
+    has_tripwire: bool = Field(default_factory=lambda fields: len(fields.get("tripwire_messages", ())) > 1)
+    more_input: int | None = None
+    least_input: int = 0
+    """The prompt has at least this many tokens."""
+    capped: bool = False
+    """The case is about its output limit, and ours was sent in its place."""
+    script: str = ""
+    """The text that the model is scripted to write. It is added where a reply is wrong."""
+    script_tokens: list[int] = []
+    """The output tokens that the server counts if the model stays on its script; empty where that is not known."""
+    written_tokens: list[int] = []
+    """How many tokens each version of the script has, with its end token."""
+    unusual_spelling: bool = False
+    unsorted_keys: bool = False
+    """The script's keys are not in alphabetical order, so it depends on the order of the schema's."""
+    spells_a_marker: bool = False
+    """The script writes a marker as plain text, not as its token."""
+    twin: bool = False
+    """This is the request before, with streaming switched."""

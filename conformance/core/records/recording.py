@@ -1,0 +1,49 @@
+"""All that happened when a case was played; the file that `--report` saves for each case."""
+
+from typing import Annotated, Literal
+
+from conformance.core.records.base import StoredModel, stored_as
+from conformance.core.records.exchange import Exchange
+from conformance.core.records.expectation import Expectation
+from conformance.core.records.terms import Mode
+from conformance.core.records.upstream import UpstreamLog
+
+
+class RecordedStep(StoredModel):
+    exchange: Exchange
+    expected: Expectation
+    upstream: UpstreamLog | None = None
+    """For a turn of a gateway case."""
+
+
+class Attempt(StoredModel):
+    """One playing of a case."""
+
+    steps: list[RecordedStep] = []
+    finished: bool = True
+    """False if later turns could not be played."""
+    crash: Annotated[str | None, stored_as("death")] = None
+    """How the server died, with the end of its log."""
+    snapshot_diff: str | None = None
+    task_fault: str | None = None
+    """Why a real client did not get its task done."""
+    server_log: list[str] = []
+    """The errors that a runner's server logged meanwhile."""
+
+
+class CaseRecording(StoredModel):
+    format: Literal[1] = 1
+    id: str
+    api: str
+    mode: Mode
+    purpose: str = ""
+    sources: list[str] = []
+    needed_by: list[str] = []
+    sent_by: list[str] | None = None
+    """The clients that can send these requests; null where that was not recorded."""
+    control: RecordedStep | None = None
+    """An ordinary request, where a pass would otherwise rest on a refusal or on an absence."""
+    unsupported: str | None = None
+    """Why nothing was sent."""
+    attempts: Annotated[list[Attempt], stored_as("trials")]
+    """One for each repeat."""

@@ -1,0 +1,193 @@
+"""The results file: what a run found, and on what."""
+
+import re
+from typing import Annotated, Any, Literal
+
+import pydantic
+from pydantic import Field
+
+from conformance.core.ids import case_name, family_of
+from conformance.core.records.base import StoredModel, stored_as
+from conformance.core.records.exchange import Request
+from conformance.core.records.terms import Level, Mode, Outcome
+
+
+class Excerpt(StoredModel):
+    """The bytes that a finding points at, with some on either side. Server text: escape it wherever it goes."""
+
+    offset: int
+    """Where `marked` starts in the body."""
+    before: str
+    marked: str
+    after: str
+
+
+class Finding(StoredModel):
+    rule: str
+    level: Level
+    message: str
+    cause: str = ""
+    """Tells apart the faults that one rule can find, such as which field is missing. The same across cases."""
+    breaks: list[str] = []
+    step: int = 0
+    """Which request of the case, from 0."""
+    count: int = 1
+    """How often this cause was seen in the case."""
+    excerpt: Excerpt | None = None
+
+    @pydantic.computed_field  # type: ignore[prop-decorator]
+    @property
+    def key(self) -> str:
+        """Names the fault: the same in every case and run that shows it, whatever the message says."""
+        return f"{self.rule}: {self.cause}" if self.cause else self.rule
+
+
+class SetAside(Finding):
+    """What a rule found, and is not held against the server."""
+
+    reason: str
+
+
+class Result(StoredModel):
+    id: str
+    outcome: Outcome
+    sources: list[str] = []
+    findings: list[Finding] = []
+    set_aside: list[SetAside] = []
+    reason: str = ""
+    """Why the outcome is inconclusive, unsupported or error. On a failure, why it would be so without the faults."""
+    agreed: bool | None = None
+    """False where the case has no agreed answer, and is not scored. Older files do not say."""
+    server_log: list[str] = []
+    """The errors that a runner's server logged during a case that failed."""
+    script: str = ""
+    """For a wrong reply: the start of the text that the model was scripted to write, with its markers."""
+    unreachable: bool = False
+    """The outcome is error, and a request found no server to connect to."""
+    purpose: str = ""
+    api: str | None = None
+    needed_by: list[str] = []
+    """Clients that cannot work unless this case holds."""
+    flaky: bool = False
+    """The outcome changed between repeats; the worst one is kept."""
+    attempt: Annotated[int, stored_as("trial")] = 0
+    """Which repeat the findings are from."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    record: str | None = None
+    """The saved exchanges, relative to the results file."""
+
+    @property
+    def case(self) -> str:
+        """The name before expansion."""
+        return case_name(self.id)
+
+    @property
+    def family(self) -> str:
+        return family_of(self.id)
+
+    @property
+    def musts(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level is Level.MUST]
+
+    @property
+    def failed_rules(self) -> set[str]:
+        return {finding.rule for finding in self.musts}
+
+
+class Target(StoredModel):
+    mode: Mode
+    name: str = ""
+    """The server: `--target-name`, else the runner, else the endpoint's host."""
+    version: str | None = None
+    released: str | None = None
+    """The date of that version, as YYYY-MM-DD."""
+    url: str = ""
+    runner: str | None = None
+    model: str = ""
+    dialect: str | None = None
+    dialect_origin: str | None = None
+    """`built-in`; `derived` from a template, which is an inference; or a user's `file`."""
+    template: str | None = None
+    """The name of the file that the chat template came from, unless it is built in."""
+    is_gateway: bool = False
+    """It stood in front of the suite's own upstream."""
+    flags: str | None = None
+    """For a runner: how its server was set up, without paths and ports."""
+    backend: dict[str, Any] | None = None
+    """backend, device, driver, layers_offloaded, layers and software, as the server's library reports them."""
+
+
+class Gate(StoredModel):
+    """A run against its baseline. The first three count pairs of a case and a rule."""
+
+    new: int = 0
+    fixed: int = 0
+    known: int = 0
+    losses: list[str] = []
+    """What was judged or required, and now is not."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.new or self.fixed or self.losses)
+
+
+class Run(StoredModel):
+    format: Literal[1] = 1
+    target: Target
+    started: str = ""
+    """ISO 8601, UTC."""
+    suite_version: str = ""
+    sdk_versions: dict[str, str] = {}
+    """The version of each package that streams were replayed through. Verdicts can depend on it."""
+    catalog_digest: str = ""
+    rerun: str = ""
+    """The command that runs this target again; add `--case ID` for one case."""
+    api_key_env: str | None = Field(default_factory=lambda fields: _key_variable(fields.get("rerun", "")))
+    """The name of the variable that held the key."""
+    serve: str = ""
+    """For a runner: the command that brings its server up where the saved requests went."""
+    model_command: str = ""
+    """For a runner: the command that writes its model; add `--case ID` for that case's alone."""
+    server_script: str = ""
+    """For a runner: shell lines that start its server on scripted.gguf, with nothing of ours."""
+    partial: bool = False
+    """The run stopped before every selected case had a result."""
+    not_run: list[str] = []
+    """Cases that apply to this target and have no result: not selected, costly, or never reached."""
+    needed_not_run: dict[str, list[str]] = {}
+    """Those of `not_run` that a client needs."""
+    left_out: dict[str, str] = {}
+    """Cases that the dialect cannot express, with the reason."""
+    problems: list[str] = []
+    """What went wrong outside any one case, such as a crash that no case reproduces."""
+    gate: Gate | None = None
+    """Null without a baseline, unless an API that `--api` asks for is absent."""
+    exit_code: int | None = None
+    """As the command's; null while the run lasts, and if it was killed."""
+    results: list[Result]
+
+    @property
+    def title(self) -> str:
+        name, version = self.target.name, self.target.version or ""
+        return f"{name} ({version})" if " " in version and "(" not in version else f"{name} {version}".strip()
+
+
+def _key_variable(rerun: str) -> str | None:
+    """Older files have it only in their command line."""
+    found = re.search(r"--api-key-env[= ](\w+)", rerun)
+    return found[1] if found else None
+
+
+class Sent(StoredModel):
+    request: Request
+    status: int | None = None
+    answer: str | None = None
+    """The whole body, where it is small and a `must` is about it."""
+
+
+class Report(Run):
+    """A run with the requests that its pages show. A compact file holds one."""
+
+    requests: dict[str, dict[int, Sent]] = {}
+    """By case id, then by step."""

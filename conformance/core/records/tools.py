@@ -1,0 +1,71 @@
+"""Tools, toolsets, and the request shapes of real clients."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from conformance.core.records.base import Spec
+
+MAX_PADDING = 1_000_000
+
+
+class Tool(Spec):
+    type: Literal["function", "custom", "namespace", "hosted"] = "function"
+    """Not every API has every type. A `hosted` tool is sent as {"type": name}."""
+    name: str
+    description: str | None = None
+    parameters: dict[str, Any] | None = None
+    strict: bool | None = None
+    tools: list["Tool"] = []
+    """A namespace's functions."""
+    extra: dict[str, Any] = {}
+    """More fields for the tool's object, sent as they are."""
+    pad_to: int = Field(default=0, ge=0, le=MAX_PADDING)
+    """Lengthen the description with neutral prose until the tool is about this many bytes of JSON."""
+
+
+class Toolset(Spec):
+    purpose: str
+    server: str | None = None
+    """The MCP server's name in tool names, where it is not the file's."""
+    tools: list[Tool]
+
+
+class Passage(Spec):
+    text: str
+    pad_to: int = Field(default=0, ge=0, le=MAX_PADDING)
+    """Lengthen the text with neutral prose to this many bytes."""
+
+
+class Opening(Spec):
+    role: Literal["system", "developer", "user"]
+    parts: list[Passage]
+
+
+class ClientShape(Spec):
+    """What a real client puts around every task."""
+
+    purpose: str
+    client: str
+    api: str
+    headers: dict[
+        Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")],
+        Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")],
+    ] = {}
+    query: Annotated[str, Field(pattern=r"^[\w=&.-]*$")] = ""
+    """After the `?` of every request's URL."""
+    fields: dict[str, Any] = {}
+    """Top-level fields of every request."""
+    instructions: Passage | None = None
+    opening: list[Opening] = []
+    tools: list[Tool] = []
+    mcp_tools: list[Tool] = []
+    """Tools that the client adds once any MCP server is configured."""
+    mcp_style: Literal["flat", "prefixed", "namespace"] = "flat"
+    """`flat`: SERVER_tool. `prefixed`: mcp__SERVER__tool. `namespace`: mcp__SERVER, with constraints stripped."""
+    item_ids: bool = False
+    """Every input item has an `id`, and replayed ones keep their `status`."""
+    cache_control: bool = False
+    """The system text and the last message are marked as places to cache up to."""
+    mcp_result_parts: bool = False
+    """The result of an MCP call is an array of `input_text` parts."""

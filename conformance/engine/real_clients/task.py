@@ -1,0 +1,101 @@
+"""The task: a shell call, perhaps an MCP call, and an answer, with the proof that each really happened."""
+
+import json
+import secrets
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from conformance.catalog import Case
+from conformance.core.errors import InputError
+from conformance.core.jsonvalues import as_text, parse_object, same_json, show
+from conformance.core.records.expectation import Expectation
+from conformance.scripted.expectation import expectation
+
+SHELL_SCRIPT = "unpack.sh"
+SHELL_COMMAND = f"sh {SHELL_SCRIPT}"
+MCP_SERVER, MCP_TOOL = "depot", "stamp_parcel"
+
+
+class Task:
+    """Each tool writes to a log and returns a random receipt, which nothing else can put in a request."""
+
+    def __init__(self, case: Case, folder: Path) -> None:
+        turns = case.spec.turns
+        self.expectations: list[Expectation] = [expectation(case, index) for index in range(len(turns))]
+        self.calls = [call for expected in self.expectations for call in expected.calls]
+        tools = [inner for tool in case.tools[0] for inner in tool.tools or [tool]]
+        if not (
+            [len(expected.calls) for expected in self.expectations] in ([1, 0], [1, 1, 0])
+            and turns[0].user
+            and list(self.calls[0].arguments.values()) == [SHELL_COMMAND]
+            and [tool.name for tool in tools] == [call.name for call in self.calls[1:]]
+            and all(tool.name.endswith(MCP_TOOL) for tool in tools)
+        ):
+            raise InputError(
+                f"{case.path}: a task's turns are the shell call `{SHELL_COMMAND}`, "
+                f"a call to its one tool, {MCP_TOOL}, if it has one, and an answer"
+            )
+        self.prompt = turns[0].user
+        self.workspace = folder / "workspace"
+        self._folder, self._tool = folder, tools[0] if tools else None
+        self._cues = [turn.cue_phrase or "" for turn in turns]
+        self._shell_receipt, self._mcp_receipt = secrets.token_hex(8), secrets.token_hex(8)
+        self._results = [turn.results[0] for turn in turns if turn.results]
+        self._shell_log, self._mcp_log = folder / "shell.log", folder / "mcp.log"
+
+    @property
+    def mcp_command(self) -> list[str] | None:
+        server = Path(__file__).with_name("mcp_server.py")
+        return [sys.executable, "-I", str(server), str(self._folder / "mcp.json")] if self._tool else None
+
+    def lay_out(self) -> None:
+        self.workspace.mkdir()
+        self._shell_log.touch()
+        result = shlex.quote(f"{self._results[0]} (receipt {self._shell_receipt})")
+        script = f"echo ran >> {shlex.quote(str(self._shell_log))}\nprintf '%s\\n' {result}\n"
+        (self.workspace / SHELL_SCRIPT).write_text(script, encoding="utf-8")
+        if self._tool:
+            self._mcp_log.touch()
+            config = {
+                "tool": {
+                    "name": MCP_TOOL,
+                    "description": self._tool.description,
+                    "inputSchema": self._tool.parameters,
+                },
+                "result": f"{self._results[1]} (receipt {self._mcp_receipt})",
+                "log": str(self._mcp_log),
+            }
+            (self._folder / "mcp.json").write_text(json.dumps(config), encoding="utf-8")
+
+    def turn_of(self, request_body: str) -> int:
+        """The turn that the scripted model will play: the last whose cue is there."""
+        return max((index for index, cue in enumerate(self._cues) if cue in request_body), default=0)
+
+    def shortfall(self, request_bodies: Sequence[str], answer: str | None) -> str | None:
+        """The first thing that was not done, given what the client sent and the answer that it showed."""
+        if (runs := len(self._shell_log.read_bytes().splitlines())) != 1:
+            return f"the shell command {_ran(runs)}"
+        if not any(self._shell_receipt in body for body in request_bodies):
+            return "the shell command's output was never sent to the model"
+        if self._tool and (missed := self._mcp_shortfall(request_bodies)):
+            return missed
+        if as_text(answer).strip() != (written := self.expectations[-1].text).strip():
+            shown = f"the answer {show(answer)}" if answer else "no answer"
+            return f"the user was shown {shown}, but the script has {show(written)}"
+        return None
+
+    def _mcp_shortfall(self, request_bodies: Sequence[str]) -> str | None:
+        received = [parse_object(line.decode()) for line in self._mcp_log.read_bytes().splitlines()]
+        if len(received) != 1:
+            return f"the MCP tool {_ran(len(received))}"
+        if not same_json(received[0], wanted := self.calls[1].arguments):
+            return f"the MCP tool got {show(received[0])}, but the script has {show(wanted)}"
+        if not any(self._mcp_receipt in body for body in request_bodies):
+            return "the MCP tool's result was never sent to the model"
+        return None
+
+
+def _ran(times: int) -> str:
+    return f"ran {times} times" if times else "never ran"

@@ -1,1 +1,0 @@
-"""What every API implements, and the values that all of them share."""

@@ -1,0 +1,219 @@
+"""Known failures and what was judged, so that a server's CI fails on any change for the worse."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Self
+
+import yaml
+
+from conformance.core.errors import InputError
+from conformance.core.files import write_atomically
+from conformance.core.ids import case_name, matches, variant_of
+from conformance.core.records.baseline import BaselineFile, Judged, KnownFailure
+from conformance.core.records.case import DEFAULT_APIS
+from conformance.core.records.results import Finding, Gate, Result, Run, Target
+from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
+from conformance.core.text import counted
+from conformance.core.yamlfile import load_yaml
+from conformance.reports.scores import api_of
+
+
+class _Quoted(str):
+    """Text that a YAML reader could take for a number or a boolean if it were written plain."""
+
+
+class _Dumper(yaml.SafeDumper):
+    pass
+
+
+_Dumper.add_representer(
+    _Quoted, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"')
+)
+
+
+class Baseline:
+    def __init__(self, file: BaselineFile | None = None) -> None:
+        self.entries = list(file.known_failures or ()) if file else []
+        self._judged = list(file.judged) if file else []
+        self.known_faults = set(file.known_faults) if file else set()
+        # Format 1 knows only the first APIs, so a later one cannot fail its gate.
+        self._apis = DEFAULT_APIS if file and file.format == 1 else None
+        self._dialect: str | None = None
+        self._conclusive: set[str] = set()
+        self._lost_the_model = False
+        self._by_case: dict[str, list[KnownFailure]] = {}
+        self._index()
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        document, seen = load_yaml(path), set()
+        file = document.parse(BaselineFile)
+        for index, entry in enumerate(file.known_failures or ()):
+            if (key := (entry.case, entry.rule, entry.dialect)) in seen:
+                raise document.error(
+                    ("known_failures", index), f"{entry.case} and {entry.rule} are listed twice"
+                )
+            seen.add(key)
+        return cls(file)
+
+    def apply_to(self, target: Target, updating: bool) -> None:
+        """Keeps to what the file says of this mode and dialect."""
+        self._dialect = target.dialect
+        same = [each for each in self._judged if (each.mode, each.dialect) == (target.mode, target.dialect)]
+        self._conclusive = {case_id for each in same for case_id in _ids(each)}
+        if self._judged and not same and not updating:
+            written_for = ", ".join(each.dialect or each.mode for each in self._judged)
+            if target.mode is Mode.SCRIPTED:
+                raise InputError(
+                    f"the baseline is for {written_for}, and this run is in the {target.dialect} dialect; "
+                    "add it with --update-baseline"
+                )
+            self._lost_the_model = True
+        self._index()
+
+    def reason(self, result: Result, rule: str) -> str:
+        reasons = [entry.reason for entry in self._entries_for(result.id) if matches(entry.rule, rule)]
+        return next(filter(None, reasons), "in the baseline")
+
+    def knows(self, result: Result, finding: Finding) -> bool:
+        """For a generated case, which no entry names: the fault's key is listed, or its rule is on that API."""
+        return finding.key in self.known_faults or any(
+            matches(entry.rule, finding.rule)
+            and entry.dialect in (None, self._dialect)
+            and api_of(entry.case) in ("", result.api)
+            for entry in self.entries
+        )
+
+    def gates(self, result: Result) -> bool:
+        return self._apis is None or result.api is None or result.api in self._apis
+
+    def new_failures(self, result: Result) -> list[str]:
+        entries = self._entries_for(result.id)
+        new = [
+            rule for rule in result.failed_rules if not any(matches(entry.rule, rule) for entry in entries)
+        ]
+        return sorted(new) if self.gates(result) else []
+
+    def fixed(self, result: Result) -> list[str]:
+        """The entries for just this case that no longer fail."""
+        if not _is_reliable(result):
+            return []
+        return sorted(entry.rule for entry in self._by_case.get(result.id, ()) if not _shows(result, entry))
+
+    def is_lost(self, result: Result) -> bool:
+        """An `error` is ours or the network's, and has an exit code of its own."""
+        return result.id in self._conclusive and result.outcome in (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED)
+
+    def fixed_patterns(self, run: Run) -> list[KnownFailure]:
+        """Entries with a wildcard, all of whose cases ran and none of which fails."""
+        return [
+            entry
+            for entry in self._patterns
+            if (results := [result for result in run.results if matches(entry.case, result.id)])
+            and any(map(_is_reliable, results))
+            and not any(_shows(result, entry) or result.outcome is Outcome.ERROR for result in results)
+            and not any(matches(entry.case, case_id) for case_id in run.not_run)
+        ]
+
+    def gate(self, run: Run) -> Gate:
+        new = sum(len(self.new_failures(result)) for result in run.results)
+        failing = sum(len(result.failed_rules) for result in run.results if self.gates(result))
+        fixed = sum(len(self.fixed(result)) for result in run.results) + len(self.fixed_patterns(run))
+        reasons = Counter(result.reason for result in run.results if self.is_lost(result))
+        losses = [
+            f"{counted(count, 'case')} no longer judged: {reason}" for reason, count in reasons.most_common()
+        ]
+        if gone := self._conclusive & run.left_out.keys():
+            losses.append(f"{counted(len(gone), 'case')} no longer judged: {run.left_out[min(gone)]}")
+        if self._lost_the_model:
+            losses.append("the baseline is for the scripted model, and the server no longer serves it")
+        return Gate(new=new, fixed=fixed, known=failing - new, losses=losses)
+
+    def update(self, run: Run) -> None:
+        """What it says of cases that were not run, and of other dialects, stays as it is."""
+        self._apis, target = None, run.target
+        others = [
+            each for each in self._judged if each.mode == target.mode and each.dialect != target.dialect
+        ]
+        if len(others) == len(self._judged) == 1:
+            # Until now every entry was about that one dialect.
+            self.entries = [
+                e.model_copy(update={"dialect": e.dialect or others[0].dialect}) for e in self.entries
+            ]
+            self._index()
+        gone = {*self.fixed_patterns(run)}
+        gone |= {
+            e
+            for result in run.results
+            for e in self._by_case.get(result.id, ())
+            if e.rule in self.fixed(result)
+        }
+        self.entries = [entry for entry in self.entries if entry not in gone] + [
+            KnownFailure(case=result.id, rule=rule, dialect=target.dialect if others else None)
+            for result in run.results
+            for rule in self.new_failures(result)
+        ]
+        unknown = {*run.not_run, *(result.id for result in run.results if result.outcome is Outcome.ERROR)}
+        self._conclusive = (self._conclusive & unknown) | {
+            r.id for r in run.results if r.outcome in CONCLUSIVE
+        }
+        variants: dict[str, list[str]] = {}
+        for case_id in sorted(self._conclusive):
+            variants.setdefault(case_name(case_id), []).append(variant_of(case_id))
+        cases = {name: " ".join(each) for name, each in variants.items()}
+        self._judged = [
+            *others,
+            Judged.model_validate({"mode": str(target.mode), "dialect": target.dialect, "cases": cases}),
+        ]
+        self._index()
+
+    def save(self, path: Path) -> None:
+        entries = [
+            {
+                key: _Quoted(value) if key in ("case", "reason") or "*" in value else value
+                for key, value in entry
+                if value
+            }
+            for entry in sorted(self.entries, key=lambda entry: (entry.case, entry.rule, entry.dialect or ""))
+        ]
+        judged = [
+            each.model_dump(exclude_none=True)
+            | {"cases": {_Quoted(k): _Quoted(v) for k, v in (each.cases or {}).items()}}
+            for each in sorted(self._judged, key=lambda each: each.dialect or "")
+        ]
+        # The entries come last, so that one can be appended.
+        faults = {"known_faults": [*map(_Quoted, sorted(self.known_faults))]} if self.known_faults else {}
+        data = {"format": 2, "judged": judged, **faults, "known_failures": entries}
+        write_atomically(
+            path, yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+        )
+
+    def _index(self) -> None:
+        active = [entry for entry in self.entries if entry.dialect in (None, self._dialect)]
+        self._patterns = [entry for entry in active if "*" in entry.case]
+        self._by_case = {}
+        for entry in active:
+            self._by_case.setdefault(entry.case, []).append(entry)
+
+    def _entries_for(self, case_id: str) -> list[KnownFailure]:
+        return [
+            *self._by_case.get(case_id, ()),
+            *(entry for entry in self._patterns if matches(entry.case, case_id)),
+        ]
+
+
+def _ids(judged: Judged) -> list[str]:
+    return [
+        f"{name}[{variant}]"
+        for name, variants in (judged.cases or {}).items()
+        for variant in variants.split()
+    ]
+
+
+def _is_reliable(result: Result) -> bool:
+    """A case that is not conclusive, or that flips, does not show that a fault is gone."""
+    return result.outcome in CONCLUSIVE and not result.flaky
+
+
+def _shows(result: Result, entry: KnownFailure) -> bool:
+    return any(matches(entry.rule, rule) for rule in result.failed_rules)

@@ -1,0 +1,193 @@
+"""All that the pages, the summary and the badge say about one run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from conformance.core.records.results import Report, Result
+from conformance.core.records.terms import PASSING, Level, Mode, Outcome
+from conformance.core.text import counted
+from conformance.reports.causes import Cause, CauseKey, cause_key, charged_once, worst_first
+from conformance.reports.compact import shown_in_full
+from conformance.reports.scores import expansions_of, scores_of
+from conformance.reports.tally import NOT_RUN, tally
+from conformance.reports.text import inference_notice
+from conformance.reports.verdicts import ClientStatus, Verdict, deciding_causes, verdict_on, verdicts_of
+
+BEST_FIRST = (
+    *(ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN),
+    *(ClientStatus.NOT_RUN, ClientStatus.BROKEN, ClientStatus.NO_API),
+)
+
+
+@dataclass(frozen=True)
+class FixImpact:
+    """The best that fixing one cause can do; a fault can hide another behind it."""
+
+    cleared: int
+    left: int
+    improves: list[Verdict]
+    """The verdicts that would change, as they would then be."""
+
+
+class Card:
+    def __init__(self, report: Report) -> None:
+        report = report.model_copy(update={"results": charged_once(report.results)})
+        self.report, self.target = report, report.target
+        expansions = expansions_of(report)
+        self.tally = tally(expansions)
+        self.scores = scores_of(expansions)
+        self.verdicts = verdicts_of(report)
+        self.title = report.title
+        self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
+        self.coverage_known = "not_run" in report.model_fields_set
+
+    @property
+    def is_passed_subset(self) -> bool:
+        """Only some cases were selected, and each passed. A score, which is of all cases, would read as failure."""
+        report = self.report
+        finished = bool(report.results and report.not_run) and not (report.partial or report.problems)
+        passed = all(result.outcome in PASSING for result in report.results)
+        return finished and passed and self.target.mode is Mode.SCRIPTED
+
+    @property
+    def has_a_verdict(self) -> bool:
+        return any(v.status not in (ClientStatus.UNKNOWN, ClientStatus.NOT_RUN) for v in self.verdicts)
+
+    @property
+    def is_reference(self) -> bool:
+        return (self.target.runner or "").startswith("reference-")
+
+    @property
+    def role(self) -> str:
+        """Empty for an ordinary server."""
+        if self.target.is_gateway:
+            return "a gateway, in front of the suite's own server"
+        return "the suite's own server" if self.is_reference else ""
+
+    @property
+    def format(self) -> str:
+        target = self.target
+        return Path(target.template or "").name.removesuffix(".jinja") or target.dialect or target.model
+
+    @property
+    def device(self) -> str:
+        """Empty for the CPU, since few servers say what they compute on."""
+        backend = self.target.backend or {}
+        name = str(backend.get("backend") or "").removesuffix("cpu")
+        return f"{name} (software device)" if backend.get("software") else name
+
+    @cached_property
+    def by_id(self) -> dict[str, Result]:
+        return {result.id: result for result in self.report.results}
+
+    @cached_property
+    def causes(self) -> dict[Level, list[Cause]]:
+        causes = worst_first(self.report.results, deciding_causes(self.verdicts))
+        return {level: [cause for cause in causes if cause.key[0] is level] for level in Level}
+
+    @property
+    def faults(self) -> str:
+        return counted(len(self.causes[Level.MUST]), "distinct fault")
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Lower is better: by verdicts, then by scores."""
+        order = [ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN, ClientStatus.BROKEN]
+        worst = sum(order.index(v.status) if v.status in order else len(order) - 1 for v in self.verdicts)
+        return worst, -sum(score.percent or 0 for score in self.scores)
+
+    @cached_property
+    def shown(self) -> set[str]:
+        return shown_in_full(self.report)
+
+    @property
+    def score_text(self) -> str:
+        if not self.tally.conclusive:
+            return "not judged" if self.report.results else "not run"
+        if self.is_passed_subset:
+            return f"passed all {self.tally.passing:,} selected, of {self.tally.total:,}"
+        return ", ".join([*(score.label for score in self.scores), *(["partial"] if self.partial else [])])
+
+    @property
+    def backend(self) -> str:
+        backend = self.target.backend or {}
+        device = f" on {backend['device']}" if backend.get("device") else ""
+        software = " (software device)" if backend.get("software") else ""
+        return f"{backend.get('backend', '')}{device}{software}".strip()
+
+    @property
+    def setting(self) -> str:
+        """What tells it from another target of the same name."""
+        backend = self.target.backend or {}
+        model = self.target.model if self.target.model != "scripted" else ""
+        words = [
+            model,
+            self.target.dialect,
+            self.target.template,
+            backend.get("backend"),
+            backend.get("software") and "software device",
+        ]
+        return " · ".join(str(word) for word in words if word)
+
+    @property
+    def facts(self) -> dict[str, str]:
+        target, report, backend = self.target, self.report, self.target.backend or {}
+        facts = {
+            "version": target.version,
+            "released": target.released,
+            "mode": target.mode,
+            "model": target.model,
+            "dialect": target.dialect,
+            "backend": self.backend,
+            "date": report.started.replace("T", " ", 1).replace("+00:00", " UTC"),
+            "suite": report.suite_version,
+            "SDK": ", ".join(f"{name} {version}" for name, version in report.sdk_versions.items()),
+            "catalogue": report.catalog_digest,
+        }
+        if self.role:
+            facts["role"] = self.role
+        if target.flags:
+            facts["flags"] = target.flags
+        if backend.get("driver"):
+            facts["driver"] = str(backend["driver"])
+        if backend.get("layers_offloaded"):
+            facts["layers offloaded"] = f"{backend['layers_offloaded']} of {backend.get('layers')}"
+        return {name: value or "not recorded" for name, value in facts.items()}
+
+    def notices(self) -> Iterator[str]:
+        yield from inference_notice(self.target)
+        if self.partial:
+            absent = self.tally.counts[NOT_RUN]
+            lacks = (
+                f"It lacks {counted(absent, 'case')} of {self.tally.total:,}"
+                if absent
+                else "It stopped early"
+            )
+            yield f"This run is partial. {lacks}, and what did not run earns nothing."
+        elif not self.coverage_known:
+            yield "These results do not say which cases they lack, so the score is of the listed cases alone."
+        if flaky := sum(result.flaky for result in self.report.results):
+            yield f"The outcome of {counted(flaky, 'case')} changed between repeats; the worst one counts."
+
+    def impact_of_fixing(self, cause: Cause) -> FixImpact:
+        results = [
+            _without(result, cause.key) if result.id in cause.seen else result
+            for result in self.report.results
+        ]
+        left = sum(result.outcome is Outcome.FAIL for result in results)
+        deciding = [
+            verdict for verdict in self.verdicts if cause.key in (each.key for each in verdict.causes)
+        ]
+        fixed = self.report.model_copy(update={"results": results})
+        after = [(verdict, verdict_on(verdict.client, fixed)) for verdict in deciding]
+        improves = [new for old, new in after if new.label != old.label]
+        return FixImpact(self.tally.counts[Outcome.FAIL] - left, left, improves)
+
+
+def _without(result: Result, key: CauseKey) -> Result:
+    result = result.model_copy(
+        update={"findings": [each for each in result.findings if cause_key(each) != key]}
+    )
+    return result if result.musts else result.model_copy(update={"outcome": Outcome.PASS})

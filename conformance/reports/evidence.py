@@ -1,0 +1,128 @@
+"""One result in full: its requests, the lines that reproduce it, and its text as a bug report."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from conformance.core.clients.profiles import labels
+from conformance.core.records.results import Report, Result, Sent
+from conformance.core.text import one_line
+from conformance.reports import markdown
+from conformance.reports.card import Card
+from conformance.reports.causes import Cause, headline
+from conformance.reports.links import digest, source_url
+from conformance.reports.models import takes_a_folder
+from conformance.reports.text import curl_line, fits_a_command_line
+from conformance.reports.upstream import reports_of
+from conformance.rules import RULES
+from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
+
+MAX_QUOTED = 12_000
+"""In characters. An issue on GitHub holds 65,536."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    step: int
+    sent: Sent
+    curl: str
+    body_file: str | None
+    """Set where the body cannot go on a command line. Runs that send the same body share the file."""
+
+    @property
+    def answer_file(self) -> str | None:
+        return f"{digest(self.sent.answer, 12)}.txt" if self.sent.answer else None
+
+
+class Evidence:
+    def __init__(self, card: Card, result: Result, cause: Cause | None = None) -> None:
+        """With a cause, it is about that fault alone."""
+        self._card, self.result = card, result
+        report = card.report
+        self.findings = [cause.seen[result.id][1]] if cause else result.musts or result.findings
+        self.upstream_reports = reports_of(cause, card.target) if cause else []
+        steps = {finding.step for finding in result.findings}
+        # The request behind the first finding leads, since the bug report quotes it.
+        first = self.findings[0].step if self.findings else 0
+        self.replays = [
+            _replay(step, sent, report)
+            for step, sent in sorted(report.requests.get(result.id, {}).items(), key=lambda p: p[0] != first)
+            if step in steps
+        ]
+        self.rerun = one_line(f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}")
+        self.serve = one_line(report.serve)
+
+    @property
+    def bug_report(self) -> str:
+        return "\n\n".join(self._paragraphs())
+
+    def _paragraphs(self) -> Iterator[str]:
+        result, inline = self.result, markdown.inline
+        yield f"### {inline(self._card.title)}: {inline(headline(self.findings[0]) if self.findings else result.id)}"
+        yield f"Case {markdown.code(result.id)} of llm-conformance. {inline(result.purpose)}".strip()
+        if result.script:
+            yield from ("The model was scripted to write:", markdown.block(result.script))
+        for finding in self.findings:
+            rule = RULES.get(finding.rule)
+            yield f"**Rule** {markdown.code(finding.rule)} ({finding.level}). {rule.summary if rule else ''}".strip()
+            yield markdown.block(finding.message)
+            if finding.breaks:
+                yield f"**Breaks:** {labels(finding.breaks)}."
+            if finding.excerpt:
+                yield f"Answer {finding.step + 1}, from byte {finding.excerpt.offset}:"
+                yield markdown.block(finding.excerpt.marked or finding.excerpt.before)
+        if self.replays and (answer := self.replays[0].sent.answer) and len(answer) <= MAX_QUOTED:
+            yield from (
+                f"All that came back, under HTTP {self.replays[0].sent.status}:",
+                markdown.block(answer.rstrip()),
+            )
+        yield from self._reproduction()
+        if self.upstream_reports:
+            yield "Reported with the same symptom: " + ", ".join(map(markdown.code, self.upstream_reports))
+        if result.sources:
+            # In code spans, so that filing this leaves no notice on those threads.
+            yield "Reports behind the case: " + ", ".join(
+                markdown.code(source_url(s) or s) for s in result.sources
+            )
+        yield "Run: " + "; ".join(f"{name} {inline(value)}" for name, value in self._card.facts.items()) + "."
+
+    def _reproduction(self) -> Iterator[str]:
+        report = self._card.report
+        if self.replays:
+            replay, body = self.replays[0], self.replays[0].sent.request.body
+            lines = [report.server_script or self.serve]
+            # JSON has no line break of its own, so the body cannot end the here-document.
+            if replay.body_file and len(body) <= MAX_QUOTED and one_line(body) == body:
+                lines.append(f"cat > {replay.body_file} <<'END'\n{body}\nEND")
+            name = f"folder {MODEL_FOLDER}" if takes_a_folder(report) else MODEL_FILE
+            model = (
+                f", on the attached {name}, a tiny model that writes just that"
+                if report.server_script
+                else ""
+            )
+            attached = (
+                f", with the attached {replay.body_file}" if replay.body_file and len(lines) == 1 else ""
+            )
+            yield f"**To reproduce**{model}{attached}:"
+            yield markdown.block("\n".join([*lines, replay.curl]).strip(), "sh")
+        writes_model = (
+            [one_line(f"{report.model_command} --case {shlex.quote(self.result.id)}")]
+            if report.model_command
+            else []
+        )
+        yield "Or in a clone of llm-conformance" + (
+            ", which also writes that model:" if writes_model else ":"
+        )
+        yield markdown.block("\n".join(["pip install .", self.rerun, *writes_model]), "sh")
+
+
+def _replay(step: int, sent: Sent, report: Report) -> Replay:
+    body = sent.request.body
+    body_file = None if fits_a_command_line(body) else f"{digest(body, 12)}.json"
+    request = sent.request
+    if port := re.search(r"--port=(\d+)$", report.serve):
+        # A server that was started again during the run had another port than the lines that start it name.
+        url = re.sub(r"(?<=^http://127\.0\.0\.1:)\d+", port[1], request.url)
+        request = request.model_copy(update={"url": url})
+    return Replay(step, sent, curl_line(request, body_file, report.api_key_env), body_file)

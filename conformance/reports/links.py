@@ -1,0 +1,43 @@
+"""File names, anchors and links, made from text that can hold anything."""
+
+import hashlib
+import re
+
+from conformance.core.ids import case_name, variant_of
+from conformance.reports.causes import CauseKey
+
+
+def digest(text: str, length: int = 8) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:length]
+
+
+def slug(text: str) -> str:
+    """Safe in a path, a URL and an id, and different for different texts on any file system."""
+    if re.fullmatch(r"[a-z0-9]([a-z0-9./-]{0,98}[a-z0-9])?", text):
+        return text.replace("/", "_")
+    return f"{re.sub(r'[^a-z0-9]+', '-', text.lower()).strip('-')[:60] or 'x'}_{digest(text)}"
+
+
+def variant(case_id: str) -> str:
+    return variant_of(case_id) or "result"
+
+
+def case_page(case_id: str) -> str:
+    return f"cases/{slug(case_name(case_id))}.html"
+
+
+def result_link(case_id: str) -> str:
+    return f"{case_page(case_id)}#{slug(variant(case_id))}"
+
+
+def cause_anchor(key: CauseKey) -> str:
+    return f"{slug(key[1])}-{digest(' '.join(key), 6)}"
+
+
+def fault_page(key: CauseKey) -> str:
+    return f"faults/{cause_anchor(key)}.html"
+
+
+def source_url(source: str) -> str | None:
+    found = re.fullmatch(r"([A-Za-z0-9][A-Za-z0-9-]*/[A-Za-z0-9_][A-Za-z0-9_.-]*)#([0-9]+)", source)
+    return f"https://github.com/{found[1]}/issues/{found[2]}" if found else None

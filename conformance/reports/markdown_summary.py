@@ -1,0 +1,119 @@
+"""Markdown: one run in full, and all targets in a table."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from conformance.core.clients.profiles import profile_of
+from conformance.core.records.terms import Level, Mode, Outcome
+from conformance.core.text import counted, one_line
+from conformance.reports.card import Card
+from conformance.reports.causes import headline
+from conformance.reports.comparison import faults_across
+from conformance.reports.markdown import block, code, inline, table
+from conformance.reports.series import Series, apart_from_subsets
+from conformance.reports.tally import percent
+from conformance.reports.verdicts import Verdict
+from conformance.reports.words import CLIENTS, MARKS, MODES
+
+MAX_FAULTS, MAX_WARNINGS = 100, 20
+
+
+def summary_of_run(card: Card) -> str:
+    return "\n\n".join(_about_run(card)) + "\n"
+
+
+def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
+    parts = []
+    subsets, others = apart_from_subsets(series)
+    for mode in Mode:
+        if cards := [each.card for each in others if each.card.target.mode is mode]:
+            parts += [
+                f"## {MODES[mode]}",
+                table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards)),
+            ]
+    if subsets:
+        rows = ([*_row(each.card)[:2], f"{MARKS[Outcome.PASS]} {_scores(each.card)}"] for each in subsets)
+        parts += ["## Selected cases", table(["server", "setting", "result"], rows)]
+    if missing:
+        parts += ["## Not run", ", ".join(map(code, missing))]
+    return "\n\n".join(parts) + "\n"
+
+
+def summary_of_dialects(cards: Sequence[Card]) -> str:
+    parts = [table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards))]
+    runs = {card.target.dialect or card.title: card.report for card in cards}
+    for heading, faults in faults_across(runs).items():
+        examples = [cause.example for _, cause in faults[:MAX_FAULTS]]
+        rows = (
+            [code(finding.rule), inline(headline(finding)), code(result.id)] for result, finding in examples
+        )
+        parts += [f"### Failures {inline(heading)}", table(["rule", "what", "example"], rows)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _label(verdict: Verdict) -> str:
+    return f"{verdict.status}: {inline(', '.join(verdict.missing))}" if verdict.missing else verdict.status
+
+
+def _scores(card: Card) -> str:
+    return inline(card.score_text)
+
+
+def _row(card: Card) -> list[str]:
+    verdicts = [f"{MARKS[verdict.status]} {_label(verdict)}" for verdict in card.verdicts]
+    return [
+        inline(card.title),
+        ", ".join(map(inline, card.setting.split(" · "))),
+        *verdicts,
+        _scores(card),
+        str(len(card.causes[Level.MUST])),
+    ]
+
+
+def _about_run(card: Card) -> Iterator[str]:
+    yield f"## Conformance of {inline(card.title)}: {_scores(card)}; {card.faults}"
+    yield from (f"**{notice}**" for notice in card.notices())
+    yield table(
+        ["client", "verdict", "why"],
+        ([CLIENTS[v.client], f"{MARKS[v.status]} {_label(v)}", inline(v.reason)] for v in card.verdicts),
+    )
+    states = card.tally.states
+    if states:
+        yield "Cases: " + ", ".join(f"{card.tally.counts[state]:,} {state}" for state in states) + "."
+    for problem in card.report.problems:
+        yield "Outside any case:\n" + block(textwrap.indent(problem, "| "))
+    yield from _causes(card, Level.MUST, "Failures")
+    yield from _causes(card, Level.SHOULD, "Warnings")
+    if states:
+        yield "### Families"
+        yield table(
+            ["family", "score", *states],
+            (
+                [
+                    inline(name),
+                    f"{percent(part.score)}%" if part.conclusive and part.score is not None else "–",
+                ]
+                + [str(part.counts[state] or "") for state in states]
+                for name, part in card.tally.parts.items()
+            ),
+        )
+    yield "Run: " + "; ".join(f"{name} {inline(value)}" for name, value in card.facts.items()) + "."
+    if card.report.rerun:
+        yield "To run it again (add `--case ID` for one case):\n" + block(one_line(card.report.rerun), "sh")
+
+
+def _causes(card: Card, level: Level, title: str) -> Iterator[str]:
+    if not (causes := card.causes[level]):
+        return
+    rows, limit = [], MAX_FAULTS if level is Level.MUST else MAX_WARNINGS
+    for cause in causes[:limit]:
+        result, finding = cause.example
+        row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(cause.seen))]
+        if level is Level.MUST:
+            row += [", ".join(profile_of(client).heading for client in cause.breaks)]
+        rows.append(row)
+    more = ["can break"] if level is Level.MUST else []
+    yield f"### {title}: {counted(len(causes), 'cause')}"
+    yield table(["rule", "what", "example", "cases", *more], rows)
+    if len(causes) > limit:
+        yield f"And {len(causes) - limit} more."

@@ -1,0 +1,66 @@
+"""The small models that fault pages offer."""
+
+import hashlib
+import io
+import tempfile
+import zipfile
+from pathlib import Path
+
+from conformance.catalog import Case, catalog_digest, load_catalog
+from conformance.core.records.results import Run
+from conformance.scripted.dialects.load import DIALECTS, load_dialect
+from conformance.scripted.gguf_file import write_gguf
+from conformance.scripted.program import Program, compile_program
+from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
+
+
+class Models:
+    def __init__(self) -> None:
+        catalog = load_catalog()
+        self._cases, self._digest = {case.id: case for case in catalog}, catalog_digest(catalog)
+        self._paths: dict[tuple[str, str, bool], str] = {}
+        self.files: dict[str, bytes] = {}
+        """By path in the site."""
+
+    def path_for(self, run: Run, case_id: str) -> str | None:
+        """None where the run's cases or template are not at hand, since another model would say something else."""
+        target, case = run.target, self._cases.get(case_id)
+        if not (case and target.dialect and target.dialect in DIALECTS):
+            return None
+        if target.template or target.dialect_origin != "built-in" or run.catalog_digest != self._digest:
+            return None
+        key = target.dialect, case_id, takes_a_folder(run)
+        if key not in self._paths:
+            self._paths[key] = self._add(case, target.dialect, takes_a_folder(run))
+        return self._paths[key]
+
+    def _add(self, case: Case, dialect: str, as_folder: bool) -> str:
+        program = compile_program([case], load_dialect(dialect), small=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            data = (_zipped_folder if as_folder else _gguf)(program, Path(scratch))
+        name = f"{MODEL_FOLDER}.zip" if as_folder else MODEL_FILE
+        path = f"models/{hashlib.sha256(data).hexdigest()[:12]}/{name}"
+        self.files[path] = data
+        return path
+
+
+def takes_a_folder(run: Run) -> bool:
+    return "--format=hf" in run.model_command
+
+
+def _gguf(program: Program, scratch: Path) -> bytes:
+    write_gguf(program, scratch / MODEL_FILE)
+    return (scratch / MODEL_FILE).read_bytes()
+
+
+def _zipped_folder(program: Program, scratch: Path) -> bytes:
+    from conformance.scripted.hf_folder import write_hf  # Slow to import.
+
+    write_hf(program, scratch / MODEL_FOLDER)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in sorted((scratch / MODEL_FOLDER).iterdir()):
+            # With no time in it, the same model is the same file.
+            entry = zipfile.ZipInfo(f"{MODEL_FOLDER}/{path.name}")
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

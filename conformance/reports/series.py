@@ -1,0 +1,154 @@
+"""Runs of one server in one setting form a series; its newest run stands for it."""
+
+import datetime
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from conformance.core.records.results import Report, Result, Target
+from conformance.core.records.terms import CONCLUSIVE, Level
+from conformance.reports.card import Card
+from conformance.reports.causes import Cause
+from conformance.reports.diff import Diff, compare
+from conformance.reports.links import digest, slug
+
+# 9222, b9222, v0.24.0 and "9222 (1a2b3c4)" have an order; a commit's hash has none.
+_RELEASE = re.compile(r"[bv]?([0-9]{1,6}(?:\.[0-9]{1,9}){0,5})(?: .*)?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    card: Card
+    folder: str
+    """From the root of the site."""
+    diff: Diff | None
+    """From the run before it."""
+
+
+@dataclass(frozen=True)
+class Series:
+    entries: list[Entry]
+    """The newest first."""
+
+    @property
+    def card(self) -> Card:
+        return self.entries[0].card
+
+    @property
+    def folder(self) -> str:
+        return self.entries[0].folder
+
+    def fixed_in(self, entry: Entry, result: Result) -> Entry | None:
+        """The first later run since which none of the result's rules has failed."""
+        fixed = None
+        for later in itertools.takewhile(lambda each: each is not entry, self.entries):
+            same = later.card.by_id.get(result.id)
+            if not same or same.outcome not in CONCLUSIVE or same.failed_rules & result.failed_rules:
+                break
+            fixed = later
+        return fixed if result.musts else None
+
+
+def faults_only_in(card: Card, other: Card) -> list[Cause]:
+    """Those that `other` does not have, though it judged a case that shows them."""
+    known = {cause.key for cause in other.causes[Level.MUST]}
+    judged = {result.id for result in other.report.results if result.outcome in CONCLUSIVE}
+    return [
+        cause for cause in card.causes[Level.MUST] if cause.key not in known and judged & cause.seen.keys()
+    ]
+
+
+def arrange(reports: Iterable[Report]) -> list[Series]:
+    """The best first. Whoever shows them keeps the modes apart."""
+    grouped: dict[tuple[str, ...], list[Report]] = defaultdict(list)
+    for report in reports:
+        grouped[_setting(report.target)].append(report)
+    names = {key: _folder_name(runs[0].target) for key, runs in grouped.items()}
+    taken = Counter(names.values())
+    series = [
+        _series(runs, "servers/" + names[key] + (f"_{digest(repr(key))}" if taken[names[key]] > 1 else ""))
+        for key, runs in grouped.items()
+    ]
+    return sorted(series, key=lambda each: (each.card.rank, each.folder))
+
+
+def apart_from_subsets(series: Sequence[Series]) -> tuple[list[Series], list[Series]]:
+    """Those that passed a few selected cases, and the others, which alone are ranked."""
+    subsets = [each for each in series if each.card.is_passed_subset and not each.card.has_a_verdict]
+    return subsets, [each for each in series if not any(each is subset for subset in subsets)]
+
+
+def _setting(target: Target) -> tuple[str, ...]:
+    backend = target.backend or {}
+    # Few servers say what they compute on, so the CPU is not set apart from silence.
+    device = (
+        str(backend.get("backend") or "").removesuffix("cpu"),
+        "software" if backend.get("software") else "",
+    )
+    return (
+        target.name,
+        target.mode,
+        target.model,
+        "-".join(filter(None, [target.dialect, _template_name(target)])),
+        *device,
+    )
+
+
+def _template_name(target: Target) -> str:
+    """Where it tells runs in one dialect apart."""
+    name = slug(Path(target.template or "").stem.lower()) if target.template else ""
+    return "" if name.replace(".", "-") == target.dialect else name
+
+
+def _folder_name(target: Target) -> str:
+    """Free of the version, so that a link to a page or a badge outlives a release."""
+    name, _, model, dialect, backend, software = _setting(target)
+    words = [name, "" if backend in name else backend, software, dialect or model]
+    return slug("-".join(filter(None, words)).lower())
+
+
+def _series(reports: list[Report], folder: str) -> Series:
+    ordered = _oldest_first(reports)
+    diffs = [None, *itertools.starmap(compare, itertools.pairwise(ordered))]
+    entries: list[Entry] = []
+    taken: Counter[str] = Counter()
+    for report, diff in zip(ordered, diffs, strict=True):
+        name = slug("-".join(filter(None, [report.target.version, report.started[:10]])) or "run")
+        taken[name] += 1
+        own = f"{folder}/runs/{name}" + (f"_{taken[name]}" if taken[name] > 1 else "")
+        entries.append(Entry(Card(report), folder if report is ordered[-1] else own, diff))
+    return Series(entries[::-1])
+
+
+def _oldest_first(reports: list[Report]) -> list[Report]:
+    """Versions that are numbers go by number. Any other is placed by its release date, or else by its run's."""
+    by_date = sorted(reports, key=_started)
+    ordered = sorted((report for report in by_date if _number(report)), key=_number)
+    for report in (report for report in by_date if not _number(report)):
+        at = max(
+            (index + 1 for index, other in enumerate(ordered) if not _is_later(other, report)), default=0
+        )
+        ordered.insert(at, report)
+    return ordered
+
+
+def _number(report: Report) -> list[int]:
+    found = _RELEASE.fullmatch(report.target.version or "")
+    return [int(part) for part in found[1].split(".")] if found else []
+
+
+def _is_later(one: Report, other: Report) -> bool:
+    if one.target.released and other.target.released and one.target.released != other.target.released:
+        return one.target.released > other.target.released
+    return _started(one) > _started(other)
+
+
+def _started(report: Report) -> datetime.datetime:
+    try:
+        moment = datetime.datetime.fromisoformat(report.started)
+    except ValueError:
+        moment = datetime.datetime.min
+    return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)

@@ -1,0 +1,81 @@
+"""All that is known of one server: a series for each format that it was judged in."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from conformance.core.records.results import Target
+from conformance.reports.card import BEST_FIRST
+from conformance.reports.series import Series
+from conformance.reports.verdicts import Verdict
+
+# These express the most cases, so one of them stands for a server where it gets a single column.
+_LEADING_FORMATS = ("qwen-xml", "hermes")
+
+
+@dataclass(frozen=True)
+class UsualVerdict:
+    """The verdict that a client gets in most of a server's formats."""
+
+    verdict: Verdict
+    series: Series
+    count: int
+
+
+@dataclass(frozen=True)
+class Server:
+    formats: list[Series]
+    """The leading one first, and vendors' templates last."""
+
+    @property
+    def lead(self) -> Series:
+        return self.formats[0]
+
+    @property
+    def main_formats(self) -> list[Series]:
+        """A format that was derived from a template is an inference, so it counts only where no other does."""
+        return [each for each in self.formats if not each.card.target.template] or self.formats
+
+    @property
+    def verdicts(self) -> list[UsualVerdict]:
+        return [self._usual(index) for index in range(len(self.lead.card.verdicts))]
+
+    def _usual(self, index: int) -> UsualVerdict:
+        by_status: dict[int, list[Series]] = defaultdict(list)
+        for series in self.main_formats:
+            by_status[BEST_FIRST.index(series.card.verdicts[index].status)].append(series)
+        # In a tie, the worse verdict is the safer advice.
+        alike = by_status[max(by_status, key=lambda status: (len(by_status[status]), status))]
+        return UsualVerdict(alike[0].card.verdicts[index], alike[0], len(alike))
+
+    def in_format(self, name: str) -> Series | None:
+        return next((each for each in self.formats if each.card.format == name), None)
+
+
+def servers_of(series: Sequence[Series]) -> list[Server]:
+    """The best first; then gateways, and last the suite's own. `series` are of one mode."""
+    grouped: dict[tuple[str, str], list[Series]] = defaultdict(list)
+    for each in series:
+        grouped[each.card.target.name, each.card.device].append(each)
+    servers = [
+        Server(sorted(formats, key=lambda each: _format_order(each.card.target)))
+        for formats in grouped.values()
+    ]
+    return sorted(servers, key=_server_order)
+
+
+def format_names(servers: Sequence[Server]) -> list[str]:
+    cards = [series.card for server in servers for series in server.formats]
+    return list(dict.fromkeys(card.format for card in sorted(cards, key=lambda c: _format_order(c.target))))
+
+
+def _format_order(target: Target) -> tuple[bool, int, str]:
+    leading = (*_LEADING_FORMATS, target.dialect).index(target.dialect)
+    name = target.template or target.dialect or target.model
+    return bool(target.template), 0 if target.template else leading, name.lower()
+
+
+def _server_order(server: Server) -> tuple[bool, bool, int, int]:
+    card = server.lead.card
+    worst = sum(BEST_FIRST.index(usual.verdict.status) for usual in server.verdicts)
+    return card.is_reference, card.target.is_gateway, worst, card.rank[1]

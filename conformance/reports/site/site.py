@@ -1,0 +1,120 @@
+"""Renders every file of the site. Pages are whole without script, and link only by relative paths."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from conformance.core.clients.profiles import labels
+from conformance.core.records.terms import Level, Mode, Outcome
+from conformance.core.text import counted, printable
+from conformance.reports import links, words
+from conformance.reports.causes import cause_key, headline
+from conformance.reports.diff import Change
+from conformance.reports.diff_text import totals
+from conformance.reports.evidence import Evidence
+from conformance.reports.markdown_summary import summary_of_all, summary_of_run
+from conformance.reports.models import Models
+from conformance.reports.series import Entry, Series, apart_from_subsets, faults_only_in
+from conformance.reports.site.badge import segments
+from conformance.reports.site.matrix import case_rows, rows_of
+from conformance.reports.site.servers import format_names, servers_of
+from conformance.reports.tally import WORST_FIRST, percent
+from conformance.rules import RULES
+
+_HERE = Path(__file__).parent
+
+
+def render_site(series: Sequence[Series], missing: Sequence[str]) -> dict[str, str | bytes]:
+    """The content of each file, by its path in the site."""
+    pages, models = _Pages(), Models()
+    files = {name: (_HERE / "assets" / name).read_text("utf-8") for name in ("scorecard.css", "scorecard.js")}
+    subsets, others = apart_from_subsets(series)
+    modes = {mode: servers_of([each for each in others if each.card.target.mode is mode]) for mode in Mode}
+    modes = {mode: servers for mode, servers in modes.items() if servers}
+    files["index.html"] = pages.render("index.html", "", modes=modes, subsets=subsets, missing=missing)
+    files["formats.html"] = pages.render("formats.html", "", modes=modes)
+    files["summary.md"] = summary_of_all(series, missing)
+    for each in series:
+        for entry in each.entries:
+            files.update(_files_of_run(pages, each, entry))
+            files.update(_fault_pages(pages, models, each, entry))
+    return {**files, **models.files}
+
+
+def _files_of_run(pages: "_Pages", series: Series, entry: Entry) -> Iterator[tuple[str, str]]:
+    card, folder = entry.card, entry.folder
+    about = {"card": card, "entry": entry, "series": series}
+    yield f"{folder}/index.html", pages.render("run.html", folder, **about)
+    yield f"{folder}/summary.md", summary_of_run(card)
+    yield f"{folder}/badge.svg", pages.render("badge.svg", folder, card=card, segments=segments(card))
+    by_case: dict[str, list[Evidence]] = defaultdict(list)
+    for result in sorted(card.report.results, key=lambda result: result.outcome is not Outcome.FAIL):
+        if result.id in card.shown:
+            by_case[result.case].append(Evidence(card, result))
+    for case, evidence in by_case.items():
+        page = pages.render("case.html", f"{folder}/cases", case=case, evidence=evidence, **about)
+        yield f"{folder}/{links.case_page(case)}", page
+        for replay in (replay for each in evidence for replay in each.replays):
+            if replay.body_file:
+                yield f"requests/{replay.body_file}", replay.sent.request.body
+            if replay.sent.answer:
+                # The byte order mark names the encoding where the web host does not.
+                yield f"answers/{replay.answer_file}", f"\ufeff{replay.sent.answer}"
+
+
+def _fault_pages(pages: "_Pages", models: Models, series: Series, entry: Entry) -> Iterator[tuple[str, str]]:
+    card = entry.card
+    for cause in card.causes[Level.MUST]:
+        evidence = Evidence(card, cause.example[0], cause)
+        model = models.path_for(card.report, evidence.result.id)
+        about = {"card": card, "entry": entry, "series": series, "cause": cause}
+        page = pages.render("fault.html", f"{entry.folder}/faults", each=evidence, model=model, **about)
+        yield f"{entry.folder}/{links.fault_page(cause.key)}", page
+
+
+class _Pages:
+    def __init__(self) -> None:
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(_HERE / "templates"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            finalize=_visible,
+        )
+        helpers = (
+            cause_key,
+            headline,
+            counted,
+            labels,
+            percent,
+            case_rows,
+            rows_of,
+            faults_only_in,
+            format_names,
+        )
+        self._templates.globals |= {helper.__name__: helper for helper in helpers}
+        self._templates.globals |= {"links": links, "words": words, "diff_totals": totals, "prose": _prose}
+        self._templates.globals |= {"RULES": RULES, "STATES": WORST_FIRST, "Level": Level, "Change": Change}
+
+    def render(self, template: str, folder: str, **values: Any) -> str:
+        root = "../" * len(Path(folder).parts)
+        return self._templates.get_template(template).render(root=root, **values)
+
+
+def _visible(value: Any) -> Any:
+    """Control characters could hide or reorder text, and XML has no place for them."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _prose(text: str) -> Markup:
+    """Purposes and rules put code between backticks."""
+    pieces = printable(text).split("`")
+    if len(pieces) % 2 == 0:
+        pieces = ["`".join(pieces)]
+    return Markup().join(Markup("<code>%s</code>") % p if i % 2 else p for i, p in enumerate(pieces))

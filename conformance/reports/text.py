@@ -1,0 +1,88 @@
+"""Findings and requests as plain text. Nothing that a server sent can steer a terminal or a shell."""
+
+import re
+import shlex
+import textwrap
+from pathlib import Path
+
+from conformance.core.clients.profiles import labels
+from conformance.core.records.exchange import Request
+from conformance.core.records.results import Excerpt, Finding, Target
+from conformance.core.text import one_line, printable
+
+MAX_INLINE_BODY = 1000
+
+
+def describe_finding(finding: Finding, with_bytes: bool = True, cases: int = 1) -> str:
+    """What is wrong, whom it breaks, and the bytes."""
+    times = f" ({finding.count} times)" if finding.count > 1 else ""
+    times += f" ({cases:,} cases)" if cases > 1 else ""
+    first, _, rest = printable(finding.message).partition("\n")
+    lines = [f"[{finding.level}] {finding.rule}: {first}{times}"]
+    if rest:
+        lines.append(_quote(rest, "| "))
+    if finding.breaks:
+        lines.append(f"  breaks: {labels(finding.breaks)}")
+    if finding.excerpt and with_bytes:
+        lines += [
+            f"  answer {finding.step + 1}, from byte {finding.excerpt.offset}:",
+            _show_bytes(finding.excerpt),
+        ]
+    return "\n".join(lines)
+
+
+def _show_bytes(excerpt: Excerpt) -> str:
+    """The lines that hold the marked bytes."""
+    whole_lines = excerpt.before.rpartition("\n")[2] + excerpt.marked + excerpt.after.partition("\n")[0]
+    return _quote(printable(whole_lines), "> ")
+
+
+def _quote(text: str, mark: str) -> str:
+    # Every line is marked, so that none can pass for ours or for a CI runner's command.
+    return textwrap.indent(text, f"    {mark}", lambda _: True)
+
+
+def fits_a_command_line(body: str) -> bool:
+    return len(body) <= MAX_INLINE_BODY and one_line(body) == body
+
+
+def curl_line(request: Request, body_file: Path | str | None = None, key_variable: str | None = None) -> str:
+    """With `body_file`, the body is read from it. Secret headers are named, for the user to fill in."""
+    headers = {"content-type": "application/json"} | request.headers
+    words = ["curl", "-sSN", shlex.quote(request.url)]
+    words += [f"-H {shlex.quote(f'{name}: {value}')}" for name, value in headers.items()]
+    for name in request.secret_headers:
+        if name == "authorization" and key_variable and re.fullmatch(r"\w+", key_variable):
+            words.append(f'-H "authorization: Bearer ${key_variable}"')
+        elif name == "x-api-key" and key_variable and re.fullmatch(r"\w+", key_variable):
+            words.append(f'-H "x-api-key: ${key_variable}"')
+        else:
+            words.append(f"-H {shlex.quote(f'{name}: …')}")
+    data = (
+        f"--data-binary {shlex.quote(f'@{body_file}')}"
+        if body_file
+        else f"--data-raw {shlex.quote(request.body)}"
+    )
+    return one_line(" ".join([*words, data] if request.method == "POST" else words))
+
+
+def describe_target(target: Target) -> str:
+    about = [f"{target.name} {target.version or ''}".strip(), f"model {target.model}", f"{target.mode} mode"]
+    if target.dialect:
+        source = {"derived": "derived from", "file": "from a file, on"}.get(target.dialect_origin or "", "on")
+        about.append(
+            f"dialect {target.dialect}" + (f" ({source} {target.template})" if target.template else "")
+        )
+    if backend := target.backend:
+        software = " (software)" if backend.get("software") else ""
+        about.append(f"{backend.get('backend')} on {backend.get('device')}{software}")
+    return one_line(", ".join(about))
+
+
+def inference_notice(target: Target) -> list[str]:
+    if target.dialect_origin != "derived":
+        return []
+    return [
+        f"The format was derived from {target.template}, which is an inference: "
+        "hold the script of each wrong reply against what the real model writes."
+    ]

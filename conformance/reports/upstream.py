@@ -1,0 +1,41 @@
+"""The reports in a server's own tracker that describe a fault."""
+
+import functools
+import json
+from pathlib import Path
+
+from conformance.core.records.results import Target
+from conformance.reports.causes import Cause
+
+SYMPTOMS = Path(__file__).with_name("symptoms.json")
+"""For each report, the cases and rules that catch its fault. `nox -s generate` writes it."""
+
+_LLAMA_CPP = "ggml-org/llama.cpp"
+# By the start of a runner's name. Those that wrap llama-server pass its faults on.
+_TRACKERS = {
+    "docker-model-runner": ("docker/model-runner", _LLAMA_CPP),
+    "lemonade": ("lemonade-sdk/lemonade", _LLAMA_CPP),
+    "litellm": ("BerriAI/litellm",),
+    "llama-cpp-python": ("abetlen/llama-cpp-python",),
+    "llama-server": (_LLAMA_CPP,),
+    "mlx-lm": ("ml-explore/mlx-lm",),
+    "ollama": ("ollama/ollama",),
+    "sglang": ("sgl-project/sglang",),
+    "vllm": ("vllm-project/vllm",),
+}
+
+
+def reports_of(cause: Cause, target: Target) -> list[str]:
+    runner = target.runner or target.name
+    trackers = next((found for start, found in _TRACKERS.items() if runner.startswith(start)), ())
+    seen = {f"{result.case} {finding.rule}" for result, finding in cause.seen.values()}
+    return [
+        report
+        for report, symptoms in _symptoms().items()
+        if report.partition("#")[0] in trackers and not seen.isdisjoint(symptoms)
+    ]
+
+
+@functools.cache
+def _symptoms() -> dict[str, list[str]]:
+    return dict(json.loads(SYMPTOMS.read_bytes()))

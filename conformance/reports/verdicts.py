@@ -1,0 +1,175 @@
+"""Does a client work on this server? `needs.py` says which cases decide that."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from conformance.apis import APIS
+from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.rule import RULES
+from conformance.core.clients.needs import EDGE_CASES, NEEDS, STREAM_HELPER, Need, clients_needing
+from conformance.core.clients.profiles import PROFILES, with_verdicts
+from conformance.core.ids import case_name, variant_of
+from conformance.core.records.case import DEFAULT_APIS
+from conformance.core.records.results import Finding, Result, Run
+from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
+from conformance.core.text import counted
+from conformance.reports.causes import Cause, group_by_cause, headline
+from conformance.reports.scores import api_of
+
+
+class ClientStatus(StrEnum):
+    WORKS = "works"
+    PARTIAL = "partial"
+    BROKEN = "broken"
+    NO_API = "no API"
+    UNKNOWN = "not established"
+    NOT_RUN = "not run"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    client: str
+    status: ClientStatus
+    reason: str
+    causes: list[Cause] = field(default_factory=list)
+    """What makes it broken or partial, each with only the cases that do."""
+    missing: list[str] = field(default_factory=list)
+    """For `partial`: what does not work."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.status}: {', '.join(self.missing)}" if self.missing else self.status
+
+
+def verdicts_of(run: Run) -> list[Verdict]:
+    return [verdict_on(client, run) for client in with_verdicts()]
+
+
+def verdict_on(client: str, run: Run) -> Verdict:
+    listed = {api_of(case_id) for case_id in run.not_run} | {
+        api_of(each.id, each.api) for each in run.results
+    }
+    if listed.isdisjoint(PROFILES[client].apis) and not set(DEFAULT_APIS) & set(PROFILES[client].apis):
+        return Verdict(
+            client, ClientStatus.NOT_RUN, f"the run has no case on the {PROFILES[client].apis[0]} API"
+        )
+    needed = [result for result in run.results if _is_needed(client, result.id, result.needed_by)]
+    answered = [result for result in needed if result.outcome is not Outcome.UNSUPPORTED]
+    # An API that was left out of the run may still be there.
+    tried = {api_of(result.id, result.api) for result in needed}
+    if needed and not answered and (len(PROFILES[client].apis) == 1 or tried >= set(PROFILES[client].apis)):
+        return Verdict(client, ClientStatus.NO_API, needed[0].reason or "the server lacks its API")
+    by_need = _faults_by_need(client, run)
+    if core := [result for need, results in by_need if need.is_core for result in results]:
+        causes = group_by_cause(core)
+        return Verdict(client, ClientStatus.BROKEN, headline(causes[0].example[1]), causes)
+    if why := _not_established(client, run, answered, core=True):
+        return Verdict(client, ClientStatus.UNKNOWN, why)
+    missing = list(dict.fromkeys(need.name for need, _ in by_need))
+    absent = [result for result in needed if result.outcome is Outcome.UNSUPPORTED]
+    missing += sorted({f"{result.api} API" for result in absent})
+    if missing:
+        causes = group_by_cause(result for _, results in by_need for result in results)
+        reason = headline(causes[0].example[1]) if causes else absent[0].reason
+        return Verdict(client, ClientStatus.PARTIAL, reason, causes, missing)
+    if why := _not_established(client, run, answered, core=False):
+        return Verdict(client, ClientStatus.UNKNOWN, why)
+    reason = f"nothing breaks it in the {counted(len(needed), 'case')} that it needs"
+    if elsewhere := len(group_by_cause(filter(None, (_breaking(client, result) for result in run.results)))):
+        reason += f"; {counted(elsewhere, 'fault')} in rarer cases can"
+    return Verdict(client, ClientStatus.WORKS, reason)
+
+
+def _is_needed(client: str, case_id: str, stored: Collection[str]) -> bool:
+    name, variant = case_name(case_id), variant_of(case_id).split("-")
+    if name in EDGE_CASES:
+        return False
+    listed = client in clients_needing(name) and PROFILES[client].can_send(
+        variant[0], "stream" in variant[1:2]
+    )
+    return listed or client in stored
+
+
+def _need_of(client: str, case_id: str, rule: str | None) -> Need:
+    """A case of the user's own that says `needed_by` is a core need by itself."""
+    name = case_name(case_id)
+    fitting = (
+        need for need in NEEDS if client in need.cases.get(name, ()) and need.only_rule in (None, rule)
+    )
+    return next(fitting, Need(case_id, {}, is_core=True))
+
+
+def _breaking(client: str, result: Result) -> Result | None:
+    findings = [finding for finding in result.musts if client in finding.breaks]
+    return result.model_copy(update={"findings": findings}) if findings else None
+
+
+def _faults_by_need(client: str, run: Run) -> list[tuple[Need, list[Result]]]:
+    """Each result has only the finding that counts against that need. Needs are in the table's order."""
+    helper = Need(STREAM_HELPER, {})
+    found: dict[tuple[str, bool], tuple[Need, list[Result]]] = {}
+    for result in run.results:
+        for finding in result.musts:
+            if client not in finding.breaks:
+                continue
+            if _is_of_the_stream_helper(client, result, finding):
+                need = helper
+            elif _is_needed(client, result.id, result.needed_by):
+                need = _need_of(client, result.id, finding.rule)
+            else:
+                continue
+            found.setdefault((need.name, need.is_core), (need, []))[1].append(
+                result.model_copy(update={"findings": [finding]})
+            )
+    order = [need.name for need in reversed(NEEDS)]
+    return sorted(found.values(), key=lambda pair: -order.index(pair[0].name) if pair[0].name in order else 1)
+
+
+def _is_of_the_stream_helper(client: str, result: Result, finding: Finding) -> bool:
+    """The SDK's `create` passes events on as they are; only its helpers put them together, in any case."""
+    api, rule = APIS.get(api_of(result.id, result.api)), RULES.get(finding.rule)
+    by_replay = finding.rule in SDK_RULES or bool(rule and rule.explains.intersection(SDK_RULES))
+    streamed = "plain" not in variant_of(result.id).split("-")[1:2]
+    return bool(api and api.sdk and api.sdk.client == client) and by_replay and streamed
+
+
+def _not_established(client: str, run: Run, results: Sequence[Result], core: bool) -> str | None:
+    by_need: dict[str, list[Result]] = {}
+    for result in results:
+        if (need := _need_of(client, result.id, None)).is_core == core:
+            by_need.setdefault(need.name, []).append(result)
+    for name, group in by_need.items():
+        unproven = [
+            r for r in group if r.outcome not in CONCLUSIVE or (r.outcome is Outcome.FAIL and not r.musts)
+        ]
+        # A real model cooperates only at times, so one case that it does cooperate in is enough.
+        enough = run.target.mode is Mode.ANY_MODEL and len(unproven) < len(group)
+        if unproven := [
+            result for result in unproven if not (enough and result.outcome is Outcome.INCONCLUSIVE)
+        ]:
+            return f"{name} is {unproven[0].outcome}" + (
+                f": {unproven[0].reason}" if unproven[0].reason else ""
+            )
+    if "needed_not_run" not in run.model_fields_set and (run.not_run or run.partial):
+        return "the run is partial, and may lack cases that it needs"
+    absent = [
+        case_id
+        for case_id in run.not_run
+        if _is_needed(client, case_id, run.needed_not_run.get(case_id, ()))
+        and _need_of(client, case_id, None).is_core == core
+    ]
+    if absent:
+        return f"the run lacks {counted(len(absent), 'case')} that it needs"
+    return None if results else "the run has no case that it needs"
+
+
+def deciding_causes(verdicts: Sequence[Verdict]) -> list[Cause]:
+    """Those that break a client, then those that make one partial."""
+    return [
+        cause
+        for status in (ClientStatus.BROKEN, ClientStatus.PARTIAL)
+        for v in verdicts
+        if v.status is status
+        for cause in v.causes
+    ]

@@ -1,1 +1,0 @@
-"""What a rule is, what it can be about, and the register of all rules."""

@@ -1,0 +1,25 @@
+"""A finding on its way through the judge."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from conformance.apis.common.rule import Rule
+from conformance.core.records.results import Finding
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A finding, before the policy has said whether it stands."""
+
+    rule: Rule
+    finding: Finding
+    also_explains: Collection[str]
+    client_coped: bool = False
+    """The only client that it named was run on these bytes, and was not seen to fail on this."""
+
+    def explains(self, other: Rule) -> bool:
+        return (
+            self.rule.id in other.explained_by
+            or other.id in self.rule.explains
+            or other.id in self.also_explains
+        )

@@ -1,0 +1,114 @@
+"""Runs the rules on one answer."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from conformance.apis import api_named
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.subjects import (
+    GatewayResponse,
+    HarnessObservations,
+    SdkReplay,
+    SideResponse,
+    Step,
+    Subject,
+)
+from conformance.core.clients.profiles import profile_of
+from conformance.core.errors import RuleError
+from conformance.core.records.results import Excerpt, Finding
+from conformance.rules import RULES, Problem, Rule
+from conformance.rules.judge.candidate import Candidate
+from conformance.rules.judge.sdk_evidence import as_the_sdk_fared
+from conformance.wire.sse import Span
+
+MAX_CAUSES_PER_RULE = 20
+MAX_MESSAGE = 4000
+CONTEXT_BYTES, MARKED_BYTES = 160, 1200
+
+
+def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
+    """Runs every rule whose subject exists."""
+    api, rules = api_named(response.api), list(RULES.values())
+    if response.exchange.request.side:
+        return _apply(rules, {SideResponse: SideResponse.of(api, response, step)}, response)
+    if step and step.upstream and step.upstream.spoils_the_answer:
+        through = GatewayResponse.of(api, response, step)
+        return _apply(rules, {GatewayResponse: through} if through else {}, response)
+    subjects: dict[type, object] = {DecodedResponse: response}
+    for kind in {rule.subject for rule in rules}:
+        if issubclass(kind, Subject) and (subject := kind.of(api, response, step)) is not None:
+            subjects[kind] = subject
+    candidates = _apply(rules, subjects, response)
+    replay = subjects.get(SdkReplay)
+    return as_the_sdk_fared(candidates, replay, step) if isinstance(replay, SdkReplay) else candidates
+
+
+def examine_harness(observed: HarnessObservations, last: DecodedResponse | None) -> list[Candidate]:
+    return _apply(list(RULES.values()), {HarnessObservations: observed}, last)
+
+
+def _apply(
+    rules: list[Rule], subjects: dict[type, object], response: DecodedResponse | None
+) -> list[Candidate]:
+    candidates = []
+    for rule in rules:
+        if rule.subject in subjects:
+            try:
+                candidates += _once_a_cause(rule, rule.check(subjects[rule.subject]) or (), response)
+            except Exception as error:  # Users write rules too, and a bug in one is no fault of the server.
+                raise RuleError(f"the rule {rule.id} raised {type(error).__name__}: {error}") from error
+    return candidates
+
+
+def _once_a_cause(
+    rule: Rule, problems: Iterable[Problem], response: DecodedResponse | None
+) -> list[Candidate]:
+    first: dict[str, Problem] = {}
+    counts: dict[str, int] = {}
+    for problem in problems:
+        if problem.cause in first or len(first) < MAX_CAUSES_PER_RULE:
+            kept = first.setdefault(problem.cause, problem)
+            if kept.breaks is not None and problem.breaks != kept.breaks:
+                first[problem.cause] = replace(kept, breaks={*kept.breaks, *_clients(rule, problem)})
+            counts[problem.cause] = counts.get(problem.cause, 0) + 1
+    return [
+        Candidate(rule, _finding(rule, problem, counts[cause], response), problem.explains)
+        for cause, problem in first.items()
+    ]
+
+
+def _clients(rule: Rule, problem: Problem) -> Collection[str]:
+    return rule.breaks if problem.breaks is None else problem.breaks
+
+
+def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse | None) -> Finding:
+    clients = _clients(rule, problem)
+    if response:
+        streams = response.constraints.stream or response.exchange.request.side is not None
+        clients = [name for name in clients if profile_of(name).can_send(response.api, streams)]
+    return Finding(
+        rule=rule.id,
+        level=rule.level,
+        message=_well_formed(problem.message[:MAX_MESSAGE]),
+        cause=_well_formed(problem.cause),
+        breaks=sorted(clients),
+        count=count,
+        excerpt=_excerpt(response.exchange.body, problem.at) if response and problem.at else None,
+    )
+
+
+def _well_formed(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _excerpt(body: bytes, span: Span) -> Excerpt | None:
+    if not body:
+        return None
+    start, end = span
+    marked = body[start:end]
+    if len(marked) > MARKED_BYTES:
+        half = MARKED_BYTES // 2
+        marked = marked[:half] + f" [… {len(marked) - 2 * half:,} bytes …] ".encode() + marked[-half:]
+    before, after = body[max(0, start - CONTEXT_BYTES) : start], body[end : end + CONTEXT_BYTES]
+    texts = [piece.decode(errors="backslashreplace") for piece in (before, marked, after)]
+    return Excerpt(offset=start, before=texts[0], marked=texts[1], after=texts[2])

@@ -1,0 +1,250 @@
+"""The one place that decides which findings are set aside, and why.
+
+A rule lists the excuses that it admits. The table at the end says when each holds, in the order they are tried.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from conformance.apis.common.compare import is_as_written
+from conformance.apis.common.error_classes import blames_the_model, is_context_overflow
+from conformance.apis.common.excuses import NOT_SEEN_TO_FAIL, Excuse
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.subjects import Step
+from conformance.core.jsonvalues import parse_object
+from conformance.core.records.exchange import Ending
+from conformance.core.records.expectation import Expectation
+from conformance.core.records.results import SetAside
+from conformance.core.records.terms import Mode, Outcome
+from conformance.rules.judge.candidate import Candidate
+
+# In characters: two requests that differ only in a word or two.
+SAME_SIZE = 16
+# From this many tokens, even the scripted model can keep a slow machine silent for minutes.
+LONG_PROMPT = 8000
+LONG_REQUEST = 16_000
+"""In characters. Agents' requests are longer."""
+BUSY_LOAD = 3
+"""Runnable processes for each core."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    step: Step
+    crashed: bool = False
+    earlier: Sequence[Candidate] = ()
+    """What stands from the case's earlier responses."""
+
+
+@dataclass
+class Ruling:
+    standing: list[Candidate]
+    set_aside: list[SetAside] = field(default_factory=list)
+    unjudged: dict[Outcome, str] = field(default_factory=dict)
+    """Why the response earns no pass, by the outcome that it gets instead."""
+
+    def remove(self, excused: Sequence[tuple[Candidate, str]]) -> None:
+        for candidate, reason in excused:
+            self.standing.remove(candidate)
+            self.set_aside.append(SetAside(**dict(candidate.finding), reason=reason))
+
+
+@dataclass(frozen=True)
+class _Row:
+    excuse: Excuse | None
+    """None for every rule."""
+    holds: Callable[[Situation], bool]
+    reason: str
+    outcome: Outcome | None = None
+
+
+def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -> Ruling:
+    """Without a situation, as for a bare stream, a finding can only be explained by another."""
+    ruling = Ruling(list(candidates))
+    harmless = [each for each in candidates if each.client_coped and Excuse.CLIENT_COPES in each.rule.excuses]
+    ruling.remove([(each, NOT_SEEN_TO_FAIL) for each in harmless])
+    if situation:
+        _apply_rows(_CANNOT_BE_A_CAUSE, ruling, situation)
+    _apply_explanations(ruling, list(ruling.standing))
+    if situation:
+        _apply_rows(_MAY_STILL_BE_A_CAUSE, ruling, situation)
+        if situation.step.expected.twin:
+            _apply_explanations(ruling, situation.earlier)
+    return ruling
+
+
+def _apply_rows(rows: Sequence[_Row], ruling: Ruling, situation: Situation) -> None:
+    for row in rows:
+        excusable = [
+            each for each in ruling.standing if row.excuse is None or row.excuse in each.rule.excuses
+        ]
+        if excusable and row.holds(situation):
+            ruling.remove([(each, row.reason) for each in excusable])
+            if row.outcome:
+                detail = situation.step.response.exchange.detail
+                why = detail if row.excuse is None else f"{row.reason}: {excusable[0].finding.message}"
+                ruling.unjudged.setdefault(row.outcome, why)
+
+
+def _apply_explanations(ruling: Ruling, causes: Sequence[Candidate]) -> None:
+    explained = [
+        (candidate, f"explained by {cause.rule.id}")
+        for candidate in ruling.standing
+        if (cause := next((each for each in causes if each.explains(candidate.rule)), None))
+    ]
+    ruling.remove(explained)
+    for seen, _ in explained:
+        if seen.rule.runs_client:
+            ruling.standing = _with_clients_of(seen, ruling.standing)
+
+
+def _with_clients_of(seen: Candidate, standing: list[Candidate]) -> list[Candidate]:
+    """A client was seen to break, so a finding that explains this has to name it."""
+    causes, clients = [each for each in standing if each.explains(seen.rule)], set(seen.finding.breaks)
+    if any(clients <= set(each.finding.breaks) for each in causes):
+        return standing
+    return [
+        replace(
+            each, finding=each.finding.model_copy(update={"breaks": sorted({*each.finding.breaks, *clients})})
+        )
+        if each in causes
+        else each
+        for each in standing
+    ]
+
+
+def _may_be_computing(situation: Situation) -> bool:
+    return explains_stall(situation.step.response, situation.step.mode, situation.step.expected)
+
+
+def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation) -> bool:
+    """A real model, a long prompt that is still being read, or a machine that is busy with other work."""
+    exchange = response.exchange
+    is_long = expected.least_input >= LONG_PROMPT or len(exchange.request.body) >= LONG_REQUEST
+    # A user's own request is judged by what the user saw, once the server has answered at all.
+    may_think = mode is Mode.ANY_MODEL and not (expected.captured and response.status)
+    has_work = may_think or (is_long and response.turn.is_empty) or (exchange.load or 0) >= BUSY_LOAD
+    return has_work and exchange.ending is Ending.STALLED
+
+
+def _is_unagreed(situation: Situation) -> bool:
+    return not situation.step.expected.agreed
+
+
+def _is_real_model(situation: Situation) -> bool:
+    return situation.step.mode is Mode.ANY_MODEL
+
+
+def _may_be_the_models_output(situation: Situation) -> bool:
+    """An error ends a user's turn, whatever led to it."""
+    step = situation.step
+    return _is_real_model(situation) and not (step.expected.captured and step.response.turn.failure)
+
+
+def _context_is_too_small(situation: Situation) -> bool:
+    step = situation.step
+    return (
+        _could_be_a_refusal(step.response)
+        and is_context_overflow(step.response)
+        and not _is_known_to_fit(step)
+    )
+
+
+def _model_is_blamed(situation: Situation) -> bool:
+    response = situation.step.response
+    return _is_real_model(situation) and _could_be_a_refusal(response) and blames_the_model(response)
+
+
+def _could_be_a_refusal(response: DecodedResponse) -> bool:
+    """Nothing excuses a plain body that holds only an error under HTTP 200."""
+    return response.streamed or not response.ok or not response.turn.is_empty
+
+
+def _is_known_to_fit(step: Step) -> bool:
+    """Output has begun, or the server has just served a request of this size."""
+    response, before = step.response, step.previous
+    if step.expected.answer == "overflow" or step.mode is not Mode.SCRIPTED:
+        return False
+    size_served = len(before.exchange.request.body) + SAME_SIZE if before and before.served else 0
+    return not response.turn.is_empty or len(response.exchange.request.body) <= size_served
+
+
+def _twins_diverged(situation: Situation) -> bool:
+    step = situation.step
+    if step.expected.agreed or step.previous is None:
+        return False
+    turns = (step.response.turn, step.previous.turn)
+    counts = {turn.usage.output for turn in turns if turn.usage}
+    on_script = step.left_script is False or any(is_as_written(turn, step.expected) for turn in turns)
+    return len(counts) > 1 or not on_script
+
+
+def _output_is_malformed(situation: Situation) -> bool:
+    return not _is_real_model(situation) and situation.step.expected.needs_script and _is_unagreed(situation)
+
+
+def _call_was_forced(situation: Situation) -> bool:
+    response = situation.step.response
+    return bool(response.turn.calls) and response.constraints.forces_a_call
+
+
+def _order_may_differ(situation: Situation) -> bool:
+    return situation.step.expected.unsorted_keys and situation.step.left_script is True
+
+
+def _custom_input_is_wrapped(situation: Situation) -> bool:
+    """The name is the server's to choose, and a real model would have read it in the prompt."""
+    step = situation.step
+    pairs = zip(step.response.turn.calls, step.expected.calls, strict=False)
+    return any(call.custom and parse_object(call.arguments) == written.arguments for call, written in pairs)
+
+
+# What these set aside is no fault at all, so it explains no other finding.
+_CANNOT_BE_A_CAUSE = (
+    _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
+    _Row(Excuse.UNAGREED, _is_unagreed, "the case has no agreed answer"),
+    _Row(Excuse.CONTEXT_TOO_SMALL, _context_is_too_small, "the prompt may not fit the server's context"),
+    _Row(Excuse.MODEL_BLAMED, _model_is_blamed, "the server says that its model is the cause"),
+    _Row(
+        Excuse.SCRIPT_UNPROVEN,
+        lambda situation: situation.step.left_script is not False,
+        "the server's grammar may have kept the model from writing it",
+    ),
+    _Row(Excuse.TWINS_DIVERGED, _twins_diverged, "the model left its script, and need not repeat itself"),
+)
+_MAY_STILL_BE_A_CAUSE = (
+    _Row(Excuse.MALFORMED_OUTPUT, _output_is_malformed, "the script breaks the model's format on purpose"),
+    _Row(Excuse.MODEL_OUTPUT, _may_be_the_models_output, "the model may be the cause", Outcome.INCONCLUSIVE),
+    _Row(Excuse.MODEL_OUTPUT, _is_unagreed, "the script may be the cause"),
+    _Row(
+        Excuse.FORCED_CALL,
+        _call_was_forced,
+        "to force a call, the server may hold the model to a format that its script is not in",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        _order_may_differ,
+        "the server may hold the model to another order of keys; write the case's in alphabetical order",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        lambda situation: situation.step.expected.spells_a_marker and situation.step.left_script is not False,
+        "so many calls are alike that the script spells a marker as plain text, which a grammar may forbid",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        lambda situation: situation.step.expected.unusual_spelling and situation.step.left_script is True,
+        "the server may hold the model to another spelling of the same value",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        Excuse.UNUSUAL_SCRIPT,
+        _custom_input_is_wrapped,
+        "the server shows a custom tool to the model with a parameter that is not the script's `input`",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(Excuse.CRASH, lambda situation: situation.crashed, "the server died"),
+)

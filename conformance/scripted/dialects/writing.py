@@ -1,0 +1,185 @@
+"""Writes a neutral script in a dialect, as the pieces that the case wants for tokens."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from conformance.core.records.script import Call, Cut, Part, Raw, Reasoning, Slip, Text, Write
+from conformance.scripted.dialects.dialect import Dialect, Frame, ReasoningFrame
+from conformance.scripted.dialects.probes import call_id
+from conformance.scripted.dialects.template import Thinking
+from conformance.scripted.dialects.values import argument_form, json_text, spelling
+
+# In bytes. llama-cpp-python's server drops any longer token from its output.
+LONGEST_TOKEN = 32
+_WORD = re.compile(r"\s*\S+|\s+")
+_PLACEHOLDER = re.compile(r"\$(name|arguments|index|id|number|key|value)")
+
+
+@dataclass(frozen=True)
+class Piece:
+    data: bytes
+    special: bool = False
+    """One of the dialect's own tokens."""
+    is_markup: bool = field(default=False, compare=False)
+    """The format's own, and no part of a value."""
+    firm: bool = False
+    """A token has to end here."""
+    otherwise: tuple[tuple["Piece", ...], ...] = ()
+    """What to say from here on if the server forbids this piece, best first."""
+
+
+def write(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
+    """A whole turn, with its end token."""
+    if all(isinstance(part, Reasoning) for part in parts):
+        parts = [*parts, Text(text="")]
+    pieces = [piece for index in range(len(parts)) for piece in write_part(parts, index, dialect)]
+    if thinking is Thinking.OPENED and dialect.reasoning:
+        pieces = _inside_open_block(pieces, dialect.reasoning, dialect)
+    calls_last = isinstance(parts[-1], Call)
+    end = (calls_last and dialect.calls.end) or dialect.end
+    return [*pieces, Piece(end.encode(), special=True)]
+
+
+def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piece]:
+    part = parts[index]
+    if isinstance(part, Raw):
+        return [Piece(token.encode(), token in dialect.special) for token in part.raw[dialect.name] if token]
+    if isinstance(part, Reasoning):
+        frame: Frame = dialect.reasoning or Frame()
+        thought = _value(part.reasoning, part.write)
+        pieces = [*_fixed(frame.open, dialect), *thought, *_fixed(frame.close, dialect)]
+    elif isinstance(part, Text):
+        before_call = any(isinstance(later, Call) for later in parts[index:])
+        frame = (before_call and dialect.calls.preamble) or dialect.text
+        before, after = _joins(parts, index)
+        opener, closer = "" if before else frame.open, "" if after else frame.close
+        if part.text[-1:].isspace() and closer.isspace():
+            closer = ""  # The case has its own white space there.
+        pieces = [*_fixed(opener, dialect), *_value(part.text, part.write), *_fixed(closer, dialect)]
+    else:
+        pieces = _call(parts, index, part, dialect)
+    how = part.write
+    pieces = _with_slip(pieces, how.slip) if how.slip else pieces
+    pieces = _of_one_size(pieces, how.split) if isinstance(how.split, int) else pieces
+    return _cut(pieces, how.cut) if how.cut else pieces
+
+
+def joined(pieces: Sequence[Piece]) -> bytes:
+    return b"".join(piece.data for piece in pieces)
+
+
+def _joins(parts: Sequence[Part], index: int) -> tuple[bool, bool]:
+    """Whether the part before, and the part after, are of this one's kind."""
+    kind = type(parts[index])
+    before, after = parts[:index][-1:], parts[index + 1 : index + 2]
+    return any(isinstance(p, kind) for p in before), any(isinstance(p, kind) for p in after)
+
+
+def _call(parts: Sequence[Part], index: int, call: Call, dialect: Dialect) -> list[Piece]:
+    form, how = dialect.calls, call.write
+    if form.argument is None:
+        arguments = _value(json_text(call.arguments, form, how), how)
+    else:
+        arguments = []
+        for place, (key, value) in enumerate(call.arguments.items()):
+            texts = spelling(value, form, how)
+            spelt = [
+                piece
+                for text, own in texts
+                for piece in (_fixed(text, dialect) if own else _value(text, how))
+            ]
+            whole = (form.between_arguments if place else "") + argument_form(value, form)
+            arguments += _fill(whole, {"key": _value(key, how), "value": spelt}, dialect, how)
+    before, after = _joins(parts, index)
+    number = sum(isinstance(part, Call) for part in parts[:index])
+    words = {"name": call.call, "index": str(number), "number": str(number + 1), "id": call_id(number)}
+    fields = {name: _value(text, how) for name, text in words.items()} | {"arguments": arguments}
+    whole = (form.between if before else form.open) + form.call + ("" if after else form.close)
+    return list(_fill(whole, fields, dialect, how))
+
+
+def _fill(form: str, fields: dict[str, list[Piece]], dialect: Dialect, how: Write) -> Iterator[Piece]:
+    for text, name in itertools.zip_longest(*[iter(_PLACEHOLDER.split(form))] * 2):
+        for piece in _fixed(text, dialect):
+            finely = how.split in ("every-character", "every-byte") and not piece.special
+            yield from _value(piece.data.decode(), how) if finely else [piece]
+        yield from fields.get(name) or () if name else ()
+
+
+def _fixed(text: str, dialect: Dialect) -> list[Piece]:
+    return [Piece(run.encode(), run in dialect.special, is_markup=True) for run in dialect.split(text)]
+
+
+def _value(text: str, how: Write) -> list[Piece]:
+    if how.split == "every-byte":
+        return [Piece(bytes([byte])) for byte in text.encode()]
+    if how.split == "words" or isinstance(how.split, int):
+        return [piece for word in _WORD.findall(text) for piece in _short_pieces(word)]
+    return [Piece(run.encode()) for run in ([text] if how.split == "whole" else text) if run]
+
+
+def _short_pieces(text: str) -> Iterator[Piece]:
+    data = b""
+    for character in map(str.encode, text):
+        if len(data + character) > LONGEST_TOKEN:
+            yield Piece(data)
+            data = b""
+        data += character
+    yield Piece(data)
+
+
+def _with_slip(pieces: list[Piece], slip: Slip) -> list[Piece]:
+    if not (places := [at for at, piece in enumerate(pieces) if piece.is_markup and piece.data.strip()]):
+        return pieces
+    at = places[slip.marker % len(places)]
+    before, marker, after = pieces[:at], pieces[at], pieces[at + 1 :]
+    if slip.mistake == "late":
+        return [*before, *after[:1], marker, *after[1:]]
+    return [*before, marker, marker, *after] if slip.mistake == "repeated" else [*before, *after]
+
+
+def _of_one_size(pieces: list[Piece], size: int) -> list[Piece]:
+    resized: list[Piece] = []
+    for special, group in itertools.groupby(pieces, key=lambda piece: piece.special):
+        data = joined(run := list(group))
+        resized += run if special else [Piece(data[at : at + size]) for at in range(0, len(data), size)]
+    return resized
+
+
+def _cut(pieces: list[Piece], cut: Cut) -> list[Piece]:
+    start = joined(pieces).find(cut.inside.encode())
+    if start < 0:
+        return pieces
+    at, result = start + cut.after, []
+    for piece in pieces:
+        if 0 < at < len(piece.data):
+            result += [Piece(piece.data[:at], firm=True), Piece(piece.data[at:])]
+        else:
+            result.append(replace(piece, firm=True) if at == len(piece.data) else piece)
+        at -= len(piece.data)
+    return result
+
+
+def _inside_open_block(pieces: list[Piece], block: ReasoningFrame, dialect: Dialect) -> list[Piece]:
+    """Drops the opener that the prompt already holds, or closes a block that the script has no use for."""
+    said = joined(pieces)
+    for opener in ((block.in_prompt or block.open).encode(), block.open.strip().encode()):
+        if said.startswith(opener):
+            # The model could not tell a repeated opener from the prompt's own.
+            repeats = 2 if said.startswith(opener * 2) else 1
+            return _without_first(repeats * len(opener), pieces)
+    raw_closer = Piece(block.close.strip().encode(), special=True)
+    if raw_closer in pieces and block.open.strip().encode() not in said:
+        return pieces
+    return [*_fixed(block.close.lstrip(), dialect), *pieces]
+
+
+def _without_first(size: int, pieces: list[Piece]) -> list[Piece]:
+    kept = []
+    for piece in pieces:
+        if size < len(piece.data):
+            kept.append(replace(piece, data=piece.data[size:]) if size > 0 else piece)
+        size -= len(piece.data)
+    return kept

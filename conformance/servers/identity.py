@@ -1,0 +1,79 @@
+"""What a started server is: its version, and the device that it really computes on."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from conformance.core.errors import LaunchError
+from conformance.core.records.runner import Runner
+from conformance.servers.machine import conda_version
+from conformance.servers.process import output_of
+from conformance.servers.start import StartCommands
+
+# The lookup of the input's embeddings always stays on the CPU.
+MAX_GRAPH_SPLITS = 2
+
+
+def version_of(commands: StartCommands, binary: Path | None) -> str | None:
+    if binary and (version := conda_version(binary)):
+        return version
+    output = output_of(commands.version, commands.env) if commands.version else None
+    lines = [line.strip() for line in (output or "").split("\n") if line.strip()]
+    for line in lines:
+        for label in ("version:", "Version =", "version is", " version "):
+            if label in line:
+                return line.partition(label)[2].strip()[:100]
+    return lines[0][:100] if lines else None
+
+
+def check_version(runner: Runner, version: str | None) -> None:
+    def numbers(text: str) -> list[int]:
+        return [int(each) for each in re.findall(r"\d+", text)]
+
+    if numbers(version or "") and numbers(version or "") < numbers(runner.min_version):
+        raise LaunchError(
+            f"the runner {runner.name} needs version {runner.min_version} or later, and this is {version}"
+        )
+
+
+def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[str, Any] | None:
+    """The server's own account of its device; an error unless that is the one the runner promises."""
+    if not runner.device:
+        return None
+    try:
+        backend = client.get(f"{origin}/backend", timeout=30).raise_for_status().json()
+        found, offloaded, layers = (
+            backend["backend"],
+            int(backend["layers_offloaded"]),
+            int(backend["layers"]),
+        )
+    except (httpx.HTTPError, ValueError, LookupError, TypeError):
+        raise LaunchError(f"{runner.name} does not say at /backend which device it uses") from None
+    wanted = runner.device.backend
+    if found == "cpu" and wanted != "cpu":
+        raise LaunchError(
+            f"{runner.name} found no {wanted} device and fell back to the CPU, which proves nothing"
+        )
+    if found != wanted:
+        raise LaunchError(f"{runner.name} runs on {found!r}, not on {wanted}")
+    if wanted != "cpu" and offloaded < max(layers, 1):
+        raise LaunchError(
+            f"{runner.name} put {offloaded} of {layers} layers on the device; the rest fell back to the CPU"
+        )
+    # A server of the user's own need not say.
+    splits = backend.get("graph_splits", None if runner.is_reference else MAX_GRAPH_SPLITS)
+    if wanted != "cpu" and not isinstance(splits, int):
+        raise LaunchError(f"{runner.name} does not say how much of the graph runs on the device")
+    if wanted != "cpu" and splits > MAX_GRAPH_SPLITS:
+        raise LaunchError(
+            f"{runner.name} cut the graph into {splits} parts: the device declined operations, "
+            "which fell back to the CPU"
+        )
+    return dict(backend)
+
+
+def describe(backend: dict[str, Any]) -> str:
+    software = ", a software device" if backend.get("software") else ""
+    return f"{backend['backend']}: {backend.get('device')}{software}"

@@ -1,0 +1,1 @@
+"""What is built on the engine: the doctor, the proxy, fuzzing and bisecting."""

@@ -1,0 +1,161 @@
+"""Replays a request, and for each failure finds its cause, takes that out, and looks for the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from conformance.core.jsonvalues import Json
+from conformance.tools.doctor.causes import Part, changed_tools, mended, needed_parts, without_private_text
+from conformance.tools.doctor.edits import Edited, Location
+from conformance.tools.doctor.flaws import broken_links, invalid_schemas
+from conformance.tools.doctor.replay import Answer, CannotGoOn, Failure, Replayer
+from conformance.tools.doctor.shrink import Shrinker
+
+MAX_CAUSES = 5
+TRIES = 3
+# A refusal comes before any output, so the requests that look for its cause need next to none.
+REFUSAL_CAP = 16
+
+
+@dataclass
+class Fault:
+    failure: Failure
+    smallest: Json
+    public: Json
+    """`smallest` without the user's text."""
+    failed: int
+    tried: int
+    """How often the whole request was sent, of which `failed` showed this."""
+    parts: list[Part] = field(default_factory=list)
+    is_shrunk: bool = False
+    """With no `parts`, the plainest request fails too."""
+    flaws: list[str] = field(default_factory=list)
+    """What is wrong with the request itself."""
+
+    @property
+    def repeats(self) -> bool:
+        return self.failed == self.tried
+
+
+@dataclass
+class Diagnosis:
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    stopped: str = ""
+    """Why it could not finish."""
+    served: int = 0
+    """How often the request was served without a fault, where none was found."""
+    served_when_mended: bool = False
+    served_without_tools: list[str] = field(default_factory=list)
+
+
+class Doctor:
+    def __init__(self, replayer: Replayer, progress: Callable[[str], None]) -> None:
+        self._replayer, self._api, self._progress = replayer, replayer.api, progress
+        self.diagnosis = Diagnosis()
+        self._set_aside: set[str] = set()
+        """Faults that no change of the request avoids."""
+
+    def examine(self, body: Json, first: Answer) -> None:
+        """`first` is the server's answer to `body`."""
+        try:
+            self._examine(Edited(self._api, body), first)
+        except CannotGoOn as stop:
+            self.diagnosis.stopped = str(stop)
+        except KeyboardInterrupt:
+            self.diagnosis.stopped = "it was interrupted"
+
+    def _examine(self, request: Edited, answer: Answer) -> None:
+        self._note_lost_input(answer)
+        while not answer.failures:
+            if not answer.response.served:
+                raise CannotGoOn(answer.result.reason)
+            self.diagnosis.served += 1
+            if self.diagnosis.served == TRIES:
+                return
+            answer = self._replayer.send(request.body())
+        passes = self.diagnosis.served
+        while failure := next(iter(self._new(answer.failures)), None):
+            if len(self.diagnosis.faults) == MAX_CAUSES:
+                raise CannotGoOn(f"it has found {MAX_CAUSES} faults, and there is another")
+            after = self._find_cause(request, failure, passes)
+            passes = 0
+            if after:
+                request, answer = after, self._replayer.send(after.body())
+            elif answer.response.served:
+                self._set_aside.add(failure.key)
+            else:
+                return
+        if request.removed or request.replaced:
+            self.diagnosis.served_when_mended = answer.response.served
+            self._try_without_tools(request)
+
+    def _new(self, failures: list[Failure]) -> list[Failure]:
+        return [failure for failure in failures if failure.key not in self._set_aside]
+
+    def _find_cause(self, request: Edited, failure: Failure, passes: int) -> Edited | None:
+        """Gives the request without the cause, if a part of it is the cause."""
+        body = request.body()
+        is_refusal = (failure.status or 0) >= 400
+        limited = self._api.capped(body, REFUSAL_CAP) if is_refusal else body
+        shrinker = Shrinker(request, lambda each: failure in self._replayer.failures(each))
+        fault = Fault(failure, body, without_private_text(shrinker), 1, 1 + passes)
+        self.diagnosis.faults.append(fault)
+        for _ in range(TRIES - 1):
+            fault.failed += failure in self._replayer.send(body).failures
+            fault.tried += 1
+        if not fault.repeats:
+            return None
+        self._progress(f"{failure.key}: looking for the cause")
+        if failure in self._replayer.failures(limited):
+            limits: dict[Location, Any] = {
+                (name,): limited[name] for name in self._api.limit_fields if name in limited
+            }
+            shrinker.smallest = request.replacing(limits)
+        try:
+            shrinker.run()
+        finally:
+            fault.smallest, fault.public = shrinker.smallest.body(), without_private_text(shrinker)
+        # A failure that comes and goes leads the search astray, and is caught here.
+        for _ in range(TRIES - 1):
+            fault.failed += failure in self._replayer.send(fault.smallest).failures
+            fault.tried += 1
+        if not fault.repeats:
+            return None
+        fault.parts, fault.is_shrunk = needed_parts(shrinker), True
+        if is_refusal:
+            fault.parts[1:] = [
+                part for part in fault.parts[1:] if not self._is_demanded(shrinker.smallest, part)
+            ]
+            fault.flaws = [
+                *sorted(broken_links(self._api, fault.smallest)),
+                *invalid_schemas(self._api, fault.smallest),
+            ]
+        return mended(request, shrinker, fault.parts[0]) if fault.parts else None
+
+    def _is_demanded(self, smallest: Edited, part: Part) -> bool:
+        """A valid request without it is refused for another reason, so it is no part of this cause."""
+        body = smallest.without([part.location]).body()
+        is_valid = not broken_links(self._api, body)
+        return is_valid and any((each.status or 0) >= 400 for each in self._replayer.failures(body))
+
+    def _try_without_tools(self, request: Edited) -> None:
+        tools = changed_tools(request)
+        if not tools or not all(fault.parts[0].tool for fault in self.diagnosis.faults if fault.parts):
+            return
+        body = Edited(self._api, request.original).without(tools).body()
+        if not body.get("tools"):
+            del body["tools"]
+        answer = self._replayer.send(body)
+        if answer.response.served and not self._new(answer.failures):
+            self.diagnosis.served_without_tools = list(tools.values())
+
+    def _note_lost_input(self, answer: Answer) -> None:
+        usage, body = answer.response.turn.usage, answer.response.constraints.body
+        history = self._api.read_request(body).history
+        words = sum(len(entry.text.split()) for entry in history if entry.role != "reasoning")
+        if usage and usage.input and usage.input * 2 < words:
+            self.diagnosis.notes.append(
+                f"The server counted {usage.input:,} input tokens for {words:,} words. Unless it leaves out "
+                "cached ones, it dropped part of the prompt: give it a larger context."
+            )

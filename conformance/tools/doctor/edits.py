@@ -1,0 +1,125 @@
+"""A request with parts removed or replaced. A part keeps the location that it has in the user's request."""
+
+import copy
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from conformance.apis.common.api import Api
+from conformance.apis.common.content import Entry
+from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_list
+
+Location = tuple[str | int, ...]
+QUESTION = "Say hello."
+_ESSENTIAL = ("type", "role", "name", "id", "text")
+# The keys of these are the user's own names, and not fields or keywords.
+_MAPS_OF_NAMES = ("properties", "patternProperties", "$defs", "definitions")
+
+
+@dataclass(frozen=True)
+class Edited:
+    api: Api
+    original: Json
+    removed: frozenset[Location] = frozenset()
+    replaced: Mapping[Location, Any] = field(default_factory=dict)
+
+    def without(self, locations: Iterable[Location]) -> Self:
+        return replace(self, removed=self.removed.union(locations))
+
+    def replacing(self, values: Mapping[Location, Any]) -> Self:
+        return replace(self, replaced={**self.replaced, **values})
+
+    def body(self) -> Json:
+        body: Json = self.value_at(())
+        history = body.get(self.api.history_field)
+        if (
+            isinstance(history, list)
+            and self._has_a_question(self.original)
+            and not self._has_a_question(body)
+        ):
+            # Most templates raise an error without one, which would be another failure.
+            opening = next(
+                (i for i, entry in enumerate(history) if self._roles(entry) != {"system"}), len(history)
+            )
+            history[opening:opening] = self.plain_history()
+        return body
+
+    def plain_history(self) -> list[Any]:
+        return as_list(self.api.write_probe("", QUESTION, False)[self.api.history_field]) or [
+            {"role": "user", "content": QUESTION}
+        ]
+
+    def value_at(self, location: Location) -> Any:
+        return self._edit(self.original_at(location), location)
+
+    def original_at(self, location: Location) -> Any:
+        value: Any = self.original
+        for step in location:
+            value = value[step]
+        return value
+
+    def children(self, location: Location) -> list[Location]:
+        value = None if location in self.replaced else self.original_at(location)
+        steps = value if isinstance(value, dict) else range(len(as_list(value)))
+        return [child for step in steps if (child := (*location, step)) not in self.removed]
+
+    def descendants(self, location: Location = ()) -> Iterator[Location]:
+        for child in self.children(location):
+            yield child
+            yield from self.descendants(child)
+
+    def is_essential(self, location: Location) -> bool:
+        name = location[-1]
+        if len(location) == 1:
+            return name in ("model", "stream", self.api.history_field, *self.api.limit_fields)
+        return not is_a_name(location) and name in (*_ESSENTIAL, *self.api.essential_fields)
+
+    def groups(self, location: Location) -> list[list[Location]]:
+        """Its children that may go. A call and its result go or stay together."""
+        children = [child for child in self.children(location) if not self.is_essential(child)]
+        if location != (self.api.history_field,):
+            return [[child] for child in children]
+        ids = [{each.call_id for each in self._entries(self.original_at(child))} - {""} for child in children]
+        last_seen = {call_id: index for index, some in enumerate(ids) for call_id in some}
+        groups: list[list[Location]] = []
+        end = -1
+        for index, child in enumerate(children):
+            if index > end:
+                groups.append([])
+            groups[-1].append(child)
+            end = max([end, *(last_seen[call_id] for call_id in ids[index])])
+        return groups
+
+    def _edit(self, value: Any, location: Location) -> Any:
+        if location in self.replaced:
+            return copy.deepcopy(self.replaced[location])
+        if isinstance(value, list):
+            steps = (
+                (index, each) for index, each in enumerate(value) if (*location, index) not in self.removed
+            )
+            return [self._edit(each, (*location, index)) for index, each in steps]
+        if not isinstance(value, dict):
+            return value
+        kept = {
+            key: self._edit(each, (*location, key))
+            for key, each in value.items()
+            if (*location, key) not in self.removed
+        }
+        if isinstance(kept.get("required"), list):
+            gone = list(as_dict(value.get("properties")).keys() - as_dict(kept.get("properties")).keys())
+            kept["required"] = [name for name in kept["required"] if name not in gone]
+        return kept
+
+    def _entries(self, entry: Any) -> list[Entry]:
+        return self.api.read_request({self.api.history_field: [entry]}).history
+
+    def _roles(self, entry: Any) -> set[str]:
+        return {each.role for each in self._entries(entry)}
+
+    def _has_a_question(self, body: Json) -> bool:
+        return any(entry.get("role") == "user" for entry in as_dicts(body.get(self.api.history_field)))
+
+
+def is_a_name(location: Location) -> bool:
+    """Whether its last step is the name of a property or a definition."""
+    return len(location) > 1 and location[-2] in _MAPS_OF_NAMES and not is_a_name(location[:-1])

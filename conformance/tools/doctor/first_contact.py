@@ -1,0 +1,64 @@
+"""Finds the base URL and the model with the user's own request, so that no other is paid for."""
+
+from collections.abc import Callable, Sequence
+
+from conformance.core.errors import EndpointError
+from conformance.core.jsonvalues import Json, show
+from conformance.engine.handshake import NO_SUCH_ROUTE
+from conformance.tools.doctor.replay import Answer, CannotGoOn, Replayer
+
+
+def first_answer(
+    replayer: Replayer, bases: Sequence[str], body: Json, may_change_model: bool, note: Callable[[str], None]
+) -> tuple[Json, Answer]:
+    """Leaves `replayer` at the base URL that has the API. Gives the body as the server took it."""
+    for base in bases:
+        replayer.base = base
+        if not body.get("model"):
+            if not (listed := replayer.listed_models()) and replayer.base != bases[-1]:
+                continue
+            body = {**body, "model": _only_one(listed or ["default"], "")}
+        answer = _send(replayer, body)
+        if _is_about_the_model(answer, str(body["model"])):
+            listed = replayer.listed_models()
+            if listed and body["model"] not in listed:
+                unknown = f"the server has no model {show(body['model'])}; "
+                body = {**body, "model": _only_one(listed, unknown, may_change_model)}
+                note(f"{unknown.capitalize()[0]}{unknown[1:]}its only one, {show(body['model'])}, was used.")
+                return body, _send(replayer, body)
+            if answer.response.status == 404:
+                raise EndpointError(
+                    f"the server says {show(answer.response.error_text)}; choose a model with --model"
+                )
+        if answer.response.status not in NO_SUCH_ROUTE:
+            return body, answer
+    raise EndpointError(
+        f"{bases[0]}{replayer.api.path} does not exist: the URL is wrong, or the server has no {replayer.api.name} API"
+    )
+
+
+def _send(replayer: Replayer, body: Json) -> Answer:
+    try:
+        return replayer.send(body)
+    except CannotGoOn as stop:
+        hint = (
+            "; a key in the file is never sent, so name one with --api-key-env"
+            if "access was" in str(stop)
+            else ""
+        )
+        raise EndpointError(f"{replayer.base}: {stop}{hint}") from None
+
+
+def _is_about_the_model(answer: Answer, model: str) -> bool:
+    said = answer.response.error_text
+    return (
+        not answer.response.ok
+        and "model" in said.lower()
+        and (model in said or answer.response.status == 404)
+    )
+
+
+def _only_one(listed: Sequence[str], why: str, may_choose: bool = True) -> str:
+    if len(listed) > 1 or not may_choose:
+        raise EndpointError(f"{why}choose a model with --model: {show(listed)}")
+    return listed[0]

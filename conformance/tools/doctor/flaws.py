@@ -1,0 +1,56 @@
+"""What is wrong with a request itself. A server may refuse such a request, so shrinking must not make one."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import jsonschema
+
+from conformance.apis.common.api import Api
+from conformance.core.jsonvalues import Json, as_dict, as_list, compact, show
+
+_LOCAL_REFERENCE = re.compile(r'"\$ref":"#/(\$defs|definitions)/([^"/~%\\]+)"')
+
+
+def broken_links(api: Api, body: Json) -> set[str]:
+    """Parts that name another part which is not there."""
+    content = api.read_request(body)
+    calls, results = (
+        {each.call_id for each in content.history if each.role == role} for role in ("call", "result")
+    )
+    flaws = {f"the call {show(each)} has no result" for each in calls - results}
+    flaws |= {f"the result {show(each)} belongs to no call" for each in results - calls}
+    for tool in content.tools:
+        flaws |= {
+            f"tool {tool.name} refers to {show(name)}, which it does not define"
+            for place, name in _LOCAL_REFERENCE.findall(compact(tool.schema))
+            if name not in as_dict(tool.schema.get(place))
+        }
+    asked = api.read_constraints(body)
+    if asked.named_tool and asked.named_tool not in {tool.name for tool in content.tools}:
+        flaws.add(f"it demands the tool {show(asked.named_tool)}, which it does not offer")
+    if asked.forces_a_call and not asked.tools:
+        flaws.add("it demands a call, and offers no tool")
+    return flaws | set(_empty_lists(body))
+
+
+def invalid_schemas(api: Api, body: Json) -> Iterator[str]:
+    for tool in api.read_request(body).tools:
+        errors = [_schema_error(draft, tool.schema) for draft in _DRAFTS]
+        if all(errors):
+            yield f"the schema of tool {tool.name} is not valid JSON Schema at {errors[0]}"
+
+
+_DRAFTS = (jsonschema.Draft202012Validator, jsonschema.Draft7Validator, jsonschema.Draft4Validator)
+
+
+def _schema_error(draft: Any, schema: Json) -> str | None:
+    # Not `check_schema`, which holds each pattern against Python's own regular expressions.
+    return next((str(error.json_path) for error in draft(draft.META_SCHEMA).iter_errors(schema)), None)
+
+
+def _empty_lists(value: Any) -> Iterator[str]:
+    for name, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+        if inner == [] and name not in ("required", "summary", "annotations", "default"):
+            yield f"its {name} is empty"
+        yield from _empty_lists(inner)

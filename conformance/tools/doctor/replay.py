@@ -1,0 +1,100 @@
+"""Sends a request and its variations to the one server, within the budget, and says how each fails."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from conformance.apis import decode_exchange
+from conformance.apis.common.api import Api
+from conformance.apis.common.error_classes import gist_of
+from conformance.apis.common.response import DecodedResponse
+from conformance.core.jsonvalues import Json, compact
+from conformance.core.records.exchange import Request
+from conformance.core.records.results import Finding, Result
+from conformance.core.records.terms import Outcome
+from conformance.engine.access import Access
+from conformance.engine.executor import CHARACTERS_A_TOKEN, tokens_spent
+from conformance.engine.handshake import ask_for_models, models_in
+from conformance.rules.judge.verdict import as_captured, judge
+from conformance.wire.client import send_once
+
+MAX_REQUESTS = 200
+
+
+class CannotGoOn(Exception):
+    """No more requests can be sent, or judged. What was found so far stands."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Equal for the same failure of different requests."""
+
+    key: str
+    status: int | None
+    gist: str
+    finding: Finding = field(compare=False)
+    server_says: str = field(compare=False)
+
+
+@dataclass(frozen=True)
+class Answer:
+    failures: list[Failure]
+    """The one that a user would notice first comes first."""
+    result: Result
+    response: DecodedResponse
+
+
+class Replayer:
+    def __init__(self, access: Access, api: Api, headers: dict[str, str], budget: int | None) -> None:
+        self.api, self.base = api, access.bases[0]
+        self.requests = self.tokens = 0
+        self._access, self._budget = access, budget
+        self._headers = {**api.headers, **headers}
+        self._failures: dict[bytes, list[Failure]] = {}
+
+    def request_for(self, body: Json) -> Request:
+        secret_headers = sorted(self._access.endpoint(self.base, self.api.name).secrets.headers)
+        return Request(
+            api=self.api.name,
+            url=self.base + self.api.path,
+            headers=self._headers,
+            secret_headers=secret_headers,
+            body=compact(body),
+        )
+
+    def listed_models(self) -> list[str]:
+        self.requests += 1
+        return models_in(ask_for_models(self._access.endpoint(self.base, self.api.name), self.api.name))
+
+    def send(self, body: Json) -> Answer:
+        request = self.request_for(body)
+        if self.requests >= MAX_REQUESTS:
+            raise CannotGoOn(f"it has sent its limit of {MAX_REQUESTS} requests")
+        most = len(request.body) // CHARACTERS_A_TOKEN + (self.api.read_constraints(body).max_tokens or 0)
+        if self._budget is not None and self.tokens + most > self._budget:
+            raise CannotGoOn(
+                f"the next request could go over the budget of {self._budget:,} tokens (--budget)"
+            )
+        self.requests += 1
+        exchange = send_once(self._access.endpoint(self.base, self.api.name), request)
+        response, result = decode_exchange(exchange), judge(as_captured("doctor", exchange))
+        self.tokens += tokens_spent(response)
+        if result.outcome is Outcome.ERROR:
+            raise CannotGoOn(result.reason)
+        says = "" if response.served else response.error_text
+        failures = [
+            Failure(finding.key, response.status, gist_of(response) if says else "", finding, says)
+            for finding in sorted(
+                result.musts, key=lambda each: not each.rule.startswith(("http.", "error."))
+            )
+        ]
+        self._failures[_digest(body)] = failures
+        return Answer(failures, result, response)
+
+    def failures(self, body: Json) -> list[Failure]:
+        """Sends it only if it has not been sent."""
+        known = self._failures.get(_digest(body))
+        return self.send(body).failures if known is None else known
+
+
+def _digest(body: Json) -> bytes:
+    return hashlib.sha256(compact(body).encode()).digest()

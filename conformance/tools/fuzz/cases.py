@@ -1,0 +1,68 @@
+"""The cases of a seed."""
+
+import functools
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from conformance.apis import APIS, api_named
+from conformance.catalog.case import Case
+from conformance.catalog.load import build_cases
+from conformance.core.errors import InputError
+from conformance.core.jsonvalues import Json
+from conformance.core.records.request_forms import RequestForms
+from conformance.core.yamlfile import load_yaml
+from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.load import DIALECTS, load_dialect
+from conformance.tools.fuzz import output, requests
+from conformance.tools.fuzz.draw import Draw
+from conformance.tools.fuzz.values import markers_of
+
+# By family: how its cases are drawn, and its share of them.
+_FAMILIES: dict[str, tuple[Callable[[Draw, RequestForms], Json], int]] = {
+    "tool-schemas": (output.tool_schema, 20),
+    "answer-schemas": (output.answer_schema, 9),
+    "enforcement": (output.enforcement, 12),
+    "values": (output.value, 18),
+    "prose": (output.prose, 7),
+    "endings": (output.ending, 4),
+    "irregular": (output.irregular, 10),
+    "fields": (requests.fields, 10),
+    "histories": (requests.history, 10),
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A case before it is expanded. Each runs on one API, streamed or not, so it has one expansion."""
+
+    name: str
+    data: Json
+
+    def case(self) -> Case:
+        (case,) = build_cases(self.name, self.data)
+        return case
+
+
+def generate(
+    seed: int, count: int, apis: Sequence[str] = (), dialects: Sequence[Dialect] = ()
+) -> Iterator[Draft]:
+    """By default on every API, and with the markers of every built-in dialect in its values."""
+    names = sorted(set(apis) or (name for name, api in APIS.items() if api.request_forms))
+    markers = markers_of(dialects or [load_dialect(name) for name in DIALECTS])
+    for number in range(1, count + 1):
+        draw = Draw(seed, number, markers)
+        family = draw.choices(list(_FAMILIES), [share for _, share in _FAMILIES.values()])[0]
+        api, stream = str(draw.choice(names)), draw.chance(0.7)
+        drawn = _FAMILIES[family][0](draw, forms_of(api))
+        data = {"purpose": drawn["purpose"], "apis": [api], "stream": [stream]} | drawn
+        # Through JSON, so that no two cases share a part.
+        text = json.dumps(data).replace(f'{{"{requests.RAW}": ', f'{{"{api}": ')
+        yield Draft(f"{family}/{seed}-{number:04}", json.loads(text))
+
+
+@functools.cache
+def forms_of(api: str) -> RequestForms:
+    if not (path := api_named(api).request_forms):
+        raise InputError(f"no cases can be generated for the {api} API")
+    return load_yaml(path).parse(RequestForms)

@@ -1,0 +1,247 @@
+"""Runs generated cases, and shrinks one example of each distinct fault."""
+
+import contextlib
+import datetime
+import hashlib
+import itertools
+import math
+import re
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from conformance import __version__
+from conformance.catalog.case import Case
+from conformance.catalog.write import case_yaml
+from conformance.core.cache import Progress
+from conformance.core.errors import EndpointError, OtherScriptsError
+from conformance.core.files import check_writable, write_atomically
+from conformance.core.ids import variant_of
+from conformance.core.options import RunOptions
+from conformance.core.records.results import Finding, Report, Target
+from conformance.core.records.terms import PASSING, Mode, Outcome
+from conformance.core.text import counted
+from conformance.engine.collector import sdk_versions
+from conformance.engine.commands import commands_of
+from conformance.engine.events import CaseFinished
+from conformance.engine.executor import CaseExecutor
+from conformance.engine.selection import CASES_A_MODEL, read_baseline
+from conformance.engine.stopping import StopConditions
+from conformance.engine.target import RunContext, open_target
+from conformance.reports.card import Card
+from conformance.reports.compact import requests_behind
+from conformance.reports.evidence import Evidence
+from conformance.reports.text import describe_target
+from conformance.tools.fuzz.cases import Draft
+from conformance.tools.fuzz.shrink import Edit, edited, edits_of, size_of, without_script
+
+MAX_ROUNDS = 20
+# Of a time limit; the rest is kept for shrinking.
+SEARCH_SHARE = 0.75
+MANY_KEYWORDS = 3
+
+
+@dataclass
+class Fault:
+    key: str
+    draft: Draft
+    """The smallest case that is known to show it."""
+    finished: CaseFinished
+    cases: int = 1
+    repeats: bool = True
+    """False if its example passed when it was played again."""
+
+    @property
+    def finding(self) -> Finding:
+        return next(each for each in self.finished.result.musts if each.key == self.key)
+
+    @property
+    def stem(self) -> str:
+        words = re.sub(r"[^a-z0-9.]+", "-", self.key.lower()).strip("-.")
+        return f"{words[:60]}-{hashlib.sha256(self.key.encode()).hexdigest()[:4]}"
+
+
+class Fuzzer:
+    """What it has found is in `folder` at every moment, so an interrupt loses nothing."""
+
+    def __init__(self, options: RunOptions, folder: Path, seconds: float | None, progress: Progress) -> None:
+        self._options, self._folder, self._progress = options, folder, progress
+        self._folder_options = replace(options, cases=(folder,))
+        """As for a run of the folder's cases, which are not held to the snapshots of the catalogue."""
+        self._started, self._seconds = time.monotonic(), seconds or math.inf
+        self._endpoint: RunContext | None = None
+        self._limits = StopConditions(options.budget)
+        self.baseline = read_baseline(options)
+        self.target: Target | None = None
+        self.faults: dict[str, Fault] = {}
+        self.known: set[str] = set()
+        self._enforced: set[str] = set()
+        self.outcomes: Counter[Outcome] = Counter()
+        check_writable(folder)
+
+    def search(self, drafts: Iterator[Draft], advance: Callable[[str], None]) -> None:
+        # An endpoint keeps its one model, which may hold the scripts of all the cases.
+        size = CASES_A_MODEL if self._options.runner else None
+        while self._has_time(SEARCH_SHARE) and (batch := list(itertools.islice(drafts, size))):
+            for draft, finished in self._play(batch, SEARCH_SHARE):
+                self.outcomes[finished.result.outcome] += 1
+                if (
+                    "contrary" in draft.data["turns"][0]
+                    and finished.result.output_tokens
+                    and finished.result.outcome in PASSING
+                ):
+                    self._enforced.add("tools.strict" if "tools" in draft.data else "output.json")
+                for finding in finished.result.musts:
+                    self._note(draft, finished, finding)
+                advance(counted(len(self.faults), "distinct fault"))
+        self._drop_consequences()
+
+    def shrink(self) -> None:
+        """Each round tries the smaller versions of every fault, in one model."""
+        combined: dict[str, Draft | None] = {key: fault.draft for key, fault in self.faults.items()}
+        for number in range(1, MAX_ROUNDS + 1):
+            if not (combined and self._has_time()):
+                return
+            trials = {key: self._trials(self.faults[key], first) for key, first in combined.items()}
+            drafts = {draft.name: draft for each in trials.values() for draft, _ in each}
+            self._progress(
+                f"shrinking {counted(len(trials), 'fault')}: round {number}, {counted(len(drafts), 'case')}"
+            )
+            listed, played = list(drafts.values()), dict[str, CaseFinished]()
+            for start in range(0, len(listed), CASES_A_MODEL):
+                played |= {
+                    draft.name: each for draft, each in self._play(listed[start : start + CASES_A_MODEL])
+                }
+            combined = {}
+            for key, tried in trials.items():
+                self._take_the_smallest(self.faults[key], tried, played, combined)
+
+    def _take_the_smallest(
+        self,
+        fault: Fault,
+        tried: Sequence[tuple[Draft, Edit]],
+        played: Mapping[str, CaseFinished],
+        combined: dict[str, Draft | None],
+    ) -> None:
+        """If one is smaller, `combined` gets the fault, with all the edits at once that kept it."""
+        failing = [
+            (draft, edit)
+            for draft, edit in tried
+            if draft.name in played and fault.key in (each.key for each in played[draft.name].result.musts)
+        ]
+        if not failing:
+            fault.repeats = not any(draft is fault.draft and draft.name in played for draft, _ in tried)
+            return
+        smallest = min((draft for draft, _ in failing), key=size_of)
+        if size_of(smallest) < size_of(fault.draft):
+            together = {path: value for _, edit in reversed(failing) for path, value in edit.items()}
+            combined[fault.key] = edited(fault.draft, together, self._options.runner is not None)
+            fault.draft, fault.finished = smallest, played[smallest.name]
+            self._save(fault)
+
+    def _trials(self, fault: Fault, first: Draft | None) -> list[tuple[Draft, Edit]]:
+        can_compile = self._options.runner is not None
+        edits = edits_of(fault.draft, keeps_script=not can_compile)
+        if self.target and self.target.mode is Mode.ANY_MODEL:
+            edits = [*filter(None, [without_script(fault.draft)]), *edits]
+        smaller = [(draft, edit) for edit in edits if (draft := edited(fault.draft, edit, can_compile))]
+        return [*([(first, {})] if first else []), *smaller]
+
+    def _note(self, draft: Draft, finished: CaseFinished, finding: Finding) -> None:
+        if self.baseline.knows(finished.result, finding):
+            self.known.add(finding.key)
+            return
+        fault = self.faults.get(finding.key)
+        if fault is None or _rank(draft, finished) < _rank(fault.draft, fault.finished):
+            self.faults[finding.key] = Fault(finding.key, draft, finished, fault.cases + 1 if fault else 1)
+            self._save(self.faults[finding.key])
+        else:
+            fault.cases += 1
+
+    def _drop_consequences(self) -> None:
+        """A server that enforces no schema at all has one fault, not one for each keyword."""
+        for rule in {"output.json", "tools.strict"} - self._enforced:
+            faults = sorted(
+                (fault for fault in self.faults.values() if fault.finding.rule == rule),
+                key=lambda fault: -fault.cases,
+            )
+            for fault in faults[1:] if len(faults) >= MANY_KEYWORDS else ():
+                faults[0].cases += self.faults.pop(fault.key).cases
+                for path in self.files_of(fault):
+                    path.unlink(missing_ok=True)
+
+    def files_of(self, fault: Fault) -> tuple[Path, Path]:
+        """Its case and its bug report."""
+        return self._folder / f"{fault.stem}.yaml", self._folder / f"{fault.stem}.md"
+
+    def _save(self, fault: Fault) -> None:
+        assert self.target
+        commands = commands_of(self._folder_options, self.target)
+        result = fault.finished.result
+        requests = dict(requests_behind(result, fault.finished.recording))
+        result = result.model_copy(
+            update={"id": f"{fault.stem}[{variant_of(result.id)}]", "findings": [fault.finding]}
+        )
+        started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        report = Report(
+            target=self.target,
+            started=started,
+            suite_version=__version__,
+            sdk_versions=sdk_versions(),
+            results=[result],
+            requests={result.id: requests},
+            **commands,
+        )
+        case_file, report_file = self.files_of(fault)
+        comments = [f"{fault.key}, on {describe_target(self.target)}"]
+        write_atomically(case_file, case_yaml(fault.draft.data, comments))
+        write_atomically(report_file, Evidence(Card(report), result).bug_report + "\n")
+
+    def _has_time(self, share: float = 1) -> bool:
+        return time.monotonic() - self._started < self._seconds * share
+
+    def _play(self, drafts: Sequence[Draft], share: float = 1) -> Iterator[tuple[Draft, CaseFinished]]:
+        by_name = {draft.name: draft for draft in drafts}
+        cases = [draft.case() for draft in drafts]
+        with self._open(cases) as context:
+            if self.target is None:
+                self.baseline.apply_to(context.target, updating=True)
+            self.target = context.target
+            executor = CaseExecutor(self._folder_options, context)
+            for case in context.playable(cases, self._options):
+                if not self._has_time(share):
+                    return
+                finished = executor.execute(case)
+                self._limits.add(finished)
+                yield by_name[case.name], finished
+                if self._limits.stop_reason:
+                    raise EndpointError(self._limits.stop_reason)
+
+    @contextlib.contextmanager
+    def _open(self, cases: Sequence[Case]) -> Iterator[RunContext]:
+        if self._options.runner:
+            # Only the first start is worth a line.
+            with open_target(
+                self._options, cases, self._progress if self.target is None else lambda _: None
+            ) as context:
+                yield context
+            return
+        if self._endpoint is None:
+            try:
+                with open_target(self._options, cases, self._progress) as self._endpoint:
+                    pass
+            except OtherScriptsError:
+                self._progress(
+                    "the endpoint's scripted model holds other cases, so it is judged as any model"
+                )
+                options = replace(self._options, dialect=(), template=())
+                with open_target(options, cases, self._progress, as_any_model=True) as self._endpoint:
+                    pass
+        yield self._endpoint
+
+
+def _rank(draft: Draft, finished: CaseFinished) -> tuple[int, int]:
+    """The best example has no other fault, and is small."""
+    return len(finished.result.musts), size_of(draft)

@@ -1,0 +1,100 @@
+"""Passes requests and answers on unchanged, and hands over a copy of each exchange with an API."""
+
+import asyncio
+import ssl
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import httpx
+
+from conformance.apis import api_at
+from conformance.core.records.exchange import Ending
+from conformance.wire.client import MAX_ARRIVALS, Limits, root_cause
+from conformance.wire.relay.app import Headers, Incoming, Outgoing
+from conformance.wire.relay.forward import Forwarder, end_to_end
+
+
+@dataclass
+class Copy:
+    """An exchange as far as it has come. It still holds the client's keys."""
+
+    incoming: Incoming
+    status: int | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytearray = field(default_factory=bytearray)
+    arrivals: list[tuple[int, float]] = field(default_factory=list)
+    ending: Ending = Ending.HUNG_UP
+    detail: str = ""
+    sent_at: float = field(default_factory=time.monotonic)
+    heard_at: float = field(default_factory=time.monotonic)
+
+    def add(self, data: bytes, limit: int) -> None:
+        self.heard_at = time.monotonic()
+        if len(self.body) <= limit:
+            self.body += data
+            del self.arrivals[MAX_ARRIVALS - 1 :]
+            self.arrivals.append((len(self.body), round(self.heard_at - self.sent_at, 4)))
+
+
+class Traffic:
+    """A handler for the relay. `on_copy` must return at once."""
+
+    def __init__(self, base_url: str, limits: Limits, on_copy: Callable[[Copy], None]) -> None:
+        self._forwarder, self._limits, self._on_copy = Forwarder(base_url), limits, on_copy
+        self._root = httpx.URL(base_url).path.rstrip("/").removesuffix("/v1")
+
+    async def __call__(self, incoming: Incoming, outgoing: Outgoing) -> None:
+        if "upgrade" in incoming.header_texts() and incoming.method == "GET":
+            # On this status Codex goes on over HTTP.
+            await outgoing.error(426, "The proxy passes HTTP only.")
+            return
+        # Lets a client that is set to plain /v1 reach a server at /api/v1.
+        path = incoming.path if incoming.path.startswith(f"{self._root}/") else self._root + incoming.path
+        copy = Copy(replace(incoming, path=path, headers=_asking_for_what_we_read(incoming.headers)))
+        if incoming.method != "POST" or not api_at(path):
+            await self._pass_on(copy, outgoing)
+            return
+        watching = asyncio.create_task(self._watch_for_a_stall(copy))
+        try:
+            await self._pass_on(copy, outgoing)
+        finally:
+            watching.cancel()
+            self._on_copy(copy)
+
+    async def _pass_on(self, copy: Copy, outgoing: Outgoing) -> None:
+        try:
+            async with self._forwarder.forward(copy.incoming) as response:
+                copy.status, copy.headers = response.status_code, dict(response.headers)
+                copy.heard_at = time.monotonic()
+                await outgoing.start(response.status_code, end_to_end(response.headers.raw))
+                async for data in response.aiter_raw():
+                    copy.add(data, self._limits.body_bytes)
+                    await outgoing.write(data)
+                copy.ending = Ending.COMPLETE
+                await outgoing.end()
+        except (httpx.HTTPError, ssl.SSLError) as error:
+            is_down = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+            copy.ending, copy.detail = Ending.UNREACHABLE if is_down else Ending.BROKEN, root_cause(error)
+            # Otherwise the client's connection is cut, as the server cut ours.
+            if not outgoing.started:
+                await outgoing.error(502, f"The proxy got no answer from the server: {copy.detail}")
+
+    async def _watch_for_a_stall(self, copy: Copy) -> None:
+        """The request goes on: when to give up is for the client to decide."""
+        limit = self._limits.stall_seconds
+        while (left := copy.heard_at + limit - time.monotonic()) > 0:
+            await asyncio.sleep(left)
+        so_far = replace(copy, body=copy.body.copy(), arrivals=copy.arrivals.copy())
+        so_far.ending, so_far.detail = Ending.STALLED, f"nothing came for {limit:g} s (--stall-timeout)"
+        self._on_copy(so_far)
+
+
+def _asking_for_what_we_read(headers: Headers) -> Headers:
+    """An answer in Brotli or Zstandard could not be judged."""
+
+    def readable(encodings: bytes) -> bytes:
+        kept = [each for each in encodings.split(b",") if each.strip().startswith((b"gzip", b"deflate"))]
+        return b",".join(kept).strip() or b"identity"
+
+    return [(name, readable(value) if name == b"accept-encoding" else value) for name, value in headers]
