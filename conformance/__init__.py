@@ -4,7 +4,6 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from conformance.apis import register_api
     from conformance.apis.common.excuses import Excuse
     from conformance.apis.common.rule import Problem, rule
     from conformance.core.clients.profiles import Client
@@ -24,12 +23,11 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Client", "ConformanceError", "EndpointError", "Excuse", "Finding", "InputError", "LaunchError", "Level", "Outcome",
-    "Problem", "Result", "RuleError", "Run", "ScriptError", "judge_saved", "register_api", "rule", "run_suite",
+    "Problem", "Result", "RuleError", "Run", "ScriptError", "judge_saved", "rule", "run_suite",
 ]  # fmt: skip
 
 # Imported on first use: the reference server and every pytest run load this package, and need none of them.
 _MODULES = {
-    "apis": ("register_api",),
     "core.errors": (
         "ConformanceError",
         "EndpointError",

@@ -11,8 +11,7 @@ from conformance.core.cache import Progress
 from conformance.core.errors import InputError
 from conformance.core.options import DEFAULT_RUNNER, RunOptions
 from conformance.engine.dialects import dialect_of
-from conformance.scripted import cached_model
-from conformance.scripted.cache import cached_hf_folder
+from conformance.scripted.cache import cached_hf_folder, cached_model
 from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
 from conformance.servers.start import Launch

@@ -1,4 +1,4 @@
-"""Every subject that a rule can be about, with the earlier names of some."""
+"""Every subject that a rule can be about."""
 
 from conformance.apis.chat.rules import ChatResponse, ChatStream
 from conformance.apis.common.response import DecodedResponse
@@ -15,14 +15,7 @@ from conformance.apis.common.subjects import (
 from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 
-Aftermath = HarnessObservations
-Answer = DecodedResponse
-Scripted = ScriptedResponse
-Served = SuccessfulResponse
-
 __all__ = [
-    "Aftermath",
-    "Answer",
     "AnyResponse",
     "ChatResponse",
     "ChatStream",
@@ -32,12 +25,10 @@ __all__ = [
     "MessagesStream",
     "ResponsesResponse",
     "ResponsesStream",
-    "Scripted",
     "ScriptedResponse",
     "SdkReplay",
-    "Served",
     "SideResponse",
     "Step",
     "Stream",
     "SuccessfulResponse",
-]  # fmt: skip
+]

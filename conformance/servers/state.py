@@ -76,9 +76,6 @@ class Watch:
             :3
         ]
 
-    # The earlier name, which users' programs may use.
-    death = crash
-
 
 def forget_earlier_runs(folder: Path) -> None:
     for file in (*folder.glob("server-crash-*.txt"), *folder.glob("server-hang-*")):

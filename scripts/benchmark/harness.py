@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.catalog import load_catalog
-from conformance.scripted import DEFAULT_DIALECT, cached_model
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
 from conformance.servers import Launch, Supervisor, load_runner
 from scripts.install_servers import install_llama_cpp
 
@@ -29,7 +30,10 @@ def served(runner: str, gguf: Path | None = None) -> Iterator[str]:
     """A new server each time, so that no measurement inherits another's cache."""
     binary = install_llama_cpp(9222) if runner == "llama-server" else None
     launch = Launch(
-        load_runner(runner), gguf or cached_model(load_catalog(), DEFAULT_DIALECT), DEFAULT_DIALECT, binary
+        load_runner(runner),
+        gguf or cached_model(load_catalog(), load_dialect(DEFAULT_DIALECT)),
+        DEFAULT_DIALECT,
+        binary,
     )
     with (
         tempfile.TemporaryDirectory() as folder,

@@ -66,8 +66,8 @@ def test_a_toy_api_is_run_judged_saved_and_shown(tmp_path):
     assert "not a stream or a response of any API" in run("check", tmp_path / "toy.sse").stdout
 
 
-# Data that has to name APIs: which ones each client speaks, the default of format 1, and released names.
-MAY_NAME_APIS = {"core/clients/profiles.py", "core/records/case.py", "terms.py"}
+# Data that has to name APIs: which ones each client speaks, and the default of format 1.
+MAY_NAME_APIS = {"core/clients/profiles.py", "core/records/case.py"}
 OWN_FIELDS = {
     *("choices", "delta", "tool_calls", "finish_reason", "response_format"),
     *("max_completion_tokens", "prompt_tokens", "completion_tokens"),

@@ -1,6 +1,7 @@
 """A third API, in one file: POST /say with `lines`, answered by `said`. Importing this registers it."""
 
-from conformance import Level, Problem, register_api, rule
+from conformance import Level, Problem, rule
+from conformance.apis import register_api
 from conformance.apis.common.api import Api
 from conformance.apis.common.constraints import RequestConstraints
 from conformance.apis.common.prompt import RawMessage

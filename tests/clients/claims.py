@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from conformance.core.clients.profiles import Client
-from conformance.terms import Api
 from tests.faults.fault import Behaviour, Visit, on_answer
 from tests.faults.planted import FAULTS
 from tests.faults.planted.parsing import with_arguments
 from tests.faults.reply import DONE, Reply, frame
 from tests.faults.writer import Call, Said, failed_stream, opening, refusal, retell
+from tests.support.apis import Api
 
 ERROR = "the worker crashed"
 
@@ -89,7 +89,7 @@ def _spelt_with(letter: bytes) -> Behaviour:
 
 
 def _error(event: dict) -> Behaviour:
-    return lambda visit: Reply(visit.api, opening(visit.api) + frame(event) + DONE * (visit.api is Api.CHAT))
+    return lambda visit: Reply(visit.api, opening(visit.api) + frame(event) + DONE * (visit.api == Api.CHAT))
 
 
 _BREAK_ALL = [

@@ -16,7 +16,8 @@ from conformance.engine.real_clients.gate import stray_call
 from conformance.engine.real_clients.task import Task
 from conformance.rules import RULES
 from conformance.rules.judge.verdict import judge
-from conformance.scripted import DEFAULT_DIALECT, cached_model
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
 from conformance.servers import Launch, Supervisor, load_runner
 from conformance.wire.client import Endpoint
 from tests.clients.claims import BREAKS, COPES, UNCHECKED, Check, both_calls_at_once
@@ -47,7 +48,7 @@ def each_of(table):
 @pytest.fixture(scope="module")
 def attempt(tasks, namespaces, tmp_path_factory):
     """Runs a task on the reference, through a fault."""
-    model = cached_model(load_catalog(), DEFAULT_DIALECT)
+    model = cached_model(load_catalog(), load_dialect(DEFAULT_DIALECT))
     launch = Launch(load_runner("reference-cpu"), model, DEFAULT_DIALECT)
     answers = {}
 

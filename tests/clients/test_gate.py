@@ -5,7 +5,7 @@ import pytest
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.expectation import ExpectedCall
 from conformance.engine.real_clients.gate import stray_call
-from conformance.terms import Api
+from tests.support.apis import Api
 
 SCRIPT = [
     ExpectedCall(name="shell", arguments={"cmd": "sh unpack.sh"}),

@@ -10,7 +10,8 @@ from conformance import judge_saved, run_suite
 from conformance.catalog import load_catalog
 from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.verdicts import verdict_on
-from conformance.scripted import cached_model
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import load_dialect
 from conformance.servers import Launch, Supervisor, load_runner
 from scripts.install_servers import install_llama_cpp, install_ollama
 from tests.support.proxy import proxy
@@ -70,7 +71,9 @@ def test_the_verdict_says_what_the_real_client_does(runner, dialect, codex):
 
 
 def test_real_codex_works_through_the_proxy(tmp_path):
-    launch = Launch(load_runner("reference-cpu"), cached_model(load_catalog(), "hermes"), "hermes")
+    launch = Launch(
+        load_runner("reference-cpu"), cached_model(load_catalog(), load_dialect("hermes")), "hermes"
+    )
     with (
         Supervisor(launch, tmp_path, print) as server,
         proxy(server.start().url, tmp_path / "seen") as running,

@@ -12,10 +12,10 @@ from conformance.engine.real_clients.agents import AGENTS, Setup
 from conformance.engine.real_clients.install import install
 from conformance.engine.real_clients.netns_entry import OUTPUT
 from conformance.engine.real_clients.socket_server import listen_in
-from conformance.terms import Api
 from conformance.wire.relay.server import serving
 from tests.faults.reply import JSON, Reply
 from tests.faults.writer import Call, Said, failed_stream, refusal, write
+from tests.support.apis import Api
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
 

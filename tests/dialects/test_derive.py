@@ -10,7 +10,6 @@ import pytest
 from conformance.core.errors import InputError
 from conformance.core.paths import SCHEMAS
 from conformance.core.records.script import Call, Reasoning, Text
-from conformance.scripted import left_out
 from conformance.scripted.dialects import renderer
 from conformance.scripted.dialects.check import mismatches
 from conformance.scripted.dialects.dialect import Format
@@ -20,6 +19,7 @@ from conformance.scripted.dialects.probes import Probes
 from conformance.scripted.dialects.source import read_source
 from conformance.scripted.dialects.template import analyse_template
 from conformance.scripted.dialects.writing import joined, write
+from conformance.scripted.expressible import left_out
 from conformance.scripted.program import compile_program
 from tests.dialects.templates import ARGUMENTS, FORMATS, JSON_CALL, saved, template
 from tests.scripted.helpers import make_cases, note, one_turn

@@ -9,9 +9,9 @@ import pytest
 
 from conformance import judge_saved
 from conformance.core.errors import InputError
-from conformance.terms import Api
 from tests.faults.writer import Said, failed_stream, refusal, write
 from tests.support import mock
+from tests.support.apis import Api
 from tests.support.command import need
 
 STREAM = write(Api.CHAT, Said("Hello there.")).body

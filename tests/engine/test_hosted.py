@@ -7,9 +7,9 @@ import time
 import pytest
 
 from conformance import run_suite
-from conformance.terms import Api
 from tests.faults.writer import Call, Said, refusal, write
 from tests.support import all_apis, mock
+from tests.support.apis import Api
 from tests.support.command import write_case
 
 OLD_FIELD = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."

@@ -9,8 +9,8 @@ from conformance.core.errors import EndpointError
 from conformance.core.options import RunOptions
 from conformance.engine.access import Access
 from conformance.engine.handshake import probe_endpoint
-from conformance.terms import Api
 from tests.support import mock
+from tests.support.apis import Api
 from tests.support.command import read_report, run, write_case
 
 PYTEST = (sys.executable, "-m", "pytest")

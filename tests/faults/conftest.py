@@ -4,7 +4,7 @@ from conformance.catalog import load_catalog
 from conformance.core.options import RunOptions
 from conformance.engine.access import Access
 from conformance.engine.handshake import probe_endpoint
-from conformance.scripted import cached_model
+from conformance.scripted.cache import cached_model
 from conformance.scripted.counts import TokenCounts
 from conformance.scripted.dialects.load import load_dialect
 from conformance.servers import Launch, Supervisor, load_runner
@@ -19,7 +19,9 @@ def cases():
 
 @pytest.fixture(scope="package")
 def bench(cases, tmp_path_factory):
-    launch = Launch(load_runner("reference-cpu"), cached_model(list(cases.values()), DIALECT), DIALECT)
+    launch = Launch(
+        load_runner("reference-cpu"), cached_model(list(cases.values()), load_dialect(DIALECT)), DIALECT
+    )
     with Supervisor(launch, tmp_path_factory.mktemp("reference"), print) as supervisor:
         server = supervisor.start()
         with running(server.url) as proxy:

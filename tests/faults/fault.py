@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from conformance.core.clients.profiles import Client
-from conformance.terms import Api
 from tests.faults.reply import Json, Reply
+from tests.support.apis import Api
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,7 +25,7 @@ class Visit:
 
     @property
     def history(self) -> list[Json]:
-        history: list[Json] = self.request["input" if self.api is Api.RESPONSES else "messages"]
+        history: list[Json] = self.request["input" if self.api == Api.RESPONSES else "messages"]
         return history
 
     def forward(self) -> Reply:

@@ -12,9 +12,9 @@ from typing import Any
 
 import httpx
 
-from conformance.terms import Api
 from tests.faults.fault import Behaviour, Visit
 from tests.faults.reply import MESSAGES, Json, Reply
+from tests.support.apis import Api
 
 
 class Proxy(ThreadingHTTPServer):

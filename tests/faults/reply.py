@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from conformance.terms import Api
+from tests.support.apis import Api
 
 Json = dict[str, Any]
 EVENTS, JSON = "text/event-stream", "application/json"
@@ -39,7 +39,7 @@ class Reply:
     def holding(self, payloads: list[Json]) -> "Reply":
         if not self.streamed:
             return self.with_body(json.dumps(payloads[0]).encode())
-        return self.with_body(b"".join(map(frame, payloads)) + DONE * (self.api is Api.CHAT))
+        return self.with_body(b"".join(map(frame, payloads)) + DONE * (self.api == Api.CHAT))
 
     def with_body(self, body: bytes) -> "Reply":
         return replace(self, body=body)

@@ -10,7 +10,7 @@ from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
 from conformance.rules.judge.findings import examine
 from conformance.rules.judge.verdict import judge
-from conformance.scripted import HANDSHAKE
+from conformance.scripted.phrases import HANDSHAKE
 from conformance.wire.client import Limits
 from tests.faults.bench import PATIENT, told
 from tests.faults.planted import FAULTS

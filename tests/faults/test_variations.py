@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from conformance.core.records.terms import Outcome
-from conformance.scripted import left_out
+from conformance.scripted.dialects.load import load_dialect
+from conformance.scripted.expressible import left_out
 from tests.faults.bench import DIALECT, told
 from tests.faults.fault import both, on_answer
 from tests.faults.variations import LEGAL, TOLERATED
@@ -58,7 +59,7 @@ def test_a_variation_fails_nothing_across_the_catalogue(bench, name):
     cases = {
         (case.name, case.api): case.id
         for case in bench.cases.values()
-        if case.stream and not (case.spec.driver or left_out(case, DIALECT, reasoning=True))
+        if case.stream and not (case.spec.driver or left_out(case, load_dialect(DIALECT), reasoning=True))
     }
     shares = len(VARIATIONS) // 2
     assert vary(

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from conformance.terms import Api
 from tests.faults.planted import chat, framing, parsing, settings
 from tests.faults.reply import DONE, MESSAGES, Json, Reply
 from tests.faults.writer import retell
+from tests.support.apis import Api
 
 Variation = Callable[[Reply], Reply]
 

@@ -9,8 +9,8 @@ from conformance.apis.common.turn import Finish
 from conformance.apis.messages.parser import MessagesParser
 from conformance.core.jsonvalues import parse_object
 from conformance.core.records.exchange import Exchange, Request
-from conformance.terms import Api
 from tests.faults.reply import DONE, EVENTS, JSON, MESSAGES, Json, Reply, frame
+from tests.support.apis import Api
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Said:
 
 def write(api: str, said: Said, stream: bool = True, size: int = 3) -> Reply:
     """`size` is the number of characters in a delta."""
-    if api is Api.CHAT:
+    if api == Api.CHAT:
         payloads = list(_chunks(said, size)) if stream else [_completion(said)]
     elif api == MESSAGES:
         payloads = list(_message_events(said, size)) if stream else [_message(said)]
@@ -68,7 +68,7 @@ def refusal(api: str, message: str, status: int = 400) -> Reply:
 
 def failure_event(api: str, message: str, code: object = "server_error") -> bytes:
     error = {"message": message, "code": code}
-    if api is Api.CHAT:
+    if api == Api.CHAT:
         return frame({"error": error})
     if api == MESSAGES:
         return frame(_message_error(message))
@@ -78,7 +78,7 @@ def failure_event(api: str, message: str, code: object = "server_error") -> byte
 
 def failed_stream(api: str, message: str, code: object = "server_error") -> Reply:
     """A stream that fails, in the API's own frame, before any output."""
-    return Reply(api, opening(api) + failure_event(api, message, code) + DONE * (api is Api.CHAT))
+    return Reply(api, opening(api) + failure_event(api, message, code) + DONE * (api == Api.CHAT))
 
 
 def opening(api: str) -> bytes:

@@ -8,7 +8,8 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.core.errors import LaunchError
-from conformance.scripted import cached_model
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import load_dialect
 from conformance.servers import Launch, Supervisor, load_runner
 from conformance.servers.build import needs_compiling
 from scripts.install_servers import install_llama_cpp, install_ollama
@@ -25,7 +26,7 @@ def answer_once(tmp_path):
 
     def run(runner, dialect="hermes", **options):
         launch = Launch(
-            load_runner(runner), cached_model(load_catalog(()), dialect, None), dialect, **options
+            load_runner(runner), cached_model(load_catalog(()), load_dialect(dialect)), dialect, **options
         )
         with Supervisor(launch, tmp_path, print) as supervisor:
             server = supervisor.start()

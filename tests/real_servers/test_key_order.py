@@ -6,7 +6,8 @@ import pytest
 
 from conformance import run_suite
 from conformance.catalog import load_catalog
-from conformance.scripted import cached_model
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expectation import expectation
 from conformance.servers import Launch, Supervisor, load_runner
 from scripts.install_servers import install_llama_cpp
@@ -38,7 +39,7 @@ def test_no_agreed_script_rests_on_the_order_of_keys():
 )
 def test_a_gateway_that_sorts_keys(tmp_path, dialect, families):
     need("micromamba")
-    model = cached_model(load_catalog(), dialect)
+    model = cached_model(load_catalog(), load_dialect(dialect))
     launch = Launch(load_runner("llama-server"), model, dialect, install_llama_cpp(9222))
 
     def sort_keys(visit):

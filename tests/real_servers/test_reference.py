@@ -9,7 +9,7 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
-from conformance.scripted import DIALECTS
+from conformance.scripted.dialects.load import DIALECTS
 from tests.support.command import ROOT, read_report, run
 
 QUICK = {"qwen-xml": ["-m", "smoke or reasoning"]}

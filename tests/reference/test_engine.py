@@ -7,7 +7,9 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.core.paths import CASES
-from conformance.scripted import HANDSHAKE, cached_model, read_handshake
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.load import load_dialect
+from conformance.scripted.phrases import HANDSHAKE, read_handshake
 from conformance.servers import Launch, Supervisor, load_runner
 from conformance.servers.build import needs_compiling
 
@@ -19,7 +21,7 @@ def test_requests_that_outgrow_the_real_cache_stay_exact(tmp_path, flash):
     runner = load_runner("reference-cpu")
     if needs_compiling(runner):
         pytest.skip("reference-cpu is not built yet")
-    gguf = cached_model(load_catalog([CASES / "basics" / "text-answer.yaml"]), "hermes")
+    gguf = cached_model(load_catalog([CASES / "basics" / "text-answer.yaml"]), load_dialect("hermes"))
     options = ("--context", "512", "--batch", "32", "--flash-attn", flash)
     with Supervisor(Launch(runner, gguf, "hermes", extra_args=options), tmp_path, print) as supervisor:
         server = supervisor.start()

@@ -8,8 +8,8 @@ from conformance.core.records.expectation import Expectation
 from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.rules.judge.verdict import judge
-from conformance.terms import Api
 from tests.faults.writer import Call, Said, write
+from tests.support.apis import Api
 
 CHAT, RESPONSES = Api.CHAT, Api.RESPONSES
 HELLO = "Hello there."

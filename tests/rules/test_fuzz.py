@@ -15,11 +15,11 @@ from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result
 from conformance.core.records.terms import PASSING, Mode, Outcome
 from conformance.rules.judge.verdict import judge
-from conformance.terms import Api
 from tests.faults.reply import EVENTS, JSON, Reply, objects
 from tests.faults.writer import Call, failed_stream
 from tests.rules.build import HELLO, READ, WANTS_READ, calls, case, record, step
 from tests.rules.test_recorded_streams import STREAMS
+from tests.support.apis import Api
 
 fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", "80")),

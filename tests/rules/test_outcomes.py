@@ -6,10 +6,10 @@ import pytest
 
 from conformance.core.records.terms import Mode, Outcome
 from conformance.rules.judge.verdict import judge
-from conformance.terms import Api
 from tests.faults.bench import told
 from tests.faults.writer import Call, failed_stream, refusal
 from tests.rules.build import CHAT, READ, WANTS_READ, WANTS_TEXT, calls, case, record, says, step
+from tests.support.apis import Api
 
 TRIPWIRE = {"tripwire_messages": {"No cue.": "", "Tripped.": ""}}
 UNCOOPERATIVE = {

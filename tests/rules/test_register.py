@@ -75,3 +75,11 @@ def test_a_new_client_inherits_no_claim(monkeypatch):
     monkeypatch.setitem(PROFILES, "new", Profile("new", "New", "New", ("chat",), always_streams=True))
     (finding,) = judge(case(says(CHAT, "Other."))).findings
     assert finding.breaks == [Client.SDK, Client.OPENCODE]
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"explains": "http.utf8"}, {"explained_by": "http.utf8"}, {"excuses": {"bogus"}}]
+)
+def test_a_relation_that_is_not_a_set_of_the_right_things_is_refused(wrong):
+    with pytest.raises(RuleError, match=f"needs for `{next(iter(wrong))}` a set"):
+        rule("mine.wrong", Level.MUST, **wrong)

@@ -9,10 +9,10 @@ from conformance.core.clients.profiles import Client
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
 from conformance.rules.judge.verdict import judge
-from conformance.terms import Api
 from tests.faults.writer import Call
 from tests.rules.build import HELLO, WANTS_READ, calls, case, fired, says
 from tests.rules.examples import EXAMPLES
+from tests.support.apis import Api
 from tests.support.command import ROOT
 
 

@@ -8,7 +8,7 @@ import pytest
 from conformance.apis.chat.rules import SHAPES as CHAT_SHAPES
 from conformance.apis.common.shapes import load_shapes
 from conformance.apis.responses.field_rules import SHAPES as RESPONSES_SHAPES
-from conformance.terms import Api
+from tests.support.apis import Api
 from tests.support.oracles import SPEC, needs_oracles
 
 

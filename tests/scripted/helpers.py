@@ -13,10 +13,12 @@ import httpx
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.scripted import TRIPPED, left_out, load_dialect
+from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.scripted.dialects.writing import joined, write
+from conformance.scripted.expressible import left_out
 from conformance.scripted.gguf_file import write_gguf
+from conformance.scripted.phrases import TRIPPED
 from conformance.scripted.program import Program, compile_program
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import has_script, plain_script
@@ -53,7 +55,7 @@ def every_script(cases, dialect_name, brief=False):
     dialect, prompts, seen = load_dialect(dialect_name), Prompts(), set()
     template = analyse_template(dialect)
     for case in cases:
-        if left_out(case, dialect_name, template.thinking is not Thinking.NEVER):
+        if left_out(case, load_dialect(dialect_name), template.thinking is not Thinking.NEVER):
             continue
         for turn, tools, texts in zip(case.spec.turns, case.tools, prompts.by_turn(case), strict=True):
             if not has_script(turn) or turn.cue_phrase in seen:

@@ -3,8 +3,8 @@
 import pytest
 
 from conformance.catalog import load_catalog
-from conformance.scripted import DIALECTS, load_dialect
 from conformance.scripted.counts import TokenCounts
+from conformance.scripted.dialects.load import DIALECTS, load_dialect
 from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import compile_program

@@ -9,9 +9,11 @@ from click.testing import CliRunner
 
 from conformance.cli.commands.model import command
 from conformance.core.errors import InputError, ScriptError
-from conformance.scripted import cached_model, left_out, load_dialect, scripts_digest, spoken
-from conformance.scripted.cache import KEPT_MODELS
+from conformance.scripted.cache import KEPT_MODELS, cached_model
+from conformance.scripted.dialects.load import load_dialect, with_template
 from conformance.scripted.dialects.template import Thinking, analyse_template
+from conformance.scripted.expressible import left_out
+from conformance.scripted.scripts import scripts_digest, spoken
 from tests.scripted.helpers import make_cases, note, one_turn, says
 
 ASK = "Please note it."
@@ -44,7 +46,7 @@ def cache(tmp_path, monkeypatch):
 )
 def test_writes_a_preamble_and_its_call(tmp_path, dialect, text):
     (case,) = make_cases(tmp_path, a=one_turn(ASK, "So:", note("é")))
-    assert spoken(case, 0, dialect) == text
+    assert spoken(case, 0, load_dialect(dialect)) == text
 
 
 @pytest.mark.parametrize(
@@ -61,8 +63,8 @@ def test_writes_a_preamble_and_its_call(tmp_path, dialect, text):
 )
 def test_leaves_out_what_a_dialect_cannot_say(tmp_path, spec, unable, reason, able):
     (case,) = make_cases(tmp_path, a=spec)
-    assert reason in left_out(case, unable, reasoning=True)
-    assert left_out(case, able, reasoning=True) is None
+    assert reason in left_out(case, load_dialect(unable), reasoning=True)
+    assert left_out(case, load_dialect(able), reasoning=True) is None
 
 
 def test_a_template_without_a_think_block_has_no_reasoning(tmp_path):
@@ -70,7 +72,7 @@ def test_a_template_without_a_think_block_has_no_reasoning(tmp_path):
     dialect = load_dialect("qwen-xml")
     (tmp_path / "t.jinja").write_text(dialect.template.read_text().replace("<think>", ""))
     assert analyse_template(load_dialect("qwen-xml", tmp_path / "t.jinja")).thinking is Thinking.NEVER
-    assert left_out(case, "qwen-xml", reasoning=False) == "this template has no reasoning"
+    assert left_out(case, load_dialect("qwen-xml"), reasoning=False) == "this template has no reasoning"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_a_template_without_a_think_block_has_no_reasoning(tmp_path):
 )
 def test_clashing_cues_are_refused_with_both_files(tmp_path, cache, first, second, problem):
     with pytest.raises(ScriptError, match=problem) as error:
-        cached_model(make_cases(tmp_path, first=first, second=second), "hermes")
+        cached_model(make_cases(tmp_path, first=first, second=second), load_dialect("hermes"))
     assert "first.yaml" in str(error.value)
     assert "second.yaml" in str(error.value)
     assert [path.suffix for path in cache.iterdir() if path.suffix != ".lock"] == []
@@ -96,7 +98,9 @@ def test_clashing_cues_are_refused_with_both_files(tmp_path, cache, first, secon
 
 def test_cases_with_one_script_may_share_a_cue(tmp_path):
     later = {"turns": [says("Good morning.", "Hello."), says(ASK, "Yes.")]}
-    assert cached_model(make_cases(tmp_path, a=one_turn(ASK, "Yes."), b=later), "hermes").is_file()
+    assert cached_model(
+        make_cases(tmp_path, a=one_turn(ASK, "Yes."), b=later), load_dialect("hermes")
+    ).is_file()
 
 
 @pytest.mark.parametrize(
@@ -113,7 +117,7 @@ def test_cases_with_one_script_may_share_a_cue(tmp_path):
 def test_a_bad_template_is_named(tmp_path, source, problem):
     (tmp_path / "t.jinja").write_text(source)
     with pytest.raises(InputError, match=problem):
-        cached_model([], "hermes", tmp_path / "t.jinja")
+        cached_model([], with_template(load_dialect("hermes"), tmp_path / "t.jinja"))
 
 
 def test_an_unknown_dialect_lists_the_choices():
@@ -123,7 +127,7 @@ def test_an_unknown_dialect_lists_the_choices():
 
 def test_the_digest_follows_the_scripts_alone(tmp_path):
     def digest(spec, dialect="hermes"):
-        return scripts_digest(make_cases(tmp_path, a=spec), dialect)
+        return scripts_digest(make_cases(tmp_path, a=spec), load_dialect(dialect))
 
     base = one_turn(ASK, "Yes.")
     assert digest(base) == digest(base | {"purpose": "Another.", "stream": [False]})
@@ -134,12 +138,15 @@ def test_a_model_is_compiled_once_however_its_template_was_saved(tmp_path):
     cases = make_cases(tmp_path, a=one_turn(ASK, "Yes."))
     source = load_dialect("hermes").template.read_text()
     (tmp_path / "t.jinja").write_text(source)
-    path = cached_model(cases, "hermes", tmp_path / "t.jinja")
+    path = cached_model(cases, with_template(load_dialect("hermes"), tmp_path / "t.jinja"))
     (tmp_path / "t.jinja").write_text(source, encoding="utf-8-sig", newline="\r\n")
     path.write_bytes(b"not rebuilt")
-    assert cached_model(cases, "hermes", tmp_path / "t.jinja").read_bytes() == b"not rebuilt"
+    assert (
+        cached_model(cases, with_template(load_dialect("hermes"), tmp_path / "t.jinja")).read_bytes()
+        == b"not rebuilt"
+    )
     (tmp_path / "t.jinja").write_text(source + "{# Another. #}")
-    assert cached_model(cases, "hermes", tmp_path / "t.jinja") != path
+    assert cached_model(cases, with_template(load_dialect("hermes"), tmp_path / "t.jinja")) != path
 
 
 def test_old_models_are_pruned(cache):
@@ -147,7 +154,7 @@ def test_old_models_are_pruned(cache):
     for age in range(KEPT_MODELS + 5):
         (cache / str(age)).mkdir()
         os.utime(cache / str(age), (1000 - age, 1000 - age))
-    newest = cached_model([], "hermes")
+    newest = cached_model([], load_dialect("hermes"))
     assert set(cache.glob("*/")) == {newest.parent, *(cache / str(age) for age in range(KEPT_MODELS - 1))}
 
 

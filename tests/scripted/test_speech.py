@@ -6,16 +6,16 @@ import random
 import pytest
 
 from conformance.catalog.padding import FILLER_WORDS, filler, pad
-from conformance.scripted import (
+from conformance.scripted.dialects.load import load_dialect
+from conformance.scripted.phrases import (
     HANDSHAKE,
     NAMESPACE_DROPPED,
     NO_CUE,
     TRIPPED,
     Handshake,
     read_handshake,
-    scripts_digest,
 )
-from conformance.scripted.scripts import SEPARATORS
+from conformance.scripted.scripts import SEPARATORS, scripts_digest
 from tests.scripted.helpers import make_cases, note, one_turn, says, served
 
 END = "<|im_end|>"
@@ -104,7 +104,7 @@ def model(cases, tmp_path_factory):
 
 
 def test_handshake_gives_dialect_and_digest(model, cases):
-    expected = Handshake("hermes", scripts_digest(cases, "hermes"), reasoning=False)
+    expected = Handshake("hermes", scripts_digest(cases, load_dialect("hermes")), reasoning=False)
     assert read_handshake(f"<think></think>{model.say(HANDSHAKE)}") == expected
     assert read_handshake("I am a large language model.") is None
 

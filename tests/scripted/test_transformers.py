@@ -4,7 +4,7 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.catalog.padding import filler
-from conformance.scripted import load_dialect
+from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.hf_folder import write_hf
 from conformance.scripted.program import compile_program
 from tests.scripted.helpers import every_script

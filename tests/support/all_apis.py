@@ -7,9 +7,9 @@ from conformance.catalog import load_catalog
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.phrases import HANDSHAKE, Handshake
 from conformance.scripted.scripts import scripts_digest
-from conformance.terms import Api
 from tests.faults.writer import Said, write
 from tests.support import mock
+from tests.support.apis import Api
 
 
 def saying(text, size=3):

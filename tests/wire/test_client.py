@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from conformance.core.records.exchange import Ending, Exchange, Request
-from conformance.terms import Api
 from conformance.wire.client import Connection, Endpoint, Limits
 from tests.support import mock
+from tests.support.apis import Api
 from tests.support.command import need, run, write_case
 
 

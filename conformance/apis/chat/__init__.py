@@ -15,12 +15,11 @@ from conformance.apis.common.turn import Payload
 from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Json, as_text
 from conformance.core.records.tools import Tool
-from conformance.terms import Api as ReleasedApi
 
 
 class ChatApi(Api):
-    name = ReleasedApi.CHAT
-    path = ReleasedApi.CHAT.path
+    name = "chat"
+    path = "/chat/completions"
     history_field = "messages"
     limit_fields = request.LIMIT_FIELDS
     end_marker = DONE

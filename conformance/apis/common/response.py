@@ -78,10 +78,6 @@ class DecodedResponse:
         failure = self.turn.failure
         return failure.message if failure else self.exchange.body[:500].decode(errors="replace")
 
-    # Earlier names, which users' rules may use.
-    demands = property(lambda self: self.constraints)
-    reading = property(lambda self: self.parsed)
-
 
 def decode(api: Api, exchange: Exchange) -> DecodedResponse:
     body = parse_object(exchange.request.body) or {}

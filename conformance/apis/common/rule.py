@@ -44,7 +44,6 @@ class Rule:
     subject: type
     check: Callable[[Any], Iterable[Problem]]
     explained_by: frozenset[str]
-    model_may_cause: bool
     explains: frozenset[str] = frozenset()
     excuses: frozenset[Excuse] = frozenset()
     runs_client: bool = False
@@ -67,13 +66,12 @@ def rule(
     explained_by: Collection[str] = (),
     explains: Collection[str] = (),
     excuses: Collection[Excuse] = (),
-    model_may_cause: bool = False,
     runs_client: bool = False,
 ) -> Callable[[Check], Check]:
     """Register a check of the subject that its one parameter is annotated with.
 
     Its findings are set aside where a rule of `explained_by` fired, or one of its `excuses` holds. `explains` is
-    the same relation, stated by the cause. `model_may_cause` is short for `Excuse.MODEL_OUTPUT`. `runs_client`
+    the same relation, stated by the cause. `runs_client`
     says that the rule saw its clients break, so that a finding which explains it breaks them too.
     """
     if not isinstance(rule_id, str) or not re.fullmatch(r"[^\s:]+", rule_id):
@@ -82,7 +80,11 @@ def rule(
         raise RuleError(f"the rule {rule_id} has the level {level!r}, not one of {', '.join(Level)}")
     if isinstance(breaks, str) or not set(breaks) <= PROFILES.keys():
         raise RuleError(f"the rule {rule_id} needs for `breaks` a set of: {', '.join(PROFILES)}")
-    all_excuses = frozenset({*excuses, Excuse.MODEL_OUTPUT} if model_may_cause else excuses)
+    for name, ids in {"explained_by": explained_by, "explains": explains}.items():
+        if isinstance(ids, str):
+            raise RuleError(f"the rule {rule_id} needs for `{name}` a set of rule ids, such as {{{ids!r}}}")
+    if isinstance(excuses, str) or not all(isinstance(each, Excuse) for each in excuses):
+        raise RuleError(f"the rule {rule_id} needs for `excuses` a set of members of Excuse")
 
     def register(check: Check) -> Check:
         new = Rule(
@@ -94,9 +96,8 @@ def rule(
             subject=_subject_of(rule_id, check),
             check=check,
             explained_by=frozenset(explained_by),
-            model_may_cause=Excuse.MODEL_OUTPUT in all_excuses,
             explains=frozenset(explains),
-            excuses=all_excuses,
+            excuses=frozenset(excuses),
             runs_client=runs_client,
         )
         if RULES.setdefault(rule_id, new) is not new:

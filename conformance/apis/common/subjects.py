@@ -22,9 +22,6 @@ class Subject:
         """None where there is no such subject. `step` is None for a response that answers no case."""
         raise NotImplementedError
 
-    # The earlier name, which users' rules may use.
-    answer = property(lambda self: self.response)
-
 
 @dataclass(frozen=True)
 class Step(Subject):
@@ -153,9 +150,6 @@ class HarnessObservations:
     snapshot_diff: str | None
     task_fault: str | None = None
 
-    # The earlier name, which users' rules may use.
-    death = property(lambda self: self.crash)
-
 
 ParserT = TypeVar("ParserT", bound=Parsed)
 
@@ -176,6 +170,3 @@ class ApiResponse(Subject, Generic[ParserT]):
             and (response.streamed or not cls.only_streams)
         )
         return cls(response, typing.cast(ParserT, response.parsed)) if fits else None
-
-    # The earlier name, which users' rules may use.
-    reading = property(lambda self: self.parsed)

@@ -15,15 +15,14 @@ from conformance.apis.responses import field_rules, lifecycle_rules, parser, req
 from conformance.apis.responses.transports import SIDE_REQUESTS
 from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Json, as_dict, show
-from conformance.terms import Api as ReleasedApi
 
 # Importing them registers their rules.
 __all__ = ["ResponsesApi", "field_rules", "lifecycle_rules"]
 
 
 class ResponsesApi(Api):
-    name = ReleasedApi.RESPONSES
-    path = ReleasedApi.RESPONSES.path
+    name = "responses"
+    path = "/responses"
     limit_fields = ("max_output_tokens",)
     # Not part of this API, but gateways append it and the SDK stops there.
     end_marker = DONE

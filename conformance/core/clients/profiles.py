@@ -105,6 +105,7 @@ class Client(StrEnum):
         return api in PROFILES[self].apis
 
 
-# Written out, so that a new profile joins neither.
-OPENAI_CLIENTS = frozenset({Client.CODEX, Client.OPENCODE, Client.SDK})
-MEASURED_CLIENTS = OPENAI_CLIENTS | {Client.CLAUDE_CODE, Client.ANTHROPIC_SDK}
+# Written out, so that a new profile does not join it.
+MEASURED_CLIENTS = frozenset(
+    {Client.CODEX, Client.OPENCODE, Client.SDK, Client.CLAUDE_CODE, Client.ANTHROPIC_SDK}
+)

@@ -187,6 +187,3 @@ class Dialect(_Common):
     template: Path
     """Where `template_source` was read from, for messages."""
     origin: Literal["built-in", "derived", "file"] = "built-in"
-
-    # The earlier name, which users' programs may use.
-    telltales = property(lambda self: self.template_markers)

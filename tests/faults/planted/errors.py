@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from conformance.core.clients.profiles import Client
-from conformance.terms import Api
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import DONE, EVENTS, Reply, frame
 from tests.faults.writer import Said, failed_stream, failure_event, opening, refusal, write
+from tests.support.apis import Api
 
 TEXT = both("basics/text-answer")
 CHAT_TEXT, RESPONSES_TEXT = TEXT
@@ -75,7 +75,7 @@ def error_replaced_by_an_empty_success(reply: Reply) -> Reply:
 @fault("error.false-success", *OVERFLOW)
 def success_made_up_after_an_error(reply: Reply) -> Reply:
     error = {"message": TOO_LONG}
-    event = {"error": error} if reply.api is Api.CHAT else {"type": "error", **error}
+    event = {"error": error} if reply.api == Api.CHAT else {"type": "error", **error}
     start, *rest = write(reply.api, Said()).payloads()
     return Reply(reply.api, b"").holding([start, event, *rest])
 
