@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 MAX_JSON_DEPTH = 200
 
 Json = dict[str, Any]
+Location = tuple[str | int, ...]
+"""The keys and indexes that lead to a value."""
 
 
 class NotJson(ValueError):
@@ -102,3 +104,9 @@ def show(value: Any, limit: int = 200) -> str:
 def arguments_text(value: Any) -> str:
     """A call's arguments as text, also where a server sent them as an object."""
     return "" if value is None else value if isinstance(value, str) else compact(value)
+
+
+def written_path(location: Location) -> str:
+    """Such as `messages[0].content`."""
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
+    return "".join(steps).removeprefix(".")

@@ -128,6 +128,9 @@ class RunOptions:
     client: tuple[str, ...] = _many(
         "NAME", "also have the real codex, opencode or claude-code do a task; scripted model only"
     )
+    unconfined: bool = _switch(
+        "agree to start a server that listens on every interface, or a real client, where it cannot be confined"
+    )
     costly: bool = _switch("run costly cases on a real model too")
     repeat: int = _one("N", "play each case N times, and report one that flips as flaky", _count, 1)
     budget: int | None = _one("TOKENS", "stop once this many tokens are used", _count)

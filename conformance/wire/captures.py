@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text
-from conformance.wire.secrets import MIN_SECRET, Secrets
+from conformance.wire.credentials import secrets_among
 
 _STATUS = re.compile(rb"HTTP/[\d.]+ (\d{3})[^\n]*\n")
 _HEAD = re.compile(_STATUS.pattern + rb"((?:[^\r\n]+\r?\n)*)(?:\r?\n|\Z)")
@@ -23,7 +23,6 @@ _CURL_NOTES = re.compile(
     re.M,
 )
 _FEATURE_HEADER = re.compile(r"[a-z]+-(version|beta)", re.I)
-_SECRET_HEADER = re.compile(r"authorization|key|token|cookie|secret", re.I)
 
 
 @dataclass(frozen=True)
@@ -97,15 +96,6 @@ def read_har(document: Json, paths: Sequence[str]) -> list[Capture]:
 def _content_type(head: bytes) -> str:
     found = re.search(rb"^(?:< )?content-type: *([^\r\n]*)", head, re.I | re.M)
     return found[1].decode(errors="replace") if found else ""
-
-
-def secrets_among(fields: Iterable[tuple[str, str]]) -> Secrets:
-    """The keys in another program's headers or query, to be blanked and never sent."""
-    secret = [value for name, value in fields if _SECRET_HEADER.search(name)]
-    values = {value.rpartition(" ")[2] for value in secret}
-    values |= {cookie for value in secret for cookie in re.findall(r"=([^;, ]{8,})", value)}
-    long_enough = (value for value in values if len(value) >= MIN_SECRET)
-    return Secrets(values=tuple(sorted(long_enough, key=len, reverse=True)))
 
 
 def replayable(headers: Iterable[tuple[str, str]]) -> dict[str, str]:

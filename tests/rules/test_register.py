@@ -9,7 +9,7 @@ from conformance.apis.common.subjects import Subject
 from conformance.core.clients.profiles import PROFILES, Profile
 from conformance.rules import RULES
 from conformance.rules.judge.verdict import judge
-from conformance.rules.subjects import Served
+from conformance.rules.subjects import SuccessfulResponse
 from tests.rules.build import CHAT, case, fired, says
 
 
@@ -23,7 +23,7 @@ def _own_register():
 
 def test_a_postponed_annotation_is_resolved():
     @rule("mine.greets", Level.MUST, breaks={Client.OPENCODE})
-    def check(served: Served) -> NotImported:  # noqa: F821
+    def check(served: SuccessfulResponse) -> NotImported:  # noqa: F821
         if "Hello" in served.turn.text:
             yield Problem("it greets")
 
@@ -34,9 +34,9 @@ def no_annotation(subject): ...
 def no_subject(subject: str): ...
 def the_base(subject: Subject): ...
 def unknown(subject: Nowhere): ...  # noqa: F821
-def two(subject: Served, other): ...
-async def waits(subject: Served): ...
-def good(subject: Served): ...
+def two(subject: SuccessfulResponse, other): ...
+async def waits(subject: SuccessfulResponse): ...
+def good(subject: SuccessfulResponse): ...
 
 
 @pytest.mark.parametrize("check", [no_annotation, no_subject, the_base, unknown, two, waits])
@@ -63,7 +63,7 @@ def test_bad_metadata_is_refused(rule_id, level, more, message):
 
 def test_a_rule_that_raises_is_an_error_and_no_failure():
     @rule("mine.buggy", Level.MUST)
-    def check(served: Served):
+    def check(served: SuccessfulResponse):
         yield Problem(served.turn.calls[0].name)
 
     result = judge(case(says(CHAT)))

@@ -2,31 +2,24 @@
 
 import dataclasses
 import json
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from conformance.apis import APIS
-from conformance.apis.common.api import Api
-from conformance.apis.common.prompt import Prompt, TextMessage
 from conformance.catalog.conversation import OUTPUT_CAP
-from conformance.catalog.library import Library
 from conformance.cli.terminal.doctor import diagnosis_lines
 from conformance.cli.terminal.flags import ACCESS, run_options
-from conformance.core.errors import ExitCode, InputError
+from conformance.cli.terminal.given_request import request_in
+from conformance.core.errors import ExitCode
 from conformance.core.options import RunOptions
-from conformance.core.paths import CASES
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import counted, one_line, say
 from conformance.engine.access import Access
 from conformance.tools.doctor.diagnosis import Doctor
-from conformance.tools.doctor.edits import QUESTION
 from conformance.tools.doctor.first_contact import first_answer
-from conformance.tools.doctor.inputs import Given, GivenRequest, read_input
-from conformance.tools.doctor.mcp_config import McpConfig
+from conformance.tools.doctor.inputs import GivenRequest
 from conformance.tools.doctor.replay import Replayer
 from conformance.tools.doctor.write_up import write_up
 
@@ -77,7 +70,7 @@ def command(
     """
     options = RunOptions.parse(endpoint=url, **flags)
     access, api, notes = Access(options), APIS[api_name] if api_name else None, list[str]()
-    request = _as_request(read_input(file.expanduser(), api, number), api, start_servers, notes.append)
+    request = request_in(file, api, number, start_servers, notes.append)
     body = request.api.capped(request.body | ({"model": options.model} if options.model else {}), OUTPUT_CAP)
     replayer = Replayer(access, request.api, request.headers, options.budget)
     doctor = Doctor(replayer, say)
@@ -106,41 +99,6 @@ def command(
     if faults:
         raise SystemExit(ExitCode.SERVER_FAILED)
     raise SystemExit(ExitCode.OK if diagnosis.served else ExitCode.COULD_NOT_JUDGE)
-
-
-def _as_request(
-    given: Given, api: Api | None, start_servers: bool, note: Callable[[str], None]
-) -> GivenRequest:
-    if isinstance(given, GivenRequest):
-        return given
-    if isinstance(given, McpConfig):
-        # Here, because the MCP SDK takes a second to import.
-        from conformance.tools.doctor.mcp_servers import tools_of
-
-        _ask_to_start(given, start_servers)
-        shape, left_out = Library(CASES).shape(given.shape), list[str]()
-        api = api or APIS[shape.api]
-        tools = tools_of(given, shape if api.name == shape.api else None, left_out.append)
-        if not tools:
-            raise InputError(" ".join(["no MCP server of that configuration listed a tool.", *left_out]))
-        for line in left_out:
-            note(line)
-    else:
-        tools = given
-        api = api or next(each for each in APIS.values() if not each.cannot_express(tools))
-    if why := api.cannot_express(tools):
-        raise InputError(f"the {api.name} API {why}; choose another with --api")
-    return GivenRequest(api, api.write_request(Prompt("", [TextMessage("user", [QUESTION])], True, tools)))
-
-
-def _ask_to_start(config: McpConfig, agreed: bool) -> None:
-    if not (local := [server for server in config.servers if server.command]):
-        return
-    say("To list their tools, these MCP servers have to be started. No tool is called.")
-    for server in local:
-        say(f"  {one_line(server.name)}: {server.shown}")
-    if not (agreed or (sys.stdin.isatty() and click.confirm("Start them?", err=True))):
-        raise InputError("nothing was started; pass --start-servers to agree")
 
 
 def _why_it_may_not_show(request: GivenRequest) -> list[str]:

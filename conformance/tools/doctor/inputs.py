@@ -25,7 +25,8 @@ from conformance.core.text import counted
 from conformance.reports.store import RESULTS_FILE, load_recording, load_run, parse_saved
 from conformance.rules.judge.verdict import as_captured, judge
 from conformance.tools.doctor.mcp_config import McpConfig, read_mcp_config
-from conformance.wire.captures import read_har, replayable, secrets_among
+from conformance.wire.captures import read_har, replayable
+from conformance.wire.credentials import secrets_among
 from conformance.wire.curl import is_curl_command, read_curl_command
 
 MAX_INPUT = 256 * MIB

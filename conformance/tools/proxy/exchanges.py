@@ -9,8 +9,9 @@ from conformance.core.files import MIB
 from conformance.core.jsonvalues import compact
 from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.tools.proxy.traffic import Copy
-from conformance.wire.captures import replayable, secrets_among
+from conformance.wire.captures import replayable
 from conformance.wire.client import KEPT_HEADERS, Limits, load_here
+from conformance.wire.credentials import secrets_among
 
 
 def exchange_of(copy: Copy, origin: str, limits: Limits) -> Exchange:
