@@ -26,7 +26,7 @@ __all__ = [
     "Problem", "Result", "RuleError", "Run", "ScriptError", "judge_saved", "rule", "run_suite",
 ]  # fmt: skip
 
-# Imported on first use: the reference server and every pytest run load this package, and need none of them.
+# Imported on first use: the reference server loads this package, and needs none of them.
 _MODULES = {
     "core.errors": (
         "ConformanceError",

@@ -1,7 +1,4 @@
-"""The options of a run, defined once for `run_suite`, `conformance run` and `pytest`.
-
-Every pytest run on a machine loads this module, so it imports nothing heavy.
-"""
+"""The options of a run, defined once for `run_suite`, `conformance run` and `pytest`."""
 
 import argparse
 import dataclasses

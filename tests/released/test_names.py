@@ -43,7 +43,7 @@ def test_entry_points():
     entries = importlib.metadata.distribution("llm-conformance").entry_points
     assert {(each.group, each.name, each.value) for each in entries} >= {
         ("console_scripts", "conformance", "conformance.cli:main"),
-        ("pytest11", "conformance", "conformance.plugin"),
+        ("pytest11", "conformance", "llm_conformance_pytest"),
     }
 
 

@@ -14,7 +14,7 @@ ISOLATED = (
     "-p",
     "xdist.plugin",
     "-p",
-    "conformance.plugin",
+    "llm_conformance_pytest",
     "--assert=plain",
 )
 

@@ -1,0 +1,32 @@
+"""The suite's options in pytest. Only the long forms, which start with `--conformance-`, are registered.
+
+The short forms cannot then clash with an option of the project's or of another plugin. Those that nobody defines are
+rewritten to the long form before pytest parses the command line.
+"""
+
+from collections.abc import Collection
+
+import pytest
+
+from conformance.core.options import KEY_ADVICE, OPTIONS, argparse_settings, flag_of
+
+_LONG_FORMS = {flag_of(name): flag_of(f"conformance_{name}") for name in OPTIONS}
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("conformance", "conformance of an OpenAI-compatible server")
+    for name in OPTIONS:
+        settings = argparse_settings(name)
+        settings["help"] += f"; also {flag_of(name)}"
+        group.addoption(_LONG_FORMS[flag_of(name)], **settings)
+
+
+def in_long_form(args: list[str], undefined: Collection[str]) -> list[str]:
+    """`undefined` holds the flags that neither pytest nor the project defines."""
+    flags = [word.partition("=")[0] for word in args]
+    ours = [_LONG_FORMS.get(flag, flag) if flag in undefined else flag for flag in flags]
+    if unknown := [flag for flag in ours if flag in undefined and flag not in _LONG_FORMS.values()]:
+        # pytest would repeat the values too, and one may be a key.
+        names = [flag if flag.startswith("--") else flag[:2] for flag in unknown]
+        raise pytest.UsageError(f"unrecognized arguments: {' '.join(names)} (note that {KEY_ADVICE})")
+    return [long + word.removeprefix(flag) for word, flag, long in zip(args, flags, ours, strict=True)]
