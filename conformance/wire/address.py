@@ -1,5 +1,6 @@
 """A base URL, from whatever the user typed or pasted."""
 
+import ipaddress
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -50,3 +51,11 @@ def parse_address(text: str, routes: Collection[str] = ()) -> Address:
     origin = f"{url.scheme}://{url.netloc.decode()}"
     login = (url.username, url.password) if url.userinfo else None
     return Address(tuple(dict.fromkeys(origin + each for each in paths)), login, url.query.decode())
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a host's name or address can only mean this machine. No name is looked up."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower().removesuffix(".").rpartition(".")[2] == "localhost"

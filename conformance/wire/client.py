@@ -7,7 +7,6 @@ import os
 import re
 import ssl
 import time
-import zlib
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -20,6 +19,8 @@ from conformance import __version__
 from conformance.core.errors import InputError
 from conformance.core.files import MIB
 from conformance.core.records.exchange import Ending, Exchange, Request
+from conformance.wire.address import is_loopback
+from conformance.wire.encodings import Inflater, NotInflatable
 from conformance.wire.secrets import Secrets
 
 _Value = TypeVar("_Value")
@@ -135,7 +136,7 @@ class Connection:
             ending, detail = Ending.STALLED, f"nothing came for {limits.stall_seconds:g} s (--stall-timeout)"
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
             ending, detail = Ending.BROKEN, root_cause(error)
-        except zlib.error as error:
+        except NotInflatable as error:
             ending, detail = Ending.UNDECODABLE, str(error)
         reconnected = self._left_open not in (None, got.socket)
         self._left_open = got.socket if got.stays_open and ending is Ending.COMPLETE else None
@@ -171,11 +172,9 @@ class _Received:
         says_close = "close" in response.headers.get("connection", "").lower()
         self.stays_open = has_an_end and not says_close and response.http_version == "HTTP/1.1"
         self.headers = {name: response.headers[name] for name in KEPT_HEADERS if name in response.headers}
-        # Inflated here because httpx does so without a bound. Either header, gzip or zlib, is accepted.
-        compressed = self.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
-        inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        inflater = Inflater(self.headers.get("content-encoding", ""))
         async for chunk in response.aiter_raw():
-            self.body += inflater.decompress(chunk, limit + 1 - len(self.body)) if compressed else chunk
+            self.body += inflater.feed(chunk, limit - len(self.body))
             del self.arrivals[MAX_ARRIVALS - 1 :]
             self.arrivals.append((len(self.body), round(time.monotonic() - self.sent_at, 4)))
             if max(len(self.body), response.num_bytes_downloaded) > limit:
@@ -187,7 +186,7 @@ class _Received:
 
 
 def load_here(url: str) -> float | None:
-    if not (hasattr(os, "getloadavg") and re.fullmatch(r"localhost|127\.[\d.]+|::1", httpx.URL(url).host)):
+    if not (hasattr(os, "getloadavg") and is_loopback(httpx.URL(url).host)):
         return None
     return round(os.getloadavg()[0] / (os.cpu_count() or 1), 1)
 
