@@ -1,4 +1,4 @@
-"""A runner's Python environment, and the compiled library that several environments can share."""
+"""Builds a runner's Python environment, and the compiled library that several environments can share."""
 
 import hashlib
 import json
@@ -29,9 +29,9 @@ _SECONDS_BETWEEN_REPORTS = 20
 
 
 def library_folder(build: Build, device: Device | None = None) -> Path:
-    # ggml is compiled for this very CPU, so a cache restored on another must miss.
+    # ggml is compiled for this CPU, so a cache that is restored on another one must miss.
     machine = [sys.platform, platform.machine(), platform.libc_ver(), cpu_features()]
-    # CUDA and ROCm compile for the very card too, and link against the toolkit.
+    # CUDA and ROCm compile for the installed card too, and link against the toolkit.
     machine += [output_of([need.program, "--version"]) or "" for need in build.needs]
     machine += [probe(device) or ""] if device and device.probe else []
     digest = _digest(_cmake_args(build), machine)
@@ -43,7 +43,7 @@ def needs_compiling(runner: Runner) -> bool:
 
 
 def prepare(runner: Runner, progress: Progress) -> Path:
-    """Build whatever the runner lacks, and give its interpreter."""
+    """Builds whatever the runner lacks, and gives its interpreter."""
     if problem := wrong_system(runner):
         raise LaunchError(f"{runner.name} needs {problem}")
     if not (runner.requirements or runner.build):
@@ -80,7 +80,7 @@ def _library(name: str, build: Build, device: Device | None, progress: Progress)
             raise LaunchError(f"{name} cannot be built without {'; and '.join(missing)}")
         doing = f"compiling llama-cpp-python {build.llama_cpp_python} for {name}"
         progress(f"{doing}, once; it takes minutes (log: {folder}.log)")
-        # Inside the folder, what an interrupted build leaves behind goes with it.
+        # The scratch folder lies inside, so the remains of an interrupted build are removed with the rest.
         scratch = folder / "scratch"
         scratch.mkdir(parents=True)
         arguments = [
@@ -131,7 +131,7 @@ def _uv(
 
 
 def _cause(log: Path) -> str | None:
-    """The first complaint of CMake or a compiler; the log's end holds only warnings."""
+    """Finds the first error of CMake or a compiler, because the end of the log holds only warnings."""
     found = _BUILD_ERROR.search(log.read_text(errors="replace"))
     if not found:
         return None

@@ -1,4 +1,4 @@
-"""What a started server is: its version, and the device that it really computes on."""
+"""Finds a started server's version, and the device that it really computes on."""
 
 import re
 from pathlib import Path
@@ -39,7 +39,7 @@ def check_version(runner: Runner, version: str | None) -> None:
 
 
 def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[str, Any] | None:
-    """The server's own account of its device; an error unless that is the one the runner promises."""
+    """Asks the server which device it uses, and raises unless that is the one that the runner names."""
     if not runner.device:
         return None
     try:
@@ -62,7 +62,7 @@ def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[st
         raise LaunchError(
             f"{runner.name} put {offloaded} of {layers} layers on the device; the rest fell back to the CPU"
         )
-    # A server of the user's own need not say.
+    # Only the reference has to report the number of splits.
     splits = backend.get("graph_splits", None if runner.is_reference else MAX_GRAPH_SPLITS)
     if wanted != "cpu" and not isinstance(splits, int):
         raise LaunchError(f"{runner.name} does not say how much of the graph runs on the device")

@@ -1,4 +1,4 @@
-"""What this machine has: compilers, servers and devices."""
+"""Finds the compilers, servers and devices of this machine."""
 
 import contextlib
 import datetime
@@ -37,7 +37,7 @@ def wrong_system(runner: Runner) -> str | None:
 
 
 def missing_tools(build: Build) -> list[str]:
-    """Each tool that the build lacks, with how to get it."""
+    """Lists each tool that the build lacks, with how to get it."""
     missing = [f"{need.program} ({need.install})" for need in build.needs if not shutil.which(need.program)]
     chosen = os.environ.get("CXX", "").split()[:1]
     if chosen and not shutil.which(chosen[0]):
@@ -53,13 +53,13 @@ def missing_tools(build: Build) -> list[str]:
 
 
 def probe(device: Device) -> str | None:
-    """The device that the vendor's tool lists. Only a hint: the proof is what the running server reports."""
+    """Gives the device that the vendor's tool lists. This is only a hint; the running server's report is the proof."""
     found = device.pattern.search(output_of(device.probe) or "") if device.probe else None
     return (found[found.lastindex or 0].strip() or None) if found else None
 
 
 def find_binary(binary: Binary, chosen: Path | None = None) -> Path:
-    """The user's choice, else the one on PATH, else the newest in the cache."""
+    """Takes the user's choice, or else the program on PATH, or else the newest one in the cache."""
     if chosen:
         path = chosen.expanduser()
         for candidate in (path.absolute(), path / binary.name, path / "bin" / binary.name, path):
@@ -81,7 +81,7 @@ def find_binary(binary: Binary, chosen: Path | None = None) -> Path:
 
 
 def installed_builds(binary: Binary) -> dict[str, Path]:
-    """Those in the cache by version, the oldest first."""
+    """Maps each version in the cache to its program, with the oldest first."""
     paths = sorted(
         cache_dir().glob(binary.cached) if binary.cached else (),
         key=lambda path: (release_date(path) or "", [int(n) for n in re.findall(r"\d+", str(path))]),
@@ -96,7 +96,7 @@ def conda_version(binary: Path) -> str | None:
 
 
 def release_date(binary: Path) -> str | None:
-    """The day that conda-forge built it, or the one in a file named `released` beside its `bin`."""
+    """Gives the day on which conda-forge built the program, or the date in a file named `released` beside its `bin`."""
     with contextlib.suppress(OSError, ValueError, TypeError):
         if stamp := _conda_package(binary).get("timestamp"):
             # micromamba writes seconds, and conda milliseconds.

@@ -1,27 +1,35 @@
-"""Programs that never outlive this process, and the ends of their logs."""
+"""Runs programs so that they never outlive this process, and keeps their logs."""
 
 import contextlib
 import os
 import signal
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 from conformance.core.errors import LaunchError
+from conformance.core.files import MIB
 from conformance.core.text import log_text
+from conformance.wire.secrets import Secrets
 
 _SECONDS_TO_EXIT = 3
-# Leads the process group. Its stdin closes however this process ends, SIGKILL included.
+_SECONDS_TO_FLUSH = 1
+# This shell leads the process group. Its stdin closes however this process ends, SIGKILL included.
 _GUARD = "trap '' HUP INT TERM; echo; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0"
 
 
 class Process:
-    """A program and its children, in a process group of their own, appending to a log."""
+    """A program and its children, in a process group of their own. They append to a log that holds no `secrets`."""
 
     def __init__(
-        self, command: Sequence[str], log: Path, env: Mapping[str, str], cwd: Path | None = None
+        self,
+        command: Sequence[str],
+        log: Path,
+        env: Mapping[str, str],
+        cwd: Path | None = None,
+        secrets: Secrets | None = None,
     ) -> None:
         if os.name != "posix":
             raise LaunchError("runners need Linux, macOS or WSL; start the server yourself and give its URL")
@@ -35,22 +43,42 @@ class Process:
             process_group=0,
         )
         assert self._guard.stdout
-        self._guard.stdout.readline()  # its trap is set
+        self._guard.stdout.readline()  # The line comes once its trap is set.
+        self.group = self._guard.pid
+        blank = secrets.blank if secrets and secrets.values else None
         try:
             with log.open("ab") as output:
                 self._log_start = output.tell()
                 self._program = subprocess.Popen(
                     command,
                     stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
+                    stdout=subprocess.PIPE if blank else output,
+                    stderr=subprocess.STDOUT,
                     env=env,
                     cwd=cwd,
-                    process_group=self._guard.pid,
+                    process_group=self.group,
                 )
         except OSError as error:
             self._end_group()
             raise LaunchError(f"cannot run {error.filename or command[0]}: {error.strerror}") from None
+        self._copier = (
+            threading.Thread(target=self._copy_to_log, args=(blank,), daemon=True) if blank else None
+        )
+        if self._copier:
+            self._copier.start()
+
+    def _copy_to_log(self, blank: Callable[[bytes], bytes]) -> None:
+        assert self._program.stdout
+        with self._program.stdout as pipe:
+            while line := pipe.readline(MIB):
+                # The pipe has to be read even when the disk is full, or the program would hang.
+                with contextlib.suppress(OSError), self._log.open("ab") as log:
+                    log.write(blank(line))
+
+    def _flush(self) -> None:
+        # A child can hold the pipe open after the program has ended, so the wait has a limit.
+        if self._copier and self._program.poll() is not None:
+            self._copier.join(_SECONDS_TO_FLUSH)
 
     def __enter__(self) -> Self:
         return self
@@ -59,7 +87,7 @@ class Process:
         self.stop()
 
     def wait(self, timeout: float | None = None) -> int | None:
-        """The exit status, or None if it still runs."""
+        """Gives the exit status, or None if the program still runs."""
         try:
             return self._program.wait(timeout)
         except subprocess.TimeoutExpired:
@@ -74,6 +102,7 @@ class Process:
                 finally:
                     self._end_group()
                     self._program.wait()
+                    self._flush()
 
     def ending(self) -> str:
         status = self._program.wait()
@@ -82,7 +111,8 @@ class Process:
         return f"was killed by signal {-status} ({signal.strsignal(-status)})"
 
     def tail(self, lines: int = 20) -> str:
-        """The end of what this program wrote, safe to print."""
+        """Gives the last lines that the program wrote, made safe to print."""
+        self._flush()
         try:
             with self._log.open("rb") as log:
                 log.seek(max(self._log_start, log.seek(0, os.SEEK_END) - 65536))
@@ -94,7 +124,7 @@ class Process:
     def _signal(self, number: int) -> None:
         # The guard is not yet reaped, so its group id cannot have passed to a stranger.
         with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._guard.pid, number)
+            os.killpg(self.group, number)
 
     def _end_group(self) -> None:
         self._signal(signal.SIGKILL)
@@ -102,7 +132,7 @@ class Process:
 
 
 def output_of(command: Sequence[str], env: Mapping[str, str] | None = None) -> str | None:
-    """What a quick query prints, or None if it fails."""
+    """Gives what a quick command prints, or None if it fails."""
     try:
         done = subprocess.run(
             command,

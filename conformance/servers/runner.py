@@ -22,7 +22,7 @@ def shipped_runners() -> list[str]:
 
 
 def load_runner(name_or_toml_path: str) -> Runner:
-    """A shipped runner by name, or the user's own by path."""
+    """Loads a shipped runner by its name, or the user's own by its path."""
     if name_or_toml_path.lower().endswith(".toml") or "/" in name_or_toml_path:
         path = Path(name_or_toml_path).expanduser()
     else:

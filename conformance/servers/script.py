@@ -1,4 +1,4 @@
-"""A runner as shell lines, for a reader who has the server and the model, and nothing of ours."""
+"""Writes a runner as shell lines, without its secrets, for a reader who has only the server and the model."""
 
 import re
 import shlex
@@ -7,13 +7,17 @@ from collections.abc import Sequence
 from conformance.core.records.runner import Runner
 from conformance.servers.runner import fill
 from conformance.servers.start import CONTEXT
+from conformance.wire.credentials import HIDDEN, masked_command
+from conformance.wire.secrets import Secrets
 
 MODEL_FILE, MODEL_FOLDER = "scripted.gguf", "scripted"
-# Stands for the reader's folder until the words are quoted.
+# This stands for the reader's folder until the words are quoted.
 _HERE = "\0"
 
 
-def server_script(runner: Runner, dialect: str, port: int, extra_args: Sequence[str]) -> str:
+def server_script(
+    runner: Runner, dialect: str, port: int, extra_args: Sequence[str], known: Secrets | None = None
+) -> str:
     values = {
         "binary": runner.binary.name if runner.binary else "",
         "context": str(CONTEXT),
@@ -22,7 +26,7 @@ def server_script(runner: Runner, dialect: str, port: int, extra_args: Sequence[
         "gguf": f"./{MODEL_FILE}",
         "here": ".",
         "hf": f"./{MODEL_FOLDER}",
-        "key": "sk-YOUR-KEY",
+        "key": HIDDEN,
         "upstream": "UPSTREAM",
         "model": runner.model,
         "port": str(port),
@@ -30,40 +34,36 @@ def server_script(runner: Runner, dialect: str, port: int, extra_args: Sequence[
         "threads": "1",
     }
 
-    def quoted(word: str) -> str:
-        return '"$PWD"'.join(shlex.quote(run) if run else "" for run in fill(word, values).split(_HERE))
+    def shown(words: Sequence[str], extra_args: Sequence[str] = ()) -> list[str]:
+        return masked_command([*(fill(word, values) for word in words), *extra_args], known)
 
-    # The others only tune our own runs.
+    # An empty variable, or one that sets the threads, only tunes our own runs.
+    needed = [f"{name}={text}" for name, text in runner.env.items() if text and text != "{threads}"]
     variables = [
-        f"{name}={quoted(text)}" for name, text in runner.env.items() if text and text != "{threads}"
+        f"{name}={_quoted(text)}" for name, _, text in (each.partition("=") for each in shown(needed))
     ]
 
-    def line(command: Sequence[str]) -> str:
-        return " ".join([*variables, *(quoted(word) or "''" for word in command)])
+    def line(command: Sequence[str], extra_args: Sequence[str] = ()) -> str:
+        return " ".join([*variables, *map(_quoted, shown(command, extra_args))])
 
     files = runner.files | runner.dialects.get(dialect, {})
     lines = [
-        f"cat > {name} <<'END'\n{fill(text, values).replace(_HERE, '.').rstrip()}\nEND"
+        f"cat > {name} <<'END'\n{shown([text])[0].replace(_HERE, '.').rstrip()}\nEND"
         for name, text in files.items()
     ]
-    lines.append(
-        " ".join(
-            [
-                line([*runner.command, *runner.args, *runner.dialect_args.get(dialect, [])]),
-                *map(shlex.quote, extra_args),
-                "&",
-            ]
-        )
-    )
-    lines.append(
-        f"until curl -sf -o /dev/null {shlex.quote(f'http://127.0.0.1:{port}{runner.ready}')}; do sleep 1; done"
-    )
+    lines.append(f"{line(runner.words_for(dialect), extra_args)} &")
+    (ready,) = shown([f"http://127.0.0.1:{port}{runner.ready}"])
+    lines.append(f"until curl -sf -o /dev/null {shlex.quote(ready)}; do sleep 1; done")
     return "\n".join([*lines, *map(line, runner.setup)])
 
 
-def flags_of(runner: Runner, dialect: str, extra_args: Sequence[str]) -> str:
-    """The server's arguments, and the lines of its files, that can change what it answers."""
-    words = [*runner.command[1:], *runner.args, *runner.dialect_args.get(dialect, []), *extra_args]
+def _quoted(word: str) -> str:
+    return '"$PWD"'.join(shlex.quote(run) if run else "" for run in word.split(_HERE)) or "''"
+
+
+def flags_of(runner: Runner, dialect: str, extra_args: Sequence[str], known: Secrets | None = None) -> str:
+    """Lists the server's arguments and settings that can change what it answers."""
+    words = masked_command([*runner.words_for(dialect)[1:], *extra_args], known)
     line = " ".join(words).replace("{context}", str(CONTEXT))
     line = re.sub(r" ?(--[\w-]+ )?(127\.0\.0\.1|\S*\{[a-z]+\}\S*)", "", line).strip()
     return "; ".join(filter(None, [line, runner.setup_notes.get(dialect) or runner.setup_notes.get("all")]))

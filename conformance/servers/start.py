@@ -1,5 +1,6 @@
-"""From what the user asked for to the commands, environment and files of one start."""
+"""Turns a runner and the user's options into the commands, environment and files that start a server."""
 
+import itertools
 import os
 import socket
 from dataclasses import dataclass, field
@@ -11,9 +12,11 @@ from conformance.core.files import MIB, write_atomically
 from conformance.core.records.runner import Runner
 from conformance.servers.machine import cores
 from conformance.servers.runner import fill
+from conformance.wire.credentials import secrets_in_command
+from conformance.wire.secrets import Secrets
 
 CONTEXT = 32768
-# Below this, threads spend longer waiting for each other than computing.
+# On a smaller model, threads spend longer waiting for each other than computing.
 _TINY_MODEL = 64 * MIB
 
 
@@ -28,22 +31,29 @@ class Launch:
     extra_args: tuple[str, ...] = ()
     hf_folder: Path | None = None
     upstream: str = ""
-    """The base URL, for a gateway."""
+    """A gateway sends its requests to this base URL."""
     key: str = field(default="", repr=False)
-    """For a server that does not start without one."""
+    """The server gets this as `{key}`, and it is blanked in the server's log."""
+    unconfined: bool = False
+    """The user has agreed that the server may listen beyond loopback."""
 
 
 @dataclass(frozen=True)
 class StartCommands:
-    origin: str
+    port: int
     command: list[str]
     setup: list[list[str]]
     version: list[str] | None
     env: dict[str, str]
+    secrets: Secrets
+
+    @property
+    def origin(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
 
 
 def check(launch: Launch) -> None:
-    """Refuse what cannot work before minutes go into a build."""
+    """Refuses what cannot work, before minutes go into a build."""
     runner = launch.runner
     try:
         with launch.gguf.open("rb") as model:
@@ -62,7 +72,7 @@ def check(launch: Launch) -> None:
 
 
 def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Path) -> StartCommands:
-    """Choose a port, and write the runner's files into `scratch`."""
+    """Chooses a port, and writes the runner's files into `scratch`."""
     runner = launch.runner
     port = _free_port(launch.port)
     values = {
@@ -80,7 +90,8 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
         "python": str(python),
         "threads": str(launch.threads or (1 if launch.gguf.stat().st_size < _TINY_MODEL else cores())),
     }
-    for name, text in (runner.files | runner.dialects.get(launch.dialect, {})).items():
+    files = runner.files | runner.dialects.get(launch.dialect, {})
+    for name, text in files.items():
         write_atomically(scratch / name, fill(text, values))
 
     env = dict(os.environ)
@@ -94,20 +105,25 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
     def filled(command: list[str]) -> list[str]:
         return [fill(word, values) for word in command]
 
+    command = [*filled(runner.words_for(launch.dialect)), *launch.extra_args]
+    setup = [filled(step) for step in runner.setup]
+    given = [
+        *(f"--api-key={launch.key}", *command, *itertools.chain(*setup), *filled([*files.values()])),
+        *(f"{name}={env[name]}" for name in runner.env),
+        runner.ready,
+    ]
     return StartCommands(
-        origin=f"http://127.0.0.1:{port}",
-        command=[
-            *filled(runner.command + runner.args + runner.dialect_args.get(launch.dialect, [])),
-            *launch.extra_args,
-        ],
-        setup=[filled(command) for command in runner.setup],
+        port=port,
+        command=command,
+        setup=setup,
         version=filled(runner.version) if runner.version else None,
         env=env,
+        secrets=secrets_in_command(given),
     )
 
 
 def _only_this_package(folder: Path) -> Path:
-    """An import path that shows `conformance` and none of its neighbours in site-packages."""
+    """Makes an import path that shows `conformance` and none of its neighbours in site-packages."""
     if not folder.exists():
         folder.mkdir()
         (folder / "conformance").symlink_to(Path(conformance.__file__).absolute().parent)

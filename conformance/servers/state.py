@@ -1,4 +1,4 @@
-"""What the supervisor tells other processes, through files in its folder."""
+"""The supervisor tells other processes about its server through files in its folder."""
 
 import dataclasses
 import json
@@ -34,7 +34,7 @@ class Watch:
         self._folder = Path(folder)
 
     def current(self) -> Server:
-        """The running server; waits while it restarts."""
+        """Gives the running server, and waits while it restarts."""
         while True:
             try:
                 state = json.loads(_state_file(self._folder).read_bytes())
@@ -51,24 +51,27 @@ class Watch:
             time.sleep(_POLL_SECONDS)
 
     def crash(self, generation: int, grace: float = 0.0) -> str | None:
-        """How that generation died, if it has, or does within `grace` seconds."""
+        """Says how that generation died, if it has died or does so within `grace` seconds."""
         file = _crash_file(self._folder, generation)
         deadline = time.monotonic() + grace
         while not file.exists():
+            # The suite itself cut the connection then, and no case may get the blame.
+            if (refusal := _refusal_file(self._folder)).exists():
+                raise LaunchError(refusal.read_text(encoding="utf-8"))
             if time.monotonic() >= deadline:
                 return None
             time.sleep(_POLL_SECONDS)
         return file.read_text(encoding="utf-8")
 
     def report_hang(self, generation: int) -> None:
-        """The supervisor then treats that generation as crashed."""
+        """Has the supervisor treat that generation as crashed."""
         hang_file(self._folder, generation).touch()
 
     def log_size(self) -> int:
         return (self._folder / "server.log").stat().st_size
 
     def logged_errors(self, since: int) -> list[str]:
-        """The first lines that look like errors, from that size of the log on."""
+        """Gives the first lines that look like errors after byte `since` of the log."""
         with (self._folder / "server.log").open("rb") as log:
             log.seek(since)
             lines = log_text(log.read(MIB).decode(errors="replace")).split("\n")
@@ -80,10 +83,11 @@ class Watch:
 def forget_earlier_runs(folder: Path) -> None:
     for file in (*folder.glob("server-crash-*.txt"), *folder.glob("server-hang-*")):
         file.unlink()
+    _refusal_file(folder).unlink(missing_ok=True)
 
 
 def publish(folder: Path, server: Server | None = None, error: str | None = None) -> None:
-    """With neither a server nor an error, one is starting."""
+    """A state with neither a server nor an error means that a server is starting."""
     state = {"supervisor": os.getpid(), "server": server and dataclasses.asdict(server), "error": error}
     write_atomically(_state_file(folder), json.dumps(state))
 
@@ -92,6 +96,16 @@ def record_crash(folder: Path, generation: int, account: str) -> None:
     # In this order, whoever sees the crash can no longer be handed the dead server.
     publish(folder)
     write_atomically(_crash_file(folder, generation), account)
+
+
+def record_refusal(folder: Path, reason: str) -> None:
+    """Says why the supervisor is about to stop a healthy server for good."""
+    publish(folder, error=reason)
+    write_atomically(_refusal_file(folder), reason)
+
+
+def _refusal_file(folder: Path) -> Path:
+    return folder / "server-refusal.txt"
 
 
 def hang_file(folder: Path, generation: int) -> Path:

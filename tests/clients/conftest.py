@@ -3,7 +3,7 @@ import pytest
 from conformance.catalog import load_catalog
 from conformance.core.errors import LaunchError
 from conformance.core.paths import CASES
-from conformance.engine.real_clients.sandbox import isolation
+from conformance.engine.real_clients.sandbox import will_confine
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +17,7 @@ def tasks():
 @pytest.fixture(scope="session")
 def namespaces(request):
     try:
-        return isolation()
+        will_confine()
     except LaunchError as refusal:
         if request.config.option.markexpr == "slow":
             raise  # The real clients were asked for, and a skip would look like a pass.

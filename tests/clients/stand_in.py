@@ -1,7 +1,6 @@
 """The smallest agent that can do the task on the chat API: `stand_in.py HABIT PROMPT`."""
 
 import json
-import os
 import subprocess
 import sys
 import time
@@ -14,7 +13,7 @@ def ask(messages, tools):
     body = {"model": "local-model", "stream": True, "messages": messages, "tools": tools}
     headers = {"authorization": "Bearer the-clients-own", "x-session": "7"}
     request = urllib.request.Request(
-        os.environ["BASE_URL"] + "/chat/completions", json.dumps(body).encode(), headers
+        (Path.home() / "base-url").read_text() + "/chat/completions", json.dumps(body).encode(), headers
     )
     with urllib.request.urlopen(request) as response:
         return json.loads(response.read().split(b"\n")[0].removeprefix(b"data: "))["choices"][0]["delta"]

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-import sys
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -13,7 +13,8 @@ from conformance.core.clients.profiles import Client
 from conformance.core.errors import InputError, LaunchError
 from conformance.core.records.terms import Mode
 from conformance.engine.real_clients import drive, driver
-from conformance.engine.real_clients.sandbox import BASE_URL
+from conformance.engine.real_clients.install import clients_folder
+from conformance.servers.confinement import PYTHON
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint
 from conformance.wire.secrets import gather_secrets
@@ -53,24 +54,32 @@ def server():
 
 
 @pytest.fixture
-def run(server, tasks, namespaces, monkeypatch):
-    def run(habit="works"):
+def run(server, tasks, namespaces, monkeypatch, tmp_path):
+    monkeypatch.setenv("CONFORMANCE_CACHE", str(tmp_path / "cache"))
+    clients_folder().mkdir(parents=True)
+    stand_in = shutil.copy(Path(__file__).with_name("stand_in.py"), clients_folder())
+
+    def run(habit="works", **options):
         agent = dataclasses.replace(
             driver.AGENTS[Client.OPENCODE],
             configure=configure,
-            arguments=("-I", "-S", str(Path(__file__).with_name("stand_in.py")), habit),
-            variables={"BASE_URL": BASE_URL},
+            arguments=(*PYTHON[1:], stand_in, habit),
         )
         monkeypatch.setitem(driver.AGENTS, Client.OPENCODE, agent)
-        monkeypatch.setattr(driver, "install", lambda *_: Path(sys.executable))
+        monkeypatch.setattr(driver, "install", lambda *_: Path(PYTHON[0]))
         url = f"http://127.0.0.1:{server.server_port}/v1"
         secrets = gather_secrets(parse_address(url), None, [f"authorization: Bearer {KEY}"])
         return drive(
-            tasks["opencode@1.19.5"], Endpoint(url, secrets, use_proxies=False), "real-name", Mode.SCRIPTED
+            tasks["opencode@1.19.5"],
+            Endpoint(url, secrets, use_proxies=False),
+            "real-name",
+            Mode.SCRIPTED,
+            **options,
         )
 
     def configure(setup):
         setup.home.mkdir(exist_ok=True)
+        (setup.home / "base-url").write_text(setup.base_url)
         (setup.home / "mcp.json").write_text(json.dumps(setup.mcp_command))
 
     return run
@@ -101,6 +110,15 @@ def test_a_finished_task_is_recorded_turn_by_turn(run, server):
 )
 def test_a_clean_exit_is_not_enough(run, habit, fault):
     assert fault in run(habit).task_fault
+
+
+def test_without_a_sandbox_a_client_starts_only_with_consent(run, server, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(LaunchError, match=r"apt install bubblewrap.*Give --unconfined"):
+        run()
+    assert not server.seen
+    trial = run(unconfined=True)
+    assert (trial.task_fault, len(trial.steps)) == (None, 3)
 
 
 def test_a_loop_is_stopped(run):

@@ -10,8 +10,6 @@ from conformance.core.jsonvalues import parse_object
 from conformance.engine.real_clients import sandbox
 from conformance.engine.real_clients.agents import AGENTS, Setup
 from conformance.engine.real_clients.install import install
-from conformance.engine.real_clients.netns_entry import OUTPUT
-from conformance.engine.real_clients.socket_server import listen_in
 from conformance.wire.relay.server import serving
 from tests.faults.reply import JSON, Reply
 from tests.faults.writer import Call, Said, failed_stream, refusal, write
@@ -37,16 +35,19 @@ def converse(driver, answer, *settings):
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         (folder / "work").mkdir()
-        agent.configure(Setup(folder / "home", sandbox.BASE_URL, None))
+        listener, base_url = sandbox.relay_listener(folder)
+        agent.configure(Setup(folder / "home", base_url, None))
         options = [word for setting in settings for word in ("-c", setting)]
         command = [str(install(agent, version)), *options, *agent.arguments, QUESTION]
         with (
-            serving(handle, listen_in(folder)),
+            serving(handle, listener),
             sandbox.start(command, agent.variables, folder, folder / "work") as process,
         ):
             assert process.wait(180) is not None
         events = [
-            event for line in (folder / OUTPUT).read_text().split("\n") if (event := parse_object(line))
+            event
+            for line in (folder / sandbox.OUTPUT).read_text().split("\n")
+            if (event := parse_object(line))
         ]
     return seen, agent.answers(events)
 

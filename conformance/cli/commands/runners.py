@@ -1,10 +1,11 @@
-"""`conformance runners`: what this machine can build and run, and what it lacks."""
+"""`conformance runners` lists what this machine can build and run, and what it lacks."""
 
 import click
 
 from conformance.core.errors import LaunchError
 from conformance.servers import Runner, load_runner
 from conformance.servers.build import needs_compiling
+from conformance.servers.confinement import obstacle
 from conformance.servers.machine import find_binary, installed_builds, missing_tools, probe, wrong_system
 from conformance.servers.runner import shipped_runners
 
@@ -33,6 +34,8 @@ def _status(runner: Runner) -> list[str]:
             lines.append(f"missing: {error}")
         if builds := installed_builds(runner.binary):
             lines.append(f"builds: {', '.join(builds)}")
+    if runner.all_interfaces and (problem := obstacle()):
+        lines.append(f"needs --unconfined: it listens on every interface, and {problem}")
     if runner.build and needs_compiling(runner):
         lines += [f"missing: {tool}" for tool in missing_tools(runner.build)] or ["builds on first use"]
     elif runner.build:

@@ -90,6 +90,7 @@ class Runner(_Table):
     setup_notes: dict[str, str] = {}
     min_version: Annotated[str, StringConstraints(pattern=r"^\d+(\.\d+)*$")] = "0"
     never_run: bool = False
+    all_interfaces: bool = False
     binary: Binary | None = None
     requirements: list[Word] = []
     build: Build | None = None
@@ -101,8 +102,12 @@ class Runner(_Table):
 
     @property
     def served_dialects(self) -> list[str]:
-        """Empty where it serves any."""
+        """The list is empty if the runner can serve any dialect."""
         return [*(self.dialects | self.dialect_args)]
+
+    def words_for(self, dialect: str) -> list[str]:
+        """Gives the server's command line, with its placeholders still in it."""
+        return [*self.command, *self.args, *self.dialect_args.get(dialect, [])]
 
     def uses(self, placeholder: str) -> bool:
         return any(placeholder in PLACEHOLDER.findall(text) for text in self._templates())

@@ -1,4 +1,4 @@
-"""What differs between the clients: the package, the settings, the command line and the output."""
+"""Describes each client's package, settings, command line and output."""
 
 import json
 import platform
@@ -31,21 +31,21 @@ class Setup:
 class Agent:
     client: Client
     package: Callable[[str, str], str]
-    """For a version and a processor."""
+    """Gives the npm package for a version and a processor."""
     program: str
-    """A pattern under node_modules."""
+    """A glob that finds the program under node_modules."""
     configure: Callable[[Setup], None]
     arguments: tuple[str, ...]
-    """The prompt follows them."""
+    """The prompt is added after these arguments."""
     variables: dict[str, str]
     answers: Callable[[Events], list[str]]
     errors: Callable[[Events], list[str]]
     fallbacks: int = 0
-    """How many 400s it answers with a plainer request, unseen by its user."""
+    """The client answers this many 400s with a simpler request, and does not tell its user."""
 
 
 def _configure_codex(setup: Setup) -> None:
-    # Codex's own sandbox cannot start in every namespace, and the server would get the blame.
+    # Codex's own sandbox is off, because it cannot always start inside ours, and the server would get the blame.
     settings = f"""
 model = "{MODEL}"
 model_provider = "relay"

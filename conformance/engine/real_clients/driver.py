@@ -14,7 +14,6 @@ from conformance.engine.real_clients import sandbox
 from conformance.engine.real_clients.agents import AGENTS, Agent, Setup
 from conformance.engine.real_clients.gate import stray_call
 from conformance.engine.real_clients.install import install
-from conformance.engine.real_clients.netns_entry import OUTPUT
 from conformance.engine.real_clients.relay import CallFilter, Relay
 from conformance.engine.real_clients.socket_server import serve_relay_socket
 from conformance.engine.real_clients.task import Task
@@ -25,7 +24,14 @@ IDLE_SECONDS = 180
 MAX_QUOTE = 600
 
 
-def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: CallFilter = stray_call) -> Attempt:
+def drive(
+    case: Case,
+    endpoint: Endpoint,
+    model: str,
+    mode: Mode,
+    gate: CallFilter = stray_call,
+    unconfined: bool = False,
+) -> Attempt:
     if mode is not Mode.SCRIPTED:
         raise InputError(
             "a real client needs the scripted model: any other could choose its own shell commands"
@@ -37,30 +43,31 @@ def drive(case: Case, endpoint: Endpoint, model: str, mode: Mode, gate: CallFilt
     name = f"{agent.client.label} {version}"
     if not (agent.client.speaks(case.api) and case.stream):
         raise InputError(f"{case.path}: give only the API that {name} speaks, and `stream: [true]`")
-    sandbox.isolation()  # Refuse before the download, not after.
+    confine = sandbox.will_confine(unconfined)  # A refusal comes before the download.
     with tempfile.TemporaryDirectory(prefix="conformance-client-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         task = Task(case, folder)
         command = [str(install(agent, version)), *agent.arguments, task.prompt]
-        task.lay_out()
-        agent.configure(Setup(folder / "home", sandbox.BASE_URL, task.mcp_command))
+        task.write_files()
+        listener, base_url = sandbox.relay_listener(folder, confine)
+        agent.configure(Setup(folder / "home", base_url, task.mcp_command))
         relay = Relay(task, api_named(case.api), endpoint, model, gate, agent.fallbacks)
         with (
-            serve_relay_socket(relay, folder),
-            sandbox.start(command, agent.variables, folder, task.workspace) as process,
+            serve_relay_socket(relay, listener),
+            sandbox.start(command, agent.variables, folder, task.workspace, confine=confine) as process,
         ):
             status = _wait(process, relay)
         if setup_error := _setup_error(task, relay):
             raise LaunchError(f"{name} {setup_error}; it last wrote {show(process.tail(5), 1000)}")
         if relay.unjudged:
             return Attempt(steps=relay.steps, finished=False)
-        faults = _faults(agent, task, relay, status, folder / OUTPUT)
+        faults = _faults(agent, task, relay, status, folder / sandbox.OUTPUT)
     fault = f"{name} did not get its task done: {'; '.join(faults)}" if faults else None
     return Attempt(steps=relay.steps, task_fault=fault)
 
 
 def _wait(process: Process, relay: Relay) -> int | None:
-    """The exit status, or None if the client has to be stopped."""
+    """Gives the exit status, or None if the client has to be stopped."""
     while (status := process.wait(0.1)) is None:
         if relay.is_over or relay.idle_seconds > IDLE_SECONDS:
             return None
@@ -68,7 +75,7 @@ def _wait(process: Process, relay: Relay) -> int | None:
 
 
 def _setup_error(task: Task, relay: Relay) -> str | None:
-    """What went wrong before the server had any say."""
+    """Describes a failure of the client itself, which came before the server's first answer."""
     if not relay.steps:
         return "sent no request"
     tools = decode_exchange(relay.steps[0].exchange).constraints.tools or ()
@@ -82,7 +89,7 @@ def _faults(agent: Agent, task: Task, relay: Relay, status: int | None, output: 
     events = [event for line in lines if (event := parse_object(line))]
     answers, errors = agent.answers(events), agent.errors(events)
     requests = [step.exchange.request.body for step in relay.steps]
-    faults = [task.shortfall(requests, answers[-1] if answers else None), relay.objection]
+    faults = [task.first_missed_step(requests, answers[-1] if answers else None), relay.objection]
     if relay.objection is None and status != 0:
         faults.append(f"it exited with status {status}" if status else f"it hung for {IDLE_SECONDS} s")
     if any(faults) and errors:

@@ -21,7 +21,7 @@ class _Ambiguous(Exception):
 
 
 def stray_call(exchange: Exchange, script: Sequence[ExpectedCall]) -> str | None:
-    """What the client must not be given, in words; None if the answer is safe."""
+    """Describes what the client must not be given, or gives None if the answer is safe."""
     try:
         calls = api_named(exchange.request.api).proposed_calls(list(_objects(exchange.body)))
         return next((_describe(call) for call in calls if not _is_scripted(call, script)), None)

@@ -16,12 +16,16 @@ INSTALL_SECONDS = 1200
 _PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
 
 
+def clients_folder() -> Path:
+    return cache_dir() / "clients"
+
+
 def install(agent: Agent, version: str) -> Path:
-    """The client's own program, not npm's wrapper round it. No script of the package is run."""
+    """Gives the client's own program, not npm's wrapper around it. No script of the package is run."""
     name = f"{agent.client.label} {version}"
     if (processor := _PROCESSORS.get(platform.machine())) is None:
         raise LaunchError(f"{name} is not built for {platform.machine()}")
-    folder = cache_dir() / "clients" / f"{agent.client}-{version}-{processor}"
+    folder = clients_folder() / f"{agent.client}-{version}-{processor}"
 
     def program() -> Path:
         if found := sorted(folder.glob(f"node_modules/{agent.program}")):

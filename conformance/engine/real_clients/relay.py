@@ -18,7 +18,7 @@ from conformance.rules.judge.policy import explains_stall
 from conformance.rules.judge.reasons import error_reason
 from conformance.wire.client import Endpoint, send_once
 
-MAX_ASKS_A_TURN = 2
+MAX_REQUESTS_PER_TURN = 2
 _NOT_FORWARDED = {
     "host",
     "authorization",
@@ -42,12 +42,12 @@ class Relay:
         self.api = api
         self.steps: list[RecordedStep] = []
         self.objection: str | None = None
-        """What the server did that made the relay end the task."""
+        """This says what the server did that made the relay end the task."""
         self.unjudged = False
         """The task ended on something that is no fault of the server's, such as a rate limit."""
         self._task, self._endpoint, self._model, self._gate = task, endpoint, model, gate
         self._fallbacks = fallbacks
-        self._asks: Counter[int] = Counter()
+        self._requests: Counter[int] = Counter()
         self._busy = threading.Lock()
         self._quiet_since = time.monotonic()
 
@@ -60,7 +60,7 @@ class Relay:
         return 0 if self._busy.locked() else time.monotonic() - self._quiet_since
 
     def relay(self, headers: Mapping[str, str], body: str, query: str = "") -> Exchange | None:
-        """None once the task is over."""
+        """Gives the server's answer, or None once the task is over."""
         with self._busy:
             exchange = None if self.is_over else self._forward(headers, body, query)
             self._quiet_since = time.monotonic()
@@ -68,8 +68,8 @@ class Relay:
 
     def _forward(self, headers: Mapping[str, str], body: str, query: str) -> Exchange | None:
         turn = self._task.turn_of(body)
-        self._asks[turn] += 1
-        if self._asks[turn] > MAX_ASKS_A_TURN:
+        self._requests[turn] += 1
+        if self._requests[turn] > MAX_REQUESTS_PER_TURN:
             self.objection = f"it asked for turn {turn + 1} a third time, and was stopped"
             return None
         request = Request(
@@ -84,10 +84,10 @@ class Relay:
         )
         exchange = send_once(self._endpoint, request)
         # A retry can replay half an answer, and no script says what should follow that.
-        expected = self._task.expectations[turn].model_copy(update={"agreed": self._asks[turn] == 1})
+        expected = self._task.expectations[turn].model_copy(update={"agreed": self._requests[turn] == 1})
         if exchange.status == 400 and self._fallbacks:
             self._fallbacks -= 1
-            self._asks[turn] -= 1
+            self._requests[turn] -= 1
             expected = expected.model_copy(update={"answer": "served-or-refused"})
         self.steps.append(RecordedStep(exchange=exchange, expected=expected))
         self._inspect(exchange, expected)

@@ -1,42 +1,61 @@
-"""Runs a program with a clean environment, in a network namespace whose only way out is the relay."""
+"""Runs a client so that it writes only to its task's folder, sees no home folder, and reaches only the relay."""
 
-import functools
 import os
-import shutil
+import socket
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from conformance.core.errors import LaunchError
-from conformance.engine.real_clients import netns_entry
-from conformance.servers.process import Process, output_of
+from conformance.engine.real_clients.install import clients_folder
+from conformance.servers import bridge
+from conformance.servers.confinement import PYTHON, confined, obstacle
+from conformance.servers.process import Process
+from conformance.wire.relay.server import listen_on_loopback
 
-BASE_URL = f"http://127.0.0.1:{netns_entry.PORT}/v1"
+_PORT = 8099
+BASE_URL = f"http://127.0.0.1:{_PORT}/v1"
+OUTPUT = "output.jsonl"
 
-_USER = ("--user", "--map-root-user")
-# Ends whatever the client detached. Containers often forbid mounting the /proc that it needs.
-_PROCESSES = ("--pid", "--fork", "--kill-child", "--mount-proc")
-_BEST_FIRST = ((*_USER, *_PROCESSES), _PROCESSES, _USER, ())
-
-
-@functools.cache
-def isolation() -> tuple[str, ...]:
-    """The start of a command line that was seen to work on this machine."""
-    if sys.platform == "linux" and (unshare := shutil.which("unshare")):
-        for flags in _BEST_FIRST:
-            prefix = (unshare, "--net", *flags, sys.executable, "-I", netns_entry.__file__)
-            with tempfile.TemporaryDirectory() as folder:
-                if output_of([*prefix, folder, sys.executable, "-I", "-c", ""]) is not None:
-                    return prefix
-    raise LaunchError(
-        "a real client runs only in a network namespace, and none can be made here: "
-        "it takes Linux, `unshare` from util-linux, and root or unprivileged user namespaces"
-    )
+# The sandbox starts empty, so a home folder stays hidden wherever it lies.
+_SYSTEM = (
+    *(f"{root}/{name}" for root in ("", "/usr") for name in ("bin", "lib", "lib64")),
+    *("/usr/libexec", "/usr/share", "/nix/store"),
+    *(
+        f"/etc/{name}"
+        for name in ("alternatives", "group", "hosts", "ld.so.cache", "nsswitch.conf", "passwd")
+    ),
+)
 
 
-def start(command: Sequence[str], variables: Mapping[str, str], folder: Path, workspace: Path) -> Process:
-    """`folder` holds the relay's socket and `home`, and receives what the program prints."""
+def will_confine(unconfined: bool = False) -> bool:
+    """Says whether clients get the sandbox. If they cannot, and the user has not agreed to that, it raises."""
+    problem = obstacle(_options())
+    if problem and not unconfined:
+        raise LaunchError(
+            f"a real client runs only in a sandbox, and none can be made here: {problem}. "
+            "Give --unconfined to run it with access to your files and the network"
+        )
+    return problem is None
+
+
+def relay_listener(folder: Path, confine: bool = True) -> tuple[socket.socket, str]:
+    """Gives the socket for the relay to serve, and the base URL under which the client finds it."""
+    if confine:
+        return bridge.listen_at(folder / bridge.OUTBOUND), BASE_URL
+    listener = listen_on_loopback(0)
+    return listener, f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+
+
+def start(
+    command: Sequence[str],
+    variables: Mapping[str, str],
+    folder: Path,
+    workspace: Path,
+    readable: Sequence[str | Path] = (),
+    confine: bool = True,
+) -> Process:
+    """`folder` holds the relay's socket and `home`, and receives what the program prints, as OUTPUT."""
     (temporary := folder / "tmp").mkdir()
     environment = {
         "HOME": str(folder / "home"),
@@ -46,4 +65,23 @@ def start(command: Sequence[str], variables: Mapping[str, str], folder: Path, wo
         "LANG": "C.UTF-8",
         **variables,
     }
-    return Process([*isolation(), str(folder), *command], folder / "stderr.log", environment, workspace)
+    command = ["/bin/sh", "-c", 'exec "$@" >"$0"', str(folder / OUTPUT), *command]
+    if confine:
+        options = _options(readable, "--bind", str(folder), str(folder), "--chdir", str(workspace))
+        command = confined(command, options, folder, reaches=_PORT)
+    return Process(command, folder / "stderr.log", environment, workspace)
+
+
+def _options(readable: Sequence[str | Path] = (), *more: str) -> list[str]:
+    # Python, the clients and our scripts may lie in the home folder, so only their own paths are shown.
+    prefixes = {Path(sys.base_prefix), Path(sys.base_prefix).resolve()}
+    python = [PYTHON[0], *(prefix / name for prefix in prefixes for name in ("lib", "lib64"))]
+    scripts = [bridge.__file__, Path(__file__).with_name("mcp_server.py")]
+    shown = [*_SYSTEM, *python, *scripts, clients_folder(), *readable]
+    return [
+        # The PID namespace ends whatever the client detached. Without its capabilities, root cannot undo the mounts.
+        *("--unshare-all", "--cap-drop", "ALL", "--new-session", "--die-with-parent"),
+        *(word for path in shown for word in ("--ro-bind-try", str(path), str(path))),
+        *("--proc", "/proc", "--dev", "/dev", *more),
+        *("--remount-ro", "/dev", "--remount-ro", "/"),
+    ]

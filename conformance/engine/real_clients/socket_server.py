@@ -1,21 +1,18 @@
-"""The relay's end of the Unix socket: HTTP from the client, and a recorded answer played back to it."""
+"""Takes a client's HTTP requests for the relay, and sends it the recorded answers."""
 
 import asyncio
 import contextlib
-import os
 import socket
 from collections.abc import Iterator
-from pathlib import Path
 
 from conformance.core.records.exchange import Ending
-from conformance.engine.real_clients.netns_entry import SOCKET
 from conformance.engine.real_clients.relay import Relay
 from conformance.wire.relay.app import Incoming, Outgoing
 from conformance.wire.relay.server import serving
 
 
 @contextlib.contextmanager
-def serve_relay_socket(relay: Relay, folder: Path) -> Iterator[None]:
+def serve_relay_socket(relay: Relay, listener: socket.socket) -> Iterator[None]:
     async def handle(incoming: Incoming, outgoing: Outgoing) -> None:
         if (incoming.method, incoming.path) != ("POST", f"/v1{relay.api.path}"):
             await outgoing.error(404, "The relay carries only the task's requests.")
@@ -31,17 +28,5 @@ def serve_relay_socket(relay: Relay, folder: Path) -> Iterator[None]:
         if exchange.ending is Ending.COMPLETE:
             await outgoing.end()
 
-    with serving(handle, listen_in(folder)):
+    with serving(handle, listener):
         yield
-
-
-def listen_in(folder: Path) -> socket.socket:
-    listener = socket.socket(socket.AF_UNIX)
-    # Bound through a descriptor of the folder, because a socket's path may have only 107 bytes.
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        listener.bind(f"/proc/self/fd/{descriptor}/{SOCKET}")
-    finally:
-        os.close(descriptor)
-    listener.listen()
-    return listener

@@ -3,7 +3,6 @@
 import json
 import secrets
 import shlex
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from conformance.core.errors import InputError
 from conformance.core.jsonvalues import as_text, parse_object, same_json, show
 from conformance.core.records.expectation import Expectation
 from conformance.scripted.expectation import expectation
+from conformance.servers.confinement import PYTHON
 
 SHELL_SCRIPT = "unpack.sh"
 SHELL_COMMAND = f"sh {SHELL_SCRIPT}"
@@ -48,9 +48,9 @@ class Task:
     @property
     def mcp_command(self) -> list[str] | None:
         server = Path(__file__).with_name("mcp_server.py")
-        return [sys.executable, "-I", str(server), str(self._folder / "mcp.json")] if self._tool else None
+        return [*PYTHON, str(server), str(self._folder / "mcp.json")] if self._tool else None
 
-    def lay_out(self) -> None:
+    def write_files(self) -> None:
         self.workspace.mkdir()
         self._shell_log.touch()
         result = shlex.quote(f"{self._results[0]} (receipt {self._shell_receipt})")
@@ -70,23 +70,23 @@ class Task:
             (self._folder / "mcp.json").write_text(json.dumps(config), encoding="utf-8")
 
     def turn_of(self, request_body: str) -> int:
-        """The turn that the scripted model will play: the last whose cue is there."""
+        """Finds the turn that the scripted model will answer with, which is the last one whose cue is in the body."""
         return max((index for index, cue in enumerate(self._cues) if cue in request_body), default=0)
 
-    def shortfall(self, request_bodies: Sequence[str], answer: str | None) -> str | None:
-        """The first thing that was not done, given what the client sent and the answer that it showed."""
+    def first_missed_step(self, request_bodies: Sequence[str], answer: str | None) -> str | None:
+        """Names the first thing that was not done, given what the client sent and the answer that it showed."""
         if (runs := len(self._shell_log.read_bytes().splitlines())) != 1:
             return f"the shell command {_ran(runs)}"
         if not any(self._shell_receipt in body for body in request_bodies):
             return "the shell command's output was never sent to the model"
-        if self._tool and (missed := self._mcp_shortfall(request_bodies)):
+        if self._tool and (missed := self._missed_mcp_step(request_bodies)):
             return missed
         if as_text(answer).strip() != (written := self.expectations[-1].text).strip():
             shown = f"the answer {show(answer)}" if answer else "no answer"
             return f"the user was shown {shown}, but the script has {show(written)}"
         return None
 
-    def _mcp_shortfall(self, request_bodies: Sequence[str]) -> str | None:
+    def _missed_mcp_step(self, request_bodies: Sequence[str]) -> str | None:
         received = [parse_object(line.decode()) for line in self._mcp_log.read_bytes().splitlines()]
         if len(received) != 1:
             return f"the MCP tool {_ran(len(received))}"
