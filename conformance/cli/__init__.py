@@ -30,7 +30,7 @@ class _Commands(click.Group):
         try:
             return super().main(args, *positional, **settings)
         except SystemExit as stop:
-            # Only where this is the whole program. Python's own clean-up would take a quarter of a short run.
+            # Python's own clean-up would take a quarter of a short run, so the whole program skips it.
             if args is None and isinstance(stop.code, int):
                 with contextlib.suppress(OSError):
                     sys.stdout.flush()
@@ -40,7 +40,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")  # For a terminal that is not UTF-8.
+            sys.stdout.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.
         try:
             return super().invoke(ctx)
         except ConformanceError as error:

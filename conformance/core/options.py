@@ -43,7 +43,7 @@ def _path(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
-def _program(text: str) -> Path:
+def program_path(text: str) -> Path:
     """A bare word that names no file stays as it is, since it may be a version."""
     return Path(text) if "/" not in text and not _path(text).exists() else _path(text)
 
@@ -71,7 +71,7 @@ _count, _amount = _above_zero(int, "a whole number"), _above_zero(float, "a numb
 @dataclass(frozen=True)
 class _Option:
     metavar: str | None
-    """None for a switch."""
+    """A switch has none."""
     help: str
     parse: Callable[[str], Any]
     many: bool
@@ -92,10 +92,11 @@ def _switch(help_text: str) -> Any:
     return dataclasses.field(default=False, metadata={"option": _Option(None, help_text, bool, many=False)})
 
 
-# No repr, because the endpoint and the headers can hold secrets.
+# These have no repr, because the endpoint, the headers and the server's arguments can hold secrets.
 @dataclass(frozen=True, repr=False)
-class RunOptions:
-    endpoint: str | None = _one("URL", "the server to judge, such as localhost:8080")
+class Settings:
+    """The options that are plain values once parsed. A plan takes them over as they are."""
+
     model: str | None = _one("NAME", "the model to ask for; needed where the endpoint lists several")
     api_key_env: str | None = _one("VAR", "the environment variable that holds the key")
     api_key_header: str | None = _one("NAME", "send the key in this header, such as Azure's api-key")
@@ -103,22 +104,13 @@ class RunOptions:
     upstream_port: int | None = _one(
         "N", "the endpoint is a gateway: start its upstream on this loopback port", _port
     )
-    runner: str | None = _one("NAME", "build, start and judge this server; a name or a TOML file")
     server_binary: Path | None = _one(
-        "PATH", "the runner's program, or the version of an installed one", _program
+        "PATH", "the runner's program, or the version of an installed one", program_path
     )
     server_arg: tuple[str, ...] = _many(
         "ARG", "one more argument for the runner's server, as --server-arg=ARG"
     )
-    dialect: tuple[str, ...] = _many(
-        "D", "the scripted model's format: a name, FILE.toml or all (default: hermes)"
-    )
-    template: tuple[Path, ...] = _many(
-        "FILE", "derive the format from this chat template, GGUF file or Hugging Face folder", _path
-    )
     gguf: Path | None = _one("FILE", "a model for the runner, in place of the scripted one", _path)
-    cases: tuple[Path, ...] = _many("DIR", "a folder of cases, in place of the shipped ones", _path)
-    case: tuple[str, ...] = _many("ID", "run only this case, family or expansion; * stands for any text")
     api: tuple[str, ...] = _many("NAME", "run only this API, and fail if the server lacks it", _word)
     for_: tuple[str, ...] = _many("CLIENT", "run only what decides this client's verdict", _word)
     mode: str | None = _one("MODE", "stop unless the server is in this mode: scripted or any-model", _mode)
@@ -129,7 +121,7 @@ class RunOptions:
         "agree to start a server that listens on every interface, or a real client, where it cannot be confined"
     )
     costly: bool = _switch("run costly cases on a real model too")
-    repeat: int = _one("N", "play each case N times, and report one that flips as flaky", _count, 1)
+    repeat: int = _one("N", "run each case N times, and report one that flips as flaky", _count, 1)
     budget: int | None = _one("TOKENS", "stop once this many tokens are used", _count)
     report: Path | None = _one("DIR", "write results.json and the exchanges here", _path)
     target_name: str | None = _one("NAME", "the server's name in the results")
@@ -146,6 +138,22 @@ class RunOptions:
     max_body: float = _one("MIB", "the largest answer", _amount, 32)
     max_wait: float = _one("SECONDS", "the longest wait on a rate limit", _amount, 120)
 
+
+@dataclass(frozen=True, repr=False)
+class RunOptions(Settings):
+    """Adds the options that name something to look up. `conformance.engine.plan` resolves them, once."""
+
+    endpoint: str | None = _one("URL", "the server to judge, such as localhost:8080")
+    runner: str | None = _one("NAME", "build, start and judge this server; a name or a TOML file")
+    dialect: tuple[str, ...] = _many(
+        "D", "the model's tool-call format: a name, FILE.toml or all (default: hermes)"
+    )
+    template: tuple[Path, ...] = _many(
+        "FILE", "derive the format from this chat template, GGUF file or Hugging Face folder", _path
+    )
+    cases: tuple[Path, ...] = _many("DIR", "a folder of cases, in place of the shipped ones", _path)
+    case: tuple[str, ...] = _many("ID", "run only this case, family or variant; * stands for any text")
+
     @classmethod
     def parse(cls, **given: Any) -> Self:
         """Checks each value as the command line does. None stands for an option that is not given."""
@@ -159,6 +167,15 @@ class RunOptions:
         options = cls(**{name: value for name, value in values.items() if value is not None})
         options._check_together()
         return options
+
+    def as_words(self) -> dict[str, list[str]]:
+        """Gives each option as a command line would have it. An option that has its default has no words."""
+        words = {}
+        for name, option in OPTIONS.items():
+            given = getattr(self, name)
+            values = given if option.many else [given] * (given != getattr(RunOptions, name))
+            words[name] = [f"{flag_of(name)}={each}" if option.metavar else flag_of(name) for each in values]
+        return words
 
     def _check_together(self) -> None:
         if self.endpoint is not None and self.runner is not None:
@@ -178,7 +195,9 @@ class RunOptions:
             raise InputError("--update-baseline needs --baseline FILE")
 
 
-OPTIONS: dict[str, _Option] = {each.name: each.metadata["option"] for each in dataclasses.fields(RunOptions)}
+# The help starts with the options that name the server and the cases.
+_FIELDS = sorted(dataclasses.fields(RunOptions), key=lambda each: hasattr(Settings, each.name))
+OPTIONS: dict[str, _Option] = {each.name: each.metadata["option"] for each in _FIELDS}
 
 
 def flag_of(name: str) -> str:

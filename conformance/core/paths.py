@@ -1,4 +1,4 @@
-"""Where the shipped data and the cache live."""
+"""The folders of the shipped data and of the cache."""
 
 import functools
 import hashlib
@@ -17,7 +17,7 @@ SCHEMAS = _PACKAGE / "schemas"
 
 
 def cache_dir() -> Path:
-    """Builds and compiled models; `CONFORMANCE_CACHE` moves it."""
+    """The cache holds builds and compiled models. `CONFORMANCE_CACHE` moves it."""
     return Path(
         os.environ.get("CONFORMANCE_CACHE") or platformdirs.user_cache_dir("llm-conformance")
     ).absolute()
@@ -33,5 +33,5 @@ def source_digest() -> str:
 
 
 def pytest_cache() -> Path:
-    """Where `conformance run` keeps the current folder's last failures, for `--lf`."""
+    """`conformance run` keeps the current folder's last failures here, for `--lf`."""
     return cache_dir() / "pytest" / hashlib.sha256(os.fsencode(Path.cwd())).hexdigest()[:12]

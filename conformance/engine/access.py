@@ -10,30 +10,41 @@ from conformance.core.jsonvalues import compact
 from conformance.core.options import RunOptions
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint, Limits
+from conformance.wire.credentials import secrets_in_command
 from conformance.wire.secrets import gather_secrets
 
 
 class Access:
     """Reads the environment once, so that it cannot change under a run."""
 
-    def __init__(self, options: RunOptions, runner_url: str = "", runner_key: str = "") -> None:
-        address = parse_address(runner_url or options.endpoint or "", [api.path for api in APIS.values()])
-        self.bases = (runner_url,) if runner_url else address.bases
+    def __init__(self, options: RunOptions, runner_key: str = "") -> None:
+        self._given = (options, runner_key)
+        typed = options.endpoint if options.endpoint is not None else "127.0.0.1"
+        address = parse_address(typed, [api.path for api in APIS.values()])
+        self.bases = address.bases
         public = {word for api in APIS.values() for word in api.public_words()}
         auth = (
             (lambda key: {str(options.api_key_header).strip().lower(): key})
             if options.api_key_header
             else None
         )
-        self._secrets = {
-            name: gather_secrets(
+        in_arguments = set(secrets_in_command(options.server_arg).values) - public
+        self._secrets = {}
+        for name, api in APIS.items():
+            sent = gather_secrets(
                 address, options.api_key_env, options.header, auth or api.auth, public, runner_key
             )
-            for name, api in APIS.items()
-        }
+            values = sorted({*sent.values, *in_arguments}, key=len, reverse=True)
+            self._secrets[name] = replace(sent, values=tuple(values))
+        self.secrets = next(iter(self._secrets.values()))
+        """These are blanked in whatever a server says outside a response, such as its log."""
         max_body = int(options.max_body * MIB)
         self._limits = Limits(options.stall_timeout, options.request_timeout, max_body, options.max_wait)
-        self._use_proxies = not runner_url and bool(urllib.request.getproxies())
+        self._use_proxies = not options.runner and bool(urllib.request.getproxies())
+
+    def __reduce__(self) -> tuple[type["Access"], tuple[RunOptions, str]]:
+        """A worker reads the key from its own environment, so that the key does not cross the network."""
+        return Access, self._given
 
     def endpoint(self, url: str, api: str, case: Case | None = None) -> Endpoint:
         secrets = self._secrets[api]

@@ -1,129 +1,144 @@
-"""Gathers a run's results: writes them as they come, says when to stop, and gives the exit code."""
+"""Gathers the results of one plan: writes them as they come, says when to stop, and gives the exit code."""
 
 import datetime
 import importlib.metadata
-import shutil
 
 from conformance import __version__
 from conformance.apis import APIS, api_named
 from conformance.catalog.load import catalog_digest
 from conformance.core.errors import ConformanceError, ExitCode
-from conformance.core.files import check_writable
-from conformance.core.options import RunOptions
-from conformance.core.records.results import Gate, Result, Run
+from conformance.core.files import MIB, check_writable
+from conformance.core.records.results import Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Outcome
 from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
-from conformance.engine.selection import Selection, load_baseline
+from conformance.engine.plan import Plan
+from conformance.engine.selection import load_baseline
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext
-from conformance.reports.store import RunningResults, check_report_folder, save_recording, save_run
+from conformance.reports.store import LOG_FILE, RunningResults, check_report_folder, save_recording, save_run
 from conformance.servers.state import Watch
 
 
 class Collector:
-    def __init__(self, options: RunOptions, selection: Selection, context: RunContext) -> None:
-        self._options, self._selection, self._context = options, selection, context
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
         self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         self._results: dict[str, Result] = {}
         self._file: RunningResults | None = None
-        self._limits = StopConditions(options.budget)
+        self._limits = StopConditions(plan.budget)
+        self._crash_is_explained = False
+        self.context: RunContext | None = None
+        self.has_begun = False
         self.problems: list[str] = []
         self.stop_reason: str | None = None
-        if options.report:
-            check_report_folder(options.report, writes_log=context.target.runner is not None)
-        if options.baseline and options.update_baseline:
-            check_writable(options.baseline.parent)
-        if options.snapshot_update and (snapshots := context.snapshots(options)):
-            check_writable(snapshots)
+        if plan.report:
+            check_report_folder(plan.report, writes_log=plan.runner is not None)
+        if plan.baseline and plan.update_baseline:
+            check_writable(plan.baseline.parent)
 
-    def start(self) -> None:
-        """Call before the first case. Until then, an earlier report in the folder is untouched."""
-        if self._options.report and self._file is None:
-            self._file = RunningResults(self._options.report, self._assemble(partial=True))
+    def server_started(self, context: RunContext) -> None:
+        if self.context:
+            self.context.left_out.update(context.left_out)
+            return
+        self._plan.known_failures.apply_to(context.target, self._plan.update_baseline)
+        if self._plan.snapshot_update and context.snapshots:
+            check_writable(context.snapshots)
+        self.context = context
 
-    def continue_on(self, context: RunContext) -> None:
-        """The same server, started again with another model."""
-        self._context = context.model_copy(update={"left_out": self._context.left_out | context.left_out})
+    def server_stopping(self, context: RunContext) -> None:
+        """Keeps what the server's temporary folder says: its log, and a crash that no case was blamed for."""
+        if not (self._plan.runner and self.has_begun):
+            return
+        secrets = self._plan.access.secrets
+        if not self._crash_is_explained and (crash := Watch(context.folder).crash(context.generation)):
+            self.problems.append(f"the server died, and no case does that alone: {secrets.blank_text(crash)}")
+        if report := self._plan.report:
+            try:
+                with (context.folder / LOG_FILE).open("rb") as log, (report / LOG_FILE).open("ab") as copy:
+                    while lines := log.readlines(MIB):
+                        copy.write(secrets.blank(b"".join(lines)))
+            except OSError as error:
+                self.problems.append(f"cannot write {report / LOG_FILE}: {error.strerror}")
+
+    def begin_case(self) -> None:
+        """An earlier report in the folder is untouched until the first case begins."""
+        if self._plan.report and not self.has_begun:
+            self._file = RunningResults(self._plan.report, self._assemble(stopped=True))
+        self.has_begun = True
 
     def add(self, finished: CaseFinished) -> None:
         result = finished.result
-        if self._options.report and self._file:
+        if self._plan.report and self._file:
             result = result.model_copy(
-                update={"record": save_recording(self._options.report, finished.recording)}
+                update={"record": save_recording(self._plan.report, finished.recording)}
             )
             self._file.add(result)
         self._results[result.id] = result
+        self._crash_is_explained |= any(each.crash is not None for each in finished.recording.attempts)
         self._limits.add(finished)
-        if self._limits.stop_reason and not self.stop_reason:
-            self.stop_reason = self._limits.stop_reason
-            self.problems.append(self.stop_reason)
+        if self._limits.stop_reason:
+            self.stop(self._limits.stop_reason)
 
-    def finish(self, stopped_early: bool, interrupted: bool = False) -> Run:
-        self.note_unexplained_crash()
-        partial = interrupted or stopped_early
-        run = self._assemble(partial)
-        gate = self._gate(run)
-        gate_failed = gate.failed and not self._options.update_baseline
-        if self._options.baseline or gate.losses:
+    def stop(self, reason: str) -> str:
+        """No more cases of this plan will run."""
+        if not self.stop_reason:
+            self.stop_reason = reason
+            self.problems.append(self.stop_reason)
+        return self.stop_reason
+
+    def finish(self, stopped_early: bool, interrupted: bool) -> Run:
+        assert self.context
+        plan, run = self._plan, self._assemble(stopped_early or bool(self.stop_reason))
+        gate = plan.known_failures.gate(run)
+        absent = [api_named(name).path for name in plan.api if name not in self.context.probe.apis]
+        gate.losses.extend(f"the server has no {path}" for path in absent)
+        if plan.baseline or gate.losses:
             run = run.model_copy(update={"gate": gate})
+
+        def concluded() -> Run:
+            failed = gate.failed and not plan.update_baseline
+            return run.model_copy(update={"exit_code": _exit_code(run, failed, interrupted and run.partial)})
+
         for save in (self._save_baseline, self._save_report):
             try:
-                save(run.model_copy(update={"exit_code": _exit_code(run, gate_failed, interrupted)}))
+                save(concluded())
             except ConformanceError as error:
                 run.problems.append(str(error))
-        return run.model_copy(update={"exit_code": _exit_code(run, gate_failed, interrupted)})
+        return concluded()
 
-    def _gate(self, run: Run) -> Gate:
-        gate = self._selection.baseline.gate(run)
-        absent = [api_named(name).path for name in self._options.api if name not in self._context.apis]
-        return gate.model_copy(
-            update={"losses": [*gate.losses, *(f"the server has no {path}" for path in absent)]}
-        )
-
-    def note_unexplained_crash(self) -> None:
-        context = self._context
-        blamed = any("server.alive" in result.failed_rules for result in self._results.values())
-        if (
-            context.target.runner
-            and not blamed
-            and (crash := Watch(context.folder).crash(context.generation))
-        ):
-            self.problems.append(f"the server died, and no case does that alone: {crash}")
-
-    def _assemble(self, partial: bool) -> Run:
-        options, target, cases = self._options, self._context.target, self._selection.applicable
-        left_out = {case.id: why for case in cases if (why := self._context.why_left_out(case))}
-        not_run = [case for case in cases if case.id not in self._results and case.id not in left_out]
+    def _assemble(self, stopped: bool) -> Run:
+        assert self.context
+        context, selection = self.context, self._plan.selection
+        left_out = {case.id: why for case in selection.applicable if (why := context.why_left_out(case))}
+        done = self._results.keys() | left_out.keys()
+        not_run = [case for case in selection.applicable if case.id not in done]
         return Run(
-            target=target,
+            target=context.target,
             started=self._started,
             suite_version=__version__,
             sdk_versions=sdk_versions(),
-            catalog_digest=catalog_digest(self._selection.catalog),
-            **commands_of(options, target),
-            partial=partial,
+            catalog_digest=catalog_digest(selection.catalog),
+            **commands_of(self._plan, context.target),
+            partial=stopped and any(case.id not in done for case in context.runnable(selection.chosen)),
             not_run=[case.id for case in not_run],
             needed_not_run={case.id: case.needed_by for case in not_run if case.needed_by},
             left_out=left_out,
             problems=self.problems,
-            results=[self._results[case.id] for case in cases if case.id in self._results],
+            results=[self._results[case.id] for case in selection.applicable if case.id in self._results],
         )
 
     def _save_baseline(self, run: Run) -> None:
-        if self._options.baseline and self._options.update_baseline and run.results:
-            # Read again, since the run of another dialect may have written it meanwhile.
-            baseline = load_baseline(self._options, self._selection.catalog)
+        if self._plan.baseline and self._plan.update_baseline and run.results:
+            # The file is read again, since the run of another dialect may have written it meanwhile.
+            baseline = load_baseline(self._plan, self._plan.selection.catalog)
             baseline.apply_to(run.target, updating=True)
             baseline.update(run)
-            baseline.save(self._options.baseline)
+            baseline.save(self._plan.baseline)
 
     def _save_report(self, run: Run) -> None:
-        folder, log = self._options.report, self._context.folder / "server.log"
-        if folder and self._file:
-            save_run(folder, run)
-            if log.exists():
-                shutil.copyfile(log, folder / log.name)
+        if self._plan.report:
+            save_run(self._plan.report, run)
 
 
 def sdk_versions() -> dict[str, str]:

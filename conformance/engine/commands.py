@@ -1,59 +1,41 @@
-"""The command lines that repeat a run."""
+"""The command lines that repeat a run. The user fills in the secrets that they leave out."""
 
 import shlex
 from typing import Any
 
 import httpx
 
-from conformance.core.options import RunOptions, flag_of
 from conformance.core.records.results import Target
-from conformance.servers.runner import load_runner
+from conformance.engine.plan import Plan
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER, server_script
 
-_TO_START = ("runner", "server_binary", "dialect", "template", "gguf", "cases", "server_arg")
+_TO_START = ("runner", "server_binary", "dialect", "template", "gguf", "cases", "server_arg", "unconfined")
+_TO_JUDGE = ("upstream_port", "api_key_env", "api_key_header", "snapshots", "client", "costly", "header")
 
 
-def commands_of(options: RunOptions, target: Target) -> dict[str, Any]:
-    """The fields of a run that say how to repeat it."""
+def commands_of(plan: Plan, target: Target) -> dict[str, Any]:
+    """Gives the fields of a run that say how to repeat it."""
     commands = {
-        "rerun": rerun_command(options, target),
-        "api_key_env": options.api_key_env,
-        "serve": serve_command(options, target.url),
+        "rerun": rerun_command(plan, target),
+        "api_key_env": plan.api_key_env,
+        "serve": serve_command(plan, target.url),
     }
-    if options.runner and target.dialect and not (options.gguf or target.is_gateway):
-        runner, port = load_runner(options.runner), httpx.URL(target.url).port or 80
-        output = ["--format=hf", "-o", MODEL_FOLDER] if runner.uses("hf") else ["-o", MODEL_FILE]
-        words = [*_words(options, "dialect", "template", "cases"), *output]
-        commands["model_command"] = shlex.join(["conformance", "model", *words])
-        commands["server_script"] = server_script(runner, target.dialect, port, options.server_arg)
+    if plan.runner and target.dialect and not (plan.gguf or target.is_gateway):
+        output = ["--format=hf", "-o", MODEL_FOLDER] if plan.runner.uses("hf") else ["-o", MODEL_FILE]
+        words, port = plan.words_of("dialect", "template", "cases"), httpx.URL(target.url).port or 80
+        commands["model_command"] = shlex.join(["conformance", "model", *words, *output])
+        commands["server_script"] = server_script(
+            plan.runner, target.dialect, port, plan.server_arg, plan.access.secrets
+        )
     return commands
 
 
-def rerun_command(options: RunOptions, target: Target) -> str:
-    """A header's value is left for the user to fill in."""
-    endpoint = [target.url, f"--model={target.model}"] if options.endpoint else []
-    headers = [f"--header={header.partition(':')[0]}:…" for header in options.header]
-    words = _words(
-        options, *_TO_START, "upstream_port", "api_key_env", "api_key_header", "snapshots", "client", "costly"
-    )
-    return shlex.join(["conformance", "run", *endpoint, *words, *headers])
+def rerun_command(plan: Plan, target: Target) -> str:
+    endpoint = [] if plan.runner else [target.url, f"--model={target.model}"]
+    return shlex.join(["conformance", "run", *endpoint, *plan.words_of(*_TO_START, *_TO_JUDGE)])
 
 
-def serve_command(options: RunOptions, url: str) -> str:
-    """Brings a runner's server back where `url` expects it. Empty for an endpoint."""
-    if options.runner is None:
-        return ""
-    return shlex.join(["conformance", "serve", *_words(options, *_TO_START), f"--port={httpx.URL(url).port}"])
-
-
-def _words(options: RunOptions, *names: str) -> list[str]:
-    words = []
-    for name in names:
-        given = getattr(options, name)
-        if given is True:
-            words.append(flag_of(name))
-        elif isinstance(given, tuple):
-            words += [f"{flag_of(name)}={value}" for value in given]
-        elif given:
-            words.append(f"{flag_of(name)}={given}")
-    return words
+def serve_command(plan: Plan, url: str) -> str:
+    """Brings a runner's server back where `url` expects it. An endpoint has no such command."""
+    words = [*plan.words_of(*_TO_START), f"--port={httpx.URL(url).port}"]
+    return shlex.join(["conformance", "serve", *words]) if plan.runner else ""

@@ -1,36 +1,27 @@
-"""What a run tells its front end, in this order."""
+"""The events that a run shows to its front end."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from conformance.catalog.case import Case
-from conformance.core.options import RunOptions
 from conformance.core.records.base import StoredModel
 from conformance.core.records.recording import CaseRecording
-from conformance.core.records.results import Result, Run, Target
-from conformance.reports.baseline import Baseline
+from conformance.core.records.results import Result, Target
 
 
 @dataclass(frozen=True)
 class RunStarted:
-    options: RunOptions
+    """The first server of a plan is up."""
+
     target: Target
-    cases: Sequence[Case]
-    baseline: Baseline
+    cases: int
 
 
 class CaseFinished(StoredModel):
-    """A model, so that it can come from another process."""
+    """It can be written as JSON, since it may come from another process."""
 
     result: Result
     recording: CaseRecording
     tokens_spent: int = 0
-    """What a budget counts."""
+    """A budget counts these."""
 
 
-@dataclass(frozen=True)
-class RunFinished:
-    run: Run
-
-
-RunEvent = RunStarted | CaseFinished | RunFinished
+RunEvent = RunStarted | CaseFinished

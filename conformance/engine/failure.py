@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import show
-from conformance.core.options import RunOptions
 from conformance.core.paths import cache_dir
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Result, Target
@@ -14,14 +13,15 @@ from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import one_line, printable
 from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
+from conformance.engine.plan import Plan
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
-from conformance.reports.baseline import Baseline
 from conformance.reports.text import curl_line, describe_finding, fits_a_command_line
 from conformance.rules.judge.controls import decoded_steps
 
 
-def gate_status(result: Result, baseline: Baseline, updating: bool) -> str:
-    """How the case counts in this run, in pytest's words."""
+def gate_status(result: Result, plan: Plan) -> str:
+    """Says how the case counts in this run, in pytest's words."""
+    baseline, updating = plan.known_failures, plan.update_baseline
     if baseline.is_lost(result) and not updating:
         return "failed"
     if result.outcome not in CONCLUSIVE:
@@ -31,9 +31,9 @@ def gate_status(result: Result, baseline: Baseline, updating: bool) -> str:
     return "xfailed" if result.outcome is Outcome.FAIL else "passed"
 
 
-def explain_status(finished: CaseFinished, baseline: Baseline, options: RunOptions, target: Target) -> str:
-    """For a case that is `failed` or `error`."""
-    result = finished.result
+def explain_status(finished: CaseFinished, plan: Plan, target: Target) -> str:
+    """Says why a case is `failed` or `error`."""
+    result, baseline = finished.result, plan.known_failures
     if baseline.is_lost(result):
         return one_line(
             f"the baseline has this case as judged, and it is now {result.outcome}: {result.reason}"
@@ -46,25 +46,27 @@ def explain_status(finished: CaseFinished, baseline: Baseline, options: RunOptio
     lines += [describe_finding(finding, with_bytes=finding.level is Level.MUST) for finding in findings]
     step = findings[0].step if findings else -1
     return "\n".join(
-        [*lines, *background(result), "", *reproduction(finished, step, options, target, in_full=True)]
+        [*lines, *background(result), "", *reproduction(finished, step, plan, target, in_full=True)]
     )
 
 
 def background(result: Result) -> list[str]:
-    """What the model was to write, and what the server logged."""
+    """Gives what the model was to write, and what the server logged."""
     script = [f"  the model's script: {one_line(show(result.script, 600))}"] if result.script else []
     return [*script, *(f"  server's log: {one_line(line)}" for line in result.server_log)]
 
 
 def reproduction(
-    finished: CaseFinished, step: int, options: RunOptions, target: Target, in_full: bool
+    finished: CaseFinished, step: int, plan: Plan, target: Target, in_full: bool
 ) -> Iterator[str]:
-    """How to see a failure again."""
+    """Gives the commands that show a failure again."""
     result, attempts = finished.result, finished.recording.attempts
     sources = f" ({', '.join(result.sources)})" if result.sources else ""
     yield one_line(f"case:  {result.id}: {result.purpose}{sources}")
     if attempts and (attempt := attempts[result.attempt]).steps:
-        comparable = target.mode is Mode.SCRIPTED and not options.cases and attempt.snapshot_diff is None
+        comparable = (
+            target.mode is Mode.SCRIPTED and plan.selection.is_shipped and attempt.snapshot_diff is None
+        )
         if (
             in_full
             and comparable
@@ -73,16 +75,16 @@ def reproduction(
             yield "against the reference (a difference alone is no failure):"
             yield from (f"    {line}" for line in printable(diff).split("\n")[2:])
         request = attempt.steps[step].exchange.request
-        if serve := serve_command(options, request.url):
+        if serve := serve_command(plan, request.url):
             yield f"serve: {one_line(serve)}"
-        yield f"curl:  {_curl(request, options)}"
-    yield one_line(f"rerun: {rerun_command(options, target)} --case {shlex.quote(result.id)}")
+        yield f"curl:  {_curl(request, plan)}"
+    yield one_line(f"rerun: {rerun_command(plan, target)} --case {shlex.quote(result.id)}")
 
 
-def _curl(request: Request, options: RunOptions) -> str:
+def _curl(request: Request, plan: Plan) -> str:
     if fits_a_command_line(request.body):
-        return curl_line(request, None, options.api_key_env)
+        return curl_line(request, None, plan.api_key_env)
     name = f"{hashlib.sha256(request.body.encode()).hexdigest()[:12]}.json"
-    path = (options.report or cache_dir()) / "requests" / name
+    path = (plan.report or cache_dir()) / "requests" / name
     write_atomically(path, request.body)
-    return curl_line(request, path, options.api_key_env)
+    return curl_line(request, path, plan.api_key_env)

@@ -26,15 +26,15 @@ class Probe:
     scripted: Handshake | None
     notice: str | None
     limit_fields: dict[str, str]
-    """By API, the field in which the server takes an output limit."""
+    """The field in which the server takes an output limit, by API."""
     output_tokens: dict[str, int]
-    """By API, the server's count for its answer."""
+    """The number of tokens that the server counted for its answer, by API."""
 
 
-def probe_endpoint(access: Access, model: str | None) -> Probe:
+def probe_endpoint(access: Access, model: str | None, runner_url: str | None = None) -> Probe:
     """Tries each base URL in turn. Raises EndpointError, with one line, if no run could tell anything."""
     misses = []
-    for base in access.bases:
+    for base in [runner_url] if runner_url else access.bases:
         try:
             return _probe_at({api: access.endpoint(base, api) for api in APIS}, model)
         except _NotHere as miss:

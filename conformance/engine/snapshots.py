@@ -5,13 +5,12 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.apis import APIS, api_named
+from conformance.apis import api_named
 from conformance.apis.common.response import DecodedResponse
 from conformance.core.files import read_text, write_atomically
 from conformance.core.ids import file_stem
 from conformance.core.jsonvalues import show
 from conformance.core.paths import CASES
-from conformance.core.records.case import DEFAULT_APIS
 from conformance.core.records.exchange import Ending
 from conformance.core.records.expectation import Expectation
 from conformance.rules.judge.controls import DecodedSteps
@@ -42,7 +41,7 @@ def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
         yield f"error {'after' if response.ok else 'before'} the headers"
     if not response.ok:
         return
-    # How far these get, and by which events, depends on the dialect's own tokens.
+    # How far a truncated or malformed answer gets, and by which events, depends on the dialect's own tokens.
     if expected.answer != "cut" and expected.agreed and not expected.contrary:
         if response.streamed:
             kinds = (kind for payload in response.payloads for kind in api.event_labels(payload))
@@ -58,22 +57,12 @@ def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
     yield f"finish: {turn.finish}"
 
 
-def apis_without_snapshots(folder: Path | None) -> list[str]:
-    """A set of snapshots that was written before an API was added holds nothing against it."""
-    later = [api for api in APIS if api not in DEFAULT_APIS]
-    return [
-        api
-        for api in later
-        if folder and any(folder.rglob("*.txt")) and not any(folder.rglob(f"*.{api}-*.txt"))
-    ]
-
-
 def snapshot_file(folder: Path, case_id: str) -> Path:
     return folder / f"{file_stem(case_id)}.txt"
 
 
 def difference(folder: Path, case_id: str, got: str) -> str | None:
-    """None if there is no difference, or no snapshot."""
+    """Gives None if there is no difference, or no snapshot."""
     path = snapshot_file(folder, case_id)
     if not path.is_file():
         return None
@@ -84,7 +73,7 @@ def difference(folder: Path, case_id: str, got: str) -> str | None:
 
 
 def compare_or_update(folder: Path, case_id: str, got: str, update: bool) -> str | None:
-    """The difference, if any."""
+    """Gives the difference from the snapshot, if there is one."""
     path = snapshot_file(folder, case_id)
     if path.is_file() and read_text(path) == got:
         return None

@@ -1,4 +1,4 @@
-"""When to stop sending requests."""
+"""Decides when to stop sending requests."""
 
 from collections.abc import Sequence
 

@@ -1,14 +1,13 @@
-"""Plays the same cases on one build after another."""
+"""Runs the same cases on one build after another."""
 
-import contextlib
 from dataclasses import dataclass, replace
 
-from conformance.core.errors import EndpointError, ExitCode, LaunchError
-from conformance.core.options import RunOptions
+from conformance.core.errors import EndpointError, LaunchError
+from conformance.core.options import program_path
 from conformance.core.records.results import Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Outcome
-from conformance.engine.events import RunFinished
-from conformance.engine.run import run_events
+from conformance.engine.plan import Plan
+from conformance.engine.run import run_quietly
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class BuildResult:
 
     @property
     def failures(self) -> dict[str, bool]:
-        """By id, whether each conclusive case failed."""
+        """Says for the id of each conclusive case whether it failed."""
         results = self.run.results if self.run else []
         return {
             result.id: result.outcome is Outcome.FAIL for result in results if result.outcome in CONCLUSIVE
@@ -36,15 +35,9 @@ class BuildResult:
         ]
 
 
-def try_build(options: RunOptions, binary: str) -> BuildResult:
-    own = replace(
-        options, server_binary=RunOptions.parse(runner=options.runner, server_binary=binary).server_binary
-    )
+def try_build(plan: Plan, binary: str) -> BuildResult:
     try:
-        with contextlib.closing(run_events(own, lambda _: None)) as events:
-            run = [event.run for event in events if isinstance(event, RunFinished)][-1]
+        run = run_quietly([replace(plan, server_binary=program_path(binary))], lambda _: None)
     except (LaunchError, EndpointError) as error:
         return BuildResult(binary, None, str(error).partition("\n")[0])
-    if run.exit_code == ExitCode.INTERRUPTED:
-        raise KeyboardInterrupt
     return BuildResult(binary, run, next((result.reason for result in run.results if result.reason), ""))

@@ -22,20 +22,22 @@ from pathlib import Path
 from conformance.tools.fuzz.fuzzer import Fuzzer
 from conformance.tools.fuzz.cases import generate
 from conformance.core.options import RunOptions
+from conformance.engine.plan import one_plan
+from conformance.engine.selection import Selection
 
-options = RunOptions.parse(runner="llama-server", server_binary=sys.argv[1])
-Fuzzer(options, Path(sys.argv[2]), None, print).search(generate(int(sys.argv[3]), int(sys.argv[4])), print)
+plan = one_plan(RunOptions.parse(runner="llama-server", server_binary=sys.argv[1]), Selection())
+Fuzzer(plan, Path(sys.argv[2]), None, print).search(generate(int(sys.argv[3]), int(sys.argv[4])), print)
 """
 
 
 def measure() -> Iterator[Row]:
     binary, dialect = str(build_vendored()), load_dialect(DEFAULT_DIALECT)
-    playable = [
+    runnable = [
         case
         for case in load_catalog()
         if not (case.spec.driver or case.needs_upstream or left_out(case, dialect, reasoning=False))
     ]
-    sample = [f"--case={case.id}" for case in random.Random(1).sample(playable, COUNT)]
+    sample = [f"--case={case.id}" for case in random.Random(1).sample(runnable, COUNT)]
     cached_model(load_catalog(), dialect)
     ordinary = cost_of(*SUITE, "--runner=llama-server", f"--server-binary={binary}", *sample)
     with tempfile.TemporaryDirectory() as folder:

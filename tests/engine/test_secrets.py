@@ -1,5 +1,6 @@
 """A key reaches no output, however it is echoed or typed, and hiding it changes no verdict."""
 
+import json
 import sys
 from dataclasses import replace
 from urllib.parse import quote
@@ -8,7 +9,7 @@ import pytest
 
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
-from tests.support.command import CONFORMANCE, read_report, run, verdicts
+from tests.support.command import CONFORMANCE, ROOT, read_report, run, verdicts, write_case
 
 KEY = "QUERY+SECRET/99="
 
@@ -68,3 +69,38 @@ def test_a_placeholder_key_changes_no_verdict(tmp_path, key):
 def test_a_key_after_a_wrong_flag(tmp_path, program, words):
     done = run("--endpoint=127.0.0.1:1", *words, program=program, cwd=tmp_path)
     assert (done.returncode, "hunter2" in done.stdout, "--api-key-env" in done.stdout) == (4, False, True)
+
+
+# It repeats its arguments in its log and in each answer, and dies on one case.
+ECHOING_SERVER = """
+import os, signal, sys
+sys.path.insert(0, sys.argv[2])
+from tests.support import mock
+
+def answer(seen):
+    print("error in", *sys.argv[3:], flush=True)
+    if "killer" in str(seen.body):
+        os.abort()
+    return mock.says(seen, " ".join(sys.argv[3:]), finish=None)
+
+print("started with", *sys.argv[3:], flush=True)
+if "--refuse" not in sys.argv:
+    with mock.serve(mock.chat_server(answer, models=["scripted"]), port=int(sys.argv[1])):
+        signal.pause()
+"""
+
+
+@pytest.mark.parametrize("more", [[], ["--junitxml=out/j.xml"], ["--server-arg=--refuse"]])
+def test_a_key_among_a_servers_arguments(tmp_path, more):
+    (tmp_path / "server.py").write_text(ECHOING_SERVER)
+    command = ["{python}", "{here}/server.py", "{port}", str(ROOT)]
+    (tmp_path / "toy.toml").write_text(f"command = {json.dumps(command)}\n")
+    (tmp_path / "m.gguf").write_bytes(b"GGUF")
+    write_case(tmp_path, "killer")
+    arguments = ["--api-key", "first-SECRET-1", "--hf-token=second-SECRET-2", "--login", "third-SECRET-3"]
+    words = ["--runner=toy.toml", "--gguf=m.gguf", "--api-key-env=K", "--report=out", *more]
+    words += [f"--cases={write_case(tmp_path)}", *(f"--server-arg={word}" for word in arguments)]
+    done = run("run", *words, cwd=tmp_path, env={"K": "third-SECRET-3"})
+    text = done.stdout + "".join(path.read_text() for path in tmp_path.glob("out/**/*.*"))
+    assert done.returncode == (4 if "--server-arg=--refuse" in more else 1), done.stdout
+    assert ("--api-key ***" in text, "SECRET" in text) == (True, False), text

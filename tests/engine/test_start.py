@@ -97,6 +97,13 @@ def test_bad_options(tmp_path, words, code, message):
     assert (done.returncode, message in done.stdout) == (code, True), done.stdout
 
 
+def test_an_option_may_have_the_url_as_its_value(tmp_path):
+    with mock.serve(mock.chat_server()) as origin:
+        words = ("--target-name", origin, origin, "-x", "--cases", write_case(tmp_path), "--report", tmp_path)
+        done = run("run", *words)
+    assert (done.returncode, read_report(tmp_path)["target"]["name"]) == (0, origin), done.stdout
+
+
 def test_a_run_that_settles_nothing_is_no_success(tmp_path):
     cases = write_case(tmp_path)
     path = cases / "mine/hello.yaml"

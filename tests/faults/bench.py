@@ -1,46 +1,51 @@
-"""Plays shipped cases through the proxy, and judges them as a run does."""
+"""Runs shipped cases through the proxy, with the product's own executor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from conformance.catalog import Case
-from conformance.core.records.recording import CaseRecording
+from conformance.catalog.controls import control_case
+from conformance.core.options import RunOptions
 from conformance.core.records.results import Result
 from conformance.core.records.terms import Mode
-from conformance.engine.executor import with_script_facts
-from conformance.engine.play import play
-from conformance.rules.judge.verdict import judge
-from conformance.scripted.counts import TokenCounts
-from conformance.wire.client import Endpoint, Limits
+from conformance.engine.access import Access
+from conformance.engine.events import CaseFinished
+from conformance.engine.executor import CaseExecutor
+from conformance.engine.target import RunContext
 from tests.faults.fault import Behaviour, Visit
 from tests.faults.proxy import Proxy
 
 # It reasons, and writes values as raw text, so it can say the most cases.
 DIALECT = "qwen-xml"
-PATIENT = Limits()
 
 
 @dataclass(frozen=True)
 class Bench:
     cases: dict[str, Case]
     proxy: Proxy
-    model: str
-    counts: TokenCounts
+    contexts: dict[Mode, RunContext]
 
-    def record(
+    def execute(
         self,
         case_id: str,
-        behaviour: Behaviour = Visit.forward,
+        behaviour: Behaviour,
         mode: Mode = Mode.SCRIPTED,
-        limits: Limits = PATIENT,
-    ) -> CaseRecording:
-        case = self.cases[case_id]
-        self.proxy.plant(behaviour)
-        trial = play(case, Endpoint(self.proxy.url, limits=limits, use_proxies=False), self.model, mode)
-        recording = CaseRecording(id=case.id, api=case.api, mode=mode, attempts=[trial])
-        return with_script_facts(self.counts, case, recording) if mode is Mode.SCRIPTED else recording
+        stall_timeout: float | None = None,
+    ) -> CaseFinished:
+        context = self.contexts[mode]
+        if stall_timeout:
+            access = Access(RunOptions.parse(endpoint=self.proxy.url, stall_timeout=stall_timeout))
+            context = replace(context, plan=replace(context.plan, access=access))
+        # A fault is written for its own case's requests, so the server answers a control as it should.
+        self.proxy.plant(lambda visit: visit.forward() if is_control(visit) else behaviour(visit))
+        return CaseExecutor(context).execute(self.cases[case_id])
 
     def run(self, case_id: str, behaviour: Behaviour = Visit.forward, mode: Mode = Mode.SCRIPTED) -> Result:
-        return judge(self.record(case_id, behaviour, mode))
+        return self.execute(case_id, behaviour, mode).result
+
+
+def is_control(visit: Visit) -> bool:
+    questions = (control_case("chat", False, with_call).spec.turns[0].user for with_call in (False, True))
+    return any(question in str(visit.request) for question in questions)
 
 
 def told(result: Result) -> str:

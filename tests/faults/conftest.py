@@ -2,12 +2,10 @@ import pytest
 
 from conformance.catalog import load_catalog
 from conformance.core.options import RunOptions
-from conformance.engine.access import Access
-from conformance.engine.handshake import probe_endpoint
-from conformance.scripted.cache import cached_model
-from conformance.scripted.counts import TokenCounts
-from conformance.scripted.dialects.load import load_dialect
-from conformance.servers import Launch, Supervisor, load_runner
+from conformance.core.records.terms import Mode
+from conformance.engine.launching import started
+from conformance.engine.plan import one_plan
+from conformance.engine.target import open_target
 from tests.faults.bench import DIALECT, Bench
 from tests.faults.proxy import running
 
@@ -18,13 +16,13 @@ def cases():
 
 
 @pytest.fixture(scope="package")
-def bench(cases, tmp_path_factory):
-    launch = Launch(
-        load_runner("reference-cpu"), cached_model(list(cases.values()), load_dialect(DIALECT)), DIALECT
-    )
-    with Supervisor(launch, tmp_path_factory.mktemp("reference"), print) as supervisor:
-        server = supervisor.start()
-        with running(server.url) as proxy:
-            probe = probe_endpoint(Access(RunOptions.parse(endpoint=server.url)), server.model)
-            counts = TokenCounts(load_dialect(DIALECT), probe.scripted, probe.output_tokens["chat"])
-            yield Bench(cases, proxy, server.model, counts)
+def bench(cases):
+    catalog = list(cases.values())
+    reference = one_plan(RunOptions.parse(dialect=DIALECT))
+    with started(reference, catalog, print) as (_, server, _), running(server.url) as proxy:
+        plan = one_plan(RunOptions.parse(endpoint=proxy.url))
+        with (
+            open_target(plan, catalog, print) as scripted,
+            open_target(plan, catalog, print, as_any_model=True) as any_model,
+        ):
+            yield Bench(cases, proxy, {Mode.SCRIPTED: scripted, Mode.ANY_MODEL: any_model})

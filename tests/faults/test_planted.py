@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -8,11 +9,9 @@ from conformance.apis import APIS, decode_exchange
 from conformance.core.clients.profiles import Client
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
-from conformance.rules.judge.findings import examine
-from conformance.rules.judge.verdict import judge
 from conformance.scripted.phrases import HANDSHAKE
-from conformance.wire.client import Limits
-from tests.faults.bench import PATIENT, told
+from tests.faults.bench import told
+from tests.faults.fault import on_answer
 from tests.faults.planted import FAULTS
 
 PLANTINGS = [pytest.param(f, case, id=f"{f.name}-{case}") for f in FAULTS.values() for case in f.cases]
@@ -29,6 +28,8 @@ CLAIMS_ABOUT_THE_SDK = {
     "chat.required-fields",
     "sse.data-json",
 }
+# The SDK copes with these, and only its replay keeps the rule from naming it.
+OVERCLAIMED = {"response_without_id"}
 
 
 @pytest.mark.parametrize("case", sorted({case for fault in FAULTS.values() for case in fault.cases}))
@@ -39,21 +40,31 @@ def test_the_case_is_clean_without_a_fault(bench, case):
 
 @pytest.mark.parametrize(("fault", "case"), PLANTINGS)
 def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
-    limits = Limits(stall_seconds=1) if fault.rule == "http.stall" else PATIENT
-    recording = bench.record(case, fault.behaviour, limits=limits)
-    result, level = judge(recording), RULES[fault.rule].level
+    finished = bench.execute(case, fault.behaviour, stall_timeout=1 if fault.rule == "http.stall" else None)
+    result, level = finished.result, RULES[fault.rule].level
     assert result.outcome is OUTCOMES[level], told(result)
     found = [finding for finding in result.findings if finding.level is level]
     assert {finding.rule for finding in found} == {fault.rule}, told(result)
 
     blamed = {client for finding in found for client in finding.breaks}
-    played = bench.cases[case]
-    assert {client for client in fault.breaks if played.stream and client.speaks(played.api)} <= blamed
-    if fault.rule in CLAIMS_ABOUT_THE_SDK and played.stream:
-        answer = decode_exchange(recording.attempts[0].steps[found[0].step].exchange)
-        # The rule's own claim, before the policy adds what the SDK was seen to do.
-        claims = [each.finding.breaks for each in examine(answer, None) if each.rule.id == fault.rule]
-        assert any(Client.SDK in clients for clients in claims) == misleads_the_sdk(answer)
+    sent = bench.cases[case]
+    assert {
+        client for client in fault.breaks if sent.stream and client in finished.recording.sent_by
+    } <= blamed
+    if fault.rule in CLAIMS_ABOUT_THE_SDK and sent.stream:
+        answer = decode_exchange(finished.recording.attempts[0].steps[found[0].step].exchange)
+        assert (Client.SDK in blamed) == misleads_the_sdk(answer)
+        assert claims_the_sdk(RULES[fault.rule], answer) == (
+            Client.SDK in blamed or fault.name in OVERCLAIMED
+        )
+
+
+def claims_the_sdk(rule, answer):
+    """Asks the rule itself. The judge would first correct the claim by what the SDK did."""
+    subject = answer if rule.subject is type(answer) else rule.subject.of(APIS[answer.api], answer, None)
+    return any(
+        Client.SDK in (rule.breaks if each.breaks is None else each.breaks) for each in rule.check(subject)
+    )
 
 
 def misleads_the_sdk(answer):
@@ -103,3 +114,21 @@ def test_pytest_endpoint_fails_on_the_founding_faults(bench, tmp_path):
     assert {r["id"]: {finding["rule"] for finding in r["findings"]} for r in results} == expected
     assert "HTTP 200 and then no event" in run.stdout
     assert "Failed to parse input" in run.stdout
+
+
+def test_a_wrong_count_is_caught_in_a_case_that_is_otherwise_right(bench):
+    def miscounted(reply):
+        answer = json.loads(reply.body)
+        answer["usage"] |= {"completion_tokens": 1, "total_tokens": answer["usage"]["prompt_tokens"] + 1}
+        return replace(reply, body=json.dumps(answer).encode())
+
+    case = next(
+        case
+        for case in bench.cases.values()
+        if case.id.startswith("basics/")
+        and case.id.endswith("[chat-plain]")
+        and not any(turn.twin or turn.expect.keeps for turn in case.spec.turns)
+        and len(str(case.spec.turns[0].model[0].model_dump().get("text", ""))) > 20
+    )
+    result = bench.run(case.id, on_answer(miscounted))
+    assert [finding.rule for finding in result.findings] == ["usage.script"], told(result)

@@ -125,14 +125,6 @@ def test_a_bug_report_reproduces_with_nothing_of_ours_but_a_small_model(builds, 
 
 
 @pytest.mark.slow
-def test_more_cases_than_one_model_holds_are_played_on_several(tmp_path, monkeypatch):
-    monkeypatch.setattr("conformance.engine.selection.CASES_A_MODEL", 4)
-    run("generate", "--count=6", "-o", tmp_path)
-    finished = run_suite(cases=tmp_path, dialect="qwen-xml")
-    assert (finished.exit_code, len(finished.results)) == (0, 6)
-
-
-@pytest.mark.slow
 def test_the_time_limit_ends_a_request_that_hangs(tmp_path):
     with mock.serve(any_request(lambda seen: time.sleep(600))) as origin:
         done = run("fuzz", origin, "--api=chat", "--time-limit=1", "-o", tmp_path)

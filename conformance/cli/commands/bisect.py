@@ -11,18 +11,17 @@ from conformance.core.options import RunOptions
 from conformance.core.records.results import Result
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import one_line
-from conformance.engine.dialects import dialect_of
+from conformance.engine.plan import one_plan
 from conformance.reports.causes import headline
-from conformance.servers.runner import load_runner
 from conformance.tools.bisect import BuildResult, try_build
 
-# What `git bisect run` takes for a commit that cannot be tested.
+# `git bisect run` takes this exit code for a commit that cannot be tested.
 SKIP = 125
 
 
 @click.command("bisect")
 @click.argument("binaries", nargs=-1, required=True, metavar="BINARY...")
-@run_options("runner", "case", "cases", "api", "server_arg", *FORMAT, "stall_timeout", "repeat")
+@run_options("runner", "case", "cases", "api", "server_arg", "unconfined", *FORMAT, "stall_timeout", "repeat")
 def command(binaries: tuple[str, ...], **given: Any) -> None:
     """Name the first build in which a case's outcome changes.
 
@@ -31,16 +30,15 @@ def command(binaries: tuple[str, ...], **given: Any) -> None:
     """
     if not (given["runner"] and given["case"]):
         raise click.UsageError("needs --runner and --case")
-    options = RunOptions.parse(**given)
-    if not load_runner(given["runner"]).binary:
-        raise InputError(f"the runner {options.runner} has no builds to choose from")
-    dialect_of(options)
+    plan = one_plan(RunOptions.parse(**given))
+    if not (plan.runner and plan.runner.binary):
+        raise InputError(f"the runner {given['runner']} has no builds to choose from")
     judged: list[BuildResult] = []
     with stopping_on_signals():
         for binary in binaries:
-            build = try_build(options, binary)
+            build = try_build(plan, binary)
             click.echo(one_line(f"{binary}: {_in_words(build)}"))
-            # The latest build that judged each case, since one between may have lacked its API.
+            # Compare with the latest build that judged each case, since one between may have lacked its API.
             for earlier in reversed(judged):
                 if changes := build.changes_from(earlier):
                     _show_change(earlier, build, changes)

@@ -13,13 +13,14 @@ from conformance.core.options import RunOptions
 from conformance.core.records.terms import CONCLUSIVE, Outcome
 from conformance.core.signals import ending_after, stopping_on_signals
 from conformance.core.text import counted, one_line, printable, say
-from conformance.engine.dialects import by_dialect, named_dialects
 from conformance.engine.failure import background
+from conformance.engine.plan import Plan, make_plans
+from conformance.engine.selection import Selection, load_baseline
 from conformance.reports.text import describe_finding, describe_target
 from conformance.tools.fuzz.cases import Draft, generate
 from conformance.tools.fuzz.fuzzer import Fuzzer
 
-# For the case that is being played when the time is up.
+# The case that is running when the time is up gets this much longer.
 GRACE_SECONDS = 5
 
 
@@ -41,19 +42,17 @@ def command(
         raise click.UsageError("give the URL once: as an argument, or with --endpoint")
     options = RunOptions.parse(**given | {"endpoint": url or given["endpoint"]})
     folder, statuses = output.expanduser().absolute(), []
-    for name, own in (by_dialect(options) or {"": options}).items():
-        fuzzer = Fuzzer(own, folder / name, time_limit, say)
+    for plan in make_plans(options, Selection()):
+        drafts = generate(seed, count, plan.api, [plan.dialect] if plan.dialect else [])
         statuses.append(
-            _fuzz(fuzzer, own, generate(seed, count, own.api, named_dialects(own)), count, time_limit)
+            _fuzz(Fuzzer(plan, folder / plan.name, time_limit, say), plan, drafts, count, time_limit)
         )
         if statuses[-1] is ExitCode.INTERRUPTED:
             break
     raise SystemExit(worst_exit_code(statuses))
 
 
-def _fuzz(
-    fuzzer: Fuzzer, options: RunOptions, drafts: Iterator[Draft], count: int, seconds: float | None
-) -> ExitCode:
+def _fuzz(fuzzer: Fuzzer, plan: Plan, drafts: Iterator[Draft], count: int, seconds: float | None) -> ExitCode:
     status = ExitCode.OK
     try:
         with stopping_on_signals(), ending_after(seconds and seconds + GRACE_SECONDS):
@@ -69,9 +68,11 @@ def _fuzz(
         status = ExitCode.COULD_NOT_JUDGE
     for line in _lines(fuzzer):
         click.echo(line)
-    if options.baseline and options.update_baseline:
-        fuzzer.baseline.known_faults |= fuzzer.faults.keys()
-        fuzzer.baseline.save(options.baseline)
+    if plan.baseline and plan.update_baseline:
+        # The file is read again, since the run of another dialect may have written it meanwhile.
+        baseline = load_baseline(plan, ())
+        baseline.known_faults |= fuzzer.faults.keys()
+        baseline.save(plan.baseline)
     elif fuzzer.faults:
         return worst_exit_code([status, ExitCode.SERVER_FAILED])
     is_judged = not fuzzer.outcomes.keys().isdisjoint(CONCLUSIVE) and Outcome.ERROR not in fuzzer.outcomes
@@ -85,7 +86,7 @@ def _lines(fuzzer: Fuzzer) -> Iterator[str]:
         yield from ("", describe_finding(fault.finding, with_bytes=False, cases=fault.cases))
         yield from background(fault.finished.result)
         if not fault.repeats:
-            yield "  it did not fail again when it was played a second time"
+            yield "  it did not fail again when it was run a second time"
         yield one_line("  case: {}; bug report: {}".format(*fuzzer.files_of(fault)))
     outcomes = ", ".join(f"{fuzzer.outcomes[each]:,} {each}" for each in Outcome if fuzzer.outcomes[each])
     known = f", {len(fuzzer.known)} known" if fuzzer.known else ""

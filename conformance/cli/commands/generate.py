@@ -23,6 +23,6 @@ def command(seed: int, count: int, output: Path, **given: Any) -> None:
     They run in any dialect. With --dialect or --template, the markers in their values are that format's.
     """
     options = RunOptions.parse(**given)
-    for draft in generate(seed, count, options.api, named_dialects(options)):
+    for draft in generate(seed, count, options.api, [*named_dialects(options).values()]):
         write_atomically(output.expanduser() / f"{draft.name}.yaml", case_yaml(draft.data))
     click.echo(one_line(f"Wrote {counted(count, 'case')} to {output}."))

@@ -3,21 +3,15 @@
 import argparse
 import os
 import re
+from functools import partial
+from itertools import chain
 
 import click
 
 from conformance.core.errors import InputError
-from conformance.core.options import (
-    DEFAULT_RUNNER,
-    KEY_ADVICE,
-    OPTIONS,
-    PREFIX,
-    RunOptions,
-    argparse_settings,
-    flag_of,
-)
+from conformance.core.options import KEY_ADVICE, OPTIONS, PREFIX, RunOptions, argparse_settings, flag_of
 
-# pytest's own options that take a value, which must not be mistaken for the URL.
+# These options of pytest take a value, which must not be mistaken for the URL.
 _PYTEST_VALUES = (
     *("-k", "-m", "-n", "-p", "-o", "-r", "-W", "--junitxml", "--junit-xml", "--maxfail", "--tb"),
     *("--deselect", "--dist", "--numprocesses", "--durations", "--color", "--basetemp", "--tx"),
@@ -37,7 +31,8 @@ def _parser() -> argparse.ArgumentParser:
     for name in OPTIONS:
         parser.add_argument(flag_of(name), **argparse_settings(name))
     for flag in _PYTEST_VALUES:
-        parser.add_argument(flag, dest="for_pytest", action="append", help=argparse.SUPPRESS)
+        with_flag = partial(lambda *words: words, flag)
+        parser.add_argument(flag, dest="for_pytest", action="append", type=with_flag, help=argparse.SUPPRESS)
     return parser
 
 
@@ -49,23 +44,21 @@ def command(arguments: tuple[str, ...]) -> None:
         given, unknown = _parser().parse_known_args(arguments)
     except argparse.ArgumentError as error:
         raise click.UsageError(str(error)) from None
-    # Before the URL is looked at: the word after such a flag would be taken for it.
+    # This comes before the URL is looked at, since the word after such a flag would be taken for it.
     if guessed := [flag for word in unknown if _KEY_FLAG.fullmatch(flag := word.partition("=")[0])]:
         raise InputError(f"there is no option {guessed[0]}; {KEY_ADVICE}")
-    words, values = list(arguments), {name: getattr(given, PREFIX + name) for name in OPTIONS}
-    if given.url is not None:
-        if values["endpoint"] is not None:
-            raise click.UsageError("give the URL once: as an argument, or with --endpoint")
-        words[words.index(given.url)] = f"--endpoint={given.url}"
-        values["endpoint"] = given.url
-    elif values["endpoint"] is None and values["runner"] is None:
-        words.append(f"--runner={DEFAULT_RUNNER}")
-    options = RunOptions.parse(**values)
+    values = {name: getattr(given, PREFIX + name) for name in OPTIONS}
+    if given.url is not None and values["endpoint"] is not None:
+        raise click.UsageError("give the URL once: as an argument, or with --endpoint")
+    options = RunOptions.parse(**values | ({} if given.url is None else {"endpoint": given.url}))
     # Each way imports much that the other does not need.
     if unknown or given.for_pytest or os.environ.get("PYTEST_ADDOPTS"):
         from conformance.cli.pytest_adapter.isolated import run_pytest
 
-        raise SystemExit(run_pytest(words))
+        raise SystemExit(
+            run_pytest([*chain(*options.as_words().values(), *given.for_pytest or ()), *unknown])
+        )
     from conformance.cli.terminal.run import run_in_terminal
+    from conformance.engine.plan import make_plans
 
-    raise SystemExit(run_in_terminal(options))
+    raise SystemExit(run_in_terminal(make_plans(options)))

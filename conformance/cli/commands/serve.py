@@ -1,9 +1,6 @@
 """`conformance serve`: keep a runner's server up, to try by hand or with a client."""
 
 import contextlib
-import tempfile
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
@@ -13,8 +10,10 @@ from conformance.cli.terminal.flags import SERVER, run_options
 from conformance.core.options import RunOptions
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import say
-from conformance.engine.launching import launch_of, upstream_of
-from conformance.servers import Supervisor, Watch
+from conformance.engine.launching import started
+from conformance.engine.plan import one_plan
+from conformance.engine.selection import Selection
+from conformance.servers import Watch
 
 
 @click.command("serve")
@@ -28,21 +27,19 @@ def command(port: int, **given: Any) -> None:
     if options.gguf and options.cases:
         raise click.UsageError("--cases is for the scripted model, and cannot go with --gguf")
     catalog = [] if options.gguf else load_catalog(options.cases)
-    launch = launch_of(options, catalog, port)
-    if launch.key and not options.api_key_env:
+    plan = one_plan(options, Selection())
+    if plan.runner and plan.runner_key and not plan.api_key_env:
         raise click.UsageError(
-            f"{launch.runner.name} needs a key; put one in a variable, and give --api-key-env VAR"
+            f"{plan.runner.name} needs a key; put one in a variable, and give --api-key-env VAR"
         )
     with (
         contextlib.suppress(KeyboardInterrupt),
         stopping_on_signals(),
-        tempfile.TemporaryDirectory(prefix="conformance-") as folder,
-        upstream_of(options, catalog, Path(folder), say) as upstream,
-        Supervisor(replace(launch, upstream=f"{upstream}/v1"), Path(folder), say) as supervisor,
+        started(plan, catalog, say, port) as (folder, server, _),
     ):
-        server = supervisor.start()
+        assert server
         say(f"serving the model {server.model!r} until Ctrl-C; log: {folder}/server.log")
-        watch = Watch(Path(folder))
+        watch = Watch(folder)
         while True:
             click.echo(server.url)
             say(watch.crash(server.generation, grace=float("inf")) or "")

@@ -1,4 +1,4 @@
-"""pytest, set up so that nothing in the current folder changes the run."""
+"""Runs pytest so that nothing in the current folder changes the run."""
 
 import os
 from collections.abc import Sequence

@@ -25,7 +25,7 @@ def check_with_syrupy(snapshot: Any, folder: Path, case_id: str, got: str) -> st
             return path.stem
 
         def discover_snapshots(self, **_: Any) -> SnapshotCollections:
-            # None is ever unused: each dialect leaves out some cases that another runs.
+            # No snapshot counts as unused, since each dialect leaves out some cases that another runs.
             return SnapshotCollections()
 
     if snapshot.use_extension(Transcript) == got.encode():

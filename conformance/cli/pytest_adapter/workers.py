@@ -3,22 +3,27 @@
 import contextlib
 import threading
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from conformance.catalog.case import Case
 from conformance.core.errors import ConformanceError
+from conformance.engine.events import CaseFinished
+from conformance.engine.executor import CaseExecutor, SnapshotCheck
+from conformance.engine.session import Batch, Session
 from conformance.engine.snapshots import compare_or_update
 
 Channel = Any
-"""execnet's."""
+"""A channel of execnet, which has no type annotations."""
 
 
 class Coordinator:
-    """In the controller. Servers are numbered in the order of their dialects."""
+    """Answers the workers, in the controller. A server is known by the number of its batch."""
 
-    def __init__(self, stop_reason: Callable[[int], str | None], update_snapshots: bool) -> None:
-        self._stop_reason, self._update_snapshots = stop_reason, update_snapshots
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._holders: dict[int, dict[Channel, bool]] = defaultdict(dict)
         self._waiting: dict[int, deque[tuple[Channel, bool]]] = defaultdict(deque)
         # Each worker's messages arrive on a thread of its own.
@@ -28,19 +33,21 @@ class Coordinator:
         # A worker that dies has to let go of the server.
         channel.setcallback(lambda message: self._handle(channel, *message), endmarker=("release",))
 
-    def _handle(self, channel: Channel, kind: str, *arguments: Any) -> None:
-        if kind == "stop reason":
-            channel.send(self._stop_reason(*arguments))
-        elif kind == "snapshot":
-            channel.send(self._check_snapshot(*arguments))
-        else:
-            with self._mutex:
-                if kind == "hold":
-                    self._waiting[arguments[0]].append((channel, arguments[1]))
-                for server in list(self._waiting):
-                    if kind == "release":
-                        self._holders[server].pop(channel, None)
-                    self._admit(server)
+    def _handle(self, channel: Channel, kind: str, server: int = 0, *arguments: Any) -> None:
+        batch = self._session.batches[server]
+        with self._mutex:
+            if kind == "begin":
+                channel.send(self._session.begin_case(batch))
+            elif kind == "stop":
+                channel.send(self._session.stop(batch, *arguments))
+            elif kind == "snapshot":
+                channel.send(_check_snapshot(batch, *arguments))
+            elif kind == "hold":
+                self._waiting[server].append((channel, *arguments))
+            for each in list(self._waiting):
+                if kind == "release":
+                    self._holders[each].pop(channel, None)
+                self._admit(each)
 
     def _admit(self, server: int) -> None:
         holders, waiting = self._holders[server], self._waiting[server]
@@ -50,28 +57,40 @@ class Coordinator:
                 channel.send(None)
                 holders[channel] = alone
 
-    def _check_snapshot(self, folder: str, case_id: str, got: str) -> str | None:
+
+def _check_snapshot(batch: Batch, folder: str, case_id: str, got: str) -> str | None:
+    try:
+        return compare_or_update(Path(folder), case_id, got, batch.plan.snapshot_update)
+    except ConformanceError as error:
+        return str(error)
+
+
+class Worker:
+    """Runs cases in a worker, and leaves each decision to the controller's session."""
+
+    def __init__(self, channel: Channel, batches: Sequence[Batch], is_remote: bool) -> None:
+        self._channel, self._batches, self._is_remote = channel, batches, is_remote
+        self._executors = {
+            batch: CaseExecutor(batch.context, partial(self._hold, server))
+            for server, batch in enumerate(batches)
+            if batch.context
+        }
+
+    def execute(self, batch: Batch, case: Case, check: SnapshotCheck | None) -> CaseFinished | str:
+        server = self._batches.index(batch)
+        if self._is_remote:  # It cannot see the controller's files.
+            check = partial(self._check_snapshot, server)
         try:
-            return compare_or_update(Path(folder), case_id, got, self._update_snapshots)
+            return self._ask("begin", server) or self._executors[batch].execute(case, check)
         except ConformanceError as error:
-            return str(error)
+            return str(self._ask("stop", server, str(error)))
 
-
-class Controller:
-    """The controller, as a worker sees it for one server."""
-
-    def __init__(self, channel: Channel, server: int) -> None:
-        self._channel, self._server = channel, server
-
-    def stop_reason(self) -> str | None:
-        return self._ask("stop reason", self._server)
-
-    def check_snapshot(self, folder: Path, case_id: str, got: str) -> str | None:
-        return self._ask("snapshot", str(folder), case_id, got)
+    def _check_snapshot(self, server: int, folder: Path, case_id: str, got: str) -> str | None:
+        return self._ask("snapshot", server, str(folder), case_id, got)
 
     @contextlib.contextmanager
-    def hold(self, alone: bool) -> Iterator[None]:
-        self._ask("hold", self._server, alone)
+    def _hold(self, server: int, alone: bool) -> Iterator[None]:
+        self._ask("hold", server, alone)
         try:
             yield
         finally:

@@ -12,7 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 MAX_COUNT = 100_000
 FORMAT = ("dialect", "template")
-SERVER = ("runner", "server_binary", "server_arg", *FORMAT)
+SERVER = ("runner", "server_binary", "server_arg", "unconfined", *FORMAT)
 ACCESS = (
     "model",
     "api_key_env",

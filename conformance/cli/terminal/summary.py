@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from conformance.core.clients.profiles import PROFILES
-from conformance.core.options import RunOptions
 from conformance.core.records.results import Result, Run, Target
 from conformance.core.records.terms import Level, Outcome
 from conformance.core.text import counted, one_line
 from conformance.engine.events import CaseFinished
 from conformance.engine.failure import background, reproduction
+from conformance.engine.plan import Plan
 from conformance.reports.advice import advice_on
-from conformance.reports.baseline import Baseline
 from conformance.reports.causes import Cause, CauseKey, cause_key, example_rank, headline, worst_first
 from conformance.reports.scores import expansions_of, scores_of
 from conformance.reports.text import describe_finding, inference_notice
@@ -24,8 +23,8 @@ FEW_CASES = 3
 
 
 class Summary:
-    def __init__(self, options: RunOptions, target: Target, baseline: Baseline) -> None:
-        self._options, self._target, self._baseline = options, target, baseline
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self._baseline = plan, plan.known_failures
         self._examples: dict[CauseKey, CaseFinished] = {}
         self._ranks: dict[CauseKey, tuple[int, ...]] = {}
 
@@ -44,7 +43,7 @@ class Summary:
         few = len({case_id for cause in faults for case_id in cause.seen}) <= FEW_CASES
         for cause in faults:
             if in_full and cause.key in self._examples:
-                yield from ("", *self._in_full(cause, few))
+                yield from ("", *self._in_full(cause, run.target, few))
         brief = [cause for cause in faults if not (in_full and cause.key in self._examples)]
         warnings = [cause for cause in causes if cause.key[0] is Level.SHOULD]
         if brief or warnings:
@@ -53,41 +52,38 @@ class Summary:
         if len(warnings) > MAX_WARNINGS:
             yield f"[should] and {len(warnings) - MAX_WARNINGS} more causes"
         yield from ("", *_by_family(run.results), "", *_what_was_not_judged(run))
-        scores = "" if run.not_run else "".join(f"; {score.label}" for score in scores_of(expansions_of(run)))
-        yield f"{counted(len(faults), 'distinct fault')}{scores}"
+        yield faults_and_scores(run, len(faults))
         used = [sum(r.input_tokens for r in run.results), sum(r.output_tokens for r in run.results)]
         yield f"tokens: {used[0]:,} in, {used[1]:,} out"
-        if self._options.report:
-            yield one_line(f"report: {self._options.report}")
+        if self.plan.report:
+            yield one_line(f"report: {self.plan.report}")
             if faults:
-                yield one_line(f"bug reports: conformance report {shlex.quote(str(self._options.report))}")
+                yield one_line(f"bug reports: conformance report {shlex.quote(str(self.plan.report))}")
         yield from self.gate_changes(run)
-        if run.gate and self._options.baseline:
+        if run.gate and self.plan.baseline:
             yield f"{run.gate.new} new, {run.gate.fixed} fixed, {run.gate.known} known"
 
     def verdict_lines(self, run: Run) -> Iterator[str]:
         yield from _aligned(self._verdicts(run))
         yield from map(one_line, inference_notice(run.target))
 
-    def cause_lines(self, cause: Cause, in_full: bool) -> list[str]:
+    def cause_lines(self, cause: Cause, target: Target, in_full: bool) -> list[str]:
         if in_full and cause.key in self._examples:
-            return ["", *self._in_full(cause, few=False)]
+            return ["", *self._in_full(cause, target, few=False)]
         return [self._in_one_line(cause)]
 
     def _verdicts(self, run: Run) -> list[Verdict]:
-        return [verdict for verdict in verdicts_of(run) if verdict.client in (self._options.for_ or PROFILES)]
+        return [verdict for verdict in verdicts_of(run) if verdict.client in (self.plan.for_ or PROFILES)]
 
-    def _in_full(self, cause: Cause, few: bool) -> Iterator[str]:
+    def _in_full(self, cause: Cause, target: Target, few: bool) -> Iterator[str]:
         finished = self._examples[cause.key]
         finding = next(each for each in finished.result.musts if cause_key(each) == cause.key)
         yield describe_finding(
             finding.model_copy(update={"breaks": cause.breaks, "count": 1}), cases=len(cause.seen)
         )
         yield from background(finished.result)
-        yield from (
-            f"  try: {one_line(advice)}" for advice in advice_on(finished.result, finding, self._target)
-        )
-        yield from reproduction(finished, finding.step, self._options, self._target, few)
+        yield from (f"  try: {one_line(advice)}" for advice in advice_on(finished.result, finding, target))
+        yield from reproduction(finished, finding.step, self.plan, target, few)
 
     def _in_one_line(self, cause: Cause) -> str:
         result, finding = cause.example
@@ -107,6 +103,11 @@ class Summary:
             yield one_line(f"fixed: {case}: {rule} no longer fails here")
         if fixed:
             yield "Remove what is fixed from the baseline, or run with --update-baseline."
+
+
+def faults_and_scores(run: Run, faults: int) -> str:
+    scores = [] if run.not_run else [score.label for score in scores_of(expansions_of(run))]
+    return "; ".join([counted(faults, "distinct fault"), *scores])
 
 
 def _aligned(verdicts: Sequence[Verdict]) -> Iterator[str]:

@@ -19,7 +19,6 @@ from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, OtherScriptsError
 from conformance.core.files import check_writable, write_atomically
 from conformance.core.ids import variant_of
-from conformance.core.options import RunOptions
 from conformance.core.records.results import Finding, Report, Target
 from conformance.core.records.terms import PASSING, Mode, Outcome
 from conformance.core.text import counted
@@ -27,7 +26,8 @@ from conformance.engine.collector import sdk_versions
 from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
 from conformance.engine.executor import CaseExecutor
-from conformance.engine.selection import CASES_A_MODEL, read_baseline
+from conformance.engine.plan import Plan
+from conformance.engine.session import CASES_A_MODEL
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext, open_target
 from conformance.reports.card import Card
@@ -66,14 +66,14 @@ class Fault:
 class Fuzzer:
     """What it has found is in `folder` at every moment, so an interrupt loses nothing."""
 
-    def __init__(self, options: RunOptions, folder: Path, seconds: float | None, progress: Progress) -> None:
-        self._options, self._folder, self._progress = options, folder, progress
-        self._folder_options = replace(options, cases=(folder,))
-        """As for a run of the folder's cases, which are not held to the snapshots of the catalogue."""
+    def __init__(self, plan: Plan, folder: Path, seconds: float | None, progress: Progress) -> None:
+        # The commands in a bug report run the cases of the folder.
+        self._plan = replace(plan, words={**plan.words, "cases": [f"--cases={folder}"]})
+        self._folder, self._progress = folder, progress
         self._started, self._seconds = time.monotonic(), seconds or math.inf
         self._endpoint: RunContext | None = None
-        self._limits = StopConditions(options.budget)
-        self.baseline = read_baseline(options)
+        self._limits = StopConditions(plan.budget)
+        self.baseline = plan.known_failures
         self.target: Target | None = None
         self.faults: dict[str, Fault] = {}
         self.known: set[str] = set()
@@ -83,9 +83,9 @@ class Fuzzer:
 
     def search(self, drafts: Iterator[Draft], advance: Callable[[str], None]) -> None:
         # An endpoint keeps its one model, which may hold the scripts of all the cases.
-        size = CASES_A_MODEL if self._options.runner else None
+        size = CASES_A_MODEL if self._plan.runner else None
         while self._has_time(SEARCH_SHARE) and (batch := list(itertools.islice(drafts, size))):
-            for draft, finished in self._play(batch, SEARCH_SHARE):
+            for draft, finished in self._run(batch, SEARCH_SHARE):
                 self.outcomes[finished.result.outcome] += 1
                 if (
                     "contrary" in draft.data["turns"][0]
@@ -112,7 +112,7 @@ class Fuzzer:
             listed, played = list(drafts.values()), dict[str, CaseFinished]()
             for start in range(0, len(listed), CASES_A_MODEL):
                 played |= {
-                    draft.name: each for draft, each in self._play(listed[start : start + CASES_A_MODEL])
+                    draft.name: each for draft, each in self._run(listed[start : start + CASES_A_MODEL])
                 }
             combined = {}
             for key, tried in trials.items():
@@ -137,12 +137,12 @@ class Fuzzer:
         smallest = min((draft for draft, _ in failing), key=size_of)
         if size_of(smallest) < size_of(fault.draft):
             together = {path: value for _, edit in reversed(failing) for path, value in edit.items()}
-            combined[fault.key] = edited(fault.draft, together, self._options.runner is not None)
+            combined[fault.key] = edited(fault.draft, together, self._plan.runner is not None)
             fault.draft, fault.finished = smallest, played[smallest.name]
             self._save(fault)
 
     def _trials(self, fault: Fault, first: Draft | None) -> list[tuple[Draft, Edit]]:
-        can_compile = self._options.runner is not None
+        can_compile = self._plan.runner is not None
         edits = edits_of(fault.draft, keeps_script=not can_compile)
         if self.target and self.target.mode is Mode.ANY_MODEL:
             edits = [*filter(None, [without_script(fault.draft)]), *edits]
@@ -178,7 +178,7 @@ class Fuzzer:
 
     def _save(self, fault: Fault) -> None:
         assert self.target
-        commands = commands_of(self._folder_options, self.target)
+        commands = commands_of(self._plan, self.target)
         result = fault.finished.result
         requests = dict(requests_behind(result, fault.finished.recording))
         result = result.model_copy(
@@ -202,15 +202,15 @@ class Fuzzer:
     def _has_time(self, share: float = 1) -> bool:
         return time.monotonic() - self._started < self._seconds * share
 
-    def _play(self, drafts: Sequence[Draft], share: float = 1) -> Iterator[tuple[Draft, CaseFinished]]:
+    def _run(self, drafts: Sequence[Draft], share: float = 1) -> Iterator[tuple[Draft, CaseFinished]]:
         by_name = {draft.name: draft for draft in drafts}
         cases = [draft.case() for draft in drafts]
         with self._open(cases) as context:
             if self.target is None:
                 self.baseline.apply_to(context.target, updating=True)
             self.target = context.target
-            executor = CaseExecutor(self._folder_options, context)
-            for case in context.playable(cases, self._options):
+            executor = CaseExecutor(context)
+            for case in context.runnable(cases):
                 if not self._has_time(share):
                     return
                 finished = executor.execute(case)
@@ -221,23 +221,23 @@ class Fuzzer:
 
     @contextlib.contextmanager
     def _open(self, cases: Sequence[Case]) -> Iterator[RunContext]:
-        if self._options.runner:
+        if self._plan.runner:
             # Only the first start is worth a line.
             with open_target(
-                self._options, cases, self._progress if self.target is None else lambda _: None
+                self._plan, cases, self._progress if self.target is None else lambda _: None
             ) as context:
                 yield context
             return
         if self._endpoint is None:
             try:
-                with open_target(self._options, cases, self._progress) as self._endpoint:
+                with open_target(self._plan, cases, self._progress) as self._endpoint:
                     pass
             except OtherScriptsError:
                 self._progress(
                     "the endpoint's scripted model holds other cases, so it is judged as any model"
                 )
-                options = replace(self._options, dialect=(), template=())
-                with open_target(options, cases, self._progress, as_any_model=True) as self._endpoint:
+                plan = replace(self._plan, dialect=None)
+                with open_target(plan, cases, self._progress, as_any_model=True) as self._endpoint:
                     pass
         yield self._endpoint
 

@@ -1,6 +1,7 @@
-"""Plays one case against an endpoint."""
+"""Sends the requests of one case, and records the exchanges."""
 
 import asyncio
+from dataclasses import dataclass
 
 from conformance.apis import api_named, decode_exchange
 from conformance.apis.common.compare import call_names
@@ -16,32 +17,20 @@ from conformance.servers.upstream.control import send_through
 from conformance.wire.client import Connection, Endpoint, run_blocking
 
 
-def play(
-    case: Case,
-    endpoint: Endpoint,
-    model: str,
-    mode: Mode,
-    limit_field: str | None = None,
-    upstream: str | None = None,
-) -> Attempt:
-    """`upstream` is the origin of ours, where the endpoint is a gateway."""
-    player = _Player(case, endpoint, model, mode, limit_field, upstream)
-    return run_blocking(player.at_once() if case.spec.delivery == "overlap" else player.in_turn())
+@dataclass
+class CaseRunner:
+    case: Case
+    endpoint: Endpoint
+    model: str
+    mode: Mode
+    limit_field: str | None = None
+    upstream: str | None = None
+    """URL of the suite's upstream server, if the endpoint is a gateway."""
+    kept: Connection | None = None
+    """The connection that all turns share, in a case that asks for one."""
 
-
-class _Player:
-    def __init__(
-        self,
-        case: Case,
-        endpoint: Endpoint,
-        model: str,
-        mode: Mode,
-        limit_field: str | None,
-        upstream: str | None,
-    ) -> None:
-        self.case, self.endpoint, self.model, self.mode = case, endpoint, model, mode
-        self.limit_field, self.upstream = limit_field, upstream
-        self.kept: Connection | None = None
+    def run(self) -> Attempt:
+        return run_blocking(self.at_once() if self.case.spec.delivery == "overlap" else self.in_turn())
 
     async def at_once(self) -> Attempt:
         turns = list(enumerate(self.case.spec.turns))
@@ -81,16 +70,9 @@ class _Player:
                 twin = expected.model_copy(update={"twin": True, "more_input": None})
                 steps.append(RecordedStep(exchange=await self.send(conversation.twin(index)), expected=twin))
             for name in turn.also:
-                side = (
-                    api_named(self.case.api)
-                    .side_requests[name](exchange.request)
-                    .model_copy(update={"side": name})
-                )
-                steps.append(
-                    RecordedStep(
-                        exchange=await self.send(side), expected=Expectation(turn=index, any_reply=True)
-                    )
-                )
+                side = api_named(self.case.api).side_requests[name](exchange.request)
+                answer = await self.send(side.model_copy(update={"side": name}))
+                steps.append(RecordedStep(exchange=answer, expected=Expectation(turn=index, any_reply=True)))
             if index == len(self.case.spec.turns) - 1:
                 break
             response = decode_exchange(exchange)

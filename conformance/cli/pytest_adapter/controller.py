@@ -1,0 +1,151 @@
+"""Drives the engine's session from pytest's controller, which also runs the cases if there are no workers."""
+
+import contextlib
+import dataclasses
+import os
+import pickle
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from conformance import __version__
+from conformance.cli.pytest_adapter.collection import CaseCollection
+from conformance.cli.pytest_adapter.isolated import ISOLATED
+from conformance.cli.pytest_adapter.items import CaseItem
+from conformance.cli.pytest_adapter.workers import Coordinator
+from conformance.cli.terminal.dialects import closing_lines
+from conformance.cli.terminal.summary import Summary
+from conformance.core.errors import ConformanceError, ExitCode, InputError
+from conformance.core.files import check_writable
+from conformance.core.records.results import Run
+from conformance.core.records.terms import Outcome
+from conformance.core.signals import stopping_on_signals
+from conformance.core.text import printable, say
+from conformance.engine.events import CaseFinished, RunEvent, RunStarted
+from conformance.engine.failure import explain_status
+from conformance.engine.plan import Plan
+from conformance.engine.session import Session
+from conformance.reports.text import describe_target
+from conformance.rules import RULES
+
+_LETTERS: dict[str, str] = {Outcome.WARN: "w", Outcome.INCONCLUSIVE: "?", Outcome.UNSUPPORTED: "u"}
+
+
+class Controller:
+    def __init__(self, config: pytest.Config, plans: Sequence[Plan]) -> None:
+        self._config, self._session = config, Session(plans, say, self._show)
+        self._summaries = {plan.name: Summary(plan) for plan in plans}
+        self._coordinator = Coordinator(self._session)
+        self._targets: list[str] = []
+        self._items_done = 0
+        self._run: Run | None = None
+        if junit := getattr(config.option, "xmlpath", None):
+            check_writable(Path(os.path.expandvars(junit)).expanduser().absolute().parent)
+        if plans[0].runner and any(map(_is_remote, getattr(config.option, "tx", ()))):
+            raise InputError(
+                "remote workers need --endpoint, since a runner's server listens only on loopback"
+            )
+
+    def _show(self, plan: Plan, event: RunEvent) -> None:
+        if isinstance(event, RunStarted):
+            self._targets.append(f"conformance: {describe_target(event.target)}")
+        else:
+            self._summaries[plan.name].add(event)
+
+    def start(self, side_by_side: bool) -> None:
+        stack = contextlib.ExitStack()
+        self._config.add_cleanup(stack.close)
+        stack.enter_context(stopping_on_signals())
+        stack.callback(self._session.close)
+        self._session.start(side_by_side)
+        collection = CaseCollection(self._config, self._session.batches, self._session.execute)
+        self._config.pluginmanager.register(collection, "conformance-collection")
+
+    def pytest_report_header(self) -> list[str]:
+        *others, last = self._targets
+        self._targets.clear()
+        return [*others, f"{last}; its cases run in place of test files"]
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self, specs: Sequence[Any]) -> None:
+        if all(spec.popen and not spec.chdir for spec in specs):
+            return
+        # xdist sends the command line, whose paths mean nothing elsewhere. The plans hold all that they name.
+        option = self._config.option
+        words = [*ISOLATED, "-p", "no:cacheprovider", "--conformance-endpoint="]
+        words += [
+            f"{flag}={each}" for flag, each in (("-k", option.keyword), ("-m", option.markexpr)) if each
+        ]
+        words += [f"--deselect={each}" for each in option.deselect or ()]
+        self._config.invocation_params = dataclasses.replace(self._config.invocation_params, args=(*words,))
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        channel, batches = node.gateway.newchannel(), pickle.dumps(self._session.batches)
+        self._coordinator.serve(channel)
+        node.workerinput["conformance"] = (
+            __version__,
+            sorted(RULES),
+            batches,
+            channel,
+            not node.gateway.spec.popen,
+        )
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> None:
+        """Without workers, a server starts when its first case is due. Output is not captured here."""
+        if isinstance(item, CaseItem):
+            self._session.open(item.batch)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        outcome = getattr(report, "conformance_outcome", "")
+        if report.failed or hasattr(report, "wasxfail") or outcome not in _LETTERS:
+            return None
+        return report.outcome, _LETTERS[outcome], outcome.upper()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._items_done += report.when == "teardown"
+        # The recording is taken off the report, which pytest keeps until the end.
+        if (carried := vars(report).pop("conformance", None)) is None:
+            if report.failed:
+                problem = f"the suite itself failed on {report.nodeid.partition('::')[2]}"
+                next(iter(self._session.collectors.values())).problems.append(problem)
+            return
+        batch, finished = self._session.batches[carried[0]], CaseFinished.model_validate_json(carried[1])
+        self._session.add(batch, finished)
+        if report.failed and batch.context:
+            try:
+                report.longrepr = explain_status(finished, batch.plan, batch.context.target)
+            except ConformanceError as error:  # It writes a long request to a file.
+                self._session.stop(batch, str(error))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # xdist reports the stop that -x asks for as an interrupt.
+        at_maxfail = 0 < (self._config.option.maxfail or 0) <= session.testsfailed
+        interrupted = session.exitstatus == ExitCode.INTERRUPTED and not at_maxfail
+        self._run = self._session.finish(self._items_done < session.testscollected, interrupted)
+        if session.exitstatus != pytest.ExitCode.INTERNAL_ERROR and not interrupted:
+            session.exitstatus = (self._run or self._session.why_nothing_ran()).exit_code or ExitCode.OK
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter, exitstatus: int) -> Any:
+        """Comes after pytest's own list of failures, so that the run ends with it."""
+        outcome = yield
+        if self._run:
+            terminalreporter.section("conformance")
+            # With its tracebacks on, pytest has shown each failure already.
+            in_full = terminalreporter.config.option.tbstyle == "no"
+            for line in (*self._targets, *closing_lines(self._summaries, self._run, in_full)):
+                terminalreporter.write_line(line)
+        elif exitstatus != ExitCode.INTERRUPTED:
+            terminalreporter.write_line(f"ERROR: {printable(str(self._session.why_nothing_ran()))}", red=True)
+        return outcome
+
+
+def _is_remote(spec: str) -> bool:
+    return "popen" not in spec.partition("//")[0] and "//popen" not in spec
