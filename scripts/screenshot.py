@@ -10,9 +10,9 @@ import click
 from playwright.sync_api import Browser, sync_playwright
 
 from conformance.core.errors import ConformanceError
+from conformance.core.outputs import OutputFolder
 from conformance.reports.series import arrange
 from conformance.reports.site.gather import gather
-from conformance.reports.site.output import write_site
 from conformance.reports.site.site import render_site
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -44,7 +44,7 @@ def main(results: tuple[Path, ...], output: Path) -> None:
     try:
         reports, _ = gather(results or [ROOT / "reports"], [])
         with tempfile.TemporaryDirectory() as site, chromium() as browser:
-            write_site(Path(site), render_site(arrange(reports), []))
+            OutputFolder(Path(site), "scorecard").replace_all(render_site(arrange(reports), []))
             page = browser.new_page(viewport={"width": 1240, "height": 800}, color_scheme="light")
             page.goto(Path(site, "index.html").as_uri())
             bottom = page.evaluate("document.getElementById('families').offsetTop") - 16

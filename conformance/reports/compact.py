@@ -1,5 +1,6 @@
 """A run with the requests that its pages show, and the same in one small file."""
 
+import functools
 import lzma
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +13,15 @@ from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Finding, Report, Result, Run, Sent
 from conformance.core.records.terms import Level, Outcome
 from conformance.reports.causes import group_by_cause
-from conformance.reports.store import MAX_FILE, RESULTS_FILE, load_recording, load_run, parse_saved
+from conformance.reports.masking.report import masked_report
+from conformance.reports.store import (
+    MAX_FILE,
+    RESULTS_FILE,
+    load_recording,
+    load_run,
+    parse_saved,
+    record_path,
+)
 
 SUFFIX = ".json.xz"
 MAX_ANSWER = 32 * 1024
@@ -25,11 +34,13 @@ def shown_in_full(run: Run) -> set[str]:
 
 
 def load_report(path: Path, with_requests: bool = True) -> Report:
-    """From a compact file, a results file, or the folder that holds one."""
+    """From a compact file, a results file, or the folder that holds one. Captured traffic comes masked."""
     if path.suffix.lower() == ".xz":
         report = parse_saved(Report, _unpack(path), path)
+        report = masked_report(report, lambda _: None) if report.is_captured else report
+    elif (run := load_run(path)).is_captured:
+        report = masked_report(run, functools.partial(_recording, path if path.is_dir() else path.parent))
     else:
-        run = load_run(path)
         folder = path if path.is_dir() else path.parent
         wanted = shown_in_full(run) if with_requests else set()
         requests = {r.id: dict(_sent(folder, r)) for r in run.results if r.id in wanted}
@@ -90,13 +101,13 @@ def _unpack(path: Path) -> str:
 
 
 def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
-    if not result.record or "\0" in result.record:
-        return
-    path = (folder / result.record).resolve()
-    # A results file often travels without its exchanges, and must not pull in a file from elsewhere.
-    if not (path.is_relative_to(folder.resolve()) and path.is_file()):
-        return
-    yield from requests_behind(result, load_recording(path))
+    if recording := _recording(folder, result):
+        yield from requests_behind(result, recording)
+
+
+def _recording(folder: Path, result: Result) -> CaseRecording | None:
+    path = record_path(folder, result)
+    return load_recording(path) if path and path.is_file() else None
 
 
 def requests_behind(result: Result, recording: CaseRecording) -> Iterator[tuple[int, Sent]]:

@@ -50,7 +50,8 @@ class Evidence:
             for step, sent in sorted(report.requests.get(result.id, {}).items(), key=lambda p: p[0] != first)
             if step in steps
         ]
-        self.rerun = one_line(f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}")
+        rerun = f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}"
+        self.rerun = "conformance doctor URL FOLDER" if report.is_captured else one_line(rerun)
         self.serve = one_line(report.serve)
 
     @property
@@ -60,7 +61,10 @@ class Evidence:
     def _paragraphs(self) -> Iterator[str]:
         result, inline = self.result, markdown.inline
         yield f"### {inline(self._card.title)}: {inline(headline(self.findings[0]) if self.findings else result.id)}"
-        yield f"Case {markdown.code(result.id)} of llm-conformance. {inline(result.purpose)}".strip()
+        if self._card.report.is_captured:
+            yield "A real client's exchange, seen by llm-conformance's proxy. Its text, names and numbers are masked."
+        else:
+            yield f"Case {markdown.code(result.id)} of llm-conformance. {inline(result.purpose)}".strip()
         if result.script:
             yield from ("The model was scripted to write:", markdown.block(result.script))
         for finding in self.findings:
@@ -106,6 +110,9 @@ class Evidence:
             )
             yield f"**To reproduce**{model}{attached}:"
             yield markdown.block("\n".join([*lines, replay.curl]).strip(), "sh")
+        if report.is_captured:
+            yield f"The masked request has not been sent. {markdown.code(self.rerun)} finds a small one that fails."
+            return
         writes_model = (
             [one_line(f"{report.model_command} --case {shlex.quote(self.result.id)}")]
             if report.model_command

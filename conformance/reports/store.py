@@ -11,10 +11,13 @@ import pydantic
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, check_writable, read_text, write_atomically
 from conformance.core.ids import file_stem
+from conformance.core.outputs import check_replaceable
 from conformance.core.records.base import StoredModel
 from conformance.core.records.recording import CaseRecording
-from conformance.core.records.results import Result, Run
+from conformance.core.records.results import CAPTURED_FAMILY, Result, Run, Target
+from conformance.core.records.terms import Mode, Outcome
 from conformance.core.validation import first_error
+from conformance.rules.judge.verdict import judge
 
 RESULTS_FILE = "results.json"
 EXCHANGES_FOLDER = "exchanges"
@@ -35,20 +38,34 @@ def save_run(folder: Path, run: Run) -> None:
 
 
 def check_report_folder(folder: Path, writes_log: bool) -> None:
-    """Refuses a folder in which a report would replace anything but an earlier report."""
+    """Refuses a folder in which a run's report would replace anything but an earlier run's."""
     check_writable(folder)
-    ours: set[str] = set()
-    with contextlib.suppress(InputError):
-        ours = {RESULTS_FILE, EXCHANGES_FOLDER, *([LOG_FILE] if load_run(folder).target.runner else [])}
-    for name in (RESULTS_FILE, EXCHANGES_FOLDER, *([LOG_FILE] if writes_log else [])):
-        if name not in ours and (folder / name).exists():
-            raise InputError(f"{folder / name} is not from an earlier run; move it, or choose another folder")
+    earlier = earlier_results(folder)
+    if earlier.is_captured if earlier else captured_files(folder):
+        raise InputError(f"{folder} holds traffic that a proxy captured; choose another folder")
+    for name in (RESULTS_FILE, EXCHANGES_FOLDER):
+        check_replaceable(folder / name, "run", lambda _: earlier is not None)
+    if writes_log:
+        check_replaceable(folder / LOG_FILE, "run", lambda _: bool(earlier and earlier.target.runner))
+
+
+def earlier_results(folder: Path) -> Run | None:
+    try:
+        return _read_run(folder / RESULTS_FILE)
+    except InputError:
+        return None
+
+
+def captured_files(folder: Path) -> list[Path]:
+    """The exchanges that a proxy has saved, in their order."""
+    files = (folder / EXCHANGES_FOLDER / CAPTURED_FAMILY).glob("*.json")
+    return sorted((path for path in files if path.stem.isdecimal()), key=lambda path: int(path.stem))
 
 
 def _remove_earlier_report(folder: Path) -> None:
     """Only the files that its results name."""
     with contextlib.suppress(InputError, OSError, ValueError):
-        earlier, exchanges = load_run(folder), (folder / EXCHANGES_FOLDER).resolve()
+        earlier, exchanges = _read_run(folder / RESULTS_FILE), (folder / EXCHANGES_FOLDER).resolve()
         for path in ((folder / result.record).resolve() for result in earlier.results if result.record):
             if path.is_relative_to(exchanges):
                 path.unlink(missing_ok=True)
@@ -62,28 +79,43 @@ class RunningResults:
     _END = b"]}\n"
 
     def __init__(self, folder: Path, empty: Run, earlier: Sequence[Result] = ()) -> None:
-        """Replaces the folder's report, unless it goes on from its `earlier` results."""
+        """A run replaces the folder's report. A proxy goes on from its `earlier` results."""
         self._path = folder / RESULTS_FILE
         self._separator = b"," if earlier else b""
-        if not earlier:
+        if not empty.is_captured:
             _remove_earlier_report(folder)
         kept = ",\n".join(result.model_dump_json() for result in earlier)
         head = empty.model_dump_json(exclude={"results"}).removesuffix("}")
         write_atomically(self._path, f'{head},"results":[{kept}'.encode() + self._END)
 
     def add(self, result: Result) -> None:
+        entry = self._separator + b"\n" + result.model_dump_json().encode() + self._END
         try:
             with self._path.open("r+b", buffering=0) as file:
-                file.seek(-len(self._END), os.SEEK_END)
-                file.write(self._separator + b"\n" + result.model_dump_json().encode() + self._END)
+                end = file.seek(-len(self._END), os.SEEK_END)
+                try:
+                    # On a full disk, a write is first cut short, and only the next one fails.
+                    while entry:
+                        entry = entry[file.write(entry) :]
+                except OSError:
+                    file.seek(end)
+                    file.write(self._END)
+                    file.truncate()
+                    raise
         except OSError as error:
             raise InputError(f"cannot write {self._path}: {error.strerror}") from None
         self._separator = b","
 
 
 def load_run(path: Path) -> Run:
-    """From a results file, or from the folder that holds it."""
+    """From a results file, or from the folder that holds it. A proxy's results are completed from its exchanges."""
     path = path / RESULTS_FILE if path.is_dir() else path
+    captured = captured_files(path.parent) if path.name == RESULTS_FILE else []
+    run = earlier_results(path.parent) if captured else _read_run(path)
+    return _with_every_exchange(run, captured) if run is None or (captured and run.is_captured) else run
+
+
+def _read_run(path: Path) -> Run:
     run = parse_saved(Run, read_text(path, MAX_FILE), path)
     judged = {result.id for result in run.results}
     if judged.isdisjoint(run.not_run):
@@ -92,6 +124,32 @@ def load_run(path: Path) -> Run:
     not_run = [case for case in run.not_run if case not in judged]
     needed = {case: clients for case, clients in run.needed_not_run.items() if case not in judged}
     return run.model_copy(update={"not_run": not_run, "needed_not_run": needed})
+
+
+def _with_every_exchange(run: Run | None, files: Sequence[Path]) -> Run:
+    """Judges the exchanges that a kill or a full disk kept out of results.json."""
+    results = {result.id: result for result in run.results} if run else {}
+    for path in files:
+        if (name := f"{CAPTURED_FAMILY}/{path.stem}") not in results:
+            try:
+                result = judge(load_recording(path))
+            except InputError:
+                result = Result(id=name, outcome=Outcome.ERROR, reason="its file cannot be read")
+            else:
+                result = result.model_copy(update={"id": name, "record": f"{EXCHANGES_FOLDER}/{name}.json"})
+            results[name] = result
+    in_order = sorted(results.values(), key=lambda result: (len(result.id), result.id))
+    return (run or Run(target=Target(mode=Mode.ANY_MODEL), results=[])).model_copy(
+        update={"results": in_order}
+    )
+
+
+def record_path(folder: Path, result: Result) -> Path | None:
+    """Where a result's exchanges are. A results file from a stranger must not name a file elsewhere."""
+    if not result.record or "\0" in result.record:
+        return None
+    path = (folder / result.record).resolve()
+    return path if path.is_relative_to(folder.resolve()) else None
 
 
 def load_recording(path: Path) -> CaseRecording:

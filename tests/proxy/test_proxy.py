@@ -1,15 +1,21 @@
 """The proxy between a real HTTP client and servers with planted faults."""
 
 import gzip
+import json
 import os
+import resource
 import signal
 import socket
 import threading
+import zlib
 from pathlib import Path
 
 import httpx
 import pytest
+import zstandard
 
+from conformance import judge_saved
+from conformance.reports.store import captured_files, load_recording, load_run
 from tests.support import mock
 from tests.support.command import read_report, run
 from tests.support.proxy import proxy
@@ -146,3 +152,85 @@ def test_the_death_of_the_judge_does_not_disturb_the_traffic(tmp_path):
 def test_what_cannot_work_is_refused(tmp_path, words, cause):
     done = run("proxy", *words, "--report", tmp_path)
     assert (done.returncode, cause in done.stdout, "secret" in done.stdout) == (4, True, False)
+
+
+def test_what_was_captured_survives_a_run_a_second_proxy_and_the_loss_of_its_results(tmp_path):
+    answers = iter([mock.error(500, "broken"), OPENING + CLOSING])
+    with mock.serve(lambda _: next(answers)) as origin, proxy(origin, tmp_path) as running:
+        assert [ask(running).status_code for _ in range(2)] == [500, 200]
+        second = run("proxy", origin, "--report", tmp_path)
+    assert (second.returncode, "another proxy" in second.stdout) == (4, True)
+    with mock.serve(mock.chat_server()) as origin:
+        done = run("run", origin, "--case=basics/text-answer", "--report", tmp_path)
+        assert (done.returncode, "a proxy captured" in done.stdout) == (4, True)
+        results = tmp_path / "results.json"
+        results.write_text(json.dumps(read_report(tmp_path) | {"results": []}))
+        assert [each.outcome for each in judge_saved(tmp_path).results] == ["fail", "pass"]
+        results.write_text(results.read_text()[:50])
+        assert [each.outcome for each in judge_saved(tmp_path).results] == ["fail", "pass"]
+        assert "error.status-5xx" in run("doctor", origin, tmp_path).stdout
+        with proxy(origin, tmp_path) as running:
+            ask(running)
+    assert outcomes(tmp_path) == ["fail", "pass", "pass"]
+
+
+def test_results_stay_valid_when_the_disk_fills(tmp_path):
+    with mock.serve(mock.chat_server()) as origin, proxy(origin, tmp_path) as running:
+        resource.prlimit(running.process.pid, resource.RLIMIT_FSIZE, (2500, 2500))
+        for _ in range(12):
+            ask(running)
+    assert 0 < len(outcomes(tmp_path)) < 12
+    assert "cannot write" in running.output
+    assert len(load_run(tmp_path).results) == 12
+
+
+def test_it_is_transparent_and_names_what_it_does_not_judge(tmp_path):
+    asked, sent = [], json.dumps(BODY).encode()
+    raw_deflate = zlib.compress((OPENING + CLOSING).removeprefix(mock.SSE_HEAD), wbits=-15)
+
+    def handle(seen):
+        asked.append(seen)
+        if seen.path == "/api/chat":
+            return mock.error(500, "no")
+        return mock.reply(200, raw_deflate, "text/event-stream", content_encoding="deflate")
+
+    h2c = {"connection": "Upgrade, HTTP2-Settings", "upgrade": "h2c", "http2-settings": "AAMAAABk"}
+    with mock.serve(handle) as origin, proxy(origin, tmp_path) as running:
+        url = f"{running.url}/chat/completions"
+        assert httpx.get(f"{running.url}/models", headers=h2c).status_code == 200
+        assert ask(running, headers=h2c).text.endswith("[DONE]\n\n")
+        assert httpx.get(url, headers={"connection": "upgrade", "upgrade": "WebSocket"}).status_code == 426
+        for encoding, compress in {"gzip": gzip.compress, "zstd": zstandard.compress, "br": bytes}.items():
+            httpx.post(url, content=compress(sent), headers={"content-encoding": encoding})
+        httpx.post(running.url.replace("/v1", "/api/chat"), json=BODY)
+        hosts = [
+            "localhost:1",
+            "[::1]:1",
+            "127.0.0.2",
+            "example.com",
+            "localhost.example.com",
+            "127.0.0.1.example.com",
+        ]
+        assert [httpx.get(url, headers={"host": host}).status_code for host in hosts] == [200] * 3 + [403] * 3
+    assert h2c.keys().isdisjoint(asked[1].headers)
+    assert outcomes(tmp_path) == ["pass"] * 3
+    requests = [
+        load_recording(path).attempts[0].steps[0].exchange.request for path in captured_files(tmp_path)
+    ]
+    assert [(each.compression, json.loads(each.body)) for each in requests] == [
+        (None, BODY),
+        ("gzip", BODY),
+        ("zstd", BODY),
+    ]
+    assert "not judged: POST /api/chat, HTTP 500" in running.output
+    assert "compressed, and cannot be inflated" in running.output
+
+
+def test_a_hang_up_of_the_terminal_keeps_every_result(tmp_path):
+    with mock.serve(lambda _: OPENING) as origin, proxy(origin, tmp_path) as running:
+        ask(running)
+        wait_for(running, "[must]")
+        ask(running)
+        os.killpg(running.process.pid, signal.SIGHUP)
+        running.process.wait(60)
+    assert outcomes(tmp_path) == ["fail", "fail"]

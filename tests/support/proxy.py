@@ -13,7 +13,12 @@ def proxy(url, folder, *flags):
     """Gives its `url` and `process`; after it has stopped, also its `output`."""
     command = [*CONFORMANCE, "proxy", url, "--report", folder, *flags]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, env=clean_environment()
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        env=clean_environment(),
+        process_group=0,
     ) as process:
         try:
             running = SimpleNamespace(

@@ -9,17 +9,18 @@ import click
 
 from conformance.apis import APIS
 from conformance.catalog.conversation import OUTPUT_CAP
-from conformance.cli.terminal.doctor import diagnosis_lines
+from conformance.cli.terminal.doctor import diagnosis_lines, what_was_read
 from conformance.cli.terminal.flags import ACCESS, run_options
 from conformance.cli.terminal.given_request import request_in
 from conformance.core.errors import ExitCode
 from conformance.core.options import RunOptions
+from conformance.core.outputs import keep_new_files_private
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import counted, one_line, say
 from conformance.engine.access import Access
 from conformance.tools.doctor.diagnosis import Doctor
 from conformance.tools.doctor.first_contact import first_answer
-from conformance.tools.doctor.inputs import GivenRequest
+from conformance.tools.doctor.preparing import note_on_the_limit, without_hosted_tools
 from conformance.tools.doctor.replay import Replayer
 from conformance.tools.doctor.write_up import write_up
 
@@ -52,6 +53,9 @@ from conformance.tools.doctor.write_up import write_up
 @click.option(
     "--start-servers", is_flag=True, help="start the servers of an MCP configuration without asking"
 )
+@click.option(
+    "--hosted-tools", is_flag=True, help="also send the tools that the server runs itself, such as web search"
+)
 @run_options(*ACCESS)
 def command(
     url: str,
@@ -61,6 +65,7 @@ def command(
     number: int | None,
     api_name: str | None,
     start_servers: bool,
+    hosted_tools: bool,
     **flags: Any,
 ) -> None:
     """Find what in FILE makes the server at URL fail. Exits with 1 if it found a fault.
@@ -69,20 +74,32 @@ def command(
     or the MCP configuration of Codex, opencode or Claude Code.
     """
     options = RunOptions.parse(endpoint=url, **flags)
-    access, api, notes = Access(options), APIS[api_name] if api_name else None, list[str]()
-    request = request_in(file, api, number, start_servers, notes.append)
-    body = request.api.capped(request.body | ({"model": options.model} if options.model else {}), OUTPUT_CAP)
-    replayer = Replayer(access, request.api, request.headers, options.budget)
-    doctor = Doctor(replayer, say)
+    access, notes = Access(options), list[str]()
     with stopping_on_signals():
-        doctor.examine(*first_answer(replayer, access.bases, body, not options.model, notes.append))
+        request = request_in(file, APIS[api_name] if api_name else None, number, start_servers, notes.append)
+        keep_new_files_private()
+        show = say if as_json else click.echo
+        show(one_line(what_was_read(request.api, request.body, access.bases[0])))
+        notes[:0] = filter(None, [request.note])
+        body = request.body if hosted_tools else without_hosted_tools(request.body, notes.append)
+        if options.model and body.get("model") not in (None, "", options.model):
+            notes.append("The model in the file was replaced by that of --model.")
+        capped = request.api.capped(body | ({"model": options.model} if options.model else {}), OUTPUT_CAP)
+        replayer = Replayer(access, request.api, request.headers, options.budget)
+        doctor = Doctor(replayer, say)
+        try:
+            first = first_answer(replayer, access.bases, capped, not options.model, notes.append)
+            notes += filter(None, [note_on_the_limit(request.api, body)])
+        finally:
+            _print([] if as_json else notes)
+        doctor.examine(*first)
     diagnosis = doctor.diagnosis
-    diagnosis.notes[:0] = filter(None, [request.note, *notes])
-    if not diagnosis.faults:
-        diagnosis.notes += _why_it_may_not_show(request)
+    if request.saved_faults and not diagnosis.faults:
+        diagnosis.notes.append(
+            f"The saved answer showed {', '.join(request.saved_faults)}. That failure did not repeat."
+        )
     faults = [
-        write_up(fault, replayer, output.expanduser(), index, options.api_key_env)
-        for index, fault in enumerate(diagnosis.faults, 1)
+        write_up(fault, replayer, output.expanduser(), options.api_key_env) for fault in diagnosis.faults
     ]
     if as_json:
         about = {
@@ -91,25 +108,21 @@ def command(
             "requests": replayer.requests,
             "tokens": replayer.tokens,
         }
-        click.echo(json.dumps(about | vars(diagnosis) | {"faults": [*map(dataclasses.asdict, faults)]}))
+        click.echo(
+            json.dumps(
+                about
+                | vars(diagnosis)
+                | {"notes": [*notes, *diagnosis.notes], "faults": [*map(dataclasses.asdict, faults)]}
+            )
+        )
     else:
-        for line in diagnosis_lines(diagnosis, faults):
-            click.echo(one_line(line))
+        _print([*diagnosis.notes, *diagnosis_lines(diagnosis, faults)])
         click.echo(f"{counted(replayer.requests, 'request')}, {counted(replayer.tokens, 'token')}")
     if faults:
         raise SystemExit(ExitCode.SERVER_FAILED)
     raise SystemExit(ExitCode.OK if diagnosis.served else ExitCode.COULD_NOT_JUDGE)
 
 
-def _why_it_may_not_show(request: GivenRequest) -> list[str]:
-    notes = []
-    if request.saved_faults:
-        notes.append(
-            f"The saved answer showed {', '.join(request.saved_faults)}. That failure did not repeat."
-        )
-    if (asked := request.api.read_constraints(request.body).max_tokens or 0) > OUTPUT_CAP:
-        notes.append(
-            f"The output limit was lowered from {asked:,} to {OUTPUT_CAP:,} tokens. "
-            "A failure that needs more does not show here; `conformance proxy` would see it."
-        )
-    return notes
+def _print(lines: list[str]) -> None:
+    for line in lines:
+        click.echo(one_line(line))

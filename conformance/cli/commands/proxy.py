@@ -10,6 +10,7 @@ import httpx
 
 from conformance.apis import APIS
 from conformance.core.errors import ExitCode, InputError
+from conformance.core.outputs import keep_new_files_private
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import counted, one_line, say
 from conformance.tools.proxy.report import ProxyReport
@@ -20,6 +21,7 @@ from conformance.wire.relay.server import LOOPBACK, listen_on_loopback, serving
 
 # As long as Codex waits for an event.
 STALL_SECONDS = 300
+MAX_LISTED = 10
 
 
 @click.command("proxy")
@@ -46,16 +48,16 @@ def command(url: str, port: int, folder: Path, stall_timeout: float) -> None:
     base, limits = httpx.URL(address.bases[0]), Limits(stall_seconds=stall_timeout)
     if port and base.port == port and base.host in (LOOPBACK, "localhost", "0.0.0.0"):
         raise InputError(f"port {port} is the server's own; choose another for the proxy")
+    keep_new_files_private()
     listener = listen_on_loopback(port)
     report = ProxyReport(folder.expanduser(), str(base), limits, _tell)
     here = f"http://{LOOPBACK}:{listener.getsockname()[1]}{base.path.rstrip('/')}"
-    with (
-        stopping_on_signals(),
-        contextlib.suppress(KeyboardInterrupt),
-        serving(Traffic(str(base), limits, report.add), listener),
-    ):
+    traffic = Traffic(str(base), limits, report.add)
+    with stopping_on_signals(), contextlib.suppress(KeyboardInterrupt), serving(traffic, listener):
         say(f"Point your agent at {here} in place of {base}")
-        say(f"Warning: every prompt and answer is saved in {folder}. Keys are not.")
+        say(
+            f"Warning: every prompt and answer is saved in {folder}, where only you can read it. Keys are not saved."
+        )
         while True:
             time.sleep(3600)
     report.finish()
@@ -63,9 +65,15 @@ def command(url: str, port: int, folder: Path, stall_timeout: float) -> None:
     _tell(f"\n{counted(report.outcomes.total(), 'exchange')}{outcomes}")
     for key, count in report.faults.most_common():
         _tell(one_line(f"  {key} ({counted(count, 'exchange')})"))
+    for request, count in report.passed_on.most_common(MAX_LISTED):
+        _tell(one_line(f"Not judged: {request} ({counted(count, 'time')})"))
+    if report.not_saved:
+        _tell(f"Not saved or judged: {counted(report.not_saved, 'exchange')}")
     if report.faults:
         _tell(one_line(f"To find the cause: {shlex.join(['conformance', 'doctor', str(base), str(folder)])}"))
         raise SystemExit(ExitCode.SERVER_FAILED)
+    if report.not_saved:
+        raise SystemExit(ExitCode.COULD_NOT_JUDGE)
 
 
 def _tell(text: str) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from conformance.core.outputs import OutputFolder
 from conformance.core.text import one_line
 from conformance.reports.series import arrange
 from conformance.reports.site.gather import gather
-from conformance.reports.site.output import write_site
 from conformance.reports.site.site import render_site
 
 
@@ -30,7 +30,7 @@ def command(results: tuple[Path, ...], output: Path, expect: tuple[str, ...]) ->
     if not (results or expect):
         raise click.UsageError("give at least one report folder or results file")
     reports, missing = gather(results, expect)
-    write_site(output, render_site(arrange(reports), missing))
+    OutputFolder(output, "scorecard").replace_all(render_site(arrange(reports), missing))
     for name in missing:
         click.echo(f"not run: {one_line(name)}", err=True)
     click.echo(one_line(str(output / "index.html")))

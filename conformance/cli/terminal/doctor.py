@@ -2,15 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 
+import httpx
+
+from conformance.apis.common.api import Api
 from conformance.core.clients.profiles import labels
+from conformance.core.jsonvalues import Json, as_dict, as_list
 from conformance.core.text import counted
 from conformance.tools.doctor.diagnosis import Diagnosis
 from conformance.tools.doctor.write_up import WriteUp
 
 
+def what_was_read(api: Api, body: Json, base: str) -> str:
+    history, tools = body.get(api.history_field), as_list(body.get("tools"))
+    messages = len(history) if isinstance(history, list) else int(history is not None)
+    tool_count = sum(len(as_list(as_dict(tool).get("tools"))) or 1 for tool in tools)
+    path = httpx.URL(base + api.path).path
+    return f"Read a {api.name} request for POST {path}: {counted(messages, 'message')}, {counted(tool_count, 'tool')}."
+
+
 def diagnosis_lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator[str]:
     """Each still has to be made printable."""
-    yield from diagnosis.notes
     for number, fault in enumerate(faults, 1):
         yield ""
         yield f"Fault {number}: {fault.rule}: {fault.message}"
@@ -20,7 +31,7 @@ def diagnosis_lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator
         yield from (f"  Try: {advice}" for advice in fault.advice)
         yield "  To see it:"
         yield f"    {fault.curl}"
-        yield f"  A bug report without your text: {fault.files['bug_report']}"
+        yield f"  A bug report, with your text masked: {fault.files['bug_report']}"
         yield f"  A case: {fault.files['case']}"
     if faults:
         yield ""

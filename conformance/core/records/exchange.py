@@ -45,6 +45,8 @@ class Request(StoredModel):
     method: str = "POST"
     side: str | None = None
     """Its name, if it is for another route or transport than the API's own."""
+    compression: str | None = None
+    """The Content-Encoding in which a real client sent it. `body` is inflated."""
 
 
 class Exchange(StoredModel):

@@ -11,6 +11,8 @@ from conformance.core.records.base import StoredModel, stored_as
 from conformance.core.records.exchange import Request
 from conformance.core.records.terms import Level, Mode, Outcome
 
+CAPTURED_FAMILY = "proxy"
+
 
 class Excerpt(StoredModel):
     """The bytes that a finding points at, with some on either side. Server text: escape it wherever it goes."""
@@ -166,6 +168,12 @@ class Run(StoredModel):
     exit_code: int | None = None
     """As the command's; null while the run lasts, and if it was killed."""
     results: list[Result]
+
+    @property
+    def is_captured(self) -> bool:
+        """Whether these are a proxy's results, whose exchanges are a user's own traffic."""
+        ran_cases = self.catalog_digest or self.rerun
+        return not ran_cases and all(result.family == CAPTURED_FAMILY for result in self.results)
 
     @property
     def title(self) -> str:

@@ -1,13 +1,15 @@
 """From a shrunk request to its cause in plain words, and to the user's request with that cause taken out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from conformance.catalog.tool_lists import read_tool
-from conformance.core.jsonvalues import Json, as_dict, as_int, show
-from conformance.tools.doctor.edits import Edited, Location, is_a_name
-from conformance.tools.doctor.privacy import masked, private_texts, stand_in
+from conformance.core.jsonvalues import Location, as_dict, as_int, show, written_path
+from conformance.reports.masking import Masker
+from conformance.tools.doctor.edits import Edited, is_a_name
 from conformance.tools.doctor.shrink import Shrinker
+from conformance.tools.doctor.texts import free_texts, stand_in
 
 
 @dataclass(frozen=True)
@@ -23,30 +25,30 @@ class Part:
     """A number, length or count that the server takes."""
     words: str
     public_words: str
-    """Without the user's text."""
+    """The same, masked for a bug report."""
     remedy: str
 
 
-def needed_parts(shrinker: Shrinker) -> list[Part]:
+def needed_parts(shrinker: Shrinker, masker: Masker) -> list[Part]:
     """The innermost ones. Those with a known bound, or with text, come first."""
     special = [*shrinker.numbers, *shrinker.counts, *shrinker.lengths, *shrinker.texts]
     needed = list(dict.fromkeys([*special, *reversed(shrinker.needed)]))
     innermost = [at for at in needed if not any(other != at and other[: len(at)] == at for other in needed)]
-    return [_part(shrinker, location) for location in innermost]
+    return [_part(shrinker, location, masker) for location in innermost]
 
 
-def mended(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
+def without_cause(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
     """Without that part, and without those like it elsewhere in the request."""
     at, value = part.location, request.original_at(part.location)
     if at in shrinker.counts:
         return request.without(request.children(at)[part.accepted :])
     if at in shrinker.lengths:
-        texts = private_texts(request)
+        texts = free_texts(request)
         return request.replacing(
             {each: text[: part.accepted] for each, text in texts if len(text) >= len(part.value)}
         )
     if at in shrinker.texts:
-        texts = private_texts(request)
+        texts = free_texts(request)
         return request.replacing(
             {each: stand_in(each, text) for each, text in texts if shrinker.texts[at] in text}
         )
@@ -68,50 +70,17 @@ def changed_tools(request: Edited) -> dict[Location, str]:
     return dict(sorted(filter(None, changed)))
 
 
-def without_private_text(shrinker: Shrinker) -> Json:
-    smallest = shrinker.smallest
-    texts = {at: text for at, text in private_texts(smallest) if text != stand_in(at, text)}
-    return smallest.replacing(
-        {at: masked(text) for at, text in texts.items() if at not in shrinker.lengths}
-    ).body()
-
-
-def _part(shrinker: Shrinker, at: Location) -> Part:
+def _part(shrinker: Shrinker, at: Location, masker: Masker) -> Part:
     request = shrinker.smallest
     value, tool = request.value_at(at), _tool_at(request, at)
-    inside = at[len(tool[0]) :] if tool else at
-    names = [str(at[end - 1]) for end in range(1, len(at) + 1) if is_a_name(at[:end])]
-    field = None if isinstance(at[-1], int) or is_a_name(at) else str(at[-1])
-    place = [f"tool `{tool[1]}`"] if tool else []
-    if names:
-        place.append(f"property `{'.'.join(names)}`")
-    elif not tool and (outer := inside[:-1] if field else inside):
-        place.append(f"`{written(outer)}`")
     bound = shrinker.numbers.get(at) or shrinker.counts.get(at) or shrinker.lengths.get(at)
-    subject = f"`{field}`" if field else "it"
-    public = request.replacing({each: masked(text) for each, text in shrinker.texts.items()}).value_at(at)
-    if bound and at in shrinker.numbers:
-        what = public_what = f"`{field}: {value}`; {bound.accepted} is accepted"
-        remedy = f"lower {subject} to {bound.accepted}"
-        if bound.is_exact:
-            what = public_what = f"{what}, and {bound.accepted + 1} is not"
-    elif bound:
-        unit, size = "characters" if at in shrinker.lengths else "entries", len(request.original_at(at))
-        what = public_what = f"the size of {subject}, {size:,} {unit}; {bound.accepted:,} are accepted"
-        remedy = f"send at most {bound.accepted:,} {unit} in {subject}"
-    elif at in shrinker.texts:
-        what, public_what = (f"the text {show(each)} in {subject}" for each in (value, public))
-        remedy = "leave that text out; if it is in the history, start a new conversation"
-    else:
-        what, public_what = (
-            f"`{field}: {show(each)}`" if field else f"`{show(each)}`" for each in (value, public)
-        )
-        remedy = f"leave {subject if field else place[-1]} out of the request"
-    words, public_words = (", ".join([*place, each]) for each in (what, public_what))
+    words, remedy = _in_words(shrinker, at, value, str)
+    public_words, _ = _in_words(shrinker, at, masker.value_at(at, value), masker.name)
+    properties = ".".join(_property_names(at)) or None
     return Part(
         at,
         tool and tool[1],
-        ".".join(names) or None,
+        properties,
         value,
         bound.accepted if bound else None,
         words,
@@ -120,10 +89,41 @@ def _part(shrinker: Shrinker, at: Location) -> Part:
     )
 
 
-def written(location: Location) -> str:
-    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location).removeprefix(
-        "."
-    )
+def _in_words(shrinker: Shrinker, at: Location, value: Any, name: Callable[[str], str]) -> tuple[str, str]:
+    """Says what the part is, and what to do about it. `name` says how to write a name from the request."""
+    request = shrinker.smallest
+    tool, names = _tool_at(request, at), _property_names(at)
+    field = None if isinstance(at[-1], int) or is_a_name(at) else name(str(at[-1]))
+    place = [f"tool `{name(tool[1])}`"] if tool else []
+    if names:
+        place.append(f"property `{'.'.join(map(name, names))}`")
+    elif not tool and (outer := at[:-1] if field else at):
+        place.append(
+            f"`{written_path(tuple(name(step) if isinstance(step, str) else step for step in outer))}`"
+        )
+    bound = shrinker.numbers.get(at) or shrinker.counts.get(at) or shrinker.lengths.get(at)
+    subject = f"`{field}`" if field else "it"
+    if bound and at in shrinker.numbers:
+        what, remedy = (
+            f"`{field}: {value}`; {bound.accepted} is accepted",
+            f"lower {subject} to {bound.accepted}",
+        )
+        what += f", and {bound.accepted + 1} is not" if bound.is_exact else ""
+    elif bound:
+        unit, size = "characters" if at in shrinker.lengths else "entries", len(request.original_at(at))
+        what = f"the size of {subject}, {size:,} {unit}; {bound.accepted:,} are accepted"
+        remedy = f"send at most {bound.accepted:,} {unit} in {subject}"
+    elif at in shrinker.texts:
+        what = f"the text {show(value)} in {subject}"
+        remedy = "leave that text out; if it is in the history, start a new conversation"
+    else:
+        what = f"`{field}: {show(value)}`" if field else f"`{show(value)}`"
+        remedy = f"leave {subject if field else place[-1]} out of the request"
+    return ", ".join([*place, what]), remedy
+
+
+def _property_names(at: Location) -> list[str]:
+    return [str(at[end - 1]) for end in range(1, len(at) + 1) if is_a_name(at[:end])]
 
 
 def _tool_at(request: Edited, location: Location) -> tuple[Location, str] | None:

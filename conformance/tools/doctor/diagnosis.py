@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.core.jsonvalues import Json
-from conformance.tools.doctor.causes import Part, changed_tools, mended, needed_parts, without_private_text
-from conformance.tools.doctor.edits import Edited, Location
-from conformance.tools.doctor.flaws import broken_links, invalid_schemas
+from conformance.core.jsonvalues import Json, Location
+from conformance.reports.masking import Masker
+from conformance.tools.doctor.bug_report import MaskedRequest, try_masked
+from conformance.tools.doctor.causes import Part, changed_tools, needed_parts, without_cause
+from conformance.tools.doctor.edits import Edited
+from conformance.tools.doctor.flaws import broken_links, check_for_a_conversation, invalid_schemas
 from conformance.tools.doctor.replay import Answer, CannotGoOn, Failure, Replayer
 from conformance.tools.doctor.shrink import Shrinker
 
@@ -21,8 +23,8 @@ REFUSAL_CAP = 16
 class Fault:
     failure: Failure
     smallest: Json
-    public: Json
-    """`smallest` without the user's text."""
+    masked: MaskedRequest
+    """`smallest`, as a bug report shows it."""
     failed: int
     tried: int
     """How often the whole request was sent, of which `failed` showed this."""
@@ -31,6 +33,7 @@ class Fault:
     """With no `parts`, the plainest request fails too."""
     flaws: list[str] = field(default_factory=list)
     """What is wrong with the request itself."""
+    masked_flaws: list[str] = field(default_factory=list)
 
     @property
     def repeats(self) -> bool:
@@ -58,6 +61,8 @@ class Doctor:
 
     def examine(self, body: Json, first: Answer) -> None:
         """`first` is the server's answer to `body`."""
+        if first.failures and not first.response.ok:
+            check_for_a_conversation(self._api, body)
         try:
             self._examine(Edited(self._api, body), first)
         except CannotGoOn as stop:
@@ -80,6 +85,8 @@ class Doctor:
                 raise CannotGoOn(f"it has found {MAX_CAUSES} faults, and there is another")
             after = self._find_cause(request, failure, passes)
             passes = 0
+            if after and not broken_links(self._api, after.body()) <= broken_links(self._api, request.body()):
+                return  # The next failure would be of the doctor's own making.
             if after:
                 request, answer = after, self._replayer.send(after.body())
             elif answer.response.served:
@@ -99,7 +106,7 @@ class Doctor:
         is_refusal = (failure.status or 0) >= 400
         limited = self._api.capped(body, REFUSAL_CAP) if is_refusal else body
         shrinker = Shrinker(request, lambda each: failure in self._replayer.failures(each))
-        fault = Fault(failure, body, without_private_text(shrinker), 1, 1 + passes)
+        fault = Fault(failure, body, MaskedRequest(Masker().request(body)), 1, 1 + passes)
         self.diagnosis.faults.append(fault)
         for _ in range(TRIES - 1):
             fault.failed += failure in self._replayer.send(body).failures
@@ -115,23 +122,26 @@ class Doctor:
         try:
             shrinker.run()
         finally:
-            fault.smallest, fault.public = shrinker.smallest.body(), without_private_text(shrinker)
+            fault.smallest, masker = shrinker.smallest.body(), Masker()
+            fault.masked = MaskedRequest(masker.request(fault.smallest))
         # A failure that comes and goes leads the search astray, and is caught here.
         for _ in range(TRIES - 1):
             fault.failed += failure in self._replayer.send(fault.smallest).failures
             fault.tried += 1
         if not fault.repeats:
             return None
-        fault.parts, fault.is_shrunk = needed_parts(shrinker), True
+        fault.parts, fault.is_shrunk = needed_parts(shrinker, masker), True
+        fault.masked = try_masked(self._replayer, fault.masked.body, request.original, failure)
         if is_refusal:
             fault.parts[1:] = [
                 part for part in fault.parts[1:] if not self._is_demanded(shrinker.smallest, part)
             ]
-            fault.flaws = [
-                *sorted(broken_links(self._api, fault.smallest)),
-                *invalid_schemas(self._api, fault.smallest),
-            ]
-        return mended(request, shrinker, fault.parts[0]) if fault.parts else None
+            fault.flaws = self._flaws_of(fault.smallest)
+            fault.masked_flaws = self._flaws_of(fault.masked.body) if fault.flaws else []
+        return without_cause(request, shrinker, fault.parts[0]) if fault.parts else None
+
+    def _flaws_of(self, body: Json) -> list[str]:
+        return [*sorted(broken_links(self._api, body)), *invalid_schemas(self._api, body)]
 
     def _is_demanded(self, smallest: Edited, part: Part) -> bool:
         """A valid request without it is refused for another reason, so it is no part of this cause."""

@@ -7,9 +7,8 @@ from typing import Any, Self
 
 from conformance.apis.common.api import Api
 from conformance.apis.common.content import Entry
-from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_list
+from conformance.core.jsonvalues import Json, Location, as_dict, as_dicts, as_list
 
-Location = tuple[str | int, ...]
 QUESTION = "Say hello."
 _ESSENTIAL = ("type", "role", "name", "id", "text")
 # The keys of these are the user's own names, and not fields or keywords.
@@ -32,11 +31,9 @@ class Edited:
     def body(self) -> Json:
         body: Json = self.value_at(())
         history = body.get(self.api.history_field)
-        if (
-            isinstance(history, list)
-            and self._has_a_question(self.original)
-            and not self._has_a_question(body)
-        ):
+        lost_its_question = self._has_a_question(self.original) and not self._has_a_question(body)
+        is_emptied = history == [] and self.original[self.api.history_field]
+        if isinstance(history, list) and (lost_its_question or is_emptied):
             # Most templates raise an error without one, which would be another failure.
             opening = next(
                 (i for i, entry in enumerate(history) if self._roles(entry) != {"system"}), len(history)

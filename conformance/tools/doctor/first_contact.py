@@ -18,19 +18,22 @@ def first_answer(
             if not (listed := replayer.listed_models()) and replayer.base != bases[-1]:
                 continue
             body = {**body, "model": _only_one(listed or ["default"], "")}
+            note(f"The file names no model, so {show(body['model'])} was used.")
         answer = _send(replayer, body)
         if _is_about_the_model(answer, str(body["model"])):
             listed = replayer.listed_models()
             if listed and body["model"] not in listed:
                 unknown = f"the server has no model {show(body['model'])}; "
                 body = {**body, "model": _only_one(listed, unknown, may_change_model)}
-                note(f"{unknown.capitalize()[0]}{unknown[1:]}its only one, {show(body['model'])}, was used.")
+                note(f"T{unknown[1:]}its only one, {show(body['model'])}, was used.")
                 return body, _send(replayer, body)
             if answer.response.status == 404:
                 raise EndpointError(
                     f"the server says {show(answer.response.error_text)}; choose a model with --model"
                 )
         if answer.response.status not in NO_SUCH_ROUTE:
+            if base != bases[0]:
+                note(f"The server has this API at {base}{replayer.api.path}.")
             return body, answer
     raise EndpointError(
         f"{bases[0]}{replayer.api.path} does not exist: the URL is wrong, or the server has no {replayer.api.name} API"
@@ -43,7 +46,7 @@ def _send(replayer: Replayer, body: Json) -> Answer:
     except CannotGoOn as stop:
         hint = (
             "; a key in the file is never sent, so name one with --api-key-env"
-            if "access was" in str(stop)
+            if stop.status in (401, 403)
             else ""
         )
         raise EndpointError(f"{replayer.base}: {stop}{hint}") from None

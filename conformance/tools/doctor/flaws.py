@@ -6,10 +6,27 @@ from typing import Any
 
 import jsonschema
 
+from conformance.apis import APIS
 from conformance.apis.common.api import Api
+from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json, as_dict, as_list, compact, show
 
 _LOCAL_REFERENCE = re.compile(r'"\$ref":"#/(\$defs|definitions)/([^"/~%\\]+)"')
+
+
+def check_for_a_conversation(api: Api, body: Json) -> None:
+    """A request with no conversation has nothing to shrink, and a server is right to refuse it."""
+    if api.history_field in body or "previous_response_id" in body:
+        return
+    others = {each.history_field: f"POST {each.path}" for each in reversed(APIS.values())} | {
+        "prompt": "POST /completions"
+    }
+    hint = "".join(
+        f" It has `{name}`, which belongs to {route}." for name, route in others.items() if name in body
+    )
+    raise InputError(
+        f"the request was refused, and has no `{api.history_field}`, which POST {api.path} needs.{hint}"
+    )
 
 
 def broken_links(api: Api, body: Json) -> set[str]:

@@ -8,7 +8,7 @@ from conformance.apis.common.api import Api
 from conformance.apis.common.error_classes import gist_of
 from conformance.apis.common.response import DecodedResponse
 from conformance.core.jsonvalues import Json, compact
-from conformance.core.records.exchange import Request
+from conformance.core.records.exchange import Ending, Request
 from conformance.core.records.results import Finding, Result
 from conformance.core.records.terms import Outcome
 from conformance.engine.access import Access
@@ -18,10 +18,17 @@ from conformance.rules.judge.verdict import as_captured, judge
 from conformance.wire.client import send_once
 
 MAX_REQUESTS = 200
+DEFAULT_BUDGET = 200_000
+"""In tokens. It holds where a key is given, since the requests may then be paid for."""
+_GIVEN_UP = (Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE)
 
 
 class CannotGoOn(Exception):
     """No more requests can be sent, or judged. What was found so far stands."""
+
+    def __init__(self, why: str, status: int | None = None) -> None:
+        super().__init__(why)
+        self.status = status
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,11 @@ class Replayer:
     def __init__(self, access: Access, api: Api, headers: dict[str, str], budget: int | None) -> None:
         self.api, self.base = api, access.bases[0]
         self.requests = self.tokens = 0
-        self._access, self._budget = access, budget
+        secrets = access.endpoint(self.base, api.name).secrets
+        self._access, self._budget = (
+            access,
+            budget or (DEFAULT_BUDGET if secrets.headers or secrets.query else None),
+        )
         self._headers = {**api.headers, **headers}
         self._failures: dict[bytes, list[Failure]] = {}
 
@@ -72,14 +83,15 @@ class Replayer:
         most = len(request.body) // CHARACTERS_A_TOKEN + (self.api.read_constraints(body).max_tokens or 0)
         if self._budget is not None and self.tokens + most > self._budget:
             raise CannotGoOn(
-                f"the next request could go over the budget of {self._budget:,} tokens (--budget)"
+                f"the next request could go over the budget of {self._budget:,} tokens; --budget raises it"
             )
         self.requests += 1
         exchange = send_once(self._access.endpoint(self.base, self.api.name), request)
         response, result = decode_exchange(exchange), judge(as_captured("doctor", exchange))
-        self.tokens += tokens_spent(response)
+        # A request that was given up on may still run to its end, and be paid for.
+        self.tokens += most if exchange.ending in _GIVEN_UP else tokens_spent(response)
         if result.outcome is Outcome.ERROR:
-            raise CannotGoOn(result.reason)
+            raise CannotGoOn(result.reason, exchange.status)
         says = "" if response.served else response.error_text
         failures = [
             Failure(finding.key, response.status, gist_of(response) if says else "", finding, says)

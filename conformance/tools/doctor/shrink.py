@@ -4,10 +4,11 @@ import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from conformance.core.jsonvalues import Json, as_int, parse_object
-from conformance.tools.doctor.edits import QUESTION, Edited, Location, is_a_name
+from conformance.core.jsonvalues import Json, Location, as_int, parse_object
+from conformance.reports.masking import masked_text
+from conformance.tools.doctor.edits import QUESTION, Edited, is_a_name
 from conformance.tools.doctor.flaws import broken_links
-from conformance.tools.doctor.privacy import masked, private_texts, stand_in
+from conformance.tools.doctor.texts import free_texts, stand_in
 
 # If more parts than this are needed together, the failure is taken to be about size.
 MAX_TOGETHER = 3
@@ -40,7 +41,7 @@ class Shrinker:
 
     def run(self) -> None:
         history = (self.smallest.api.history_field,)
-        if self.smallest.children(history):
+        if history[0] in self.smallest.original and self.smallest.children(history):
             self._try(self.smallest.replacing({history: self.smallest.plain_history()}))
         self._shrink(())
         self._replace_texts()
@@ -88,7 +89,7 @@ class Shrinker:
         return kept[::-1]
 
     def _replace_texts(self) -> None:
-        texts = dict(private_texts(self.smallest))
+        texts = dict(free_texts(self.smallest))
         self._replace_some([location for location, text in texts.items() if text != QUESTION], texts)
 
     def _replace_some(self, locations: list[Location], texts: dict[Location, str]) -> None:
@@ -96,7 +97,9 @@ class Shrinker:
             self.smallest.replacing({at: stand_in(at, texts[at]) for at in locations})
         ):
             return
-        if self.counts and self._try(self.smallest.replacing({at: masked(texts[at]) for at in locations})):
+        if self.counts and self._try(
+            self.smallest.replacing({at: masked_text(texts[at]) for at in locations})
+        ):
             return
         if len(locations) == 1:
             self._shrink_text(locations[0], texts[locations[0]])

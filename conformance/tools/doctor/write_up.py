@@ -1,27 +1,22 @@
 """What the user gets for each fault: the words, a curl line, a bug report and a case."""
 
-import re
+import itertools
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance import __version__
 from conformance.apis.common.api import Api
 from conformance.catalog.write import case_yaml
-from conformance.core.clients.profiles import labels
 from conformance.core.files import write_atomically
-from conformance.core.jsonvalues import Json
+from conformance.core.jsonvalues import Json, written_path
 from conformance.core.records.results import Result, Target
 from conformance.core.records.terms import Mode, Outcome
 from conformance.reports.advice import advice_on
-from conformance.reports.markdown import block, code, inline
 from conformance.reports.text import curl_line, fits_a_command_line
-from conformance.rules import RULES
-from conformance.tools.doctor.causes import written
+from conformance.tools.doctor.bug_report import bug_report
 from conformance.tools.doctor.diagnosis import Fault
 from conformance.tools.doctor.edits import QUESTION
 from conformance.tools.doctor.replay import Replayer
-
-PUBLIC_URL = "http://localhost:8080/v1"
 
 
 @dataclass(frozen=True)
@@ -44,26 +39,22 @@ class WriteUp:
     files: dict[str, str]
 
 
-def write_up(
-    fault: Fault, replayer: Replayer, folder: Path, number: int, key_variable: str | None
-) -> WriteUp:
-    """Also writes its files. The case has a folder of its own, which `--cases` can take."""
+def write_up(fault: Fault, replayer: Replayer, folder: Path, key_variable: str | None) -> WriteUp:
+    """Also writes its files. They take the first free number, since a diagnosis may not be repeatable."""
     finding, request = fault.failure.finding, replayer.request_for(fault.smallest)
-    files = {
-        "request": folder / f"request-{number}.json",
-        "bug_report": folder / f"bug-report-{number}.md",
-        "case": folder / "cases" / "doctor" / f"fault-{number}.yaml",
-    }
+    numbered = (_files(folder, number) for number in itertools.count(1))
+    files = next(each for each in numbered if not any(map(os.path.lexists, each.values())))
+    public_cause = _cause(fault, public=True).replace("your request", "the request")
     texts = {
         "request": request.body + "\n",
-        "bug_report": _bug_report(fault, replayer),
+        "bug_report": bug_report(fault.failure, fault.masked, public_cause, replayer),
         "case": _case(fault, replayer.api),
     }
     for kind, path in files.items():
         write_atomically(path, texts[kind])
     parts = [
         {
-            "path": written(part.location),
+            "path": written_path(part.location),
             "tool": part.tool,
             "property": part.property,
             "value": part.value,
@@ -91,6 +82,15 @@ def write_up(
     )
 
 
+def _files(folder: Path, number: int) -> dict[str, Path]:
+    """The case has a folder of its own, which `--cases` can take."""
+    return {
+        "request": folder / f"request-{number}.json",
+        "bug_report": folder / f"bug-report-{number}.md",
+        "case": folder / "cases" / "doctor" / f"fault-{number}.yaml",
+    }
+
+
 def _cause(fault: Fault, public: bool) -> str:
     if not fault.repeats:
         return (
@@ -103,7 +103,8 @@ def _cause(fault: Fault, public: bool) -> str:
         return "Nothing in your request causes it: the plainest request fails in the same way."
     words = "; together with ".join(part.public_words if public else part.words for part in fault.parts)
     return f"The cause: {words}." + "".join(
-        f" The request itself is at fault: {flaw}." for flaw in fault.flaws
+        f" The request itself is at fault: {flaw}."
+        for flaw in (fault.masked_flaws if public else fault.flaws)
     )
 
 
@@ -121,30 +122,6 @@ def _advice(fault: Fault) -> list[str]:
     result = Result(id="doctor", outcome=Outcome.FAIL)
     general = advice_on(result, fault.failure.finding, Target(mode=Mode.ANY_MODEL))
     return advice + [each for each in general if not (advice and each.startswith("`conformance explain"))]
-
-
-def _bug_report(fault: Fault, replayer: Replayer) -> str:
-    """It quotes no output of the model, and only the server's own words of an error: both can repeat the prompt."""
-    failure, api = fault.failure, replayer.api
-    body = fault.public | {"model": re.split(r"[/\\]", str(fault.public.get("model")))[-1]}
-    request = replayer.request_for(body).model_copy(update={"url": PUBLIC_URL + api.path})
-    seen = f"HTTP {failure.status}" if failure.status else "no answer"
-    lines = [
-        f"# {inline(f'POST {api.path}: {failure.finding.rule} ({seen})')}",
-        "**Request**",
-        block(curl_line(request), "sh"),
-        f"**What happens:** {seen}" + (f", with {code(failure.gist)}." if failure.gist else "."),
-        f"**What is expected** ({code(failure.finding.rule)}): {inline(RULES[failure.finding.rule].summary)}",
-        block(_cause(fault, public=True).replace("your request", "the request"), "text"),
-    ]
-    if failure.finding.breaks:
-        lines.append(f"**It breaks:** {labels(failure.finding.breaks)}")
-    if fault.public != fault.smallest:
-        lines.append(
-            "Private text is masked above. The failure may need it, so this very request may not fail."
-        )
-    lines.append(f"Found with llm-conformance {__version__}. Server, version and model: (please fill in)")
-    return "\n\n".join(lines) + "\n"
 
 
 def _case(fault: Fault, api: Api) -> str:

@@ -2,18 +2,21 @@
 
 import contextlib
 import datetime
+import functools
 import queue
-import re
 import threading
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+import filelock
 import httpx
 
 from conformance import __version__
 from conformance.core.errors import InputError
-from conformance.core.records.results import Finding, Result, Run, Target
+from conformance.core.files import check_writable
+from conformance.core.outputs import check_replaceable
+from conformance.core.records.results import CAPTURED_FAMILY, Finding, Result, Run, Target
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import one_line
 from conformance.engine.collector import sdk_versions
@@ -21,19 +24,23 @@ from conformance.reports.store import (
     EXCHANGES_FOLDER,
     RESULTS_FILE,
     RunningResults,
-    check_report_folder,
+    captured_files,
+    earlier_results,
+    load_recording,
     load_run,
-    save_recording,
 )
 from conformance.reports.text import describe_finding
-from conformance.rules.judge.verdict import as_captured
-from conformance.tools.proxy.exchanges import exchange_of
-from conformance.tools.proxy.judging import JudgeProcess
+from conformance.rules.judge.verdict import judge
+from conformance.tools.proxy.exchanges import save_copy
 from conformance.tools.proxy.traffic import Copy
+from conformance.tools.proxy.worker import Worker
 from conformance.wire.client import Limits
+from conformance.wire.credentials import masked_command, secrets_in_request
 
-FAMILY = "proxy"
 MAX_TOLD = 1000
+LOCK_FILE = ".proxy-lock"
+# Searching a larger exchange for secrets would hold up every stream in this process.
+SMALL_EXCHANGE = 128 * 1024
 
 
 class ProxyReport:
@@ -45,13 +52,16 @@ class ProxyReport:
         self._origin = f"{url.scheme}://{url.netloc.decode()}"
         self.outcomes: Counter[Outcome] = Counter()
         self.faults: Counter[str] = Counter()
+        self.passed_on: Counter[str] = Counter()
+        """The requests that are for no API of the suite, by their method, path and status."""
+        self.not_saved = 0
+        self._lock = _lock(folder)
         self._told: set[str] = set()
         self._results, self._count = _open_results(
             folder, Target(mode=Mode.ANY_MODEL, name=url.host, url=base_url)
         )
         self._copies: queue.SimpleQueue[Copy | None] = queue.SimpleQueue()
         self._saved: queue.SimpleQueue[tuple[str, str] | None] = queue.SimpleQueue()
-        self._judge = JudgeProcess()
         self._threads = [
             threading.Thread(target=work, daemon=True) for work in (self._save_all, self._judge_all)
         ]
@@ -65,23 +75,47 @@ class ProxyReport:
         self._copies.put(None)
         for thread in self._threads:
             thread.join()
-        self._judge.close()
+        self._lock.release()
 
     def _save_all(self) -> None:
-        for copy in iter(self._copies.get, None):
-            self._count += 1
-            name = f"{FAMILY}/{self._count:05}"
-            try:
-                exchange = exchange_of(copy, self._origin, self._limits)
-                self._saved.put((name, save_recording(self._folder, as_captured(name, exchange))))
-            except Exception as error:  # Whatever it is, later exchanges are still to be saved.
-                self._tell_once(f"an exchange could not be saved: {_without_content(error)}")
+        with contextlib.closing(Worker()) as worker:
+            for copy in iter(self._copies.get, None):
+                if copy.api:
+                    self._save(copy, worker)
+                else:
+                    self._note_passed_on(copy)
         self._saved.put(None)
 
+    def _save(self, copy: Copy, worker: Worker) -> None:
+        self._count += 1
+        name = f"{CAPTURED_FAMILY}/{self._count:05}"
+        save = functools.partial(save_copy, copy, self._origin, self._limits, self._folder, name)
+        is_compressed = "content-encoding" in copy.incoming.header_texts() | copy.headers
+        is_small = not is_compressed and len(copy.incoming.body) + len(copy.body) <= SMALL_EXCHANGE
+        try:
+            self._saved.put((name, save() if is_small else worker.run(save)))
+        except Exception as error:  # Whatever it is, later exchanges are still to be saved.
+            self.not_saved += 1
+            self._tell_once(f"an exchange was passed on, but not saved or judged: {_without_content(error)}")
+
+    def _note_passed_on(self, copy: Copy) -> None:
+        incoming = copy.incoming
+        secrets = secrets_in_request(incoming.header_texts().items(), incoming.query)
+        (path,) = masked_command([incoming.path[:200]], secrets)
+        request = f"{incoming.method} {path}, {f'HTTP {copy.status}' if copy.status else 'no answer'}"
+        self.passed_on[
+            request if request in self.passed_on or len(self.passed_on) < MAX_TOLD else "others"
+        ] += 1
+        self._tell_once(f"passed on and not judged: {request}")
+
     def _judge_all(self) -> None:
+        with contextlib.closing(Worker()) as worker:
+            self._judge_each(worker)
+
+    def _judge_each(self, worker: Worker) -> None:
         for name, record in iter(self._saved.get, None):
             try:
-                result = self._judge.judge(self._folder / record)
+                result = worker.run(_judge_file, self._folder / record)
             except Exception as error:
                 result = Result(
                     id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}"
@@ -109,20 +143,37 @@ class ProxyReport:
             self._tell(one_line(line))
 
 
+def _judge_file(path: Path) -> Result:
+    return judge(load_recording(path))
+
+
+def _lock(folder: Path) -> filelock.BaseFileLock:
+    """Two proxies on one folder would give their exchanges the same numbers."""
+    check_writable(folder)
+    lock = filelock.FileLock(folder / LOCK_FILE, mode=0o600)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"another proxy is writing to {folder}; choose another folder") from None
+    return lock
+
+
 def _open_results(folder: Path, target: Target) -> tuple[RunningResults, int]:
     """Goes on with an earlier proxy's report, since real traffic cannot be had again. Also gives the last number."""
-    with contextlib.suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True)
-    check_report_folder(folder, writes_log=False)
-    earlier = load_run(folder).results if (folder / RESULTS_FILE).exists() else []
-    if any(result.family != FAMILY for result in earlier):
+    earlier, files = earlier_results(folder), captured_files(folder)
+    if earlier and not earlier.is_captured:
         raise InputError(f"{folder} holds the report of a run; choose another folder")
+    for name in (RESULTS_FILE, EXCHANGES_FOLDER):
+        check_replaceable(folder / name, "proxy", lambda _: bool(earlier or files))
+    if files:
+        (folder / EXCHANGES_FOLDER).chmod(0o700)
+    results = load_run(folder).results if earlier or files else []
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
     empty = Run(
         target=target, started=now, suite_version=__version__, sdk_versions=sdk_versions(), results=[]
     )
-    numbers = (re.search(r"\d+", path.stem) for path in (folder / EXCHANGES_FOLDER).rglob("*.json"))
-    return RunningResults(folder, empty, earlier), max((int(each[0]) for each in numbers if each), default=0)
+    numbers = (result.id.rpartition("/")[2] for result in results)
+    return RunningResults(folder, empty, results), max(map(int, filter(str.isdecimal, numbers)), default=0)
 
 
 def _describe(finding: Finding, saved: Path) -> str:

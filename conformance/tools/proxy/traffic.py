@@ -1,6 +1,7 @@
-"""Passes requests and answers on unchanged, and hands over a copy of each exchange with an API."""
+"""Passes requests and answers on unchanged, and hands over a copy of each exchange."""
 
 import asyncio
+import re
 import ssl
 import time
 from collections.abc import Callable
@@ -9,7 +10,9 @@ from dataclasses import dataclass, field, replace
 import httpx
 
 from conformance.apis import api_at
+from conformance.apis.common.api import Api
 from conformance.core.records.exchange import Ending
+from conformance.wire.address import is_loopback
 from conformance.wire.client import MAX_ARRIVALS, Limits, root_cause
 from conformance.wire.relay.app import Headers, Incoming, Outgoing
 from conformance.wire.relay.forward import Forwarder, end_to_end
@@ -29,6 +32,11 @@ class Copy:
     sent_at: float = field(default_factory=time.monotonic)
     heard_at: float = field(default_factory=time.monotonic)
 
+    @property
+    def api(self) -> Api | None:
+        """None for a request that is only passed on."""
+        return api_at(self.incoming.path) if self.incoming.method == "POST" else None
+
     def add(self, data: bytes, limit: int) -> None:
         self.heard_at = time.monotonic()
         if len(self.body) <= limit:
@@ -45,16 +53,17 @@ class Traffic:
         self._root = httpx.URL(base_url).path.rstrip("/").removesuffix("/v1")
 
     async def __call__(self, incoming: Incoming, outgoing: Outgoing) -> None:
-        if "upgrade" in incoming.header_texts() and incoming.method == "GET":
+        # A web page can point a name of its own at 127.0.0.1. The server cannot notice, since `Host` is replaced.
+        if not is_loopback(re.sub(r":\d*$", "", incoming.header_texts().get("host", "")).strip("[]")):
+            await outgoing.error(403, "The proxy answers only to localhost and loopback addresses as Host.")
+            return
+        if incoming.wants_a_websocket:
             # On this status Codex goes on over HTTP.
             await outgoing.error(426, "The proxy passes HTTP only.")
             return
         # Lets a client that is set to plain /v1 reach a server at /api/v1.
         path = incoming.path if incoming.path.startswith(f"{self._root}/") else self._root + incoming.path
         copy = Copy(replace(incoming, path=path, headers=_asking_for_what_we_read(incoming.headers)))
-        if incoming.method != "POST" or not api_at(path):
-            await self._pass_on(copy, outgoing)
-            return
         watching = asyncio.create_task(self._watch_for_a_stall(copy))
         try:
             await self._pass_on(copy, outgoing)
@@ -63,13 +72,14 @@ class Traffic:
             self._on_copy(copy)
 
     async def _pass_on(self, copy: Copy, outgoing: Outgoing) -> None:
+        limit = self._limits.body_bytes if copy.api else 0
         try:
             async with self._forwarder.forward(copy.incoming) as response:
                 copy.status, copy.headers = response.status_code, dict(response.headers)
                 copy.heard_at = time.monotonic()
                 await outgoing.start(response.status_code, end_to_end(response.headers.raw))
                 async for data in response.aiter_raw():
-                    copy.add(data, self._limits.body_bytes)
+                    copy.add(data, limit)
                     await outgoing.write(data)
                 copy.ending = Ending.COMPLETE
                 await outgoing.end()
@@ -87,7 +97,8 @@ class Traffic:
             await asyncio.sleep(left)
         so_far = replace(copy, body=copy.body.copy(), arrivals=copy.arrivals.copy())
         so_far.ending, so_far.detail = Ending.STALLED, f"nothing came for {limit:g} s (--stall-timeout)"
-        self._on_copy(so_far)
+        if copy.api:
+            self._on_copy(so_far)
 
 
 def _asking_for_what_we_read(headers: Headers) -> Headers:

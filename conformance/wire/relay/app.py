@@ -28,6 +28,11 @@ class Incoming:
     def header_texts(self) -> dict[str, str]:
         return {name.decode("latin-1").lower(): value.decode("latin-1") for name, value in self.headers}
 
+    @property
+    def wants_a_websocket(self) -> bool:
+        """Any other offer to upgrade, such as HTTP/2's `h2c`, may be ignored."""
+        return "websocket" in self.header_texts().get("upgrade", "").lower()
+
 
 class Outgoing:
     """A handler that returns before `end` cuts the connection."""

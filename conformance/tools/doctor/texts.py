@@ -1,11 +1,11 @@
-"""Which strings of a request are the user's own text, and what can stand in for each."""
+"""Which strings of a request are free text, which shrinking may replace, and what can stand in for each."""
 
 import re
 from collections.abc import Iterator
 
 from conformance.apis.common.api import Api
-from conformance.core.jsonvalues import parse_object
-from conformance.tools.doctor.edits import QUESTION, Edited, Location, is_a_name
+from conformance.core.jsonvalues import Location, parse_object
+from conformance.tools.doctor.edits import QUESTION, Edited, is_a_name
 
 # Names, and words of the API or of JSON Schema. Another value would make another request.
 _NOT_TEXT = {
@@ -29,10 +29,10 @@ _SETTING = re.compile(r"[a-z][a-z0-9_.]{0,39}")
 _PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 
 
-def private_texts(request: Edited) -> Iterator[tuple[Location, str]]:
+def free_texts(request: Edited) -> Iterator[tuple[Location, str]]:
     for location in request.descendants():
         text = None if request.children(location) else request.value_at(location)
-        if isinstance(text, str) and text and _is_private(request.api, location, text):
+        if isinstance(text, str) and text and _is_free_text(request.api, location, text):
             yield location, text
 
 
@@ -49,18 +49,11 @@ def stand_in(location: Location, text: str) -> str:
     return QUESTION if _field(location) in ("content", "text", "input") else "text"
 
 
-def masked(text: str) -> str:
-    """Its length and its punctuation are left, and the escapes of JSON."""
-    return re.sub(
-        r"(\\u[0-9a-fA-F]{4}|\\.)|(\d)|[^\W\d]", lambda found: found[1] or ("1" if found[2] else "x"), text
-    )
-
-
 def _field(location: Location) -> str:
     return next(step for step in reversed(location) if isinstance(step, str))
 
 
-def _is_private(api: Api, location: Location, text: str) -> bool:
+def _is_free_text(api: Api, location: Location, text: str) -> bool:
     top, name = str(location[0]), _field(location)
     if top == api.history_field:
         is_an_argument = "input" in location[1:-1]
