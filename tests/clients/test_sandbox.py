@@ -86,6 +86,12 @@ def test_consent_does_not_turn_off_a_sandbox_that_works(namespaces):
     assert sandbox.will_confine(unconfined=True)
 
 
+def test_consent_is_not_offered_where_no_client_can_be_installed(monkeypatch):
+    monkeypatch.setattr(sandbox.platform, "system", lambda: "Darwin")
+    with pytest.raises(LaunchError, match=r"only on Linux$"):
+        sandbox.will_confine(unconfined=True)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
 def test_a_refusal_quotes_bubblewrap(tmp_path, monkeypatch):
     (tmp_path / "bwrap").write_text("#!/bin/sh\necho 'bwrap: Operation not permitted' >&2; exit 1\n")

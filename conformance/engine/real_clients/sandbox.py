@@ -1,6 +1,7 @@
 """Runs a client so that it writes only to its task's folder, sees no home folder, and reaches only the relay."""
 
 import os
+import platform
 import socket
 import sys
 from collections.abc import Mapping, Sequence
@@ -30,6 +31,8 @@ _SYSTEM = (
 
 def will_confine(unconfined: bool = False) -> bool:
     """Says whether clients get the sandbox. If they cannot, and the user has not agreed to that, it raises."""
+    if platform.system() != "Linux":
+        raise LaunchError("the suite runs real clients only on Linux")
     problem = obstacle(_options())
     if problem and not unconfined:
         raise LaunchError(
