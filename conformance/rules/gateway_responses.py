@@ -66,7 +66,7 @@ def failure_stays_a_failure(through: GatewayResponse) -> Iterator[Problem]:
         yield Problem(message, at=turn.finish_span, cause="success")
     # Where the upstream itself ends quietly, a gateway that passes the bytes on has hidden nothing.
     elif (
-        what != "ended early"
+        through.upstream.behaviour != "end-early"
         and not (turn.failure or turn.finish)
         and response.exchange.ending is Ending.COMPLETE
     ):

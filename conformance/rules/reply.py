@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.common.compare import argument_change, call_names, is_as_written, kind_of_change
+from conformance.apis.common.compare import (
+    Difference,
+    argument_change,
+    call_names,
+    is_as_written,
+    kind_of_change,
+)
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import ROOT_CAUSE_RULES
 from conformance.apis.common.rule import CASE, Problem, rule
@@ -14,24 +20,21 @@ from conformance.core.records.terms import Level, Mode
 from conformance.wire.sse import Span
 
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
-_UNAGREED = {Excuse.UNAGREED}
+_UNSPECIFIED = {Excuse.UNAGREED}
 _OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT}
 
 
-def _against_the_script(
-    step: Step, written: str, got: str, at: Span | None, cause: str, lead: str = ""
-) -> Problem:
+def _against_the_script(step: Step, change: Difference, at: Span | None, lead: str = "") -> Problem:
     """Says that the model wrote something only where the server's own count of tokens shows it."""
     if step.left_script:
         message = (
-            f"the server's grammar forbade the script's {written}, or the server ended it early, "
-            f"so the model never wrote it; the client got {got}"
+            f"the server's grammar forbade the script's {change.written}, or the server ended it early, "
+            f"so the model never wrote it; the client got {change.got}"
         )
         return Problem(lead + message, at=at, cause="forbidden")
-    # Off its script the model writes these, and they may take as many tokens as the script's value.
-    is_uncertain = step.left_script is None or got.endswith((": 0", ': ""'))
-    source = "the script has" if is_uncertain else "the model wrote"
-    return Problem(f"{lead}{source} {written}; the client got {got}", at=at, cause=cause)
+    # A blank value may take as many tokens as the script's, so the count does not show which was written.
+    source = "the script has" if step.left_script is None or change.is_blank else "the model wrote"
+    return Problem(f"{lead}{source} {change.written}; the client got {change.got}", at=at, cause=change.cause)
 
 
 def _is_exact(reply: ScriptedResponse) -> bool:
@@ -57,9 +60,8 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
         )
         cause = "lost" if len(got) < len(written) else "added" if len(got) > len(written) else "renamed"
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
-        yield _against_the_script(
-            reply.step, f"calls to {show(written)}" if written else "no call", show(got) + text, span, cause
-        )
+        wanted = f"calls to {show(written)}" if written else "no call"
+        yield _against_the_script(reply.step, Difference(cause, wanted, show(got) + text), span)
 
 
 @rule(
@@ -75,14 +77,7 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and call_names(reply.turn.calls) == call_names(reply.expected.calls):
         for call, written in zip(reply.turn.calls, reply.expected.calls, strict=True):
             if call.values is not None and (change := argument_change(call, written)):
-                yield _against_the_script(
-                    reply.step,
-                    change.written,
-                    change.got,
-                    call.span,
-                    change.cause,
-                    f"in the call to {call.name}, ",
-                )
+                yield _against_the_script(reply.step, change, call.span, f"in the call to {call.name}, ")
 
 
 @rule(
@@ -99,10 +94,10 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and got.strip() != written.strip():
         span = reply.turn.text_span or reply.turn.finish_span
         cause = kind_of_change(got.strip(), written.strip())
-        yield _against_the_script(reply.step, show(written), show(got), span, cause)
+        yield _against_the_script(reply.step, Difference(cause, show(written), show(got)), span)
 
 
-@rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513", excuses=_UNAGREED)
+@rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513", excuses=_UNSPECIFIED)
 def text_keeps_its_edges(reply: ScriptedResponse) -> Iterator[Problem]:
     """Whitespace round the text is kept, so that the replayed turn is what the model wrote.
 
@@ -120,7 +115,7 @@ def text_keeps_its_edges(reply: ScriptedResponse) -> Iterator[Problem]:
     Level.MUST,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, "reply.text", "reply.calls"},
-    excuses=_UNAGREED,
+    excuses=_UNSPECIFIED,
 )
 def reasoning_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     """Reasoning that is returned at all is returned whole."""
@@ -136,7 +131,7 @@ def reasoning_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     Level.SHOULD,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, "reply.text", "reply.calls"},
-    excuses=_UNAGREED,
+    excuses=_UNSPECIFIED,
 )
 def reasoning_is_returned(reply: ScriptedResponse) -> Iterator[Problem]:
     """Reasoning is returned, so that the client can show it and send it back."""

@@ -89,13 +89,13 @@ def custom_tool_gets_a_custom_call(served: SuccessfulResponse) -> Iterator[Probl
 def tool_choice_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     """`tool_choice` binds: `required` gives a call, a name gives that call, and `none` gives none."""
     constraints, turn = served.response.constraints, served.turn
-    asked = f"the function {constraints.named_tool}" if constraints.named_tool else constraints.tool_choice
-    cause = "named" if constraints.named_tool else constraints.tool_choice
+    named, choice = constraints.named_tool, constraints.tool_choice
+    asked, cause = (f"the function {named}", "named") if named else (choice, choice)
     if constraints.forces_a_call and not turn.calls and turn.finish is Finish.STOP:
         message = f"tool_choice ({asked}) was silently dropped: the answer is {show(turn.text)}, with no call"
         yield Problem(message, at=turn.finish_span, cause=cause)
     for call in _whole_calls(served):
-        if asked == "none" or call.name != (constraints.named_tool or call.name):
+        if (named and call.name != named) or (not named and choice == "none"):
             yield Problem(
                 f"tool_choice was {asked}, but {show(call.name)} was called", at=call.span, cause=cause
             )

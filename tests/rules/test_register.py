@@ -71,6 +71,15 @@ def test_a_rule_that_raises_is_an_error_and_no_failure():
     assert result.reason.startswith("the rule mine.buggy raised IndexError")
 
 
+@pytest.mark.parametrize("relation", ["explains", "explained_by"])
+def test_a_relation_may_name_a_later_rule_but_not_one_that_never_comes(relation):
+    rule("mine.first", Level.NOTE, **{relation: {"mine.later"}})(good)
+    with pytest.raises(RuleError, match=rf"mine\.first has mine\.later in `{relation}`"):
+        judge(case(says(CHAT)))
+    rule("mine.later", Level.NOTE)(good)
+    assert judge(case(says(CHAT))).outcome == "pass"
+
+
 def test_a_new_client_inherits_no_claim(monkeypatch):
     monkeypatch.setitem(PROFILES, "new", Profile("new", "New", "New", ("chat",), always_streams=True))
     (finding,) = judge(case(says(CHAT, "Other."))).findings

@@ -7,7 +7,7 @@ from typing import Any
 from conformance.apis.common.api import ProposedCall
 from conformance.apis.common.lifecycle import Lifecycle, Tracker
 from conformance.apis.common.openai import read_usage
-from conformance.apis.common.turn import Failure, Finish, Payload, ToolCall, Turn, read_error
+from conformance.apis.common.turn import Finish, Payload, ReportedError, ToolCall, Turn, read_error
 from conformance.core.jsonvalues import (
     Json,
     arguments_text,
@@ -70,7 +70,7 @@ class ChatParser:
                     self._read_choice(choice, payload, streamed)
         reason, finish_span = self.finish_reasons[-1] if self.finish_reasons else (None, None)
         if reason == "error" and finish_span:  # OpenRouter's way to close a failed stream.
-            reason, failure = None, failure or Failure('finish_reason is "error"', "", finish_span)
+            reason, failure = None, failure or ReportedError('finish_reason is "error"', "", finish_span)
         self.turn = Turn(
             reasoning=join_text(self._reasoning),
             text=join_text(self._text),

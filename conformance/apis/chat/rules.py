@@ -13,7 +13,7 @@ from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULE
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.shapes import load_shapes, shape_faults
 from conformance.apis.common.silence import describe_silence
-from conformance.apis.common.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.apis.common.strictness import Rejection, certain_rejections, load_strict_fields
 from conformance.apis.common.subjects import ApiResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
 from conformance.core.clients.profiles import Client
@@ -188,17 +188,10 @@ def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Proble
     """
     for payload, rejections in chat.rejections:
         for each in rejections:
-            absent = each.value_class == ABSENT
-            what = (
-                f"{chat.place(each.path[:-1])} lacks {each.name}"
-                if absent
-                else f"{chat.place(each.path)} is {each.value_class}"
-            )
-            explains = ["reply.calls"] if each.name == "name" else []
+            problem = each.problem(payload, lambda path, _: chat.place(path))
             # opencode gets by without the index in the delta that names the call, and in no other.
             is_later_index = each.name == "index" and "function" in each.holder and not each.holder.get("id")
-            breaks = {*each.breaks, Client.OPENCODE} if is_later_index else each.breaks
-            yield Problem(what, at=payload.span, cause=what, breaks=breaks, explains=explains)
+            yield replace(problem, breaks={*each.breaks, Client.OPENCODE}) if is_later_index else problem
 
 
 @rule("chat.shape", Level.SHOULD, explained_by={"http.body"})
@@ -206,7 +199,9 @@ def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
     """Chunks and completions have the specified fields and types; `finish_reason` is null until the end."""
     shape = load_shapes(SHAPES)[chat.kind]
     for payload, rejections in chat.rejections:
-        for fault in shape_faults(payload.data, shape, certain(rejections, chat.response.streamed)):
+        for fault in shape_faults(
+            payload.data, shape, certain_rejections(rejections, chat.response.streamed)
+        ):
             what = f"{chat.place(fault.path)} {fault.complaint}"
             yield Problem(what, at=payload.span, cause=what)
 

@@ -16,6 +16,8 @@ class Difference(NamedTuple):
     cause: str
     written: str
     got: str
+    is_blank: bool = False
+    """The client got 0 or "", which is what the scripted model writes once it has left its script."""
 
 
 def argument_change(call: ToolCall, expected: ExpectedCall) -> Difference | None:
@@ -24,10 +26,11 @@ def argument_change(call: ToolCall, expected: ExpectedCall) -> Difference | None
         was, now = (
             f"{show(key)}: {show(each[key])}" if key in each else f"no {show(key)}" for each in (written, got)
         )
+        is_blank = key in got and show(got[key]) in ("0", '""')
         if key not in got or key not in written:
-            return Difference("added" if key in got else "missing", was, now)
+            return Difference("added" if key in got else "missing", was, now, is_blank)
         if not same_json(got[key], written[key]):
-            return Difference(kind_of_change(got[key], written[key]), was, now)
+            return Difference(kind_of_change(got[key], written[key]), was, now, is_blank)
     return None
 
 

@@ -29,7 +29,7 @@ class Problem:
     cause: str = ""
     """Set it where one rule finds different faults. It is part of the finding's key, so keep values out of it."""
     breaks: Collection[str] | None = None
-    """Where this problem breaks fewer clients than its rule can."""
+    """Set it where this problem breaks fewer clients than its rule can."""
     explains: Collection[str] = ()
     """Rules whose finding this problem causes, besides those that its rule always explains."""
 
@@ -71,8 +71,8 @@ def rule(
     """Register a check of the subject that its one parameter is annotated with.
 
     Its findings are set aside where a rule of `explained_by` fired, or one of its `excuses` holds. `explains` is
-    the same relation, stated by the cause. `runs_client`
-    says that the rule saw its clients break, so that a finding which explains it breaks them too.
+    the same relation, stated by the cause. `runs_client` says that the rule saw its clients break, so that a
+    finding which explains it breaks them too.
     """
     if not isinstance(rule_id, str) or not re.fullmatch(r"[^\s:]+", rule_id):
         raise RuleError(f"{rule_id!r} is not a rule id: write one word, such as mine.no-emoji")
@@ -81,8 +81,10 @@ def rule(
     if isinstance(breaks, str) or not set(breaks) <= PROFILES.keys():
         raise RuleError(f"the rule {rule_id} needs for `breaks` a set of: {', '.join(PROFILES)}")
     for name, ids in {"explained_by": explained_by, "explains": explains}.items():
-        if isinstance(ids, str):
-            raise RuleError(f"the rule {rule_id} needs for `{name}` a set of rule ids, such as {{{ids!r}}}")
+        if isinstance(ids, str) or not all(isinstance(each, str) for each in ids):
+            raise RuleError(
+                f"the rule {rule_id} needs for `{name}` a set of rule ids, such as {{'http.utf8'}}"
+            )
     if isinstance(excuses, str) or not all(isinstance(each, Excuse) for each in excuses):
         raise RuleError(f"the rule {rule_id} needs for `excuses` a set of members of Excuse")
 
@@ -105,6 +107,14 @@ def rule(
         return check
 
     return register
+
+
+def check_relations() -> None:
+    """A rule may name one that is defined after it, so the names are checked only when judging starts."""
+    for each in list(RULES.values()):
+        if unknown := sorted(name for name in (*each.explained_by, *each.explains) if name not in RULES):
+            argument = "explained_by" if unknown[0] in each.explained_by else "explains"
+            raise RuleError(f"the rule {each.id} has {unknown[0]} in `{argument}`, and there is no such rule")
 
 
 def _subject_of(rule_id: str, check: Callable[..., object]) -> type:

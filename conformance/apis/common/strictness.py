@@ -1,11 +1,13 @@
 """Finds, in a payload, the values that a real client was measured not to accept."""
 
 import functools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from conformance.apis.common.rule import Problem
+from conformance.apis.common.turn import Payload
 from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Json, as_list
 from conformance.core.records.strictness import Effect, MeasuredField, Strictness
@@ -66,6 +68,15 @@ class Rejection:
     @property
     def name(self) -> str:
         return str(self.path[-1])
+
+    def problem(self, payload: Payload, place: Callable[[Location, Any], str]) -> Problem:
+        """`place` names a path in the API's own way, given the object that is there."""
+        if self.value_class == ABSENT:
+            what = f"{place(self.path[:-1], self.holder)} lacks {self.name}"
+        else:
+            what = f"{place(self.path, None)} is {self.value_class}"
+        explains = ["reply.calls"] if self.name == "name" else []
+        return Problem(what, at=payload.span, cause=what, breaks=self.breaks, explains=explains)
 
 
 @dataclass
@@ -155,7 +166,7 @@ def _check(node: _Node, holder: Any, value: Any, path: Location) -> Iterator[Rej
         yield from _walk(node, value, path)
 
 
-def certain(rejections: Sequence[Rejection], streamed: bool) -> set[Location]:
+def certain_rejections(rejections: Sequence[Rejection], streamed: bool) -> set[Location]:
     """The fields whose rejection stands whatever the SDK's replay of a stream shows."""
     return {
         each.path

@@ -56,7 +56,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Failure:
+class ReportedError:
     message: str
     code: str
     span: Span
@@ -69,7 +69,7 @@ class Turn:
     calls: tuple[ToolCall, ...] = ()
     finish: Finish | None = None
     usage: Usage | None = None
-    failure: Failure | None = None
+    failure: ReportedError | None = None
     text_span: Span | None = None
     finish_span: Span | None = None
     items: tuple[dict[str, Any], ...] = field(default=(), compare=False)
@@ -82,7 +82,7 @@ class Turn:
         return not (self.reasoning or self.text or self.calls)
 
 
-def read_error(payload: Payload) -> Failure | None:
+def read_error(payload: Payload) -> ReportedError | None:
     """An error in any of the envelopes that servers use, whatever the API; the rules say which are right."""
     data = payload.data
     if data.get("error"):
@@ -92,6 +92,6 @@ def read_error(payload: Payload) -> Failure | None:
     return None
 
 
-def failure_from(error: Any, span: Span) -> Failure:
+def failure_from(error: Any, span: Span) -> ReportedError:
     message = as_text(error) or as_text(as_dict(error).get("message")) or show(error)
-    return Failure(message, f"{as_dict(error).get('code')} {as_dict(error).get('type')}", span)
+    return ReportedError(message, f"{as_dict(error).get('code')} {as_dict(error).get('type')}", span)

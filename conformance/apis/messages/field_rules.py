@@ -8,7 +8,7 @@ from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import SDK_RULES
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.shapes import load_shapes, shape_faults
-from conformance.apis.common.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.apis.common.strictness import Rejection, certain_rejections, load_strict_fields
 from conformance.apis.common.turn import Payload, read_error
 from conformance.apis.messages.parser import event_type
 from conformance.apis.messages.subjects import MessagesResponse
@@ -32,7 +32,7 @@ class ShapedMessage(MessagesResponse):
         return found
 
 
-def _place(kind: str, path: Location) -> str:
+def _place(kind: str, path: Location, _value: object = None) -> str:
     return ".".join([kind, *(step for step in path if isinstance(step, str))])
 
 
@@ -50,15 +50,7 @@ def message_has_the_fields_that_clients_need(subject: ShapedMessage) -> Iterator
     Claude Code dies on a call with no `id`, and forgets the thinking of a message with none.
     """
     for payload, kind, rejections in subject.rejections:
-        for each in rejections:
-            absent = each.value_class == ABSENT
-            what = (
-                f"{_place(kind, each.path[:-1])} lacks {each.name}"
-                if absent
-                else f"{_place(kind, each.path)} is {each.value_class}"
-            )
-            explains = ["reply.calls"] if each.name == "name" else []
-            yield Problem(what, at=payload.span, cause=what, breaks=each.breaks, explains=explains)
+        yield from (each.problem(payload, functools.partial(_place, kind)) for each in rejections)
     for block in subject.parsed.blocks:
         if block.type == "tool_use" and block.start.get("id") == "":
             what = "a tool_use block has an empty id"
@@ -71,7 +63,7 @@ def message_has_the_specified_shape(subject: ShapedMessage) -> Iterator[Problem]
     shapes = load_shapes(SHAPES)
     for payload, kind, rejections in subject.rejections:
         for fault in shape_faults(
-            payload.data, shapes.get(kind, {}), certain(rejections, subject.response.streamed)
+            payload.data, shapes.get(kind, {}), certain_rejections(rejections, subject.response.streamed)
         ):
             what = f"{_place(kind, fault.path)} {fault.complaint}"
             yield Problem(what, at=payload.span, cause=what)

@@ -11,7 +11,7 @@ from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import SDK_RULES
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
-from conformance.apis.common.strictness import ABSENT, Rejection, certain, load_strict_fields
+from conformance.apis.common.strictness import Rejection, certain_rejections, load_strict_fields
 from conformance.apis.common.turn import Payload
 from conformance.apis.responses.event_types import EVENT_TYPES
 from conformance.apis.responses.parser import event_type, read_failure
@@ -48,22 +48,14 @@ class _Fields:
     faults: list[ShapeFault]
     """Of the fields that no graver rule is sure to report."""
 
-    def rejection_problem(self, rejection: Rejection) -> Problem:
-        if rejection.value_class == ABSENT:
-            what = f"{self._place(rejection.path[:-1], rejection.holder)} lacks {rejection.name}"
-        else:
-            what = f"{self._place(rejection.path, None)} is {rejection.value_class}"
-        explains = ["reply.calls"] if rejection.name == "name" else []
-        return Problem(what, at=self.payload.span, cause=what, breaks=rejection.breaks, explains=explains)
-
     def shape_problem(self, fault: ShapeFault) -> Problem:
-        what = f"{self._place(fault.path, fault.value)} {fault.complaint}"
+        what = f"{self.place(fault.path, fault.value)} {fault.complaint}"
         return Problem(what, at=self.payload.span, cause=what)
 
     def misplaces(self, fault: ShapeFault) -> bool:
         return self.kind in _INDEXED_EVENTS and any(map(fault.is_about, _INDEXES))
 
-    def _place(self, path: Location, value: Any) -> str:
+    def place(self, path: Location, value: Any) -> str:
         """From the nearest response, usage, item or part, so that it is the same in every event."""
         steps = _steps([self.kind, *path])
         kind = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
@@ -81,13 +73,17 @@ class ShapedResponse(ResponsesResponse):
             kind = event_type(payload) if streamed else "response"
             if streamed == ("." in kind) and not read_failure(payload):
                 rejections = strict.rejections(_MEASURED_AS.get(kind, kind), payload.data)
-                faults = shape_faults(payload.data, shapes.get(kind, {}), certain(rejections, streamed))
+                faults = shape_faults(
+                    payload.data, shapes.get(kind, {}), certain_rejections(rejections, streamed)
+                )
                 found.append(_Fields(payload, kind, rejections, faults))
         return found
 
     def rejected_under(self, rule_id: str) -> Iterator[Problem]:
         for each in self.fields:
-            yield from (each.rejection_problem(one) for one in each.rejections if _rule_of(one) == rule_id)
+            yield from (
+                one.problem(each.payload, each.place) for one in each.rejections if _rule_of(one) == rule_id
+            )
 
 
 def _rule_of(rejection: Rejection) -> str:

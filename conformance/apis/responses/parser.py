@@ -7,7 +7,15 @@ from typing import Any
 from conformance.apis.common.api import ProposedCall
 from conformance.apis.common.lifecycle import Tracker
 from conformance.apis.common.openai import read_usage
-from conformance.apis.common.turn import Failure, Finish, Payload, ToolCall, Turn, failure_from, read_error
+from conformance.apis.common.turn import (
+    Finish,
+    Payload,
+    ReportedError,
+    ToolCall,
+    Turn,
+    failure_from,
+    read_error,
+)
 from conformance.apis.responses.lifecycle import ITEM, RESPONSE
 from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text, join_text
 from conformance.wire.sse import Span
@@ -32,7 +40,7 @@ def event_type(payload: Payload) -> str:
     return as_text(payload.data.get("type")) or payload.event_name or ""
 
 
-def read_failure(payload: Payload) -> Failure | None:
+def read_failure(payload: Payload) -> ReportedError | None:
     data = payload.data
     if not data.get("error") and (error := as_dict(data.get("response")).get("error")):
         return failure_from(error, payload.span)

@@ -8,7 +8,7 @@ from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.turn import Turn
 from conformance.core.records.expectation import Expectation
-from conformance.core.records.recording import Attempt, RecordedStep
+from conformance.core.records.recording import Attempt
 from conformance.core.records.terms import Mode
 
 DecodedSteps = Sequence[tuple[DecodedResponse, Expectation]]
@@ -31,13 +31,14 @@ def control_for(steps: DecodedSteps, mode: Mode) -> Literal["text", "call"] | No
     return "call" if offers_tools else "text"
 
 
-def control_failure(attempt: Attempt, control: RecordedStep, mode: Mode) -> str | None:
-    response = decode_exchange(control.exchange)
-    what = "call" if control.expected.calls else "question"
-    if not response.served:
+def control_failure(
+    steps: DecodedSteps, control: DecodedResponse, wanted: Expectation, mode: Mode
+) -> str | None:
+    what = "call" if wanted.calls else "question"
+    if not control.served:
         return f"this shows nothing, since an ordinary {what} is not served either"
-    only_refused = not any(decode_exchange(step.exchange).served for step in attempt.steps)
-    if only_refused or _is_its_answer(response.turn, control.expected, mode):
+    only_refused = not any(response.served for response, _ in steps)
+    if only_refused or _is_its_answer(control.turn, wanted, mode):
         return None
     return f"this shows nothing, since an ordinary {what} does not get through either"
 

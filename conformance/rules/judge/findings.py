@@ -18,7 +18,7 @@ from conformance.core.errors import RuleError
 from conformance.core.records.results import Excerpt, Finding
 from conformance.rules import RULES, Problem, Rule
 from conformance.rules.judge.candidate import Candidate
-from conformance.rules.judge.sdk_evidence import as_the_sdk_fared
+from conformance.rules.judge.sdk_evidence import reconcile_with_sdk
 from conformance.wire.sse import Span
 
 MAX_CAUSES_PER_RULE = 20
@@ -40,7 +40,7 @@ def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
             subjects[kind] = subject
     candidates = _apply(rules, subjects, response)
     replay = subjects.get(SdkReplay)
-    return as_the_sdk_fared(candidates, replay, step) if isinstance(replay, SdkReplay) else candidates
+    return reconcile_with_sdk(candidates, replay, step) if isinstance(replay, SdkReplay) else candidates
 
 
 def examine_harness(observed: HarnessObservations, last: DecodedResponse | None) -> list[Candidate]:
@@ -54,13 +54,13 @@ def _apply(
     for rule in rules:
         if rule.subject in subjects:
             try:
-                candidates += _once_a_cause(rule, rule.check(subjects[rule.subject]) or (), response)
+                candidates += _one_per_cause(rule, rule.check(subjects[rule.subject]) or (), response)
             except Exception as error:  # Users write rules too, and a bug in one is no fault of the server.
                 raise RuleError(f"the rule {rule.id} raised {type(error).__name__}: {error}") from error
     return candidates
 
 
-def _once_a_cause(
+def _one_per_cause(
     rule: Rule, problems: Iterable[Problem], response: DecodedResponse | None
 ) -> list[Candidate]:
     first: dict[str, Problem] = {}

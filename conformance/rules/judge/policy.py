@@ -4,7 +4,7 @@ A rule lists the excuses that it admits. The table at the end says when each hol
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.error_classes import blames_the_model, is_context_overflow
@@ -37,15 +37,15 @@ class Situation:
 
 
 @dataclass
-class Ruling:
-    standing: list[Candidate]
+class FilterResult:
+    reported: list[Candidate]
     set_aside: list[SetAside] = field(default_factory=list)
     unjudged: dict[Outcome, str] = field(default_factory=dict)
     """Why the response earns no pass, by the outcome that it gets instead."""
 
-    def remove(self, excused: Sequence[tuple[Candidate, str]]) -> None:
-        for candidate, reason in excused:
-            self.standing.remove(candidate)
+    def remove(self, suppressed: Sequence[tuple[Candidate, str]]) -> None:
+        for candidate, reason in suppressed:
+            self.reported.remove(candidate)
             self.set_aside.append(SetAside(**dict(candidate.finding), reason=reason))
 
 
@@ -58,59 +58,52 @@ class _Row:
     outcome: Outcome | None = None
 
 
-def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -> Ruling:
+def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -> FilterResult:
     """Without a situation, as for a bare stream, a finding can only be explained by another."""
-    ruling = Ruling(list(candidates))
+    filtered = FilterResult(list(candidates))
     harmless = [each for each in candidates if each.client_coped and Excuse.CLIENT_COPES in each.rule.excuses]
-    ruling.remove([(each, NOT_SEEN_TO_FAIL) for each in harmless])
+    filtered.remove([(each, NOT_SEEN_TO_FAIL) for each in harmless])
     if situation:
-        _apply_rows(_CANNOT_BE_A_CAUSE, ruling, situation)
-    _apply_explanations(ruling, list(ruling.standing))
+        _apply_rows(_CANNOT_BE_A_CAUSE, filtered, situation)
+    _apply_explanations(filtered, list(filtered.reported))
     if situation:
-        _apply_rows(_MAY_STILL_BE_A_CAUSE, ruling, situation)
+        _apply_rows(_MAY_STILL_BE_A_CAUSE, filtered, situation)
         if situation.step.expected.twin:
-            _apply_explanations(ruling, situation.earlier)
-    return ruling
+            _apply_explanations(filtered, situation.earlier)
+    return filtered
 
 
-def _apply_rows(rows: Sequence[_Row], ruling: Ruling, situation: Situation) -> None:
+def _apply_rows(rows: Sequence[_Row], filtered: FilterResult, situation: Situation) -> None:
     for row in rows:
-        excusable = [
-            each for each in ruling.standing if row.excuse is None or row.excuse in each.rule.excuses
+        suppressible = [
+            each for each in filtered.reported if row.excuse is None or row.excuse in each.rule.excuses
         ]
-        if excusable and row.holds(situation):
-            ruling.remove([(each, row.reason) for each in excusable])
+        if suppressible and row.holds(situation):
+            filtered.remove([(each, row.reason) for each in suppressible])
             if row.outcome:
                 detail = situation.step.response.exchange.detail
-                why = detail if row.excuse is None else f"{row.reason}: {excusable[0].finding.message}"
-                ruling.unjudged.setdefault(row.outcome, why)
+                why = detail if row.excuse is None else f"{row.reason}: {suppressible[0].finding.message}"
+                filtered.unjudged.setdefault(row.outcome, why)
 
 
-def _apply_explanations(ruling: Ruling, causes: Sequence[Candidate]) -> None:
+def _apply_explanations(filtered: FilterResult, causes: Sequence[Candidate]) -> None:
     explained = [
         (candidate, f"explained by {cause.rule.id}")
-        for candidate in ruling.standing
+        for candidate in filtered.reported
         if (cause := next((each for each in causes if each.explains(candidate.rule)), None))
     ]
-    ruling.remove(explained)
+    filtered.remove(explained)
     for seen, _ in explained:
         if seen.rule.runs_client:
-            ruling.standing = _with_clients_of(seen, ruling.standing)
+            filtered.reported = _with_clients_of(seen, filtered.reported)
 
 
-def _with_clients_of(seen: Candidate, standing: list[Candidate]) -> list[Candidate]:
+def _with_clients_of(seen: Candidate, reported: list[Candidate]) -> list[Candidate]:
     """A client was seen to break, so a finding that explains this has to name it."""
-    causes, clients = [each for each in standing if each.explains(seen.rule)], set(seen.finding.breaks)
-    if any(clients <= set(each.finding.breaks) for each in causes):
-        return standing
-    return [
-        replace(
-            each, finding=each.finding.model_copy(update={"breaks": sorted({*each.finding.breaks, *clients})})
-        )
-        if each in causes
-        else each
-        for each in standing
-    ]
+    causes = [each for each in reported if each.explains(seen.rule)]
+    if any(seen.clients <= each.clients for each in causes):
+        return reported
+    return [each.breaking(each.clients | seen.clients) if each in causes else each for each in reported]
 
 
 def _may_be_computing(situation: Situation) -> bool:
@@ -127,7 +120,7 @@ def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation)
     return has_work and exchange.ending is Ending.STALLED
 
 
-def _is_unagreed(situation: Situation) -> bool:
+def _is_unspecified(situation: Situation) -> bool:
     return not situation.step.expected.agreed
 
 
@@ -169,7 +162,7 @@ def _is_known_to_fit(step: Step) -> bool:
     return not response.turn.is_empty or len(response.exchange.request.body) <= size_served
 
 
-def _twins_diverged(situation: Situation) -> bool:
+def _parity_requests_diverged(situation: Situation) -> bool:
     step = situation.step
     if step.expected.agreed or step.previous is None:
         return False
@@ -180,7 +173,9 @@ def _twins_diverged(situation: Situation) -> bool:
 
 
 def _output_is_malformed(situation: Situation) -> bool:
-    return not _is_real_model(situation) and situation.step.expected.needs_script and _is_unagreed(situation)
+    return (
+        not _is_real_model(situation) and situation.step.expected.needs_script and _is_unspecified(situation)
+    )
 
 
 def _call_was_forced(situation: Situation) -> bool:
@@ -202,7 +197,7 @@ def _custom_input_is_wrapped(situation: Situation) -> bool:
 # What these set aside is no fault at all, so it explains no other finding.
 _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
-    _Row(Excuse.UNAGREED, _is_unagreed, "the case has no agreed answer"),
+    _Row(Excuse.UNAGREED, _is_unspecified, "the case has no agreed answer"),
     _Row(Excuse.CONTEXT_TOO_SMALL, _context_is_too_small, "the prompt may not fit the server's context"),
     _Row(Excuse.MODEL_BLAMED, _model_is_blamed, "the server says that its model is the cause"),
     _Row(
@@ -210,12 +205,16 @@ _CANNOT_BE_A_CAUSE = (
         lambda situation: situation.step.left_script is not False,
         "the server's grammar may have kept the model from writing it",
     ),
-    _Row(Excuse.TWINS_DIVERGED, _twins_diverged, "the model left its script, and need not repeat itself"),
+    _Row(
+        Excuse.TWINS_DIVERGED,
+        _parity_requests_diverged,
+        "the model left its script, and need not repeat itself",
+    ),
 )
 _MAY_STILL_BE_A_CAUSE = (
     _Row(Excuse.MALFORMED_OUTPUT, _output_is_malformed, "the script breaks the model's format on purpose"),
     _Row(Excuse.MODEL_OUTPUT, _may_be_the_models_output, "the model may be the cause", Outcome.INCONCLUSIVE),
-    _Row(Excuse.MODEL_OUTPUT, _is_unagreed, "the script may be the cause"),
+    _Row(Excuse.MODEL_OUTPUT, _is_unspecified, "the script may be the cause"),
     _Row(
         Excuse.FORCED_CALL,
         _call_was_forced,

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from conformance.apis import APIS, decode_exchange
 from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import check_relations
 from conformance.apis.common.subjects import HarnessObservations, Step
 from conformance.core.errors import RuleError
 from conformance.core.jsonvalues import show
@@ -17,7 +18,7 @@ from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.rules.judge.candidate import Candidate
 from conformance.rules.judge.controls import control_failure, control_for, decoded_steps
 from conformance.rules.judge.findings import examine, examine_harness
-from conformance.rules.judge.policy import Ruling, Situation, apply_policy
+from conformance.rules.judge.policy import FilterResult, Situation, apply_policy
 from conformance.rules.judge.reasons import error_reason, inconclusive_reason, planted_fault_reason
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
@@ -29,22 +30,20 @@ _Kind = TypeVar("_Kind", bound=Finding)
 class _Verdict:
     senders: Collection[str] | None = None
     """The clients that can send the case's requests; None for any."""
-    standing: list[Candidate] = field(default_factory=list)
+    reported: list[Candidate] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
     set_aside: dict[str, SetAside] = field(default_factory=dict)
     unjudged: dict[Outcome, str] = field(default_factory=dict)
     input_tokens: int = 0
     output_tokens: int = 0
 
-    def add(self, ruling: Ruling, step: int) -> None:
-        self.standing += ruling.standing
-        self.unjudged = ruling.unjudged | self.unjudged
-        for candidate in ruling.standing:
-            clients = [
-                name for name in candidate.finding.breaks if self.senders is None or name in self.senders
-            ]
-            _merge(self.findings, candidate.finding.model_copy(update={"breaks": clients}), step)
-        for finding in ruling.set_aside:
+    def add(self, filtered: FilterResult, step: int) -> None:
+        self.reported += filtered.reported
+        self.unjudged = filtered.unjudged | self.unjudged
+        for candidate in filtered.reported:
+            clients = (name for name in candidate.clients if self.senders is None or name in self.senders)
+            _merge(self.findings, candidate.breaking(clients).finding, step)
+        for finding in filtered.set_aside:
             _merge(self.set_aside, finding, step)
 
     def note(self, outcome: Outcome, reason: str | None) -> None:
@@ -70,6 +69,7 @@ class _Verdict:
 
 
 def judge(recording: CaseRecording) -> Result:
+    check_relations()
     about = recording.model_dump(include={"id", "api", "purpose", "sources", "needed_by"})
     if recording.unsupported:
         return Result(**about, outcome=Outcome.UNSUPPORTED, reason=recording.unsupported)
@@ -83,17 +83,17 @@ def judge(recording: CaseRecording) -> Result:
     worst = min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
     # A model that cooperates only at times does not make the server flaky.
     conclusive = {verdict.outcome for verdict in verdicts}.intersection(CONCLUSIVE)
+    worst_index = verdicts.index(worst)
+    shown = recording.attempts[worst_index]
     endings = {step.exchange.ending for attempt in recording.attempts for step in attempt.steps}
     return worst.result(
         **about,
         agreed=all(step.expected.agreed for step in recording.attempts[0].steps),
-        server_log=recording.attempts[verdicts.index(worst)].server_log
-        if worst.outcome is Outcome.FAIL
-        else [],
-        script=_script_behind(worst, recording.attempts[verdicts.index(worst)]),
+        server_log=shown.server_log if worst.outcome is Outcome.FAIL else [],
+        script=_script_behind(worst, shown),
         unreachable=worst.outcome is Outcome.ERROR and Ending.UNREACHABLE in endings,
         flaky=len(conclusive) > 1,
-        attempt=verdicts.index(worst),
+        attempt=worst_index,
         input_tokens=sum(verdict.input_tokens for verdict in verdicts),
         output_tokens=sum(verdict.output_tokens for verdict in verdicts),
     )
@@ -108,7 +108,8 @@ def as_captured(name: str, exchange: Exchange) -> CaseRecording:
 
 
 def judge_exchange(name: str, exchange: Exchange) -> Result:
-    """By the rules that need no case."""
+    """Judges a response by the rules that need no case."""
+    check_relations()
     verdict = _Verdict()
     response = decode_exchange(exchange)
     _judge_response(verdict, response, None, 0)
@@ -132,7 +133,7 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
                 response, expected, mode, previous, control, [each for each, _ in steps[:index]], upstream
             )
             _judge_response(
-                verdict, response, Situation(step, attempt.crash is not None, verdict.standing), index
+                verdict, response, Situation(step, attempt.crash is not None, verdict.reported), index
             )
         if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
@@ -143,7 +144,7 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
         verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
     if recording.control and control and control_for(steps, mode):
         verdict.note(Outcome.ERROR, error_reason(control))
-        verdict.note(Outcome.INCONCLUSIVE, control_failure(attempt, recording.control, mode))
+        verdict.note(Outcome.INCONCLUSIVE, control_failure(steps, control, recording.control.expected, mode))
     observed = HarnessObservations(attempt.crash, attempt.snapshot_diff, attempt.task_fault)
     try:
         verdict.add(apply_policy(examine_harness(observed, previous), None), max(len(attempt.steps) - 1, 0))
@@ -203,5 +204,5 @@ def _merge(by_key: dict[str, _Kind], finding: _Kind, step: int) -> None:
 
 
 def _in_order(findings: Iterable[_Kind]) -> list[_Kind]:
-    """Not in the order of registration, which depends on what was imported first."""
+    """Sorts by level, step and rule, since the order of registration depends on what was imported first."""
     return sorted(findings, key=lambda each: (list(Level).index(each.level), each.step, each.rule))
