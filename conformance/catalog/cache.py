@@ -1,4 +1,4 @@
-"""Keeps the shipped catalogue expanded, because reading and checking every file takes longer than playing a case."""
+"""Keeps the shipped catalogue expanded, because reading and checking every file takes longer than running a case."""
 
 import contextlib
 import hashlib

@@ -20,7 +20,7 @@ class Case:
     spec: CaseSpec
     shape: ClientShape | None
     tools: tuple[tuple[Tool, ...], ...]
-    """For each turn, all that it offers: the client's, the case's and the MCP servers'."""
+    """The tools that each turn offers: the client's, the case's and the MCP servers'."""
 
     @property
     def variant(self) -> str:

@@ -39,7 +39,7 @@ def _load(folders: Sequence[Path]) -> list[Case]:
 
 
 def build_cases(name: str, data: Json) -> list[Case]:
-    """As if `data` had been read from the file NAME.yaml."""
+    """Expands `data` as if it had been read from the file NAME.yaml."""
     return list(_expand(name, Document.without_file(Path(f"{name}.yaml"), data), _shipped_library()))
 
 

@@ -60,7 +60,7 @@ def _fill(document: Document, data: Any, values: dict[str, Any], at: Location) -
 
     def look_up(match: re.Match[str]) -> Any:
         name, field = match.groups()
-        if name not in values:  # Not ours: ${HOME} in a shell command.
+        if name not in values:  # It is no parameter, like ${HOME} in a shell command.
             return match[0]
         if field is None:
             return values[name]

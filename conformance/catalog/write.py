@@ -10,7 +10,7 @@ MAX_LINES = 40
 
 
 def case_yaml(data: Json, comments: Sequence[str] = ()) -> str:
-    """Of at most MAX_LINES, by putting more on each line where it must."""
+    """Writes at most MAX_LINES lines, and puts more on each line if it has to."""
     head, inline_below = "".join(f"# {one_line(comment)}\n" for comment in comments), 70
     while (text := head + dump_yaml(data, inline_below)).count("\n") > MAX_LINES:
         inline_below *= 2

@@ -50,7 +50,7 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
 
 
 def _lacks_what_was_required(response: DecodedResponse) -> bool:
-    """A forced call or whole JSON. A server that enforces it may have held the model back until the limit."""
+    """A forced call or whole JSON is missing. To enforce it, a server may hold the model back until the limit."""
     constraints, turn = response.constraints, response.turn
     if turn.calls:
         return False
@@ -63,7 +63,7 @@ def _lacks_what_was_required(response: DecodedResponse) -> bool:
 
 
 def _breaks_off(turn: Turn) -> bool:
-    """In its reasoning, or in mid-sentence. A free model could also have finished on its last token."""
+    """The turn ends in its reasoning or in mid-sentence. A real model could also finish on its last token."""
     text = turn.text.rstrip()
     return not turn.calls and (text[-1].isalnum() or text[-1] == "," if text else bool(turn.reasoning))
 

@@ -14,13 +14,13 @@ from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.jsonvalues import show
 from conformance.core.records.terms import Level, Mode
 
-# How the known families open a call.
+# These are the ways in which the known families of models open a call.
 _OPENER = re.compile(
     r"<[|｜]?([\w-]+:)?tool[_▁]?calls?[\w▁]*[|｜]?>|\[TOOL_CALLS\]"
     r"|<function=|<invoke name=|<\|python_tag\|>|\bto=functions\."
 )
 _CODE = re.compile(r"```.*?(```|\Z)|`[^`\n]*`", re.S)
-# From the opener to the tool's name.
+# The tool's name comes within this many characters of the opener.
 _REACH = 120
 _MAX_OPENERS = 50
 
@@ -57,7 +57,7 @@ def calls_are_not_left_as_text(subject: AnyResponse) -> Iterator[Problem]:
 
 
 def _is_well_formed(markup: str) -> bool:
-    """Where the call is JSON, that JSON is whole; where it is tags, they are closed."""
+    """A call in JSON has to be whole JSON, and a call in tags has to close them."""
     start = re.search(r'\{\s*["}]', markup[: 2 * _REACH])
     if start is None or re.search(r"<(parameter|arg_key)", markup[: start.start()]):
         return bool(re.search(r"</(function|invoke|[\w:]*tool_call)>|tool_call\|>", markup))

@@ -21,7 +21,7 @@ def events_are_passed_on(through: GatewayResponse) -> Iterator[Problem]:
     """Events are passed on as they come. The upstream stops half-way until the client has seen some output."""
     if any(visit.gave_up_waiting for visit in through.upstream.visits):
         yield Problem(
-            f"half of the answer was sent, and none of it reached the client in {through.upstream.patience:g} s"
+            f"half of the answer was sent, and none of it reached the client in {through.upstream.max_delay:g} s"
         )
 
 
@@ -98,7 +98,7 @@ def hang_up_cancels_the_upstream(through: GatewayResponse) -> Iterator[Problem]:
         and not through.upstream.visits[-1].cancelled
     ):
         yield Problem(
-            f"the client hung up, and the gateway read the upstream to its end, {through.upstream.patience:g} s later"
+            f"the client hung up, and the gateway read the upstream to its end, {through.upstream.max_delay:g} s later"
         )
 
 

@@ -49,6 +49,6 @@ def sdk_assembles_the_same_turn(replay: SdkReplay) -> Iterator[Problem]:
 
 
 def _as_read(arguments: Any) -> Any:
-    """Text in one spelling, since one SDK keeps only its value. Anything else differs from all text."""
+    """Respells JSON text, since one SDK keeps only its value. Anything else is left to differ from all text."""
     values = parse_object(arguments) if isinstance(arguments, str) else None
     return arguments if values is None else compact(values)

@@ -7,19 +7,19 @@ from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import Step
 from conformance.core.records.terms import Level
 
-# Of the time spent on generating. A server that streams spreads its output over nearly all of it.
+# An answer that arrives within this share of the time spent generating it was buffered.
 BUFFERED_SHARE = 0.2
 # In less time, one pause of this process could hide how the bytes came.
 LEAST_SECONDS = 0.05
 LONG_ANSWER = 500
-"""In characters."""
+"""An answer of this many characters is long enough to time."""
 
 
 class _Timing(NamedTuple):
     generating: float
-    """From when a short answer would be over to the end of this one."""
+    """The seconds from when a short answer would be over to the end of this one."""
     arriving: float
-    """For the last three quarters of its bytes."""
+    """The seconds that the last three quarters of its bytes took to arrive."""
 
     @property
     def came_at_once(self) -> bool:
@@ -56,7 +56,7 @@ def _timings(step: Step) -> list[_Timing]:
         # Time spent on reasoning would look like a wait.
         reasons = turn.reasoning or (turn.usage and turn.usage.reasoning)
         if response.streamed and arrivals and len(turn.text) >= LONG_ANSWER and not reasons:
-            # Past the events that open a stream, which even a buffering server may send at once.
+            # This skips the events that open a stream, which even a buffering server may send at once.
             first = next(
                 (at for size, at in arrivals if size > len(response.exchange.body) / 4), arrivals[-1][1]
             )

@@ -35,15 +35,15 @@ class Change:
 class GoodExchange:
     api: str
     turns: Callable[[str, Json, bool], list[list[Piece]]]
-    """For a tool's name, its arguments and streaming: a turn that calls it, and one that answers."""
+    """Takes a tool's name, its arguments and whether to stream. Gives a turn that calls it, and one that answers."""
     enums: Mapping[str, Sequence[str]]
-    """By the end of a path; the longest end wins."""
+    """The known values, keyed by the end of a path; the longest end wins."""
     optional: Mapping[str, Sequence[str]]
-    """By the end of an object's path: fields that servers may send there, and the good exchange lacks."""
+    """Fields that servers may send and the good exchange lacks, keyed by the end of their object's path."""
     tags_objects: bool
     """An object's `type` decides which fields it has."""
     frame: Callable[[list[tuple[str, Any]]], bytes]
-    """From the kind and data of each payload to a stream."""
+    """Makes a stream from the kind and data of each payload."""
 
     def bodies(self, tool: str, arguments: Json, stream: bool, change: Change | None) -> list[bytes]:
         turns = [
@@ -53,7 +53,7 @@ class GoodExchange:
         return [self.frame(turn) if stream else json.dumps(turn[0][1]).encode() for turn in turns]
 
     def fields(self, stream: bool) -> list[MeasuredField]:
-        """Each with the changes to try, and no outcome yet."""
+        """Lists each field with the changes to try, and no outcome yet."""
         found: dict[tuple[str, str], MeasuredField] = {}
         for piece in itertools.chain(*self.turns("tool", {"key": "value"}, stream)):
             for path, good in self._paths(piece.data, piece.kind):

@@ -41,7 +41,7 @@ class ChatResponse(ApiResponse[ChatParser]):
 
     @functools.cached_property
     def rejections(self) -> list[tuple[Payload, list[Rejection]]]:
-        """For each payload that is not an error."""
+        """Each payload that is not an error, with the values in it that a client rejects."""
         strict = load_strict_fields(STRICTNESS)
         payloads = (payload for payload in self.response.payloads if not read_error(payload))
         return [(payload, strict.rejections(self.kind, payload.data)) for payload in payloads]
@@ -207,7 +207,7 @@ def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
 
 
 def _optional_fields(chat: ChatResponse) -> Iterator[tuple[str, Any, Span]]:
-    """Those that OpenAI leaves out when it has nothing to say, and that client code tests for."""
+    """The fields that OpenAI leaves out when it has nothing to say, and that client code tests for."""
     holder = "delta" if chat.response.streamed else "message"
     for payload in chat.response.payloads:
         for message in (as_dict(choice.get(holder)) for choice in as_dicts(payload.data.get("choices"))):

@@ -35,7 +35,7 @@ def argument_change(call: ToolCall, expected: ExpectedCall) -> Difference | None
 
 
 def kind_of_change(got: object, written: object) -> str:
-    """Coarse, so that one fault of a parser has one cause in all the cases that show it."""
+    """The kinds are coarse, so that one fault of a parser has one cause in all the cases that show it."""
     if not (isinstance(got, str) and isinstance(written, str)):
         return "changed" if type(got) is type(written) else "retyped"
     if got.split() == written.split():

@@ -1,4 +1,4 @@
-"""The circumstances in which a rule's finding is set aside. `judge/policy.py` says when each holds."""
+"""The circumstances in which a rule's finding is set aside. `rules/judge/policy.py` says when each holds."""
 
 from enum import Enum, auto
 

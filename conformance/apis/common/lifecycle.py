@@ -7,7 +7,7 @@ from typing import NamedTuple
 from conformance.apis.common.turn import Payload
 
 Moves = Mapping[str, Mapping[str, str]]
-"""By state and then by event, the next state."""
+"""The next state, keyed by state and then by event."""
 
 
 @dataclass(frozen=True)

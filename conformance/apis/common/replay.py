@@ -24,7 +24,7 @@ def replay(
     """
     asked: list[object] = []
     with _SDK_LOCK, warnings.catch_warnings(action="ignore"):
-        sdk = importlib.import_module(package)  # Slow, and only streams need it.
+        sdk = importlib.import_module(package)  # The import is slow, and only streams need it.
         # Newer SDKs are built on a fork of httpx.
         http = importlib.import_module(sdk.DefaultHttpxClient.__base__.__module__.partition(".")[0])
 

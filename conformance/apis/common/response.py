@@ -19,7 +19,7 @@ class Frames:
 
     payloads: list[Payload] = field(default_factory=list)
     not_json: list[tuple[str, Span]] = field(default_factory=list)
-    """Why, and where."""
+    """The reason and the place of each piece of data that is not a JSON object."""
     decoder: Decoder = field(default_factory=Decoder)
     done: Span | None = None
     """The API's end marker."""
@@ -108,7 +108,7 @@ def read_frames(body: bytes, streamed: bool, end_marker: str | None) -> Frames:
     pending = frames.decoder.feed(body)
     events = list(itertools.islice(pending, MAX_EVENTS))
     frames.too_many_events = next(pending, None) is not None
-    # Read although clients drop it, so that a missing blank line is not also a missing event.
+    # Clients drop an unterminated event. It is read here, so that a missing blank line is not also a missing event.
     if not frames.too_many_events and (last := frames.decoder.close()):
         frames.unterminated = last
         events.append(last)

@@ -25,11 +25,11 @@ _JSON_TYPES = {
 @dataclass(frozen=True)
 class ShapeFault:
     path: Location
-    """To the wrong value, or to the object that lacks fields."""
+    """The path to the wrong value, or to the object that lacks fields."""
     value: Any
     missing: tuple[str, ...]
     complaint: str
-    """Such as `lacks id` or `is null, not string`."""
+    """What is wrong, such as `lacks id` or `is null, not string`."""
 
     def is_about(self, name: str) -> bool:
         return name in (self.missing or self.path[-1:])
@@ -37,7 +37,7 @@ class ShapeFault:
 
 @functools.cache
 def load_shapes(path: Path) -> dict[str, Json]:
-    """By name, with every `$ref` written out."""
+    """Returns the shapes by name, with every `$ref` written out."""
     named: Json = load_yaml(path).data["$defs"]
 
     def inline(node: Any) -> Any:

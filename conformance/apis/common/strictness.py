@@ -63,7 +63,7 @@ class Rejection:
     """The object or array that has, or lacks, the value."""
     value_class: str
     breaks: frozenset[str]
-    """Empty where clients only lose the reasoning."""
+    """It is empty if clients only lose the reasoning."""
 
     @property
     def name(self) -> str:

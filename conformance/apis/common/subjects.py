@@ -19,7 +19,7 @@ class Subject:
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> Self | None:
-        """None where there is no such subject. `step` is None for a response that answers no case."""
+        """Returns None if there is no such subject. `step` is None for a response that answers no case."""
         raise NotImplementedError
 
 
@@ -132,7 +132,7 @@ class SideResponse(Subject):
 
 @dataclass(frozen=True)
 class GatewayResponse(Subject):
-    """A gateway's response, with what our upstream did behind it. Where that spoilt it, no other subject exists."""
+    """A gateway's response, with our upstream's log. If the upstream injected a fault, no other rules run."""
 
     step: Step
     upstream: UpstreamLog

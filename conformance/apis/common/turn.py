@@ -32,13 +32,13 @@ class ToolCall:
     span: Span
     namespace: str | None = None
     custom: bool = False
-    """`arguments` is then the raw input."""
+    """A call to a custom tool has its raw input in `arguments`."""
     extra: Json = field(default_factory=dict, compare=False)
     """Fields of the server's own, which a client sends back."""
 
     @functools.cached_property
     def values(self) -> dict[str, Any] | None:
-        """None where the arguments are not a JSON object. Clients read no arguments at all as {}."""
+        """The arguments, or None if they are not a JSON object. Clients read no arguments at all as {}."""
         return {"input": self.arguments} if self.custom else parse_object(self.arguments or "{}")
 
 
@@ -50,9 +50,9 @@ class Usage:
     reasoning: int
     span: Span
     cached: int | None = None
-    """Part of `input`."""
+    """Cached tokens are part of `input`."""
     counts_reasoning: bool = False
-    """False where `reasoning` is 0 only because the server gives no such count."""
+    """This is false if `reasoning` is 0 only because the server gives no such count."""
 
 
 @dataclass(frozen=True)

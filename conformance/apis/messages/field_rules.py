@@ -23,7 +23,7 @@ STRICTNESS = Path(__file__).with_name("strictness.json")
 class ShapedMessage(MessagesResponse):
     @functools.cached_property
     def rejections(self) -> list[tuple[Payload, str, list[Rejection]]]:
-        """For each payload that is not an error, with its kind."""
+        """Each payload that is not an error, with its kind and the values in it that a client rejects."""
         strict, found = load_strict_fields(STRICTNESS), []
         for payload in self.response.payloads:
             if not read_error(payload):

@@ -62,9 +62,9 @@ class Block:
     index: int | None
     span: Span
     deltas: dict[str, list[str]] = field(default_factory=dict)
-    """By the field of the block that they add to."""
+    """The deltas, keyed by the field of the block that they add to."""
     stray_deltas: list[Payload] = field(default_factory=list)
-    """Those for another type of block."""
+    """The deltas that belong to another type of block."""
     lifecycle: Tracker = field(default_factory=lambda: Tracker(BLOCK))
 
     @property
@@ -85,7 +85,7 @@ class Block:
 
     @property
     def replayed(self) -> Json:
-        """As Claude Code sends it back."""
+        """The block as Claude Code sends it back."""
         if self.type == "tool_use":
             named = {name: self.start.get(name) for name in ("type", "id", "name")}
             return named | {"input": parse_object(self.arguments) or {}}
@@ -162,7 +162,7 @@ class MessagesParser:
     def _read_block_event(self, stage: str, payload: Payload) -> None:
         index, delta = as_int(payload.data.get("index")), as_dict(payload.data.get("delta"))
         block_type, in_delta, in_block = DELTAS.get(as_text(delta.get("type")), ("", "", ""))
-        # By its place where the index is wrong, so that one bad field does not look like a broken lifecycle.
+        # A wrong index is overlooked, so that one bad field does not look like a broken lifecycle.
         block = self._by_index.get(index) or (
             self.blocks[-1] if self.blocks and None in (index, self.blocks[-1].index) else None
         )

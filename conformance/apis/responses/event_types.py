@@ -1,6 +1,6 @@
 """The types of event that the API defines."""
 
-# By subject, what can happen to it. `reasoning` is Open Responses' name for `reasoning_text`.
+# The events of each subject. `reasoning` is Open Responses' name for `reasoning_text`.
 _STAGES = {
     "created queued in_progress completed incomplete failed": "",
     "output_item content_part reasoning_summary_part": "added done",

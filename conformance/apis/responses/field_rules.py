@@ -46,7 +46,7 @@ class _Fields:
     kind: str
     rejections: list[Rejection]
     faults: list[ShapeFault]
-    """Of the fields that no graver rule is sure to report."""
+    """The faults of those fields that no graver rule is sure to report."""
 
     def shape_problem(self, fault: ShapeFault) -> Problem:
         what = f"{self.place(fault.path, fault.value)} {fault.complaint}"
@@ -56,7 +56,7 @@ class _Fields:
         return self.kind in _INDEXED_EVENTS and any(map(fault.is_about, _INDEXES))
 
     def place(self, path: Location, value: Any) -> str:
-        """From the nearest response, usage, item or part, so that it is the same in every event."""
+        """Names a path from the nearest response, usage, item or part, so that it is the same in every event."""
         steps = _steps([self.kind, *path])
         kind = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
         return ".".join(steps) + (f" of type {show(kind, 40)}" if isinstance(kind, str) else "")

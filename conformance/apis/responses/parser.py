@@ -65,13 +65,13 @@ class Item:
     added: Payload | None = None
     done: Payload | None = None
     events: list[Payload] = field(default_factory=list)
-    """Those between `added` and `done`."""
+    """The events between `added` and `done`."""
     deltas: dict[str, list[str]] = field(default_factory=dict)
     lifecycle: Tracker = field(default_factory=lambda: Tracker(ITEM))
 
     @property
     def value(self) -> dict[str, Any]:
-        """As finished; for an item that never was, as far as its deltas got."""
+        """The finished item. If it was never finished, it is built from its deltas."""
         if self.done:
             return as_dict(self.done.data.get("item"))
         value = {"type": self.type} | as_dict(self.added and self.added.data.get("item"))
@@ -170,7 +170,7 @@ class ResponsesParser:
         return item
 
     def _find(self, kind: str, payload: Payload) -> Item:
-        """By whatever the event has, so that one missing field does not look like a broken lifecycle."""
+        """Uses whatever the event has, so that one missing field does not look like a broken lifecycle."""
         known = [self._known[handle] for handle in _handles(payload) if handle in self._known]
         known = [item for item in known if item.type == kind] or known
         if known:

@@ -76,7 +76,7 @@ class Settings(_WithApiKeys):
     omit: list[str] = []
     """Top-level fields to leave out."""
     key_header: str | None = None
-    """Of the headers in which the API takes a key, send only this one."""
+    """Send the key only in this header, one of those in which the API takes it."""
     body: str | None = None
     """The whole body, for what is not even JSON."""
 
@@ -95,7 +95,7 @@ class Expect(Spec):
     reply: list[Part] | None = None
     """What the client should get, where that is not what the model says."""
     agreed: bool = True
-    """False where servers may differ: another reply, or a refusal, is then only a note."""
+    """Set it to false where servers may differ: another reply, or a refusal, is then only a note."""
     more_input: int | None = Field(default=None, ge=1)
     """At least this many more input tokens are reported than for the turn before."""
     keeps: list[Phrase] = []
@@ -124,7 +124,7 @@ class TurnSpec(Spec):
     """The phrase that picks this script. By default, the longest plain run of the last message."""
     request: Settings = Settings()
     model: list[Part] = []
-    """Without it, the request only has to be served."""
+    """What the model says. Without it, the request only has to succeed."""
     contrary: list[Part] | None = None
     """What the model tries first, against the request. It falls back on `model` where the server forbids it."""
     tripwire: Tripwire | None = None
@@ -141,7 +141,7 @@ class TurnSpec(Spec):
 
     @property
     def cue_phrase(self) -> str | None:
-        """None for a turn that has no message to take a cue from."""
+        """The cue, or None if the turn has no message to take one from."""
         if self.cue:
             return self.cue
         said = [*(self.results or ())]
@@ -214,5 +214,5 @@ class CaseSpec(Spec):
     mcp: list[str] = []
     """Files of toolsets/, offered as a client offers an MCP server."""
     request: Settings = Settings()
-    """For every turn; a turn's own `request` overrides it field by field."""
+    """The settings of every turn; a turn's own `request` overrides them field by field."""
     turns: list[TurnSpec] = Field(min_length=1)

@@ -1,4 +1,4 @@
-"""All that happened when a case was played; the file that `--report` saves for each case."""
+"""All that happened when a case was run; the file that `--report` saves for each case."""
 
 from typing import Annotated, Literal
 
@@ -13,15 +13,15 @@ class RecordedStep(StoredModel):
     exchange: Exchange
     expected: Expectation
     upstream: UpstreamLog | None = None
-    """For a turn of a gateway case."""
+    """What our upstream saw, if this is a turn of a gateway case."""
 
 
 class Attempt(StoredModel):
-    """One playing of a case."""
+    """One run of a case."""
 
     steps: list[RecordedStep] = []
     finished: bool = True
-    """False if later turns could not be played."""
+    """This is false if later turns could not be run."""
     crash: Annotated[str | None, stored_as("death")] = None
     """How the server died, with the end of its log."""
     snapshot_diff: str | None = None
@@ -46,4 +46,4 @@ class CaseRecording(StoredModel):
     unsupported: str | None = None
     """Why nothing was sent."""
     attempts: Annotated[list[Attempt], stored_as("trials")]
-    """One for each repeat."""
+    """There is one attempt for each repeat."""

@@ -5,12 +5,12 @@ from typing import Any, Literal
 from conformance.core.records.base import Spec
 
 Choices = dict[str, list[Any]]
-"""By top-level field, the values to draw from."""
+"""The values to draw from, keyed by top-level field."""
 
 
 class RequestForms(Spec):
     fields: Choices
-    """They leave the answer alone, and any server has to take them."""
+    """These fields leave the answer alone, and any server has to take them."""
     when_streamed: Choices = {}
     with_tools: Choices = {}
     doubtful: Choices = {}
@@ -18,6 +18,6 @@ class RequestForms(Spec):
     for_the_model: list[dict[str, Any]] = []
     """Fields that a server may refuse; if it does not, their `$first` has to reach the model."""
     stop_field: str | None = None
-    """It takes a list of stop sequences."""
+    """The field that takes a list of stop sequences."""
     messages: dict[Literal["system", "user", "assistant", "call"], list[list[Any]]]
     """Raw messages that hold the texts `$first` and perhaps `$second`. A call has `$id`, and comes with its result."""

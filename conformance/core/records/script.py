@@ -26,7 +26,7 @@ class Slip(Spec):
     mistake: Literal["missing", "repeated", "late"]
     """A `late` marker comes after the piece that should follow it."""
     marker: int = Field(ge=0)
-    """Which one, from 0; past the last, counting starts again."""
+    """The number of the marker, from 0; past the last, counting starts again."""
 
 
 class Write(Spec):

@@ -1,8 +1,8 @@
 """The far side of a gateway: what our upstream is told to do, and what it saw."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from conformance.core.records.base import StoredModel
+from conformance.core.records.base import StoredModel, stored_as
 from conformance.core.records.exchange import Request
 
 Behaviour = Literal["record", "pause", "trickle", "cut", "cut-once", "end-early", "stall", 400, 429, 500, 503]
@@ -12,7 +12,7 @@ REFUSAL = "The upstream turned this request down on purpose."
 RETRY_AFTER = "1"
 
 
-class UpstreamVisit(StoredModel):
+class UpstreamRequest(StoredModel):
     request: Request
     gave_up_waiting: bool = False
     """After a pause, it sent the rest although the client had seen nothing of the answer."""
@@ -22,9 +22,9 @@ class UpstreamVisit(StoredModel):
 
 class UpstreamLog(StoredModel):
     behaviour: Behaviour = "record"
-    patience: float = 0
-    """In seconds: how long a pause, a trickle or a stall lasts at most."""
-    visits: list[UpstreamVisit] = []
+    max_delay: Annotated[float, stored_as("patience")] = 0
+    """A pause, a trickle or a stall lasts at most this many seconds."""
+    visits: list[UpstreamRequest] = []
 
     @property
     def spoils_the_answer(self) -> bool:

@@ -9,7 +9,7 @@ expected. For each exchange:
 3. `policy` sets aside the findings that should not be held against the server, each with its reason.
 4. `reasons` says whether a response with no fault really shows that the case holds.
 
-`verdict` merges the exchanges, and keeps the worst attempt. A `must` that stands is a `fail`; otherwise what could
+`verdict` merges the exchanges, and keeps the worst attempt. A `must` that is left is a `fail`; otherwise what could
 not be judged is an `error`, and what was not shown is `inconclusive`.
 
 Nothing here reads a file, a clock or a socket, or keeps anything between calls. With one version of the SDK, a

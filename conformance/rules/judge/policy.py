@@ -18,14 +18,14 @@ from conformance.core.records.results import SetAside
 from conformance.core.records.terms import Mode, Outcome
 from conformance.rules.judge.candidate import Candidate
 
-# In characters: two requests that differ only in a word or two.
+# Two requests that differ by this many characters, a word or two, count as equally large.
 SAME_SIZE = 16
 # From this many tokens, even the scripted model can keep a slow machine silent for minutes.
 LONG_PROMPT = 8000
 LONG_REQUEST = 16_000
-"""In characters. Agents' requests are longer."""
+"""A request of this many characters is long. Agents' requests are longer."""
 BUSY_LOAD = 3
-"""Runnable processes for each core."""
+"""A machine with this many runnable processes for each core is busy."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Situation:
     step: Step
     crashed: bool = False
     earlier: Sequence[Candidate] = ()
-    """What stands from the case's earlier responses."""
+    """The findings that are reported for the case's earlier responses."""
 
 
 @dataclass
@@ -41,7 +41,7 @@ class FilterResult:
     reported: list[Candidate]
     set_aside: list[SetAside] = field(default_factory=list)
     unjudged: dict[Outcome, str] = field(default_factory=dict)
-    """Why the response earns no pass, by the outcome that it gets instead."""
+    """Why the response does not pass, keyed by the outcome that it gets instead."""
 
     def remove(self, suppressed: Sequence[tuple[Candidate, str]]) -> None:
         for candidate, reason in suppressed:
@@ -52,7 +52,7 @@ class FilterResult:
 @dataclass(frozen=True)
 class _Row:
     excuse: Excuse | None
-    """None for every rule."""
+    """A row without an excuse applies to every rule."""
     holds: Callable[[Situation], bool]
     reason: str
     outcome: Outcome | None = None
@@ -111,7 +111,7 @@ def _may_be_computing(situation: Situation) -> bool:
 
 
 def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation) -> bool:
-    """A real model, a long prompt that is still being read, or a machine that is busy with other work."""
+    """Silence may come from a real model, a long prompt, or a machine that is busy with other work."""
     exchange = response.exchange
     is_long = expected.least_input >= LONG_PROMPT or len(exchange.request.body) >= LONG_REQUEST
     # A user's own request is judged by what the user saw, once the server has answered at all.
@@ -194,7 +194,7 @@ def _custom_input_is_wrapped(situation: Situation) -> bool:
     return any(call.custom and parse_object(call.arguments) == written.arguments for call, written in pairs)
 
 
-# What these set aside is no fault at all, so it explains no other finding.
+# A finding that these rows set aside is no fault at all, so it cannot explain another finding.
 _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
     _Row(Excuse.UNAGREED, _is_unspecified, "the case has no agreed answer"),

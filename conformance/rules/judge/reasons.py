@@ -1,4 +1,4 @@
-"""Why a response earns neither a pass nor a failure."""
+"""Why a response neither passes nor fails."""
 
 from conformance.apis.common.compare import lack_of_cooperation
 from conformance.apis.common.error_classes import is_context_overflow, is_throttled

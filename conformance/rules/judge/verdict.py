@@ -29,7 +29,7 @@ _Kind = TypeVar("_Kind", bound=Finding)
 @dataclass
 class _Verdict:
     senders: Collection[str] | None = None
-    """The clients that can send the case's requests; None for any."""
+    """The clients that can send the case's requests, or None if any can."""
     reported: list[Candidate] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
     set_aside: dict[str, SetAside] = field(default_factory=dict)

@@ -11,8 +11,8 @@ from conformance.core.records.upstream import Behaviour, UpstreamLog
 from conformance.wire.client import Connection, Endpoint, root_cause, tls_context
 
 CONTROL = "/conformance/upstream"
-# Of the stall timeout: how long the upstream pauses, trickles or stalls.
-PATIENCE_SHARE = 0.1
+# The upstream pauses, trickles or stalls for this share of the stall timeout.
+DELAY_SHARE = 0.1
 
 
 def control(origin: str, method: str, log: UpstreamLog | None = None) -> UpstreamLog:
@@ -34,7 +34,7 @@ def control(origin: str, method: str, log: UpstreamLog | None = None) -> Upstrea
 async def send_through(
     endpoint: Endpoint, request: Request, origin: str, behaviour: Behaviour
 ) -> tuple[Exchange, UpstreamLog]:
-    plan = UpstreamLog(behaviour=behaviour, patience=endpoint.limits.stall_seconds * PATIENCE_SHARE)
+    plan = UpstreamLog(behaviour=behaviour, max_delay=endpoint.limits.stall_seconds * DELAY_SHARE)
     if plan.spoils_the_answer:
         endpoint = replace(endpoint, limits=replace(endpoint.limits, wait_seconds=0))
     is_waiting = behaviour in ("pause", "trickle")

@@ -1,4 +1,4 @@
-"""The reference behind a recorder that can misbehave. It is steered over HTTP, so that any process can play a case."""
+"""The reference behind a recorder that can misbehave. It is steered over HTTP, so that any process can run a case."""
 
 import asyncio
 import contextlib
@@ -14,7 +14,7 @@ from conformance.apis.common.api import Api
 from conformance.core.cache import Progress
 from conformance.core.jsonvalues import compact, parse_object
 from conformance.core.records.exchange import Request
-from conformance.core.records.upstream import REFUSAL, RETRY_AFTER, UpstreamLog, UpstreamVisit
+from conformance.core.records.upstream import REFUSAL, RETRY_AFTER, UpstreamLog, UpstreamRequest
 from conformance.servers.start import Launch
 from conformance.servers.state import Server, Watch
 from conformance.servers.supervisor import Supervisor
@@ -23,7 +23,7 @@ from conformance.wire.relay.app import Incoming, Outgoing
 from conformance.wire.relay.forward import Forwarder, end_to_end
 from conformance.wire.relay.server import LOOPBACK, listen_on_loopback, serving
 
-MAX_VISITS = 50
+MAX_REQUESTS = 50
 _EVENT = re.compile(rb".*?\n\n|.+", re.S)
 
 
@@ -45,7 +45,7 @@ class Upstream:
             if api is None or incoming.method != "POST":
                 await _pass_on(server, incoming, outgoing)
             else:
-                await self._visit(api, server, incoming, outgoing)
+                await self._answer(api, server, incoming, outgoing)
         except httpx.HTTPError:
             if not outgoing.started:
                 await outgoing.error(502, "The reference behind this upstream did not answer.")
@@ -65,12 +65,12 @@ class Upstream:
         await outgoing.write(log.model_dump_json().encode())
         await outgoing.end()
 
-    async def _visit(self, api: Api, server: Server, incoming: Incoming, outgoing: Outgoing) -> None:
+    async def _answer(self, api: Api, server: Server, incoming: Incoming, outgoing: Outgoing) -> None:
         log, task = self._log, asyncio.current_task()
         assert task
         request = Request(api=api.name, url=incoming.path, body=incoming.body.decode(errors="replace"))
-        del log.visits[MAX_VISITS:]
-        log.visits.append(UpstreamVisit(request=request))
+        del log.visits[MAX_REQUESTS:]
+        log.visits.append(UpstreamRequest(request=request))
         number = len(log.visits) - 1
 
         def note(**facts: bool) -> None:
@@ -110,19 +110,19 @@ class Upstream:
         await outgoing.write(b"".join(first))
         if log.behaviour == "pause":
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._released.wait(), log.patience)
+                await asyncio.wait_for(self._released.wait(), log.max_delay)
             note(gave_up_waiting=not self._released.is_set())
             await outgoing.write(b"".join(rest))
         elif log.behaviour == "trickle":
             # Some gateways notice that their client has gone only when they write to it.
             for piece in rest:
-                await asyncio.sleep(log.patience / len(rest))
+                await asyncio.sleep(log.max_delay / len(rest))
                 await outgoing.write(piece)
         elif log.behaviour == "stall":
-            await asyncio.sleep(log.patience)
+            await asyncio.sleep(log.max_delay)
         else:
-            # Long enough for the gateway to pass on what it has.
-            await asyncio.sleep(log.patience / 50)
+            # This is long enough for the gateway to pass on what it has.
+            await asyncio.sleep(log.max_delay / 50)
         if log.behaviour in ("pause", "trickle", "end-early"):
             await outgoing.end()
 
@@ -148,7 +148,7 @@ async def _pass_on(server: Server, incoming: Incoming, outgoing: Outgoing) -> No
 
 @contextlib.contextmanager
 def open_upstream(launch: Launch, port: int, folder: Path, progress: Progress) -> Iterator[str]:
-    """Gives its origin."""
+    """Starts the upstream, and yields its URL without a path."""
     with listen_on_loopback(port) as listener, Supervisor(launch, folder, progress) as supervisor:
         origin = f"http://{LOOPBACK}:{listener.getsockname()[1]}"
         supervisor.start()

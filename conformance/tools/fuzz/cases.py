@@ -18,7 +18,7 @@ from conformance.tools.fuzz import output, requests
 from conformance.tools.fuzz.draw import Draw
 from conformance.tools.fuzz.values import markers_of
 
-# By family: how its cases are drawn, and its share of them.
+# Each family has a function that draws its cases, and its share of all cases.
 _FAMILIES: dict[str, tuple[Callable[[Draw, RequestForms], Json], int]] = {
     "tool-schemas": (output.tool_schema, 20),
     "answer-schemas": (output.answer_schema, 9),
@@ -47,7 +47,7 @@ class Draft:
 def generate(
     seed: int, count: int, apis: Sequence[str] = (), dialects: Sequence[Dialect] = ()
 ) -> Iterator[Draft]:
-    """By default on every API, and with the markers of every built-in dialect in its values."""
+    """Draws cases, by default on every API and with the markers of every built-in dialect in their values."""
     names = sorted(set(apis) or (name for name, api in APIS.items() if api.request_forms))
     markers = markers_of(dialects or [load_dialect(name) for name in DIALECTS])
     for number in range(1, count + 1):
@@ -56,7 +56,7 @@ def generate(
         api, stream = str(draw.choice(names)), draw.chance(0.7)
         drawn = _FAMILIES[family][0](draw, forms_of(api))
         data = {"purpose": drawn["purpose"], "apis": [api], "stream": [stream]} | drawn
-        # Through JSON, so that no two cases share a part.
+        # The data goes through JSON, so that no two cases share a part.
         text = json.dumps(data).replace(f'{{"{requests.RAW}": ', f'{{"{api}": ')
         yield Draft(f"{family}/{seed}-{number:04}", json.loads(text))
 

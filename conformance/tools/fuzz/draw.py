@@ -14,7 +14,7 @@ class Draw(random.Random):
         # Each case has a stream of its own, so it is the same whatever the count.
         super().__init__(f"{seed}/{number}")
         self.job = f"Job {seed}-{number}"
-        """Starts every cue of the case, and no other case's."""
+        """This starts every cue of the case, and no other case's."""
         self.markers = markers
 
     def chance(self, share: float) -> bool:
@@ -24,6 +24,6 @@ class Draw(random.Random):
         return " ".join(self.sample(WORDS, self.randint(2, 4))).capitalize() + "."
 
     def some(self, options: Iterable[Item], most: int) -> list[Item]:
-        """At least one, and none twice."""
+        """Draws at least one option, and none twice."""
         listed = list(options)
         return self.sample(listed, self.randint(1, min(most, len(listed))))

@@ -117,7 +117,7 @@ def prose(draw: Draw, forms: RequestForms) -> Json:
 
 
 def ending(draw: Draw, forms: RequestForms) -> Json:
-    """By a stop sequence, or by the output limit."""
+    """Draws an answer that a stop sequence or the output limit ends."""
     text = f"{draw.sentence()} {draw.choice(('', 'Größe ', '漢字 ', '😀 '))}{draw.sentence()}"
     turn: Json = {"user": f"{draw.job} wants a long remark.", **_twin(draw)}
     if forms.stop_field and draw.chance(0.4):

@@ -108,7 +108,7 @@ class SchemaDrawer:
                 lambda value: {"below": [{"below": [], "here": value}], "here": inner.value},
             )
         self._definitions[name] = inner.schema
-        if nesting == "allOf":  # How pydantic 1 describes a reference.
+        if nesting == "allOf":  # This is how pydantic 1 describes a reference.
             return replace(
                 inner, about=about, schema={"allOf": [reference], "description": "A part."}, is_core=False
             )

@@ -23,7 +23,7 @@ from conformance.tools.fuzz.values import written
 
 REMOVED = object()
 Edit = dict[Location, Any]
-"""By place in the case, its new value."""
+"""The new value for each place in the case."""
 
 _SCRIPT = ("model", "contrary", "tripwire")
 _OPTIONAL = ("system", "tools", "description", "strict", "request", "twin", "write", "tripwire", "history")
@@ -44,7 +44,7 @@ _JSON_ANSWER = "answer"
 
 
 def edits_of(draft: Draft, keeps_script: bool) -> list[Edit]:
-    """The boldest first."""
+    """Lists the edits to try, the boldest first."""
     data = _unpacked(draft.data)
     edits = [*_removals(data), *_property_removals(data), *_shorter_values(data)]
     expect = data["turns"][0].get("expect", {})
@@ -67,7 +67,7 @@ def without_script(draft: Draft) -> Edit:
 
 
 def edited(draft: Draft, edit: Edit, new_cue: bool) -> Draft | None:
-    """None where the result is no valid case. With `new_cue`, it can share a model with its other versions."""
+    """Returns None if the result is no valid case. With `new_cue`, it can share a model with its other versions."""
     text = json.dumps(_packed(_apply(_unpacked(draft.data), edit, ())))
     digest = hashlib.sha256(_JOB.sub(r"\1", text).encode()).hexdigest()[:6]
     data = json.loads(_JOB.sub(rf"\1.{digest}", text) if new_cue else text)
@@ -224,7 +224,7 @@ def _parts(data: Json) -> list[Json]:
 
 
 def _unpacked(data: Json) -> Json:
-    """With each answer in JSON as its value, so that it is edited as arguments are."""
+    """Replaces each answer in JSON by its value, so that it is edited as arguments are."""
     data = copy.deepcopy(data)
     for part in _parts(data) if "json_output" in data.get("request", {}) else ():
         if "text" in part:

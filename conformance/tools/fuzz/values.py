@@ -89,7 +89,7 @@ def markers_of(dialects: Sequence[Dialect]) -> list[str]:
 
 
 def hard_string(draw: Draw) -> tuple[str, str]:
-    """What is hard about it, and the value of a string argument."""
+    """Draws a string argument. Returns what is hard about it, and its value."""
     word, other = draw.sample(WORDS, 2)
     kinds = {
         "white space at its edges": draw.choice(("", *_EDGES)) + word + draw.choice(("", *_EDGES)),
@@ -105,7 +105,7 @@ def hard_string(draw: Draw) -> tuple[str, str]:
 
 
 def hard_prose(draw: Draw) -> tuple[str, str]:
-    """For text and reasoning, where a whole marker would have its meaning, and white space at the edges has none."""
+    """Draws text or reasoning. There a whole marker would have its meaning, and white space at the edges has none."""
     kinds = {
         "the start of a marker": _like_a_marker(draw),
         "syntax": "".join(draw.some(_SYNTAX, 2)),
