@@ -1,9 +1,9 @@
 """The `conformance` command. Each subcommand is a module of conformance.cli.commands, imported when used."""
 
-import contextlib
+import atexit
+import gc
 import importlib
 import io
-import os
 import pkgutil
 import sys
 from typing import Any
@@ -26,21 +26,10 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 
-    def main(self, args: Any = None, *positional: Any, **settings: Any) -> Any:
-        try:
-            return super().main(args, *positional, **settings)
-        except SystemExit as stop:
-            # Python's own clean-up would take a quarter of a short run, so the whole program skips it.
-            if args is None and isinstance(stop.code, int):
-                with contextlib.suppress(OSError):
-                    sys.stdout.flush()
-                    sys.stderr.flush()
-                    os._exit(stop.code)
-            raise
-
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.
+        atexit.register(gc.freeze)  # Python's last collection of garbage would take a quarter of a short run.
         try:
             return super().invoke(ctx)
         except ConformanceError as error:

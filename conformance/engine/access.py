@@ -23,11 +23,8 @@ class Access:
         address = parse_address(typed, [api.path for api in APIS.values()])
         self.bases = address.bases
         public = {word for api in APIS.values() for word in api.public_words()}
-        auth = (
-            (lambda key: {str(options.api_key_header).strip().lower(): key})
-            if options.api_key_header
-            else None
-        )
+        header = (options.api_key_header or "").strip().lower()
+        auth = (lambda key: {header: key}) if options.api_key_header else None
         in_arguments = set(secrets_in_command(options.server_arg).values) - public
         self._secrets = {}
         for name, api in APIS.items():

@@ -62,7 +62,8 @@ class CaseRunner:
             else:
                 exchange = await self.send(request, turn.hang_up_after)
             steps.append(RecordedStep(exchange=exchange, expected=expected, upstream=log))
-            if log and index == len(self.case.spec.turns) - 1:
+            is_last = index == len(self.case.spec.turns) - 1
+            if log and is_last:
                 break
             if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
                 return Attempt(steps=steps, finished=False)
@@ -73,7 +74,7 @@ class CaseRunner:
                 side = api_named(self.case.api).side_requests[name](exchange.request)
                 answer = await self.send(side.model_copy(update={"side": name}))
                 steps.append(RecordedStep(exchange=answer, expected=Expectation(turn=index, any_reply=True)))
-            if index == len(self.case.spec.turns) - 1:
+            if is_last:
                 break
             response = decode_exchange(exchange)
             abandoned = turn.hang_up_after is not None or expected.answer in ("refused", "overflow")

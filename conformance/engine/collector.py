@@ -50,7 +50,7 @@ class Collector:
         """Keeps what the server's temporary folder says: its log, and a crash that no case was blamed for."""
         if not (self._plan.runner and self.has_begun):
             return
-        secrets = self._plan.access.secrets
+        secrets = self._plan.access.secrets  # The log is already free of the key, but not of --header values.
         if not self._crash_is_explained and (crash := Watch(context.folder).crash(context.generation)):
             self.problems.append(f"the server died, and no case does that alone: {secrets.blank_text(crash)}")
         if report := self._plan.report:
@@ -63,7 +63,9 @@ class Collector:
 
     def begin_case(self) -> None:
         """An earlier report in the folder is untouched until the first case begins."""
-        if self._plan.report and not self.has_begun:
+        if self.has_begun or self.stop_reason:
+            return
+        if self._plan.report:
             self._file = RunningResults(self._plan.report, self._assemble(stopped=True))
         self.has_begun = True
 
@@ -96,16 +98,13 @@ class Collector:
         if plan.baseline or gate.losses:
             run = run.model_copy(update={"gate": gate})
 
-        def concluded() -> Run:
-            failed = gate.failed and not plan.update_baseline
-            return run.model_copy(update={"exit_code": _exit_code(run, failed, interrupted and run.partial)})
-
+        failed, interrupted = gate.failed and not plan.update_baseline, interrupted and run.partial
         for save in (self._save_baseline, self._save_report):
             try:
-                save(concluded())
+                save(_with_exit_code(run, failed, interrupted))
             except ConformanceError as error:
                 run.problems.append(str(error))
-        return concluded()
+        return _with_exit_code(run, failed, interrupted)
 
     def _assemble(self, stopped: bool) -> Run:
         assert self.context
@@ -145,12 +144,8 @@ def sdk_versions() -> dict[str, str]:
     return {api.sdk.package: importlib.metadata.version(api.sdk.package) for api in APIS.values() if api.sdk}
 
 
-def _exit_code(run: Run, gate_failed: bool, interrupted: bool) -> int:
-    if interrupted:
-        return ExitCode.INTERRUPTED
-    if gate_failed:
-        return ExitCode.SERVER_FAILED
+def _with_exit_code(run: Run, gate_failed: bool, interrupted: bool) -> Run:
     outcomes = {result.outcome for result in run.results}
-    if run.partial or run.problems or Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE):
-        return ExitCode.COULD_NOT_JUDGE
-    return ExitCode.OK
+    is_unsure = run.partial or run.problems or Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE)
+    code = ExitCode.SERVER_FAILED if gate_failed else ExitCode.COULD_NOT_JUDGE if is_unsure else ExitCode.OK
+    return run.model_copy(update={"exit_code": ExitCode.INTERRUPTED if interrupted else code})

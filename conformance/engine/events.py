@@ -9,7 +9,7 @@ from conformance.core.records.results import Result, Target
 
 @dataclass(frozen=True)
 class RunStarted:
-    """The first server of a plan is up."""
+    """The first server of a plan is up, and this many cases are to run."""
 
     target: Target
     cases: int

@@ -21,6 +21,7 @@ from conformance.engine.target import RunContext
 from conformance.rules.judge.controls import control_for, decoded_steps
 from conformance.rules.judge.policy import LONG_REQUEST
 from conformance.rules.judge.verdict import judge
+from conformance.scripted.counts import TokenCounts
 from conformance.servers.state import Server, Watch
 
 CRASH_GRACE_SECONDS = 1.0
@@ -41,6 +42,7 @@ class CaseExecutor:
         self._is_shared = lock is not contextlib.nullcontext
         self._watch = Watch(context.folder) if context.plan.runner else None
         self._controls: dict[str, RecordedStep] = {}
+        self._script_facts: dict[object, dict[str, object]] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
         supported, mode = case.api in self.context.probe.apis, self.context.target.mode
@@ -62,17 +64,16 @@ class CaseExecutor:
             needed_by=case.needed_by,
             sent_by=senders(case),
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",
-            attempts=[self._with_script_facts(case, each) for each in attempts],
+            attempts=attempts,
         )
         if needed := next(filter(None, (control_for(steps, mode) for steps in decoded)), None):
             control = control_case(case.api, case.stream, with_call=needed == "call")
+            step = self._controls.get(control.id) or self._attempt(control).steps[0]
+            recording = recording.model_copy(update={"control": step})
             if control.id not in self._controls:
-                self._controls[control.id] = self._attempt(control).steps[0]
-                spent += tokens_spent(decode_exchange(self._controls[control.id].exchange))
-            recording = recording.model_copy(update={"control": self._controls[control.id]})
-            # A control that failed is tried again, since the cause may have passed.
-            if not decode_exchange(self._controls[control.id].exchange).served:
-                del self._controls[control.id]
+                spent += tokens_spent(response := decode_exchange(step.exchange))
+                if response.served:  # A control that failed is tried again, since the cause may pass.
+                    self._controls[control.id] = step
         result = judge(recording).model_copy(update={"agreed": case.agreed})
         return CaseFinished(result=result, recording=recording, tokens_spent=spent)
 
@@ -84,7 +85,9 @@ class CaseExecutor:
             # Another case may have killed the server or kept it busy, so only what happens alone counts.
             with self._lock(True):
                 attempt = self._run_watched(case)
-        return attempt
+        return attempt.model_copy(
+            update={"steps": [self._with_script_facts(case, step) for step in attempt.steps]}
+        )
 
     def _run_watched(self, case: Case) -> Attempt:
         if self._watch is None:
@@ -98,7 +101,7 @@ class CaseExecutor:
         crash = self._watch.crash(server.generation, CRASH_GRACE_SECONDS if lost else 0)
         # Beside other cases, a line of the log could be about any of them.
         logged = [] if self._is_shared else self._watch.logged_errors(log_size)
-        if crash is None and (logged or self._went_wrong(attempt)) and self._hangs(case, attempt, server):
+        if crash is None and self._hangs(case, attempt, server, bool(logged)):
             self._watch.report_hang(server.generation)
             crash = self._watch.crash(server.generation, RESTART_SECONDS)
         blank = self._plan.access.secrets.blank_text
@@ -106,21 +109,16 @@ class CaseExecutor:
             update={"crash": crash and blank(crash), "server_log": [*map(blank, logged)]}
         )
 
-    def _went_wrong(self, attempt: Attempt) -> bool:
-        is_scripted = self.context.target.mode is Mode.SCRIPTED  # A real model may just be slow.
-        return any(
-            (step.exchange.status or 0) >= 500 or (is_scripted and step.exchange.ending is Ending.STALLED)
-            for step in attempt.steps
-        )
-
-    def _hangs(self, case: Case, attempt: Attempt, server: Server) -> bool:
+    def _hangs(self, case: Case, attempt: Attempt, server: Server, logged_errors: bool) -> bool:
         """A server that fails may keep its slot for good, and each later case would get the blame."""
-        # It may still be reading a long prompt that was given up.
-        is_busy = any(
-            step.exchange.ending is Ending.STALLED and len(step.exchange.request.body) >= LONG_REQUEST
-            for step in attempt.steps
-        )
-        if case.needs_upstream or is_busy:
+        exchanges = [step.exchange for step in attempt.steps]
+        stalled = [each for each in exchanges if each.ending is Ending.STALLED]
+        # A real model may just be slow.
+        is_stuck = stalled and self.context.target.mode is Mode.SCRIPTED
+        went_wrong = logged_errors or is_stuck or any((each.status or 0) >= 500 for each in exchanges)
+        # The server may still be reading a long prompt that was given up.
+        is_busy = any(len(each.request.body) >= LONG_REQUEST for each in stalled)
+        if case.needs_upstream or is_busy or not went_wrong:
             return False
         plainest = self._run_at(control_case(case.api, False, with_call=False), server.url, server.model)
         return plainest.steps[0].exchange.ending is Ending.STALLED
@@ -136,21 +134,22 @@ class CaseExecutor:
             case, endpoint, model, mode, context.probe.limit_fields[case.api], context.upstream
         ).run()
 
-    def _with_script_facts(self, case: Case, attempt: Attempt) -> Attempt:
+    def _with_script_facts(self, case: Case, step: RecordedStep) -> RecordedStep:
         """Records what the model was to write, and in how many tokens, for the rules to compare with."""
-        if (counts := self.context.token_counts(case.api)) is None:
-            return attempt
-        steps = []
-        for step in attempt.steps:
-            turn = step.expected.turn or 0
-            facts = {
+        dialect, probe, turn = self.context.dialect, self.context.probe, step.expected.turn or 0
+        if not (dialect and probe.scripted):
+            return step
+        # A long script takes half a second to split into tokens, and is the same on every API.
+        counted = probe.output_tokens.get(case.api)
+        if (key := (case.name, case.labels, turn, counted)) not in self._script_facts:
+            counts = TokenCounts(dialect, probe.scripted, counted)
+            self._script_facts[key] = {
                 "script": counts.text_of(case, turn),
                 "script_tokens": counts.of_turn(case, turn),
                 "written_tokens": counts.written(case, turn),
                 "spells_a_marker": counts.spells_a_marker(case, turn),
             }
-            steps.append(step.model_copy(update={"expected": step.expected.model_copy(update=facts)}))
-        return attempt.model_copy(update={"steps": steps})
+        return step.model_copy(update={"expected": step.expected.model_copy(update=self._script_facts[key])})
 
 
 def tokens_spent(response: DecodedResponse) -> int:

@@ -13,7 +13,7 @@ from conformance.core.options import DEFAULT_RUNNER
 from conformance.core.records.runner import Runner
 from conformance.engine.plan import Plan
 from conformance.scripted.cache import cached_hf_folder, cached_model
-from conformance.scripted.dialects.load import DEFAULT_DIALECT, DIALECTS, load_dialect
+from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
 from conformance.servers.start import Launch
 from conformance.servers.state import Server
@@ -44,7 +44,7 @@ def started(
 
 
 def _launch(runner: Runner, plan: Plan, catalog: Sequence[Case]) -> Launch:
-    dialect = plan.dialect or load_dialect(DEFAULT_DIALECT)
+    dialect = plan.model_dialect
     if runner.is_reference and not plan.gguf and dialect.name not in DIALECTS:
         raise InputError(
             f"the reference has no parser for the format of {dialect.template.name}; it has: {', '.join(DIALECTS)}. "

@@ -9,11 +9,11 @@ from conformance.core.errors import InputError
 from conformance.core.options import RunOptions, Settings
 from conformance.core.records.runner import Runner
 from conformance.engine.access import Access
-from conformance.engine.dialects import ONE_DIALECT, named_dialects
 from conformance.engine.selection import Selection, load_baseline, select
 from conformance.reports.baseline import Baseline
 from conformance.reports.store import RESULTS_FILE
 from conformance.scripted.dialects.dialect import Dialect
+from conformance.scripted.dialects.load import DIALECTS, choose_dialect, names_a_file
 from conformance.servers.runner import load_runner
 from conformance.wire.credentials import masked_command
 from conformance.wire.secrets import key_in
@@ -38,6 +38,10 @@ class Plan(Settings):
     def compiles_a_model(self) -> bool:
         return self.runner is not None and self.gguf is None
 
+    @property
+    def model_dialect(self) -> Dialect:
+        return self.dialect or choose_dialect(None, None)
+
     def words_of(self, *names: str) -> list[str]:
         return [word for name in names for word in self.words[name]]
 
@@ -45,12 +49,11 @@ class Plan(Settings):
 def make_plans(options: RunOptions, selection: Selection | None = None) -> list[Plan]:
     """Refuses bad input before any server is started or asked. A command with its own cases gives a `selection`."""
     runner = load_runner(options.runner) if options.runner is not None else None
-    dialects = named_dialects(options, runner)
-    if several := len(dialects) > 1:
+    dialects = _named_dialects(options, runner)
+    if len(dialects) > 1:
         _check_several(options, [dialect.name for dialect in dialects.values()])
-    selection = selection or select(
-        options, bool(options.upstream_port or (runner and runner.uses("upstream")))
-    )
+    is_gateway = bool(options.upstream_port or (runner and runner.uses("upstream")))
+    selection = selection or select(options, is_gateway)
     key = key_in(options.api_key_env) if runner else ""
     if runner and runner.uses("key") and not key:
         key = f"sk-{secrets.token_hex(16)}"
@@ -64,7 +67,7 @@ def make_plans(options: RunOptions, selection: Selection | None = None) -> list[
     settings = {field.name: getattr(options, field.name) for field in dataclasses.fields(Settings)}
     plans = []
     for word, dialect in dialects.items() or [("", None)]:
-        name = dialect.name if dialect and several else ""
+        name = dialect.name if dialect and len(dialects) > 1 else ""
         settings["report"] = options.report and options.report / name
         plan = Plan(
             **settings,
@@ -84,13 +87,23 @@ def make_plans(options: RunOptions, selection: Selection | None = None) -> list[
 def one_plan(options: RunOptions, selection: Selection | None = None) -> Plan:
     plan, *others = make_plans(options, selection)
     if others:
-        raise InputError(ONE_DIALECT)
+        raise InputError("one model speaks one dialect; give one --dialect here")
     return plan
 
 
+def _named_dialects(options: RunOptions, runner: Runner | None) -> dict[str, Dialect]:
+    """Gives each dialect under the word that names it. `all` stands for those that the runner can serve."""
+    served = [name for name in DIALECTS if name in ((runner and runner.served_dialects) or DIALECTS)]
+    names, template = list[str](), next(iter(options.template), None)
+    for given in options.dialect:
+        for name in [given] if names_a_file(given) else given.lower().replace("_", "-").split(","):
+            names += served if name.strip() == "all" else filter(None, [name.strip()])
+    return {name: choose_dialect(name, template) for name in names or ([""] if template else [])}
+
+
 def _check_several(options: RunOptions, names: Sequence[str]) -> None:
-    if options.runner is None or options.gguf:
-        raise InputError("several dialects need --runner, which starts a server for each, and no --gguf")
+    if options.runner is None or options.gguf or options.template:
+        raise InputError("several dialects need --runner, and cannot go with --gguf or --template")
     if options.report and (options.report / RESULTS_FILE).exists():
         raise InputError(
             f"{options.report} holds the report of one dialect; move it, or choose another folder"

@@ -4,7 +4,7 @@ A front end only asks for cases, in an order of its own, and shows the events.
 """
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from conformance.catalog.case import Case
@@ -78,59 +78,53 @@ class Session:
     def open(self, batch: Batch, beside_others: bool = False) -> None:
         """Brings a batch's server up. If that fails, its plan stops, and the other plans go on."""
         plan, collector = batch.plan, self.collectors[batch.plan.name]
-        if collector.stop_reason:
-            batch.cases = []
         if batch.context or not batch.cases:
+            return
+        cases, batch.cases = batch.cases, []
+        if collector.stop_reason:
             return
         if not beside_others:
             self.close()
-        try:
+        with self.stopping_on_error(batch):
             context = self._servers.enter_context(open_target(plan, batch.compiled, self._progress))
             collector.server_started(context)
-        except ConformanceError as error:
-            self._errors.append(error)
-            collector.stop(str(error))
-            batch.cases = []
-            return
-        self._servers.callback(collector.server_stopping, context)
-        batch.context, batch.cases = context, context.runnable(batch.cases)
-        self._executors[batch] = CaseExecutor(context)
-        if collector.context is context:
-            self._show(plan, RunStarted(context.target, len(context.runnable(plan.selection.chosen))))
+            self._servers.callback(collector.server_stopping, context)
+            batch.context, batch.cases = context, context.runnable(cases)
+            self._executors[batch] = CaseExecutor(context)
+            if collector.context is context:
+                self._show(plan, RunStarted(context.target, len(context.runnable(plan.selection.chosen))))
 
     def close(self) -> None:
         for batch in self.batches:
             batch.context = None
         self._servers.close()
 
-    def begin_case(self, batch: Batch) -> str | None:
-        """Gives the reason if no more cases of the batch may run."""
-        collector = self.collectors[batch.plan.name]
+    @contextlib.contextmanager
+    def stopping_on_error(self, batch: Batch) -> Iterator[None]:
+        """An error such as a full disk, or a server that does not start again, ends only the batch's plan."""
         try:
-            if not collector.stop_reason:
-                collector.begin_case()
+            yield
         except ConformanceError as error:
             self._errors.append(error)
-            collector.stop(str(error))
-        return collector.stop_reason
+            self.collectors[batch.plan.name].stop(str(error))
 
-    def stop(self, batch: Batch, reason: str) -> str:
-        return self.collectors[batch.plan.name].stop(reason)
+    def begin_case(self, batch: Batch) -> str | None:
+        """Gives the reason if no more cases of the batch may run."""
+        with self.stopping_on_error(batch):
+            self.collectors[batch.plan.name].begin_case()
+        return self.collectors[batch.plan.name].stop_reason
 
     def execute(self, batch: Batch, case: Case, check: SnapshotCheck | None = None) -> CaseFinished | str:
         """Runs a case of a batch that was opened, or says why it is not run."""
         if batch in self._executors and (why := self._executors[batch].context.why_left_out(case)):
             return f"left out: {why}"
-        try:
+        with self.stopping_on_error(batch):
             return self.begin_case(batch) or self._executors[batch].execute(case, check)
-        except ConformanceError as error:  # A server that died may not start again.
-            return self.stop(batch, str(error))
+        return str(self._errors[-1])
 
     def add(self, batch: Batch, finished: CaseFinished) -> None:
-        try:
+        with self.stopping_on_error(batch):
             self.collectors[batch.plan.name].add(finished)
-        except ConformanceError as error:
-            self.stop(batch, str(error))
         self._show(batch.plan, finished)
 
     def finish(self, stopped_early: bool, interrupted: bool) -> Run | None:

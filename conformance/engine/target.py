@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
@@ -16,7 +16,6 @@ from conformance.engine.handshake import Probe, probe_endpoint
 from conformance.engine.launching import started
 from conformance.engine.plan import Plan
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
-from conformance.scripted.counts import TokenCounts
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expressible import left_out
@@ -44,7 +43,6 @@ class RunContext:
     """The run's processes share it, and it is removed when the server stops."""
     upstream: str | None
     """URL of the suite's upstream server, behind a gateway."""
-    _counts: dict[str, TokenCounts] = field(default_factory=dict)
 
     def why_left_out(self, case: Case) -> str | None:
         if not (self.dialect and self.probe.scripted):
@@ -63,13 +61,6 @@ class RunContext:
         # A derived format has white space of its own.
         is_built_in = self.target.dialect_origin == "built-in"
         return plan.snapshots or (REFERENCE_SNAPSHOTS if is_ours and is_built_in else None)
-
-    def token_counts(self, api: str) -> TokenCounts | None:
-        if self.dialect and self.probe.scripted and api not in self._counts:
-            self._counts[api] = TokenCounts(
-                self.dialect, self.probe.scripted, self.probe.output_tokens.get(api)
-            )
-        return self._counts.get(api)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """`conformance bisect`."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,7 +7,6 @@ import click
 from conformance.cli.terminal.flags import FORMAT, run_options
 from conformance.core.errors import ExitCode, InputError
 from conformance.core.options import RunOptions
-from conformance.core.records.results import Result
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import one_line
 from conformance.engine.plan import one_plan
@@ -37,28 +35,19 @@ def command(binaries: tuple[str, ...], **given: Any) -> None:
     with stopping_on_signals():
         for binary in binaries:
             build = try_build(plan, binary)
-            click.echo(one_line(f"{binary}: {_in_words(build)}"))
+            failed = sum(bool(result.musts) for result in build.results.values())
+            outcome = f"fails in {failed} of {len(build.results)}" if failed else "passes"
+            click.echo(one_line(f"{binary}: {outcome if build.results else f'skipped: {build.problem}'}"))
             # Compare with the latest build that judged each case, since one between may have lacked its API.
             for earlier in reversed(judged):
                 if changes := build.changes_from(earlier):
-                    _show_change(earlier, build, changes)
+                    click.echo(one_line(f"first change: {build.name}, after {earlier.name}"))
+                    for result in changes:
+                        what = f"starts to fail: {headline(result.musts[0])}" if result.musts else "is fixed"
+                        click.echo(one_line(f"  {result.id} {what}"))
                     return
-            judged += [build] if build.failures else []
+            judged += [build] if build.results else []
     if len(binaries) == 1:
-        raise SystemExit(int(any(judged[0].failures.values())) if judged else SKIP)
+        raise SystemExit(min(failed, 1) if judged else SKIP)
     click.echo("the outcome does not change" if len(judged) > 1 else "fewer than two builds could be judged")
     raise SystemExit(ExitCode.COULD_NOT_JUDGE)
-
-
-def _in_words(build: BuildResult) -> str:
-    if not build.failures:
-        return f"skipped: {build.problem}"
-    failed = sum(build.failures.values())
-    return f"fails in {failed} of {len(build.failures)}" if failed else "passes"
-
-
-def _show_change(earlier: BuildResult, build: BuildResult, changes: Sequence[Result]) -> None:
-    click.echo(one_line(f"\nfirst change: {build.name}, after {earlier.name}"))
-    for result in changes:
-        what = f"starts to fail: {headline(result.musts[0])}" if result.musts else "is fixed"
-        click.echo(one_line(f"  {result.id} {what}"))

@@ -10,7 +10,8 @@ from conformance.cli.terminal.flags import FORMAT, run_options, seed_options
 from conformance.core.files import write_atomically
 from conformance.core.options import RunOptions
 from conformance.core.text import counted, one_line
-from conformance.engine.dialects import named_dialects
+from conformance.engine.plan import make_plans
+from conformance.engine.selection import Selection
 from conformance.tools.fuzz.cases import generate
 
 
@@ -23,6 +24,7 @@ def command(seed: int, count: int, output: Path, **given: Any) -> None:
     They run in any dialect. With --dialect or --template, the markers in their values are that format's.
     """
     options = RunOptions.parse(**given)
-    for draft in generate(seed, count, options.api, [*named_dialects(options).values()]):
+    dialects = [plan.dialect for plan in make_plans(options, Selection()) if plan.dialect]
+    for draft in generate(seed, count, options.api, dialects):
         write_atomically(output.expanduser() / f"{draft.name}.yaml", case_yaml(draft.data))
     click.echo(one_line(f"Wrote {counted(count, 'case')} to {output}."))

@@ -10,8 +10,8 @@ from conformance.cli.terminal.flags import FORMAT, run_options
 from conformance.core.errors import InputError
 from conformance.core.files import write_atomically
 from conformance.core.options import RunOptions
-from conformance.engine.dialects import dialect_of
-from conformance.engine.selection import cases_named
+from conformance.engine.plan import one_plan
+from conformance.engine.selection import Selection, cases_named
 from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
 from conformance.scripted.program import Program, compile_program
@@ -40,7 +40,10 @@ _PATH = click.Path(path_type=Path)
 def command(file_format: str, output: Path, **given: Any) -> None:
     """Write the scripted model, for any server to load."""
     options = RunOptions.parse(**given)
-    cases, chosen = cases_named(load_catalog(options.cases), options.case), dialect_of(options)
+    cases, chosen = (
+        cases_named(load_catalog(options.cases), options.case),
+        one_plan(options, Selection()).model_dialect,
+    )
     reasons = [left_out(case, chosen, reasoning=True) for case in cases] if options.case else [None]
     if all(reasons):
         raise InputError(f"{options.case[0]} is left out: {reasons[0]}")

@@ -21,10 +21,8 @@ class CaseCollection:
         self._batches, self._execute = batches, execute
         # syrupy expects a snapshot to be named after a test function and its file.
         config.addinivalue_line("filterwarnings", r"ignore:\s*Can not relate snapshot")
-        marks = {
-            mark for batch in batches for case in batch.plan.selection.catalog for mark in marks_of(case)
-        }
-        for mark in sorted(marks | {"costly", "alone"}):
+        catalog = batches[0].plan.selection.catalog if batches else ()
+        for mark in sorted({"costly", "alone"}.union(*map(marks_of, catalog))):
             config.addinivalue_line("markers", f"{mark}: conformance cases")
 
     @pytest.hookimpl(tryfirst=True)

@@ -15,9 +15,8 @@ from conformance.cli.pytest_adapter.collection import CaseCollection
 from conformance.cli.pytest_adapter.isolated import ISOLATED
 from conformance.cli.pytest_adapter.items import CaseItem
 from conformance.cli.pytest_adapter.workers import Coordinator
-from conformance.cli.terminal.dialects import closing_lines
 from conformance.cli.terminal.summary import Summary
-from conformance.core.errors import ConformanceError, ExitCode, InputError
+from conformance.core.errors import ExitCode, InputError
 from conformance.core.files import check_writable
 from conformance.core.records.results import Run
 from conformance.core.records.terms import Outcome
@@ -36,7 +35,7 @@ _LETTERS: dict[str, str] = {Outcome.WARN: "w", Outcome.INCONCLUSIVE: "?", Outcom
 class Controller:
     def __init__(self, config: pytest.Config, plans: Sequence[Plan]) -> None:
         self._config, self._session = config, Session(plans, say, self._show)
-        self._summaries = {plan.name: Summary(plan) for plan in plans}
+        self._summary = Summary(plans)
         self._coordinator = Coordinator(self._session)
         self._targets: list[str] = []
         self._items_done = 0
@@ -52,7 +51,7 @@ class Controller:
         if isinstance(event, RunStarted):
             self._targets.append(f"conformance: {describe_target(event.target)}")
         else:
-            self._summaries[plan.name].add(event)
+            self._summary.add(plan, event)
 
     def start(self, side_by_side: bool) -> None:
         stack = contextlib.ExitStack()
@@ -118,10 +117,8 @@ class Controller:
         batch, finished = self._session.batches[carried[0]], CaseFinished.model_validate_json(carried[1])
         self._session.add(batch, finished)
         if report.failed and batch.context:
-            try:
+            with self._session.stopping_on_error(batch):  # A long request is written to a file.
                 report.longrepr = explain_status(finished, batch.plan, batch.context.target)
-            except ConformanceError as error:  # It writes a long request to a file.
-                self._session.stop(batch, str(error))
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -140,7 +137,7 @@ class Controller:
             terminalreporter.section("conformance")
             # With its tracebacks on, pytest has shown each failure already.
             in_full = terminalreporter.config.option.tbstyle == "no"
-            for line in (*self._targets, *closing_lines(self._summaries, self._run, in_full)):
+            for line in (*self._targets, *self._summary.lines(self._run, in_full)):
                 terminalreporter.write_line(line)
         elif exitstatus != ExitCode.INTERRUPTED:
             terminalreporter.write_line(f"ERROR: {printable(str(self._session.why_nothing_ran()))}", red=True)

@@ -74,8 +74,7 @@ class CaseItem(pytest.Function):
         assert self.execute
         if isinstance(finished := self.execute(self.batch, self.case, self._snapshot_check()), str):
             pytest.skip(one_line(finished))
-        self.finished = finished
-        result = self.finished.result
+        self.finished, result = finished, finished.result
         self.user_properties.append(("outcome", str(result.outcome)))
         self.user_properties += [(f"{f.level}:{f.rule}", one_line(f.message)) for f in result.findings]
         if result.outcome is Outcome.ERROR:
@@ -83,10 +82,8 @@ class CaseItem(pytest.Function):
 
     def _snapshot_check(self) -> SnapshotCheck | None:
         """Gives syrupy's check, if it is installed and has been told the same about updating."""
-        if (
-            "snapshot" not in self.funcargs
-            or self.batch.plan.snapshot_update != self.config.option.update_snapshots
-        ):
+        update = self.batch.plan.snapshot_update
+        if "snapshot" not in self.funcargs or update != self.config.option.update_snapshots:
             return None
         from conformance.cli.pytest_adapter.snapshots import check_with_syrupy
 
@@ -101,10 +98,10 @@ class CaseItem(pytest.Function):
         if status == "failed":
             _fail(result)
         if status == "xfailed":
-            known = [
-                f"{rule}: {plan.known_failures.reason(result, rule)}" for rule in sorted(result.failed_rules)
-            ]
-            pytest.xfail(one_line("; ".join(known)))
+            reason_for = functools.partial(plan.known_failures.reason, result)
+            pytest.xfail(
+                one_line("; ".join(f"{rule}: {reason_for(rule)}" for rule in sorted(result.failed_rules)))
+            )
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.case.path, 0, self.case.id

@@ -39,7 +39,7 @@ class Coordinator:
             if kind == "begin":
                 channel.send(self._session.begin_case(batch))
             elif kind == "stop":
-                channel.send(self._session.stop(batch, *arguments))
+                channel.send(self._session.collectors[batch.plan.name].stop(*arguments))
             elif kind == "snapshot":
                 channel.send(_check_snapshot(batch, *arguments))
             elif kind == "hold":

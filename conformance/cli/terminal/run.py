@@ -6,7 +6,6 @@ import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from conformance.cli.terminal.dialects import closing_lines
 from conformance.cli.terminal.progress import Advance, progress_bar
 from conformance.cli.terminal.summary import Summary
 from conformance.core.errors import ConformanceError, ExitCode
@@ -28,8 +27,7 @@ _TALLY_ORDER = ("failed", "passed", "skipped", "xfailed", "error")
 
 def run_in_terminal(plans: Sequence[Plan]) -> int:
     started, tally, has_failed = time.monotonic(), Counter[str](), dict[str, bool]()
-    summaries = {plan.name: Summary(plan) for plan in plans}
-    bar = contextlib.ExitStack()
+    summary, bar = Summary(plans), contextlib.ExitStack()
     advance: Advance = say
 
     def show(plan: Plan, event: RunEvent) -> None:
@@ -42,13 +40,13 @@ def run_in_terminal(plans: Sequence[Plan]) -> int:
         status, case_id = gate_status(event.result, plan), event.result.id
         tally[status] += 1
         has_failed[f"{family_node(plan, family_of(case_id))}::{case_id}"] = status in ("failed", "error")
-        summaries[plan.name].add(event)
+        summary.add(plan, event)
         advance(_in_words(tally))
 
     with stopping_on_signals(), bar:
         run = run_plans(plans, say, show)
     _remember_failures(has_failed)
-    lines = ["", *closing_lines(summaries, run)]
+    lines = ["", *summary.lines(run)]
     # The comparison with a baseline stays last.
     closing = [lines.pop()] if plans[0].baseline else []
     lines.append(f"{_in_words(tally) or 'no case ran'} in {time.monotonic() - started:.2f}s")

@@ -5,14 +5,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from conformance.core.clients.profiles import PROFILES
-from conformance.core.records.results import Result, Run, Target
+from conformance.core.records.results import Result, Run
 from conformance.core.records.terms import Level, Outcome
 from conformance.core.text import counted, one_line
 from conformance.engine.events import CaseFinished
 from conformance.engine.failure import background, reproduction
 from conformance.engine.plan import Plan
+from conformance.engine.session import Runs
 from conformance.reports.advice import advice_on
-from conformance.reports.causes import Cause, CauseKey, cause_key, example_rank, headline, worst_first
+from conformance.reports.causes import (
+    Cause,
+    CauseKey,
+    cause_key,
+    example_rank,
+    group_by_cause,
+    headline,
+    worst_first,
+)
+from conformance.reports.comparison import faults_across
 from conformance.reports.scores import expansions_of, scores_of
 from conformance.reports.text import describe_finding, inference_notice
 from conformance.reports.verdicts import Verdict, deciding_causes, verdicts_of
@@ -20,102 +30,114 @@ from conformance.reports.verdicts import Verdict, deciding_causes, verdicts_of
 MAX_WARNINGS = 15
 # With so few failing cases, each gets its difference from the reference too.
 FEW_CASES = 3
+_GATE_COUNTS = ("new", "fixed", "known")
 
 
 class Summary:
-    def __init__(self, plan: Plan) -> None:
-        self.plan, self._baseline = plan, plan.known_failures
-        self._examples: dict[CauseKey, CaseFinished] = {}
-        self._ranks: dict[CauseKey, tuple[int, ...]] = {}
+    def __init__(self, plans: Sequence[Plan]) -> None:
+        self._plans = {plan.name: plan for plan in plans}
+        self._examples: dict[tuple[str, CauseKey], tuple[tuple[int, ...], CaseFinished]] = {}
 
-    def add(self, finished: CaseFinished) -> None:
-        """Keeps the best example of each cause, and no other recording."""
-        result, new = finished.result, self._baseline.new_failures(finished.result)
+    def add(self, plan: Plan, finished: CaseFinished) -> None:
+        """Keeps the best example of each cause in each dialect, and no other recording."""
+        result, new = finished.result, plan.known_failures.new_failures(finished.result)
         for finding in result.musts:
-            key, rank = cause_key(finding), example_rank(result, finding)
-            if finding.rule in new and (key not in self._ranks or rank < self._ranks[key]):
-                self._examples[key], self._ranks[key] = finished, rank
+            key, rank = (plan.name, cause_key(finding)), example_rank(result, finding)
+            if finding.rule in new and (key not in self._examples or rank < self._examples[key][0]):
+                self._examples[key] = rank, finished
 
     def lines(self, run: Run, in_full: bool = True) -> Iterator[str]:
-        yield from self.verdict_lines(run)
-        causes = worst_first(run.results, deciding_causes(self._verdicts(run)))
+        yield from self._of_several(run, in_full) if isinstance(run, Runs) else self._of_one(run, in_full)
+        if any(plan.baseline for plan in self._plans.values()):
+            gates = [each.gate for each in (run.by_dialect.values() if isinstance(run, Runs) else [run])]
+            yield ", ".join(f"{sum(getattr(gate, kind) for gate in gates)} {kind}" for kind in _GATE_COUNTS)
+
+    def _of_one(self, run: Run, in_full: bool) -> Iterator[str]:
+        plan = self._plans[""]
+        yield from _verdict_lines(plan, run)
+        causes = worst_first(run.results, deciding_causes(_verdicts(plan, run)))
         faults = [cause for cause in causes if cause.key[0] is Level.MUST]
         few = len({case_id for cause in faults for case_id in cause.seen}) <= FEW_CASES
-        for cause in faults:
-            if in_full and cause.key in self._examples:
-                yield from ("", *self._in_full(cause, run.target, few))
-        brief = [cause for cause in faults if not (in_full and cause.key in self._examples)]
+        brief = [cause for cause in faults if not (in_full and ("", cause.key) in self._examples)]
+        yield from (
+            line for cause in faults if cause not in brief for line in self._in_full(plan, run, cause, few)
+        )
         warnings = [cause for cause in causes if cause.key[0] is Level.SHOULD]
         if brief or warnings:
             yield ""
-        yield from (self._in_one_line(cause) for cause in (*brief, *warnings[:MAX_WARNINGS]))
+        yield from (self._in_one_line(plan, cause) for cause in (*brief, *warnings[:MAX_WARNINGS]))
         if len(warnings) > MAX_WARNINGS:
             yield f"[should] and {len(warnings) - MAX_WARNINGS} more causes"
-        yield from ("", *_by_family(run.results), "", *_what_was_not_judged(run))
-        yield faults_and_scores(run, len(faults))
+        yield from ("", *_by_family(run.results), "", *_what_was_not_judged(run), _faults_and_scores(run))
         used = [sum(r.input_tokens for r in run.results), sum(r.output_tokens for r in run.results)]
         yield f"tokens: {used[0]:,} in, {used[1]:,} out"
-        if self.plan.report:
-            yield one_line(f"report: {self.plan.report}")
+        if plan.report:
+            yield one_line(f"report: {plan.report}")
             if faults:
-                yield one_line(f"bug reports: conformance report {shlex.quote(str(self.plan.report))}")
-        yield from self.gate_changes(run)
-        if run.gate and self.plan.baseline:
-            yield f"{run.gate.new} new, {run.gate.fixed} fixed, {run.gate.known} known"
+                yield one_line(f"bug reports: conformance report {shlex.quote(str(plan.report))}")
+        yield from _gate_changes(plan, run)
 
-    def verdict_lines(self, run: Run) -> Iterator[str]:
-        yield from _aligned(self._verdicts(run))
-        yield from map(one_line, inference_notice(run.target))
+    def _of_several(self, runs: Runs, in_full: bool) -> Iterator[str]:
+        """Says which faults are common to the dialects, and which belong to some."""
+        for name, run in runs.by_dialect.items():
+            plan = self._plans[name]
+            yield f"{name}: {_faults_and_scores(run)}"
+            yield from (f"  {line}" for line in (*_verdict_lines(plan, run), *_gate_changes(plan, run)))
+        for heading, faults in faults_across(runs.by_dialect).items():
+            yield from ("", f"== {heading}: {counted(len(faults), 'fault')}")
+            for name, cause in faults:
+                if in_full and (name, cause.key) in self._examples:
+                    yield from self._in_full(self._plans[name], runs.by_dialect[name], cause, few=False)
+                else:
+                    yield self._in_one_line(self._plans[name], cause)
+        yield from ("", *(f"problem: {one_line(problem)}" for problem in runs.problems))
+        if plan.report:
+            yield one_line(f"reports: {plan.report.parent}/DIALECT")
 
-    def cause_lines(self, cause: Cause, target: Target, in_full: bool) -> list[str]:
-        if in_full and cause.key in self._examples:
-            return ["", *self._in_full(cause, target, few=False)]
-        return [self._in_one_line(cause)]
-
-    def _verdicts(self, run: Run) -> list[Verdict]:
-        return [verdict for verdict in verdicts_of(run) if verdict.client in (self.plan.for_ or PROFILES)]
-
-    def _in_full(self, cause: Cause, target: Target, few: bool) -> Iterator[str]:
-        finished = self._examples[cause.key]
+    def _in_full(self, plan: Plan, run: Run, cause: Cause, few: bool) -> Iterator[str]:
+        _, finished = self._examples[plan.name, cause.key]
         finding = next(each for each in finished.result.musts if cause_key(each) == cause.key)
-        yield describe_finding(
-            finding.model_copy(update={"breaks": cause.breaks, "count": 1}), cases=len(cause.seen)
-        )
-        yield from background(finished.result)
-        yield from (f"  try: {one_line(advice)}" for advice in advice_on(finished.result, finding, target))
-        yield from reproduction(finished, finding.step, self.plan, target, few)
+        shown = finding.model_copy(update={"breaks": cause.breaks, "count": 1})
+        yield from ("", describe_finding(shown, cases=len(cause.seen)), *background(finished.result))
+        yield from (f"  try: {one_line(each)}" for each in advice_on(finished.result, finding, run.target))
+        yield from reproduction(finished, finding.step, plan, run.target, few)
 
-    def _in_one_line(self, cause: Cause) -> str:
+    def _in_one_line(self, plan: Plan, cause: Cause) -> str:
         result, finding = cause.example
-        known = " (known)" if cause.key[0] is Level.MUST and cause.key not in self._examples else ""
-        where = f"{counted(len(cause.seen), 'case')}{known}"
+        is_known = cause.key[0] is Level.MUST and (plan.name, cause.key) not in self._examples
+        where = f"{counted(len(cause.seen), 'case')}{' (known)' if is_known else ''}"
         return one_line(
             f"[{finding.level}] {finding.rule}, {where}: {headline(finding, 140)} - in {result.id}"
         )
 
-    def gate_changes(self, run: Run) -> Iterator[str]:
-        if run.gate is None:
-            return
-        yield from (f"lost: {one_line(loss)}" for loss in run.gate.losses[:MAX_WARNINGS])
-        fixed = [(result.id, rule) for result in run.results for rule in self._baseline.fixed(result)]
-        fixed += [(entry.case, entry.rule) for entry in self._baseline.fixed_patterns(run)]
-        for case, rule in fixed[:MAX_WARNINGS]:
-            yield one_line(f"fixed: {case}: {rule} no longer fails here")
-        if fixed:
-            yield "Remove what is fixed from the baseline, or run with --update-baseline."
+
+def _gate_changes(plan: Plan, run: Run) -> Iterator[str]:
+    yield from (f"lost: {one_line(loss)}" for loss in (run.gate.losses[:MAX_WARNINGS] if run.gate else ()))
+    fixed = [(result.id, rule) for result in run.results for rule in plan.known_failures.fixed(result)]
+    fixed += [(entry.case, entry.rule) for entry in plan.known_failures.fixed_patterns(run)]
+    yield from (
+        one_line(f"fixed: {case}: {rule} no longer fails here") for case, rule in fixed[:MAX_WARNINGS]
+    )
+    if fixed:
+        yield "Remove what is fixed from the baseline, or run with --update-baseline."
 
 
-def faults_and_scores(run: Run, faults: int) -> str:
+def _faults_and_scores(run: Run) -> str:
+    faults = sum(cause.key[0] is Level.MUST for cause in group_by_cause(run.results))
     scores = [] if run.not_run else [score.label for score in scores_of(expansions_of(run))]
     return "; ".join([counted(faults, "distinct fault"), *scores])
 
 
-def _aligned(verdicts: Sequence[Verdict]) -> Iterator[str]:
-    width = max(len(PROFILES[verdict.client].heading) for verdict in verdicts) + 1
-    for verdict in verdicts:
-        yield one_line(
-            f"{PROFILES[verdict.client].heading + ':':<{width}} {verdict.label} ({verdict.reason[:240]})"
-        )
+def _verdicts(plan: Plan, run: Run) -> list[Verdict]:
+    return [verdict for verdict in verdicts_of(run) if verdict.client in (plan.for_ or PROFILES)]
+
+
+def _verdict_lines(plan: Plan, run: Run) -> Iterator[str]:
+    verdicts = {f"{PROFILES[verdict.client].heading}:": verdict for verdict in _verdicts(plan, run)}
+    width = max(map(len, verdicts))
+    for heading, verdict in verdicts.items():
+        yield one_line(f"{heading:<{width}} {verdict.label} ({verdict.reason[:240]})")
+    yield from map(one_line, inference_notice(run.target))
 
 
 def _what_was_not_judged(run: Run) -> Iterator[str]:
