@@ -1,5 +1,6 @@
 """The toolsets and client shapes that cases name, and how a client offers an MCP server."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -85,10 +86,10 @@ def as_offered(tools: Sequence[Tool], server: str, shape: ClientShape | None) ->
     """An MCP server's tools, as that client puts them into a request."""
     if shape is None or shape.mcp_style != "namespace":
         prefix = f"mcp__{server}__" if shape and shape.mcp_style == "prefixed" else f"{server}_"
-        return [tool.model_copy(update={"name": prefix + tool.name}) for tool in tools]
+        return [tool.model_copy(update={"name": prefix + sendable_name(tool.name)}) for tool in tools]
     functions = [
         Tool(
-            name=tool.name.replace("-", "_"),
+            name=sendable_name(tool.name).replace("-", "_"),
             description=tool.description,
             parameters=strip_constraints(tool.parameters),
             strict=False,
@@ -96,6 +97,11 @@ def as_offered(tools: Sequence[Tool], server: str, shape: ClientShape | None) ->
         for tool in tools
     ]
     return [Tool(type="namespace", name=f"mcp__{server}", description=f"Tools of {server}.", tools=functions)]
+
+
+def sendable_name(name: str) -> str:
+    """MCP allows dots and slashes in a name. The vendors do not, so clients replace them."""
+    return re.sub(r"[^\w-]", "_", name, flags=re.A)
 
 
 def _read_toolset(path: Path) -> Toolset:

@@ -1,5 +1,6 @@
 """Reading the files that users write, and writing files that are never seen half-done."""
 
+import re
 import tempfile
 import tomllib
 import uuid
@@ -9,6 +10,10 @@ from typing import Any
 from conformance.core.errors import InputError
 
 MIB = 1024 * 1024
+# This finds one in a line's indentation, around its key, or between the quoted parts of its value.
+_NO_BREAK_SPACE = re.compile(
+    r"""^[ -]*+(?:[\w.-]++ *+(?=[:=]|\xa0 *=))?+(?:[ :=,\[\]{}]|"[^"\n]*+"|'[^'\n]*+')*+\xa0""", re.M
+)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -31,12 +36,26 @@ def read_text(path: Path, limit: int = 8 * MIB) -> str:
 
 
 def read_toml(path: Path, limit: int) -> dict[str, Any]:
+    return parse_toml(read_text(path, limit), path)
+
+
+def parse_toml(text: str, path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path, limit))
+        return tomllib.loads(text)
     except ValueError as error:
+        refuse_no_break_space(path, text)
         raise InputError(f"{path}: not valid TOML: {error}") from None
     except RecursionError:
         raise InputError(f"{path}: nested too deeply") from None
+
+
+def refuse_no_break_space(path: Path, text: str, first_line: int = 1) -> None:
+    """Web pages and chat programs put one where a space was typed, and no editor shows it."""
+    if found := _NO_BREAK_SPACE.search(text):
+        line = first_line + text.count("\n", 0, found.end())
+        raise InputError(
+            f"{path}:{line}: a no-break space (U+00A0) stands where a plain space has to; retype it"
+        )
 
 
 def write_atomically(path: Path, data: str | bytes) -> None:

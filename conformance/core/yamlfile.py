@@ -10,7 +10,7 @@ import pydantic
 import yaml
 
 from conformance.core.errors import InputError
-from conformance.core.files import read_text
+from conformance.core.files import read_text, refuse_no_break_space
 from conformance.core.validation import Location, first_error
 
 MAX_DEPTH = 64
@@ -64,9 +64,10 @@ class Document:
 def load_yaml(path: Path) -> Document:
     text = read_text(path)
     try:
-        _check_depth(path, text)
+        _check_events(path, text)
         root = yaml.compose(text, Loader=_LOADER)
     except yaml.MarkedYAMLError as error:
+        refuse_no_break_space(path, text)
         line = error.problem_mark.line if error.problem_mark else 0
         # As a repr, in which a tab or a no-break space can be seen.
         quoted = repr("".join(text.split("\n")[line : line + 1])[:60])
@@ -78,14 +79,18 @@ def load_yaml(path: Path) -> Document:
     return Document(path, _Builder(Document(path, None, root)).build(root, ()), root)
 
 
-def _check_depth(path: Path, text: str) -> None:
+def _check_events(path: Path, text: str) -> None:
     # Checked on the flat events, because composing a deep document overflows libyaml's C stack.
     depth = 0
+    lines = text.split("\n") if "\xa0" in text else []
     for event in yaml.parse(text, Loader=_LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         line = event.start_mark.line + 1 if event.start_mark else 1
         if depth > MAX_DEPTH:
             raise InputError(f"{path}:{line}: nested deeper than {MAX_DEPTH} levels")
+        # YAML takes a no-break space for a letter, so one after a key or a dash silently makes other data.
+        if lines and isinstance(event, yaml.ScalarEvent) and not event.style and "\xa0" in event.value:
+            refuse_no_break_space(path, "".join(lines[line - 1 : line]), line)
         if getattr(event, "tag", None):
             raise InputError(f"{path}:{line}: YAML tags are not supported; quote text that starts with `!`")
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from conformance import __version__
-from conformance.apis import APIS
+from conformance.apis import APIS, api_at
 from conformance.apis.common.response import read_frames
 from conformance.apis.common.turn import Payload, read_error
 from conformance.core.errors import ExitCode, InputError
 from conformance.core.files import read_bytes
-from conformance.core.jsonvalues import Json, NotJson, compact, parse_json, parse_object
+from conformance.core.jsonvalues import Json, NotJson, as_dicts, compact, parse_json, parse_object
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result, Run, Target
@@ -27,20 +27,13 @@ from conformance.reports.store import (
     reports_under,
 )
 from conformance.rules.judge.verdict import judge, judge_exchange
-from conformance.wire.captures import Capture, read_curl, read_har
+from conformance.wire.captures import Capture, SavedRequest, read_har, refuse_other_files
+from conformance.wire.credentials import clean_body
+from conformance.wire.pasted.literals import why_not_json
+from conformance.wire.pasted.outputs import find_outputs
 
 _EVENTS = re.compile(rb"(^|[\r\n])(data|event):")
 _SUFFIXES = (".sse", ".json", ".har")
-_OTHER_FILES = {
-    "in UTF-16, as PowerShell's `>` writes it; save it as UTF-8, or use `curl -o FILE`": (
-        codecs.BOM_UTF16_LE,
-        codecs.BOM_UTF16_BE,
-    ),
-    "compressed with gzip; unpack it, or use `curl --compressed`": (b"\x1f\x8b",),
-    "a compact results file, which holds no exchanges; `conformance summary` reads it": (b"\xfd7zXZ",),
-    "an HTML page, not a response of an API": (b"<!DOCTYPE", b"<!doctype", b"<html"),
-    "a curl command, not its output": (b"curl ",),
-}
 
 
 def judge_saved(*paths: str | os.PathLike[str]) -> Run:
@@ -100,62 +93,103 @@ def _check_run(path: Path) -> Iterator[Result]:
         yield again.model_copy(update={"record": result.record, "agreed": agreed})
 
 
+def har_captures(document: Json) -> list[Capture]:
+    if not (captures := list(read_har(document, api_at))):
+        raise InputError(f"a HAR file with no POST to {' or '.join(api.path for api in APIS.values())}")
+    return captures
+
+
+def api_of_answer(payloads: Sequence[Payload]) -> str | None:
+    """The API of an answer whose URL is not known."""
+    # Every unnamed event is called `message`, so that name is no sign of the Messages API.
+    ours = [
+        each
+        for each in payloads
+        if each.event_name != "message" or "type" in each.data or "choices" in each.data
+    ]
+    return next((name for name, api in APIS.items() if api.recognises(ours)), None)
+
+
 def _check_captures(path: Path, data: bytes, document: Json) -> Iterator[Result]:
+    refuse_other_files(data)
     if "log" in document:
-        if not (captures := read_har(document, [api.path for api in APIS.values()])):
-            raise InputError(f"a HAR file with no POST to {' or '.join(api.path for api in APIS.values())}")
-        yield from (_check_capture(f"{path}#{number}", each) for number, each in enumerate(captures, 1))
-    elif capture := read_curl(data):
-        yield _check_capture(str(path), capture)
-    elif why := _why_not_a_response(data, document):
-        raise InputError(why)
-    else:
-        yield _check_capture(str(path), Capture(None, None, data))
+        for number, capture in enumerate(har_captures(document), 1):
+            yield _check_capture(f"{path}#{number}", capture, knows_request=True)
+        return
+    captures = find_outputs(data)
+    # A session may also list the models, or ask whether the server is up.
+    captures = [each for each in captures if each.request and api_at(each.request.path)] or captures
+    for number, capture in enumerate(captures, 1):
+        if capture.status is None and (why := _why_not_a_response(capture.body)):
+            raise InputError(why)
+        yield _check_capture(f"{path}#{number}" if len(captures) > 1 else str(path), capture)
 
 
-def _why_not_a_response(data: bytes, document: Json) -> str | None:
-    start = data.lstrip()[:200]
-    if not start:
-        return "the file is empty"
-    for what, prefixes in _OTHER_FILES.items():
-        if start.startswith(prefixes):
-            return what
-    if document:
-        is_request = "model" in document and not _recognise(read_frames(data, False, None).payloads)
+def _why_not_a_response(data: bytes) -> str | None:
+    text = data.decode(errors="replace")
+    if document := parse_object(text):
+        payloads = read_frames(data, False, None).payloads
+        is_request = "model" in document and not (api_of_answer(payloads) or _other_protocol(payloads))
         return "a request, not a response; save what the server sent back" if is_request else None
     if _EVENTS.search(data):
         return None
     try:
-        parse_json(data.decode(errors="replace"))
+        parse_json(text)
     except NotJson as error:
-        if start.startswith((b"{", b"[")):
-            return f"not valid JSON: {error}"
+        if parse_object(text.lstrip().partition("\n")[0]):
+            return "JSON with more after it; give one body, or a stream with its `data:` lines"
+        if text.lstrip().startswith(("{", "[")):
+            return why_not_json(text, error)
         return "neither JSON nor server-sent events: no line starts with `data:`"
     return "JSON, but not a response, saved exchanges or a HAR file"
 
 
-def _check_capture(name: str, capture: Capture) -> Result:
+def _other_protocol(payloads: Sequence[Payload]) -> str | None:
+    """Names a protocol whose answers share fields with those of an API."""
+    objects = [each.data for each in payloads]
+    choices = [choice for each in objects for choice in as_dicts(each.get("choices"))]
+    has_text = any("text" in each for each in choices)
+    if has_text and not any("delta" in each or "message" in each for each in choices):
+        return "the older /v1/completions"
+    signs = {
+        "jsonrpc": "JSON-RPC, as an MCP server speaks it",
+        "done": "Ollama's own API",
+        "candidates": "Gemini's own API",
+        "completion": "an API for plain completions",
+    }
+    first = objects[0] if objects and not choices else {}
+    return next((name for key, name in signs.items() if key in first), None)
+
+
+def _check_capture(name: str, capture: Capture, knows_request: bool = False) -> Result:
+    """A command above an output names the API. Its body is not used, since the output may have been edited."""
     status = 200 if capture.status is None else capture.status
     streamed = not capture.body.lstrip().startswith((b"{", b"<")) and bool(_EVENTS.search(capture.body))
-    payloads = read_frames(capture.body, streamed, None).payloads
-    by_url = (api.name for api in APIS.values() if capture.url.endswith(api.path))
-    if not (api := next(by_url, None) or _recognise(payloads)):
-        # An error, or a stream with no JSON in it, looks the same in every API.
-        if status == 200 and not all(map(read_error, payloads)):
-            raise InputError(
-                f"not a stream or a response of any API that the suite knows ({', '.join(APIS)})"
-            )
-        api = next(iter(APIS))
-    if capture.url and not capture.body and status < 300:
-        return Result(
-            id=name, api=api, outcome=Outcome.ERROR, reason="the HAR file was saved without this body"
-        )
-    request = Request(api=api, url="", body=capture.request_body or compact({"stream": streamed}))
+    sent = capture.request or SavedRequest(None)
+    api = api_at(sent.path) or APIS[_api_of(read_frames(capture.body, streamed, None).payloads, status)]
+    clean = clean_body(sent.body or "", sent.secrets, api.history_field)
+    body = clean.text if knows_request and clean.text else compact({"stream": streamed})
     usual = "text/event-stream" if streamed else "application/json"
     headers = {"content-type": usual if capture.content_type is None else capture.content_type}
-    exchange = Exchange(request=request, status=status, headers=headers, body=capture.body)
-    return judge_exchange(name, exchange)
+    request = Request(api=api.name, url="", body=body)
+    exchange = Exchange(
+        request=request, status=status, headers=headers, body=clean.secrets.blank(capture.body)
+    )
+    result = judge_exchange(name, exchange)
+    if not capture.missing:
+        return result
+    # Without the body, only a status that is a fault in itself can be judged.
+    findings = [each for each in result.musts if status >= 500 and each.rule != "error.body"]
+    outcome = Outcome.FAIL if findings else Outcome.ERROR
+    return Result(id=name, api=api.name, outcome=outcome, reason=capture.missing, findings=findings)
 
 
-def _recognise(payloads: Sequence[Payload]) -> str | None:
-    return next((name for name, api in APIS.items() if api.recognises(payloads)), None)
+def _api_of(payloads: Sequence[Payload], status: int) -> str:
+    other = _other_protocol(payloads)
+    if not other and (api := api_of_answer(payloads)):
+        return api
+    # An error, or a stream with no JSON in it, looks the same in every API.
+    if other or (status == 200 and not all(map(read_error, payloads))):
+        unknown = f"not a stream or a response of any API that the suite knows ({', '.join(APIS)})"
+        raise InputError(f"{unknown}; it is an answer of {other}" if other else unknown)
+    return next(iter(APIS))

@@ -1,15 +1,20 @@
 """What other tools save of an HTTP exchange: the output of `curl -i` and `curl -v`, and HAR files."""
 
 import base64
+import codecs
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl
 
 from conformance.core.errors import InputError
-from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text
-from conformance.wire.credentials import secrets_among
+from conformance.core.files import MIB
+from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text, parse_json
+from conformance.wire.credentials import secrets_among, secrets_in_request
+from conformance.wire.encodings import NotInflatable, inflate
+from conformance.wire.secrets import Secrets
 
+MAX_INFLATED = 512 * MIB
+_GZIP = b"\x1f\x8b"
 _STATUS = re.compile(rb"HTTP/[\d.]+ (\d{3})[^\n]*\n")
 _HEAD = re.compile(_STATUS.pattern + rb"((?:[^\r\n]+\r?\n)*)(?:\r?\n|\Z)")
 _VERBOSE_HEAD = re.compile(rb"< " + _STATUS.pattern + rb"((?:[<*{] [^\n]*\n)*?)< ?\r?\n")
@@ -23,6 +28,49 @@ _CURL_NOTES = re.compile(
     re.M,
 )
 _FEATURE_HEADER = re.compile(r"[a-z]+-(version|beta)", re.I)
+_OTHER_FILES = {
+    "in UTF-16, as PowerShell's `>` writes it; save it as UTF-8, or use `curl -o FILE`": (
+        codecs.BOM_UTF16_LE,
+        codecs.BOM_UTF16_BE,
+    ),
+    "compressed with gzip; unpack it, or use `curl --compressed`": (_GZIP,),
+    "a compact results file, which holds no exchanges; `conformance summary` reads it": (b"\xfd7zXZ",),
+    "an HTML page, not what an API takes or gives": (b"<!DOCTYPE", b"<!doctype", b"<html"),
+    "in rich text; save it as plain text": (b"{\\rtf",),
+}
+
+
+@dataclass(frozen=True)
+class SavedRequest:
+    """A request as a file holds it, with its secrets."""
+
+    body: str | None = field(repr=False)
+    url: str = field(default="", repr=False)
+    headers: Sequence[tuple[str, str]] = field(default=(), repr=False)
+    method: str = "POST"
+    body_file: str | None = None
+    """Where a command takes its body from."""
+    problem: str = ""
+    """Why it cannot be read."""
+    notes: tuple[str, ...] = ()
+    """How the body differs from the file's text."""
+    is_python: bool = False
+    """The file holds the body as a Python dict."""
+    failed: bool = False
+    line: int | None = None
+
+    @property
+    def path(self) -> str:
+        """Without the host, or the variable that stands for it."""
+        return re.sub(r"^(\w+://)?[^/]*", "", re.split(r"[?#]", self.url)[0])
+
+    @property
+    def query(self) -> str:
+        return self.url.partition("?")[2]
+
+    @property
+    def secrets(self) -> Secrets:
+        return secrets_in_request(self.headers, self.query)
 
 
 @dataclass(frozen=True)
@@ -31,9 +79,18 @@ class Capture:
     """None where the file does not say."""
     content_type: str | None
     body: bytes
-    url: str = ""
-    request_body: str = ""
-    request_headers: dict[str, str] = field(default_factory=dict)
+    request: SavedRequest | None = None
+    missing: str = ""
+    """Why the file does not give the body."""
+
+
+def refuse_other_files(data: bytes) -> None:
+    """Names the kinds of file that people bring by mistake."""
+    if not (start := data.lstrip()[:20]):
+        raise InputError("the file is empty")
+    for what, prefixes in _OTHER_FILES.items():
+        if start.startswith(prefixes):
+            raise InputError(what)
 
 
 def read_curl(data: bytes) -> Capture | None:
@@ -42,7 +99,7 @@ def read_curl(data: bytes) -> Capture | None:
         heads = list(_VERBOSE_HEAD.finditer(data))
         if not heads:
             raise InputError("the output of `curl -v`, but with no response in it")
-        sent = re.findall(rb"^> ([\w-]+): *(.*?)\r?$", data[: heads[-1].start()], re.M)
+        sent = re.findall(rb"^(?:> )?([\w-]+): *(.*?)\r?$", data[: heads[-1].start()], re.M)
         keys = secrets_among((name.decode(), value.decode(errors="replace")) for name, value in sent)
         body = _CURL_NOTES.sub(b"", data[heads[-1].end() :])
         # With -i as well, the head comes again in the body.
@@ -59,38 +116,53 @@ def read_curl(data: bytes) -> Capture | None:
     return Capture(int(head[1]), _content_type(head[2]), rest) if head else None
 
 
-def read_har(document: Json, paths: Sequence[str]) -> list[Capture]:
-    """The POST requests to any of `paths`."""
-    captures = []
+def read_har(document: Json, is_wanted: Callable[[str], object]) -> Iterator[Capture]:
+    """The POST requests whose path is wanted."""
+    room = MAX_INFLATED
     for entry in as_dicts(as_dict(document.get("log")).get("entries")):
-        request, response = as_dict(entry.get("request")), as_dict(entry.get("response"))
-        url, _, query = as_text(request.get("url")).partition("?")
-        if as_text(request.get("method")).upper() != "POST" or not url.rstrip("/").endswith(tuple(paths)):
+        sent, response = as_dict(entry.get("request")), as_dict(entry.get("response"))
+        text = as_text(as_dict(sent.get("postData")).get("text"))
+        request = SavedRequest(text or None, as_text(sent.get("url")), _har_headers(sent))
+        if as_text(sent.get("method")).upper() != "POST" or not is_wanted(request.path):
             continue
-        headers = [
-            (as_text(each.get("name")), as_text(each.get("value")))
-            for each in as_dicts(request.get("headers"))
-        ]
-        keys, content = secrets_among([*headers, *parse_qsl(query)]), as_dict(response.get("content"))
-        body = as_text(content.get("text")).encode(errors="replace")
-        if content.get("encoding") == "base64":
-            try:
-                body = base64.b64decode(body)
-            except ValueError:
-                raise InputError("a HAR file with a body that is not valid base64") from None
-        sent = as_text(as_dict(request.get("postData")).get("text"))
-        kind = as_text(content.get("mimeType")) or None
-        captures.append(
-            Capture(
-                as_int(response.get("status")),
-                kind,
-                keys.blank(body),
-                url.rstrip("/"),
-                keys.blank_text(sent),
-                replayable(headers),
+        content, status = as_dict(response.get("content")), as_int(response.get("status"))
+        encodings = [value for name, value in _har_headers(response) if name.lower() == "content-encoding"]
+        try:
+            body, missing = _har_body(content, "".join(encodings[:1]), room), ""
+        except NotInflatable as error:
+            body, missing = (
+                b"",
+                f"the HAR file holds this body compressed, and it cannot be unpacked: {error}",
             )
-        )
-    return captures
+        if (room := room - len(body)) < 0:
+            raise InputError(f"a HAR file whose bodies unpack to more than {MAX_INFLATED // MIB} MiB")
+        is_known_empty = content.get("size") == 0 and content.get("text") == "" and (status or 0) >= 300
+        if not (body or missing or is_known_empty):
+            missing = "the HAR file was saved without this body"
+        yield Capture(status, as_text(content.get("mimeType")) or None, body, request, missing)
+
+
+def _har_headers(message: Json) -> list[tuple[str, str]]:
+    return [
+        (as_text(each.get("name")), as_text(each.get("value"))) for each in as_dicts(message.get("headers"))
+    ]
+
+
+def _har_body(content: Json, content_encoding: str, limit: int) -> bytes:
+    text = as_text(content.get("text"))
+    is_hex = content.get("_isBinary") is True and content.get("encoding") != "base64"
+    if content.get("encoding") != "base64" and not is_hex:
+        return text.encode(errors="replace")
+    try:
+        # Polly.js saves the pieces as they arrived, in a list.
+        pieces = map(as_text, parse_json(text)) if text.startswith("[") else [text]
+        body = b"".join(bytes.fromhex(piece) if is_hex else base64.b64decode(piece) for piece in pieces)
+    except ValueError:
+        raise InputError("a HAR file with a body that is not valid base64") from None
+    # Browsers save the body unpacked, and keep the header that says otherwise.
+    if re.match(rb'\s*(\{\s*"|data:|event:|id:|: |<[!h]|[ -~]{16}|[ -~]*\Z)', body):
+        return body
+    return inflate(body, "gzip" if body.startswith(_GZIP) else content_encoding, limit)
 
 
 def _content_type(head: bytes) -> str:

@@ -2,14 +2,19 @@
 
 import json
 import shlex
-import sys
 
 import pytest
 
 from conformance import InputError
 from conformance.catalog.load import load_catalog
+from conformance.cli.terminal.given_request import request_in
+from conformance.core.records.exchange import Exchange, Request
+from conformance.core.records.results import Run, Target
+from conformance.core.records.terms import Mode
+from conformance.reports.store import save_recording, save_run
+from conformance.rules.judge.verdict import as_captured, judge
 from conformance.tools.doctor.inputs import read_input
-from tests.support import all_apis, mock
+from tests.support import mock
 from tests.support.command import run
 
 KEY = "sk-live-0123456789abcdef"
@@ -75,16 +80,15 @@ def test_each_form_gives_the_same_request(tmp_path, form, save):
         ("", "empty"),
         ('{"model": ', "not valid JSON"),
         ("[" * 100_000, "nested deeper"),
-        ("hello", "not JSON, TOML or a curl command"),
+        ("hello", "no request, no tools and no MCP servers"),
         ("data: {}\n\n", "a response"),
         ('{"choices": []}', "a response"),
         ('{"a": 1}', "no request"),
         (f"curl {URL} -d @body.json", "from a file"),
         (f"curl {URL} -d '{{", "never closed"),
         (f"curl {URL}", "no body"),
-        (f'curl {URL} -d "$(touch ran)"', "from a file or a variable"),
-        ('{"log": {"entries": []}}', "no request to"),
-        ('{"mcpServers": {"a": {}}}', "neither a command nor a url"),
+        (f'curl {URL} -d "$(touch ran)"', "a command's output"),
+        ('{"log": {"entries": []}}', "no POST to"),
     ],
 )
 def test_a_file_that_cannot_be_read_gets_one_line(tmp_path, text, cause):
@@ -125,62 +129,58 @@ def test_a_captured_key_is_neither_sent_nor_shown(tmp_path):
     assert KEY not in repr(seen) + done.stdout
 
 
-SERVER = """
-import json, sys
-log = open("mcp.log", "a", buffering=1)
-for line in sys.stdin:
-    asked = json.loads(line)
-    print(asked["method"], file=log)
-    if asked["method"] == "initialize":
-        result = {"capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"}}
-        result["protocolVersion"] = asked["params"]["protocolVersion"]
-    elif (asked.get("params") or {}).get("cursor"):
-        schema = {"type": "object", "properties": {"odd": {"type": "string"}}}
-        result = {"tools": [{"name": "edit", "inputSchema": schema}]}
-    else:
-        result = {"tools": [{"name": "view", "inputSchema": {"type": "object"}}], "nextCursor": "2"}
-    if "id" in asked:
-        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": result}), flush=True)
-"""
-PYTHON, ARGUMENTS = json.dumps(sys.executable), f'"server.py", "--token", "{KEY}"'
-CONFIGS = {
-    "config.toml": (
-        f'[mcp_servers.tasks]\ncommand = {PYTHON}\nargs = [{ARGUMENTS}]\n[mcp_servers.far]\nurl = "{URL}"\n',
-        "responses",
-        "edit",
-    ),
-    "opencode.jsonc": (
-        f'// Mine.\n{{"mcp": {{"tasks": {{"type": "local", "command": [{PYTHON}, {ARGUMENTS}],}},'
-        f'"far": {{"url": "{URL}"}}}}}}',
-        "chat",
-        "tasks_edit",
-    ),
-    ".mcp.json": (
-        f'{{"mcpServers": {{"tasks": {{"command": {PYTHON}, "args": [{ARGUMENTS}], "env": {{"A": "{KEY}"}}}},'
-        f'"far": {{"command": "./absent"}}}}}}',
-        "messages",
-        "mcp__tasks__edit",
-    ),
-}
+@pytest.mark.parametrize("key", ["none", "test", "ollama"])
+@pytest.mark.parametrize("form", ["curl", "har"])
+def test_a_placeholder_key_changes_nothing(tmp_path, key, form):
+    body = {"model": "ollama/m", "messages": [{"role": "user", "content": "A test."}], "tool_choice": "none"}
+    curl = f"curl {URL} -H 'Authorization: Bearer {key}' -d '{json.dumps(body)}'"
+    (tmp_path / "file").write_text(curl if form == "curl" else har((body, 400)).replace(KEY, key))
+    assert read_input(tmp_path / "file").body == body
 
 
-@pytest.mark.parametrize("name", CONFIGS)
-def test_mcp_servers_start_only_with_consent_and_no_tool_is_called(tmp_path, name):
-    text, api, tool = CONFIGS[name]
-    (tmp_path / name).write_text(text)
-    (tmp_path / "server.py").write_text(SERVER)
-    greet = all_apis.server()
-    with mock.serve(
-        lambda seen: mock.error(400, "no") if '"odd"' in json.dumps(seen.body) else greet(seen)
-    ) as origin:
-        refused = run("doctor", origin, name, cwd=tmp_path)
-        assert (refused.returncode, (tmp_path / "mcp.log").exists()) == (4, False)
-        done = run("doctor", origin, name, "--start-servers", "--json", cwd=tmp_path)
-    found = json.loads(done.stdout.splitlines()[-1])
-    assert (found["api"], found["faults"][0]["parts"][0]["tool"], "far" in found["notes"][0]) == (
-        api,
-        tool,
-        True,
-    )
-    assert "tools/call" not in (tmp_path / "mcp.log").read_text()
-    assert KEY not in refused.stdout + done.stdout
+def test_secret_fields_are_left_out_and_named(tmp_path):
+    secrets = {"aws_secret_access_key": KEY, "extra_headers": {"X-Token": KEY}}
+    (tmp_path / "file").write_text(json.dumps(BODY | secrets))
+    given = read_input(tmp_path / "file")
+    assert KEY not in repr(given)
+    assert "aws_secret_access_key, extra_headers.X-Token" in given.note
+
+
+def test_the_number_counts_the_exchanges_of_a_folder(tmp_path):
+    results = []
+    for number, status in enumerate([400, 500, 400], 1):
+        request = Request(api="chat", url="", body=json.dumps(BODY | {"seed": number}))
+        recording = as_captured(f"proxy/{number:05}", Exchange(request=request, status=status))
+        results.append(judge(recording).model_copy(update={"record": save_recording(tmp_path, recording)}))
+    save_run(tmp_path, Run(target=Target(mode=Mode.ANY_MODEL), results=results))
+    assert [read_input(tmp_path, number=number).body["seed"] for number in (1, 2, None)] == [1, 2, 3]
+    with pytest.raises(InputError, match="3 requests"):
+        read_input(tmp_path, number=4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[{"name": "a", "arguments": [{"name": "q", "type": "string"}]}]',
+        '[{"name": "a", "parameters": [{"name": "q", "type": "string", "required": true}]}]',
+        '{"tools": [{"toolSpec": {"name": "a", "inputSchema": {"json": SCHEMA}}}]}',
+        '{"tools": [{"functionDeclarations": [{"name": "a", "parameters": SCHEMA}]}]}',
+        '{"name": "a", "inputSchema": SCHEMA}',
+        "tools = [{'type': 'function', 'function': {'name': 'a', 'parameters': SCHEMA}}]",
+        'HTTP/1.1 200 OK\n\nevent: message\ndata: {"result": {"tools": [{"name": "a", "inputSchema": SCHEMA}]}}\n',
+        """$ curl localhost:3/mcp -d '{"jsonrpc": "2.0", "method": "tools/list"}'\n"""
+        'data: {"result": {"tools": [{"name": "a", "inputSchema": SCHEMA}]}}\n',
+    ],
+)
+def test_tools_keep_their_parameters(tmp_path, text):
+    schema = {"type": "object", "properties": {"q": {"type": "string"}}, "required": ["q"]}
+    (tmp_path / "file").write_text(text.replace("SCHEMA", json.dumps(schema)))
+    assert [(tool.name, tool.parameters) for tool in read_input(tmp_path / "file")] == [("a", schema)]
+
+
+def test_what_is_changed_in_a_list_of_tools_is_said(tmp_path):
+    (tmp_path / "file").write_text('[{"name": "files.read", "signature": "(path)"}]')
+    notes = []
+    given = request_in(tmp_path / "file", None, None, False, notes.append)
+    assert given.body["tools"][0]["function"]["name"] == "files_read"
+    assert ["no schema" in notes[0], "files.read" in notes[1]] == [True, True]

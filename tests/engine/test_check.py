@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import subprocess
+import zlib
 
 import pytest
 
@@ -90,3 +91,90 @@ def test_an_error_is_said_and_is_no_pass(tmp_path, reply):
 def test_a_refusal_names_its_cause(tmp_path, data, cause):
     with pytest.raises(InputError, match=cause):
         judged(tmp_path, data)
+
+
+COMMAND = "curl -i localhost:1/v1/chat/completions \\\n  -H 'x-api-key: sk-hunter2' \\\n  -d '{\n  \"model\": \"m\"\n}'"
+HEAD = "HTTP/1.1 200 OK\ncontent-type: text/event-stream\n\n"
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        f"$ {COMMAND}\nOUTPUT",
+        f"me@box:~/work$ {COMMAND}\n{HEAD}OUTPUTme@box:~/work$ ",
+        f"It doesn't work.\n\n```sh\n{COMMAND}\n```\n\nThis is what I get.\n\n```\nOUTPUT```\n\nAny idea?",
+        f"$ curl localhost:1/v1/models\n{{}}\n$ {COMMAND} | tee log\nOUTPUT",
+        "PS C:\\work> curl.exe localhost:1/v1/chat/completions `\n>> -d '{}'\nOUTPUTPS C:\\work>",
+        "$ python ask.py\nOUTPUT",
+        "## Output\n\nOUTPUT",
+        "```text\nOUTPUT```",
+        f"This came back.\n{HEAD}OUTPUT",
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_only_the_output_is_judged(tmp_path, around, line_end):
+    def verdict(stream):
+        text = around.replace("OUTPUT", stream.decode()).replace("\n", line_end)
+        (result,) = judged(tmp_path, text.encode()).results
+        return [finding.rule for finding in result.musts]
+
+    assert verdict(STREAM) == []
+    assert verdict(STREAM.replace(b"\n\n", b'\n\n{"slot": 1}\n\n', 1)) == ["sse.stray-line"]
+
+
+def test_each_command_of_a_session_gets_a_result_and_its_key_is_not_shown(tmp_path):
+    failure = (
+        'HTTP/1.1 500 Oops\ncontent-type: application/json\n\n{"error": {"message": "sk-hunter2 is bad"}}'
+    )
+    run = judged(tmp_path, f"$ {COMMAND}\n{STREAM.decode()}$ {COMMAND}\n{failure}".encode())
+    assert [result.outcome for result in run.results] == ["pass", "fail"]
+    assert "hunter2" not in run.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'event: message\ndata: {"jsonrpc": "2.0", "id": 1, "result": {}}\n\n', "MCP"),
+        (b'event: message\ndata: {"answer": "Hi."}\n\n', "any API"),
+        (b'data: {"choices": [{"text": "Hi."}]}\n\n', "/v1/completions"),
+        (b'{"model": "m", "choices": [{"text": "Hi."}]}', "/v1/completions"),
+        (b'{"model": "m", "message": {}, "done": true}', "Ollama"),
+        (b'event: completion\ndata: {"completion": "Hi.", "stop_reason": null}\n\n', "plain completions"),
+        (b"loading model\n" + STREAM, "text above the answer"),
+        (COMMAND.encode(), "not its output"),
+    ],
+)
+def test_what_is_no_answer_of_ours_is_not_judged(tmp_path, data, cause):
+    with pytest.raises(InputError, match=cause):
+        judged(tmp_path, data)
+
+
+def in_base64(data):
+    return base64.b64encode(data).decode()
+
+
+PACKED = gzip.compress(STREAM[:50]) + gzip.compress(STREAM[50:])
+
+
+@pytest.mark.parametrize(
+    ("status", "encoding", "text", "outcome"),
+    [
+        (200, "gzip", in_base64(PACKED), "pass"),
+        (200, "gzip", json.dumps([in_base64(PACKED[:10]), in_base64(PACKED[10:])]), "pass"),
+        (200, "deflate", in_base64(zlib.compress(STREAM)), "pass"),
+        (200, "br", in_base64(STREAM), "pass"),
+        (200, "br", in_base64(b"\x1b\x03\x00\xf8"), "error"),
+        (400, "", None, "error"),
+        (500, "", None, "fail"),
+    ],
+)
+def test_a_har_body_is_unpacked_and_an_absent_one_is_not_judged(tmp_path, status, encoding, text, outcome):
+    response = {
+        "status": status,
+        "headers": [{"name": "Content-Encoding", "value": encoding}],
+        "content": {"text": text, "encoding": "base64"},
+    }
+    entry = {"request": {"method": "POST", "url": "http://a/v1/chat/completions"}, "response": response}
+    (result,) = judged(tmp_path, json.dumps({"log": {"entries": [entry]}}).encode()).results
+    assert result.outcome == outcome
+    assert "error.body" not in [finding.rule for finding in result.findings]

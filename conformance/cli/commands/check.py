@@ -19,6 +19,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
     """Judge saved traffic offline. Exits with 1 on a `must`.
 
     It reads streams, bodies, the output of `curl -i` or `-v`, HAR files, exchanges and report folders.
+    The command may stand above its output, as in a copy of a terminal.
     """
     run = judge_saved(*paths)
     results = run.results

@@ -13,7 +13,8 @@ from conformance.scripted.dialects.load import DIALECTS, derived_dialect, load_d
 def command(template: str) -> None:
     """Print the dialect that a chat template shows, as TOML for --dialect.
 
-    TEMPLATE is a Jinja file, a GGUF file or a Hugging Face folder; or a built-in dialect's name.
+    TEMPLATE is a Jinja file, a GGUF file, a Hugging Face folder or its tokenizer_config.json;
+    or a built-in dialect's name.
     """
     path = Path(template).expanduser()
     is_a_dialect = names_a_file(template) or (template.lower() in DIALECTS and not path.exists())

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,13 +10,15 @@ import click
 from conformance.apis import APIS
 from conformance.apis.common.api import Api
 from conformance.apis.common.prompt import Prompt, TextMessage
-from conformance.catalog.library import Library
+from conformance.catalog.library import Library, sendable_name
 from conformance.core.errors import InputError
 from conformance.core.paths import CASES
+from conformance.core.records.tools import Tool
 from conformance.core.text import one_line, say
 from conformance.tools.doctor.edits import QUESTION
 from conformance.tools.doctor.inputs import GivenRequest, read_input
 from conformance.tools.doctor.mcp_config import McpConfig
+from conformance.tools.doctor.saved_request import some
 
 
 def request_in(
@@ -24,32 +27,53 @@ def request_in(
     """`number` chooses among several requests. `note` hears of all that was left out or changed."""
     given = read_input(file.expanduser(), api, number)
     if isinstance(given, GivenRequest):
-        return given
+        for line in given.notes:
+            note(line)
+        return replace(given, notes=())
     if isinstance(given, McpConfig):
         # Here, because the MCP SDK takes a second to import.
         from conformance.tools.doctor.mcp_servers import tools_of
 
         _ask_to_start(given, start_servers)
-        shape, left_out = Library(CASES).shape(given.shape), list[str]()
-        api = api or APIS[shape.api]
-        tools = tools_of(given, shape if api.name == shape.api else None, left_out.append)
+        shape, left_out = Library(CASES).shape(given.shape) if given.shape else None, list(given.notes)
+        api = api or (APIS[shape.api] if shape else next(iter(APIS.values())))
+        shape = shape if shape and api.name == shape.api else None
+        tools = tools_of(given, shape, left_out.append)
         if not tools:
             raise InputError(" ".join(["no MCP server of that configuration listed a tool.", *left_out]))
         for line in left_out:
             note(line)
+        if not shape:
+            note(
+                "Each tool was named SERVER_TOOL, with its schema unchanged; your client may write them otherwise."
+            )
     else:
-        tools = given
-        api = api or next(each for each in APIS.values() if not each.cannot_express(tools))
+        tools = _as_clients_send(given, note)
+        api = api or next((each for each in APIS.values() if not each.cannot_express(tools)), None)
+        if not api:
+            raise InputError("no API takes all of these tools in one request")
     if why := api.cannot_express(tools):
         raise InputError(f"the {api.name} API {why}; choose another with --api")
     return GivenRequest(api, api.write_request(Prompt("", [TextMessage("user", [QUESTION])], True, tools)))
 
 
+def _as_clients_send(tools: list[Tool], note: Callable[[str], None]) -> list[Tool]:
+    if bare := [tool.name for tool in tools if tool.type == "function" and tool.parameters is None]:
+        note(f"The file gives no schema for these tools, so they were sent with no parameters: {some(bare)}.")
+    if odd := [tool.name for tool in tools if tool.name != sendable_name(tool.name)]:
+        note(f"These tools' names were sent with `_` for each sign that clients replace: {some(odd)}.")
+    return [tool.model_copy(update={"name": sendable_name(tool.name)}) for tool in tools]
+
+
 def _ask_to_start(config: McpConfig, agreed: bool) -> None:
-    if not (local := [server for server in config.servers if server.command]):
+    if not config.servers:
         return
-    say("To list their tools, these MCP servers have to be started. No tool is called.")
-    for server in local:
-        say(f"  {one_line(server.name)}: {server.shown}")
-    if not (agreed or (sys.stdin.isatty() and click.confirm("Start them?", err=True))):
-        raise InputError("nothing was started; pass --start-servers to agree")
+    local = [server for server in config.servers if server.command]
+    remote = [server for server in config.servers if not server.command]
+    for servers, what in ((local, "started, with your environment"), (remote, "contacted")):
+        if servers:
+            say(f"To list their tools, these MCP servers have to be {what}. No tool is called.")
+        for server in servers:
+            say(f"  {one_line(server.name)}: {server.shown}")
+    if not (agreed or (sys.stdin.isatty() and click.confirm("Go ahead?", err=True))):
+        raise InputError("nothing was started or contacted; pass --start-servers to agree")

@@ -61,4 +61,5 @@ class _Reader:
         if kind not in _NUMBERS:
             raise ValueError(f"an array has elements of the type {kind}")
         data = self.take(count * struct.calcsize(_NUMBERS[kind]))
-        return struct.unpack(f"<{count}{_NUMBERS[kind]}", data)
+        # A tuple of Python's numbers would take ten times the memory.
+        return memoryview(data).cast(_NUMBERS[kind])  # type: ignore[call-overload]

@@ -1,13 +1,13 @@
 """Tells what kind of file a user has, and reads the request or the tools in it."""
 
+import codecs
 import contextlib
 import json
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qsl
 
 import json5
 
@@ -16,37 +16,39 @@ from conformance.apis.common.api import Api
 from conformance.apis.common.response import read_frames
 from conformance.catalog.tool_lists import read_tool_list
 from conformance.core.errors import InputError
-from conformance.core.files import MIB, read_text, read_toml
-from conformance.core.jsonvalues import Json, NotJson, as_dict, as_text, compact, parse_json, parse_object
+from conformance.core.files import MIB, parse_toml, read_bytes
+from conformance.core.jsonvalues import Json, NotJson, as_dict, parse_json, parse_object
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.tools import Tool
 from conformance.core.text import counted
+from conformance.engine.saved import api_of_answer, har_captures
 from conformance.reports.store import RESULTS_FILE, load_recording, load_run, parse_saved
 from conformance.rules.judge.verdict import as_captured, judge
 from conformance.tools.doctor.mcp_config import McpConfig, read_mcp_config
-from conformance.wire.captures import read_har, replayable
-from conformance.wire.credentials import secrets_among
-from conformance.wire.curl import is_curl_command, read_curl_command
+from conformance.tools.doctor.saved_request import GivenRequest, api_of_body, is_for_another_api, to_send
+from conformance.wire.captures import SavedRequest, refuse_other_files
+from conformance.wire.pasted.literals import why_not_json
+from conformance.wire.pasted.requests import find_requests, requests_in
+from conformance.wire.pasted.tidy import fenced_blocks, tidy
+
+__all__ = ["GivenRequest", "read_input"]
 
 MAX_INPUT = 256 * MIB
-MAX_REQUEST = 16 * MIB
 # The reader of JSON with comments is slow.
 MAX_COMMENTED = 128 * 1024
 MAX_TOOLS = 5000
 _A_RESPONSE = "a response, not a request; `conformance check` judges those"
-_KEY_FIELD = re.compile(r"(\w+[_-])?(api[_-]?key|authorization|authorization_token|access_token)", re.I)
-
-
-@dataclass(frozen=True)
-class GivenRequest:
-    api: Api
-    body: Json
-    headers: dict[str, str] = field(default_factory=dict)
-    saved_faults: Sequence[str] = ()
-    """What was wrong with the answer that the file holds."""
-    note: str = ""
-
+_NO_REQUEST = "it holds no request, no tools and no MCP servers"
+_INSTEAD = "`conformance proxy` saves requests whole"
+# What a text is, by a sign in it, if no request was found there.
+_WITHOUT_A_REQUEST = {
+    r"^\s*(data:|event:|HTTP/\d)": _A_RESPONSE,
+    r"SamplingParams\(": f"a log of vLLM or SGLang, which shows the rendered prompt and not the request; {_INSTEAD}",
+    r"\bmessages: \[": f"an object as JavaScript writes it; print it with JSON.stringify. {_INSTEAD}",
+    r"\bmessages=\[": f"Python code, which is not run; {_INSTEAD}",
+    r"\bPOST\b": f"a log that names requests, but holds no body; {_INSTEAD}",
+}
 
 Given = GivenRequest | McpConfig | list[Tool]
 
@@ -55,90 +57,125 @@ Given = GivenRequest | McpConfig | list[Tool]
 class _Saved:
     """One request among those of a file."""
 
-    api: Api | None
-    text: str
-    headers: dict[str, str] = field(default_factory=dict)
+    request: SavedRequest
+    api: Api | None = None
     faults: Sequence[str] = ()
 
 
 def read_input(path: Path, api: Api | None = None, number: int | None = None) -> Given:
     """`number` chooses, from 1, among several requests."""
     path = path / RESULTS_FILE if path.is_dir() else path
-    text = read_text(path, MAX_INPUT)
+    data = read_bytes(path, MAX_INPUT).removeprefix(codecs.BOM_UTF8)
     try:
-        found = _read(path, text)
-        return _choose(found, api, number) if isinstance(found, tuple) else found
+        refuse_other_files(data)
+        # A log may hold half a character, far from the request.
+        text = data.decode(errors="surrogateescape")
+        try:
+            value = parse_json(text)
+        except NotJson:
+            found = _in_text(path, tidy(text))
+        else:
+            if "results" in as_dict(value) and "target" in value:
+                return _from_report(path, api, number)
+            found = _in_json(path, text, value)
+        return _choose(found, path, api, number) if isinstance(found, tuple) else found
     except InputError as error:
         raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from None
 
 
-def _read(path: Path, text: str) -> tuple[_Saved, ...] | McpConfig | list[Tool]:
-    if not text.strip():
-        raise InputError("the file is empty")
-    if is_curl_command(text):
-        return (_from_curl(text),)
-    data = _parse(path, text)
-    document = as_dict(data)
+def _in_json(path: Path, text: str, value: Any) -> tuple[_Saved, ...] | McpConfig | list[Tool]:
+    document = as_dict(value)
     if "trials" in document:
         return _from_recording(parse_saved(CaseRecording, text, path))
-    if "results" in document and "target" in document:
-        return _from_report(path)
     if "entries" in as_dict(document.get("log")):
         return _from_har(document)
-    if any(api.recognises_request(document) for api in APIS.values()):
-        return (_Saved(None, compact(document)),)
-    if config := read_mcp_config(document):
+    if api_of_body(document):
+        return (_Saved(SavedRequest(text)),)
+    if found := _tools_or_servers(path, value) or tuple(map(_Saved, requests_in(value))):
+        return found
+    is_a_response = api_of_answer(read_frames(text.encode(errors="replace"), False, None).payloads)
+    raise InputError(_A_RESPONSE if is_a_response else _NO_REQUEST)
+
+
+def _in_text(path: Path, text: str) -> tuple[_Saved, ...] | McpConfig | list[Tool]:
+    blocks = fenced_blocks(text) or [text]
+    if path.suffix.lower() == ".toml":
+        blocks = [text]
+    # A configuration comes first, because the command of one of its servers may be curl.
+    for value in _configurations(path, blocks):
+        if config := read_mcp_config(as_dict(value), path):
+            return config
+    found = find_requests(text)
+    # The command above a list of tools is the one that asked an MCP server for them.
+    if requests := [
+        each for each in found.requests if "jsonrpc" not in (parse_object(each.body or "") or {})
+    ]:
+        return tuple(map(_Saved, requests))
+    # Several objects are the pages of one list, or its tools one by one.
+    pages = [tools for each in found.objects if (tools := read_tool_list(each))]
+    tools = list({tool.name: tool for page in pages for tool in page}.values())
+    if listed := _limited(tools or _tools_one_by_one(found.objects)):
+        return listed
+    if config := next(filter(None, (read_mcp_config(each, path) for each in found.objects)), None):
         return config
-    if tools := read_tool_list(data):
-        if len(tools) > MAX_TOOLS:
-            raise InputError(f"more than the limit of {MAX_TOOLS:,} tools")
-        return tools
-    if any(api.recognises(read_frames(text.encode(), False, None).payloads) for api in APIS.values()):
-        raise InputError(_A_RESPONSE)
-    raise InputError("it holds no request, no tools and no MCP servers")
+    if found.has_commands and not found.requests:
+        raise InputError("a command that sends no body")
+    raise InputError(_why_nothing(text, blocks[0]))
 
 
-def _parse(path: Path, text: str) -> Any:
-    if re.match(r"\s*(data:|event:|HTTP/)", text):
-        raise InputError(_A_RESPONSE)
-    if path.suffix.lower() == ".toml" or re.search(r"^\[mcp_servers[.\]]", text, re.M):
-        return read_toml(path, MIB)
-    try:
-        return parse_json(text)
-    except NotJson as error:
-        if len(text) <= MAX_COMMENTED and "mcp" in text:
+def _configurations(path: Path, blocks: Sequence[str]) -> Iterator[Any]:
+    room = MAX_COMMENTED
+    for block in blocks:
+        if path.suffix.lower() == ".toml" or re.search(r"^ *\[mcp_servers[.\]]", block, re.M):
+            if len(block) > MIB:
+                raise InputError("TOML larger than the limit of 1 MiB")
+            yield parse_toml(block, path)
+        elif re.search(r'(mcp|[sS]ervers)"?\s*:\s*\{', block) and (room := room - len(block)) >= 0:
+            # A README often shows the one key, without the braces around it.
+            whole = f"{{{block}\n}}" if block.lstrip().startswith('"') else block
             with contextlib.suppress(ValueError, RecursionError):
-                return parse_json(json.dumps(json5.loads(text)))
-        if text.lstrip().startswith(("{", "[", "/")):
-            raise InputError(f"not valid JSON: {error}") from None
-        raise InputError("not JSON, TOML or a curl command") from None
+                yield parse_json(json.dumps(json5.loads(whole)))
 
 
-def _from_curl(text: str) -> _Saved:
-    if len(text) > MAX_REQUEST:
-        raise InputError(f"a curl command larger than the limit of {MAX_REQUEST // MIB} MiB")
-    command = read_curl_command(text)
-    url, _, query = command.url.partition("?")
-    keys = secrets_among([*command.headers, *parse_qsl(query)])
-    # A short key, such as `ollama`, is a placeholder, and may be part of the model's name.
-    model = as_text((parse_object(command.body) or {}).get("model"))
-    return _Saved(api_at(url), keys.except_in(model).blank_text(command.body), replayable(command.headers))
+def _tools_or_servers(path: Path, value: Any) -> McpConfig | list[Tool] | None:
+    config = read_mcp_config(as_dict(value), path)
+    return config or _limited(read_tool_list(value) or _tools_one_by_one([as_dict(value)]))
+
+
+def _tools_one_by_one(objects: Sequence[Json]) -> list[Tool]:
+    tools = [tool for each in objects for tool in read_tool_list([each]) or ()]
+    return tools if any(tool.parameters for tool in tools) else []
+
+
+def _limited(tools: list[Tool]) -> list[Tool]:
+    if len(tools) > MAX_TOOLS:
+        raise InputError(f"more than the limit of {MAX_TOOLS:,} tools")
+    return tools
+
+
+def _why_nothing(text: str, block: str) -> str:
+    if why := next((why for sign, why in _WITHOUT_A_REQUEST.items() if re.search(sign, text[:MIB])), None):
+        return why
+    if re.match(r"\s*([{/]|\[\s*[\[{])", block):
+        try:
+            parse_json(block)
+        except NotJson as error:
+            return why_not_json(block, error)
+    return _NO_REQUEST
 
 
 def _from_har(document: Json) -> tuple[_Saved, ...]:
     saved = []
-    for capture in read_har(document, [api.path for api in APIS.values()]):
-        if (api := api_at(capture.url)) and capture.request_body:
-            request = Request(api=api.name, url="", body=capture.request_body)
-            headers = {"content-type": capture.content_type or ""}
-            exchange = Exchange(request=request, status=capture.status, headers=headers, body=capture.body)
-            was_answered = capture.status and (capture.body or capture.status >= 400)
-            musts = judge(as_captured("", exchange)).musts if was_answered else []
-            saved.append(
-                _Saved(api, capture.request_body, capture.request_headers, [each.key for each in musts])
-            )
-    if not saved:
-        raise InputError(f"a HAR file with no request to {' or '.join(api.path for api in APIS.values())}")
+    for capture in har_captures(document):
+        if not (capture.request and (api := api_at(capture.request.path))):
+            continue
+        request = Request(api=api.name, url="", body=capture.request.body or "")
+        headers = {"content-type": capture.content_type or ""}
+        exchange = Exchange(request=request, status=capture.status, headers=headers, body=capture.body)
+        musts = judge(as_captured("", exchange)).musts if capture.status and not capture.missing else []
+        problem = "" if request.body else "the HAR file was saved without this request's body"
+        sent = replace(capture.request, failed=(capture.status or 0) >= 400, problem=problem)
+        saved.append(_Saved(sent, api, [each.key for each in musts]))
     return tuple(saved)
 
 
@@ -147,9 +184,8 @@ def _from_recording(recording: CaseRecording) -> tuple[_Saved, ...]:
     steps = recording.attempts[result.attempt].steps if recording.attempts else []
     return tuple(
         _Saved(
+            SavedRequest(request.body, headers=[*request.headers.items()]),
             APIS.get(request.api),
-            request.body,
-            replayable(request.headers.items()),
             [finding.key for finding in result.musts if finding.step == index],
         )
         for index, request in enumerate(step.exchange.request for step in steps)
@@ -157,42 +193,41 @@ def _from_recording(recording: CaseRecording) -> tuple[_Saved, ...]:
     )
 
 
-def _from_report(path: Path) -> tuple[_Saved, ...]:
-    """The last exchanges that failed, or else the last of all."""
+def _from_report(path: Path, api: Api | None, number: int | None) -> GivenRequest:
+    """`number` counts the folder's exchanges files, or the requests of its only one."""
     results = [result for result in load_run(path).results if result.record]
-    for result in ([each for each in results if each.musts] or results)[-1:]:
-        record = (path.parent / str(result.record)).resolve()
-        if record.is_relative_to(path.parent.resolve()):
-            return _from_recording(load_recording(record))
-    return ()
+    is_one = len(results) == 1
+    failed = [index for index, each in enumerate(results, 1) if each.musts]
+    index = _number(1 if is_one else number, failed, len(results))
+    record = (path.parent / str(results[index - 1].record)).resolve()
+    if not record.is_relative_to(path.parent.resolve()):
+        raise InputError(f"the exchanges of {results[index - 1].id} were not saved with it")
+    saved = _from_recording(load_recording(record))
+    if is_one:
+        return _choose(saved, path, api, number)
+    step = _number(None, [at for at, each in enumerate(saved, 1) if each.faults], len(saved))
+    given = _choose(saved[step - 1 : step], path, api, None)
+    took = f"Took request {index} of {len(results)}, from {results[index - 1].id}; --request chooses another."
+    return replace(given, notes=[took, *given.notes])
 
 
-def _choose(saved: Sequence[_Saved], api: Api | None, number: int | None) -> GivenRequest:
-    if not saved or (number or 0) > len(saved):
-        raise InputError(f"it holds {counted(len(saved), 'request')}")
-    failed = [index for index, each in enumerate(saved, 1) if each.faults]
-    chosen = saved[(number := number or max(failed, default=len(saved))) - 1]
-    if len(chosen.text) > MAX_REQUEST:
-        raise InputError(f"the request is larger than the limit of {MAX_REQUEST // MIB} MiB")
+def _number(asked: int | None, preferred: Sequence[int], count: int) -> int:
+    if not count or (asked or 0) > count:
+        raise InputError(f"it holds {counted(count, 'request')}")
+    return asked or max(preferred, default=count)
+
+
+def _choose(saved: Sequence[_Saved], path: Path, api: Api | None, number: int | None) -> GivenRequest:
+    ours = [(index, each) for index, each in enumerate(saved, 1) if not is_for_another_api(each.request)]
+    failed = [index for index, each in ours if each.faults or each.request.failed]
+    number = _number(number, failed or [index for index, _ in ours], len(saved))
+    chosen = saved[number - 1]
+    which = f"request {number} of {len(saved)}"
+    line = f"line {chosen.request.line}" if chosen.request.line else ""
     try:
-        body = _without_keys(as_dict(parse_json(chosen.text)))
-    except NotJson as error:
-        raise InputError(f"the request's body is not valid JSON: {error}") from None
-    recognised = [each for each in APIS.values() if each.recognises_request(body)]
-    if not recognised and not (chosen.api and body):
-        raise InputError(f"the body is not a request of any API that the suite knows ({', '.join(APIS)})")
-    note = f"Took request {number} of {len(saved)}; --request chooses another." if len(saved) > 1 else ""
-    return GivenRequest(api or chosen.api or recognised[-1], body, chosen.headers, chosen.faults, note)
-
-
-def _without_keys(value: Any) -> Any:
-    """Gateways take keys in the body too. A schema's property of such a name is an object, and stays."""
-    if isinstance(value, list):
-        return [_without_keys(each) for each in value]
-    if not isinstance(value, dict):
-        return value
-    return {
-        name: _without_keys(inner)
-        for name, inner in value.items()
-        if not (isinstance(inner, str) and _KEY_FIELD.fullmatch(name))
-    }
+        given = to_send(chosen.request, api, chosen.api, path.parent)
+    except InputError as error:
+        others = f". That is {which}; --request chooses another" if len(saved) > 1 else ""
+        raise InputError(f"{line}{': ' if line else ''}{error}{others}") from None
+    took = [f"Took {which}{', at ' if line else ''}{line}; --request chooses another."] * (len(saved) > 1)
+    return replace(given, saved_faults=chosen.faults, notes=[*took, *given.notes])
