@@ -56,6 +56,7 @@ class SavedRequest:
     """How the body differs from the file's text."""
     is_python: bool = False
     """The file holds the body as a Python dict."""
+    is_commented_out: bool = False
     failed: bool = False
     line: int | None = None
 

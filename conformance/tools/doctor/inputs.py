@@ -47,6 +47,7 @@ _WITHOUT_A_REQUEST = {
     r"SamplingParams\(": f"a log of vLLM or SGLang, which shows the rendered prompt and not the request; {_INSTEAD}",
     r"\bmessages: \[": f"an object as JavaScript writes it; print it with JSON.stringify. {_INSTEAD}",
     r"\bmessages=\[": f"Python code, which is not run; {_INSTEAD}",
+    r"(?m)^mcpServers:": "an MCP configuration in YAML; only JSON and TOML are read",
     r"\bPOST\b": f"a log that names requests, but holds no body; {_INSTEAD}",
 }
 
@@ -219,6 +220,7 @@ def _number(asked: int | None, preferred: Sequence[int], count: int) -> int:
 
 def _choose(saved: Sequence[_Saved], path: Path, api: Api | None, number: int | None) -> GivenRequest:
     ours = [(index, each) for index, each in enumerate(saved, 1) if not is_for_another_api(each.request)]
+    ours = [(index, each) for index, each in ours if not each.request.is_commented_out] or ours
     failed = [index for index, each in ours if each.faults or each.request.failed]
     number = _number(number, failed or [index for index, _ in ours], len(saved))
     chosen = saved[number - 1]

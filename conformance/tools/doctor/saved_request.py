@@ -54,13 +54,13 @@ def is_for_another_api(request: SavedRequest) -> bool:
 def to_send(request: SavedRequest, asked: Api | None, saved_as: Api | None, folder: Path) -> GivenRequest:
     """`asked` is the user's choice, and `saved_as` the file's. A command's body may lie in `folder`."""
     notes, path = list(request.notes), one_line(request.path[:100])
+    if request.problem:
+        raise InputError(request.problem)
     if is_for_another_api(request) and not asked:
         raise InputError(
             f"the request is for {path}, which is none of the APIs that the suite knows ({', '.join(APIS)}); "
             "--api sends its body to one of them"
         )
-    if request.problem:
-        raise InputError(request.problem)
     text = request.body or ""
     if request.body_file is not None:
         file, text = _body_file(request.body_file, folder)

@@ -14,7 +14,7 @@ from conformance.wire.pasted.words import MAX_COMMAND, Words, unknown
 _BASH = Language(tree_sitter_bash.language())
 _MAX_DEPTH = 12
 _MAX_EXPANSIONS = 100
-_DISGUISES = bytes.maketrans(b"\x01\x02", b"\\$")
+_DISGUISES = bytes.maketrans(b"\x01\x02\x03\x04", b"\\$<>")
 _STATEMENTS = ("program", "ERROR", "list", "pipeline", "redirected_statement", "heredoc_redirect")
 _WRAPPERS = (*_STATEMENTS, "command_name", "command_substitution", "concatenation")
 _ENDING = re.compile(rb"[ \t]*(?:\\\n[ \t]*)*[\n|;&)`#]")
@@ -67,10 +67,12 @@ def _parses(text: str, start: int) -> Iterator[tuple[bytes, Node]]:
 
 
 def _disguised(source: bytes) -> bytes:
-    """Puts plain bytes in place of those that the grammar gets wrong. `_text` puts them back."""
+    """Puts plain bytes in place of those that would mislead the grammar. `_text` puts them back."""
     # It reads past the end of a $'…' that ends in an escaped backslash.
     source = source.replace(b"\\\\", b"\x01\x01")
-    # It goes back to the start of the line for each expansion in a here-document, which takes quadratic time.
+    # People write <host> for what they leave out, and mean no redirection.
+    source = re.sub(rb"(?<!<)<([\w.-]{1,40})>", b"\x03\\1\x04", source)
+    # The grammar goes back to the start of the line for each expansion in a here-document, which takes quadratic time.
     *first, rest = source.split(b"$", _MAX_EXPANSIONS)
     return b"$".join([*first, re.sub(rb"(?<!\s)\$|\$(?!')", b"\x02", rest)])
 

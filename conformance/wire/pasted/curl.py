@@ -1,6 +1,7 @@
 """Reads the request of a curl command, or of PowerShell's own web commands."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +19,7 @@ MAX_COMMANDS, MAX_UNREADABLE, MAX_VARIABLES = 2000, 20, 20
 COMMAND = (
     r"(?:\b(?:cat|echo) [^\n|]{1,2000}+(?:\\\n *)?\|\s{0,20}(?:\\\n *)?|\$\( *|`(?<!``))?"
     r"(?P<program>(?<![\w.-])(?i:curl(?:\.exe)?|Invoke-RestMethod|Invoke-WebRequest|irm|iwr))"
-    r"""(?=[^\S\n]++(?:--?[A-Za-z#]|[\\^`]\n|\^?["'$%<{\[]|\w+://|localhost|[\w-]+[.:][\w.-]*\w[:/ ]))"""
+    r"""(?=[^\S\n]++(?:--?[A-Za-z#%]|[–—]|[\\^`]\n|\^?["'$%<{\[]|\w+://|localhost|[\w-]+[.:][\w.-]*\w[:/ ]))"""
 )
 """Where a command starts. The word `curl` in a sentence is not followed by an option or a URL."""
 
@@ -30,6 +31,8 @@ _LOGGED = re.compile(r"(curl -X POST \\\n\S+ \\\n(?:-H [^\n]*\n)*)-d '?(?=\{)")
 _ASSIGNMENT = re.compile(
     r"(?:^|(?<=[\s;]))(?:(?P<bash>\w++)\+?=|\$(?P<powershell>\w++) *+(?==)|(?:for|read(?: -r)?) (?P<loop>\w++))"
 )
+# Word processors and web pages put these in place of a space, a dash or a quote.
+_LOOKALIKE = re.compile(r"\xa0(?=[-'\"])|(?<=\s)[–—](?=[A-Za-z])|(?<=\s)[‘“](?=[{h])")
 _SHORT_WITH_VALUE = "AbcCdDeEFHKmoPQrtTuUwxXyYz"
 _DATA = ("-d", "--data", "--data-raw", "--data-binary", "--data-ascii", "--json")
 _FORM = ("-F", "--form", "--form-string", "--data-urlencode")
@@ -64,21 +67,31 @@ class CommandReader:
             raise InputError(
                 f"more than the limit of {MAX_COMMANDS:,} commands, or of {MAX_UNREADABLE} that cannot be read"
             )
-        first = None
-        for command in self._readings(statement, start):
-            first = first or command
-            body = command.request.body
-            if body is None or "\0" in body or parse_object(body) is not None:
-                # Another shell may keep a word that the likeliest one takes for the end of the command.
-                if command is first and body is None and self._text.startswith("&", command.end):
-                    continue
-                return self._filled_in(command if body else first, start)
-        self._unreadable += 1
-        problem = "the command has a quote or a here-document that is never closed"
-        return first or Command(SavedRequest(None, problem=problem), start + len("irm"))
+        readings = self._readings(statement, start)
+        first = next(readings, None)
+        if first and (body := first.request.body) is not None and ("\0" in body or _is_json(first)):
+            return self._filled_in(first, start)
+        # An `&` in a URL without quotes ends bash's command early, so the other readings are tried then too.
+        if not first or first.request.body is not None or self._text.startswith("&", first.end):
+            if other := next(filter(_is_json, filter(None, readings)), None):
+                return self._filled_in(other, start)
+            self._unreadable += 1
+        if not first:
+            problem = (
+                "no shell could read the command; look for a quote or a here-document that is never closed"
+            )
+            return Command(SavedRequest(None, problem=problem), start + len("irm"))
+        if odd := _LOOKALIKE.search(self._text, start, first.end):
+            what = f"U+{ord(odd[0]):04X}, {unicodedata.name(odd[0]).lower()}"
+            problem = f"the command has a sign ({what}) where a shell needs a plain one; retype it"
+            return Command(replace(first.request, body=None, problem=problem), first.end)
+        return self._filled_in(first, start)
 
-    def _readings(self, statement: int, start: int) -> Iterator[Command]:
-        """The command as each shell that it may be meant for reads it, the likeliest first."""
+    def _readings(self, statement: int, start: int) -> Iterator[Command | None]:
+        """The command as each shell that it may be meant for reads it, the likeliest first.
+
+        The first is None if that shell cannot read it.
+        """
         text = self._text
         line = text[start : start + 8192].partition("\n")[0]
         if (logged := _LOGGED.match(text, start)) and (head := read_bash(f"{logged[1]} ", 0)):
@@ -101,13 +114,10 @@ class CommandReader:
                 is_cmdlet = is_cmdlet or "-body" in map(str.lower, words.words)
                 passed_on = replace(words, words=[*map(as_passed_on, words.words)])
                 yield Command(_of_cmdlet(words.words) if is_cmdlet else _of_curl(passed_on), words.end)
-            elif shell == "cmd" and (words := read_cmd(text, start)):
-                # cmd.exe takes any line, so alone it is no evidence against bash's complaint.
-                request = _of_curl(words)
-                if shells == ["cmd"] or parse_object(request.body or "") is not None:
-                    yield Command(request, words.end)
-            elif shell == "bash" and (words := read_bash(text, statement)):
+            elif (shell == "cmd" and (words := read_cmd(text, start))) or (shell == "bash" and (words := read_bash(text, statement))):
                 yield Command(_of_curl(words), words.end)
+            elif shell == shells[0]:
+                yield None
 
     def _filled_in(self, command: Command, start: int) -> Command:
         """The environment is never read: the file may be somebody else's, and ask for a key."""
@@ -169,6 +179,10 @@ class CommandReader:
         return value.words[0]
 
 
+def _is_json(command: Command) -> bool:
+    return parse_object(command.request.body or "") is not None
+
+
 def _of_curl(command: Words) -> SavedRequest:
     data, headers, others = list[str](), list[tuple[str, str]](), list[str]()
     method, problem = "POST", ""
@@ -227,4 +241,4 @@ def _of_cmdlet(words: Sequence[str]) -> SavedRequest:
 def _url(words: Sequence[str]) -> str:
     url = next((word for pattern in _URLS for word in words if re.match(pattern, word[:2000])), "")
     # Chat programs and Markdown turn a URL into a link.
-    return url.rpartition("](")[2].strip("<>)")
+    return link[1] if (link := re.match(r"[\[<](\w+://[^\]>]+)[\]>](?!/|:)", url)) else url

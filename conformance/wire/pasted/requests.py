@@ -11,9 +11,14 @@ from conformance.core.jsonvalues import Json, as_dict, as_text, compact, parse_j
 from conformance.wire.captures import SavedRequest
 from conformance.wire.pasted.curl import COMMAND, CommandReader
 from conformance.wire.pasted.literals import STRING, literal_at, python_value
+from conformance.wire.pasted.tidy import FENCE
 
 MAX_OBJECTS = 1_000_000
 _MAX_WRAPPERS = 8
+# An answer or a schema may quote a request, or have fields of the same names.
+_NEVER_AROUND_A_BODY = ("choices", "content", "output", "error", "detail", "tools", "properties")
+_DATA_OPTION = re.compile(r"""\s(?:-d|--data[a-z-]*|--json)[ =]*['"]?\s*\Z""")
+_URL = re.compile(r"""\w{1,9}://[^\s'"\\)\]]++|(?<=\s)[\w.-]++:\d++/[^\s'"\\]*+""")
 _START = re.compile(
     rf"""(?=[ciCI$`e{{"b])(?:{COMMAND}|(?P<object>\{{\s*+["'“])|(?P<quoted>"\{{(?:\\n| )*+\\"|\bb'\{{))"""
 )
@@ -45,6 +50,7 @@ def find_requests(text: str, depth: int = 0) -> Found:
     found, commands = Found(), CommandReader(text)
     by_start: dict[int, list[SavedRequest]] = {}
     position, line, counted_to = 0, 1, 0
+    without_body: int | None = None
     for _ in range(MAX_OBJECTS):
         if not (start := _START.search(text, position)):
             # The value of a command's variable is no request of its own.
@@ -57,11 +63,18 @@ def find_requests(text: str, depth: int = 0) -> Found:
             command = commands.read(start.start(), start.start("program"))
             request, position, found.has_commands = command.request, command.end, True
             new = [request] if request.body is not None or request.problem or request.body_file else []
+            without_body = start.start() if request.body is None and not request.body_file else None
+            if text[max(0, start.start() - 3) : start.start()].endswith(("\n# ", "\n#")):
+                new = [replace(each, is_commented_out=True) for each in new]
         else:
             before = text[max(position, start.start() - 8192) : start.start()]
             read = _in_object if start["object"] else _in_string
             inside, position = read(text, start.start(), found, depth)
             new = [_with_head(request, before) for request in inside]
+            if new and without_body is not None and _DATA_OPTION.search(before[-200:]):
+                by_start.pop(without_body, None)
+                new = [_of_broken_command(request, text[without_body : start.start()]) for request in new]
+            without_body = None
         if new:
             by_start[start.start()] = [replace(request, line=line) for request in new]
     raise InputError(f"more than the limit of {MAX_OBJECTS:,} objects; cut out the part that you mean")
@@ -85,10 +98,7 @@ def requests_in(value: Any, url: str = "", depth: int = 0) -> Iterator[SavedRequ
         named = value.get("url") or value.get("path")
         url = as_text(named) or as_text(as_dict(named).get("raw")) or url
         headers = [(name, as_text(each)) for name, each in as_dict(value.get("headers")).items()]
-        # An answer or a schema may quote a request, or have fields of the same names.
-        for name in (
-            name for name in value if name not in ("choices", "content", "output", "tools", "properties")
-        ):
+        for name in (name for name in value if name not in _NEVER_AROUND_A_BODY):
             for request in requests_in(value[name], url, depth + 1):
                 yield replace(request, headers=request.headers or headers)
 
@@ -148,6 +158,13 @@ def _of_sdk(options: str) -> SavedRequest | None:
     return SavedRequest(compact(body), url, headers, is_python=True)
 
 
+def _of_broken_command(request: SavedRequest, command: str) -> SavedRequest:
+    """A copy often loses the backslashes at the ends of its lines, or has an apostrophe inside single quotes."""
+    url = _URL.search(command)
+    note = "A shell would not send the command's body, for a quote or a line's end, so only its URL and body were read."
+    return replace(request, url=url[0] if url else "", notes=(note,))
+
+
 def _with_head(request: SavedRequest, before: str) -> SavedRequest:
     """Adds what the text just above a body says: the head of an HTTP request, or a log's line with the path."""
     if request.url:
@@ -157,6 +174,8 @@ def _with_head(request: SavedRequest, before: str) -> SavedRequest:
         return replace(
             request, url=head[1], headers=[(name.strip(), value.strip()) for name, _, value in pairs]
         )
-    if paths := _PATH.findall("\n".join(before.rsplit("\n", 2)[-2:])):
+    *above, own = FENCE.sub("", before).split("\n")
+    lines = [*filter(str.strip, above), own]
+    if paths := _PATH.findall("\n".join(lines[-2:])):
         return replace(request, url=paths[-1][0], failed=int(paths[-1][1] or 0) >= 400)
     return request

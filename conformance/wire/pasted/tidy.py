@@ -5,7 +5,8 @@ import re
 # No valid JSON can hold any of these where they are looked for, so a body stays as it is.
 _COLOUR = re.compile(r"\x1b\[[0-9;?]{0,40}[A-Za-z]")
 _PREFIX = re.compile(
-    r"^(?:[\w.-]{1,80}+(?:(?<=\d) |  ) *+\| ?| {0,3}(?:(?:[a-z]{0,9}quote|heredoc|pipe)?>|More\?|∙) ?)++",
+    r"^(?:\d{4}-\d\d-\d\dT[\d:.]++Z |[\w.-]{1,80}+(?:(?<=\d) |  ) *+\| ?"
+    r"| {0,3}(?:(?:[a-z]{0,9}quote|heredoc|pipe)?>|More\?|∙) ?)++",
     re.M,
 )
 _INDENT = re.compile(r"^ *+\xa0[ \xa0]*+", re.M)
