@@ -114,7 +114,9 @@ class CommandReader:
                 is_cmdlet = is_cmdlet or "-body" in map(str.lower, words.words)
                 passed_on = replace(words, words=[*map(as_passed_on, words.words)])
                 yield Command(_of_cmdlet(words.words) if is_cmdlet else _of_curl(passed_on), words.end)
-            elif (shell == "cmd" and (words := read_cmd(text, start))) or (shell == "bash" and (words := read_bash(text, statement))):
+            elif (shell == "cmd" and (words := read_cmd(text, start))) or (
+                shell == "bash" and (words := read_bash(text, statement))
+            ):
                 yield Command(_of_curl(words), words.end)
             elif shell == shells[0]:
                 yield None
