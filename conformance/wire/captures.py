@@ -56,7 +56,8 @@ class SavedRequest:
     """How the body differs from the file's text."""
     is_python: bool = False
     """The file holds the body as a Python dict."""
-    is_commented_out: bool = False
+    is_aside: bool = False
+    """It is commented out, or a server made it from another. It is chosen only where there is no other."""
     failed: bool = False
     line: int | None = None
 

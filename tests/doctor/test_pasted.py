@@ -188,6 +188,8 @@ def test_what_would_take_a_guess_is_refused(tmp_path, text, cause):
         (TEXT.replace('"stream"', '"model"'), "twice.*model"),
         (f"curl {URL} -d {QUOTED}\n# curl {URL} -d {QUOTED}", "request 1 of 2"),
         (f"""curl {URL} -d '{{"messages": ["it's"]}}'""", "^A shell would not"),
+        (f"srv operator(): converted request: {TEXT}", "what llama-server made"),
+        (f'request: {TEXT}\nresponse: {{"__verbose": {{"model": "m", "prompt": "", "content": ""}}}}', "^$"),
         (str(BODY), "Python dict"),
     ],
 )

@@ -220,7 +220,7 @@ def _number(asked: int | None, preferred: Sequence[int], count: int) -> int:
 
 def _choose(saved: Sequence[_Saved], path: Path, api: Api | None, number: int | None) -> GivenRequest:
     ours = [(index, each) for index, each in enumerate(saved, 1) if not is_for_another_api(each.request)]
-    ours = [(index, each) for index, each in ours if not each.request.is_commented_out] or ours
+    ours = [(index, each) for index, each in ours if not each.request.is_aside] or ours
     failed = [index for index, each in ours if each.faults or each.request.failed]
     number = _number(number, failed or [index for index, _ in ours], len(saved))
     chosen = saved[number - 1]

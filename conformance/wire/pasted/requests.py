@@ -65,7 +65,7 @@ def find_requests(text: str, depth: int = 0) -> Found:
             new = [request] if request.body is not None or request.problem or request.body_file else []
             without_body = start.start() if request.body is None and not request.body_file else None
             if text[max(0, start.start() - 3) : start.start()].endswith(("\n# ", "\n#")):
-                new = [replace(each, is_commented_out=True) for each in new]
+                new = [replace(each, is_aside=True) for each in new]
         else:
             before = text[max(position, start.start() - 8192) : start.start()]
             read = _in_object if start["object"] else _in_string
@@ -106,7 +106,7 @@ def requests_in(value: Any, url: str = "", depth: int = 0) -> Iterator[SavedRequ
 def _is_a_body(value: Json) -> bool:
     return isinstance(value.get("messages"), list) or (
         "model" in value
-        and "output" not in value
+        and value.keys().isdisjoint({"output", "content", "choices"})
         and not value.keys().isdisjoint({"messages", "input", "prompt"})
     )
 
@@ -169,6 +169,11 @@ def _with_head(request: SavedRequest, before: str) -> SavedRequest:
     """Adds what the text just above a body says: the head of an HTTP request, or a log's line with the path."""
     if request.url:
         return request
+    if before.endswith("converted request: "):
+        note = (
+            "The log holds what llama-server made of the client's request, and that was sent to the chat API."
+        )
+        return replace(request, url="/chat/completions", notes=(note,), is_aside=True)
     if head := _HEAD.search(before):
         pairs = (line.partition(":") for line in head[2].splitlines())
         return replace(
