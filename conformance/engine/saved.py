@@ -21,6 +21,7 @@ from conformance.engine.collector import sdk_versions
 from conformance.reports.store import (
     MAX_FILE,
     RESULTS_FILE,
+    captured_files,
     load_recording,
     load_run,
     parse_saved,
@@ -50,13 +51,24 @@ def judge_saved(*paths: str | os.PathLike[str]) -> Run:
     elif Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE):
         exit_code = ExitCode.COULD_NOT_JUDGE
     first = Path(paths[0]).expanduser()
-    is_one_report = len(paths) == 1 and (first.name == RESULTS_FILE or (first / RESULTS_FILE).is_file())
+    is_one_report = len(paths) == 1 and (
+        is_a_proxys_report(first) or first.name == RESULTS_FILE or (first / RESULTS_FILE).is_file()
+    )
     run = load_run(first) if is_one_report else Run(target=Target(mode=Mode.ANY_MODEL), results=[])
     today = {"suite_version": __version__, "sdk_versions": sdk_versions()}
     return run.model_copy(update={"results": results, "exit_code": exit_code, "gate": None, **today})
 
 
+def is_a_proxys_report(path: Path) -> bool:
+    """Its results can be rebuilt from its exchanges, so they may be cut short or absent."""
+    folder = path.parent if path.name == RESULTS_FILE else path
+    return folder.is_dir() and bool(captured_files(folder))
+
+
 def check_path(path: Path) -> Iterator[Result]:
+    if is_a_proxys_report(path):
+        yield from _check_run(path / RESULTS_FILE if path.is_dir() else path)
+        return
     if path.is_dir() and not (path / RESULTS_FILE).exists():
         files = reports_under(path) or sorted(
             file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES

@@ -1,11 +1,12 @@
 """The files that people have, as they really save them."""
 
 import json
+import os
 import shlex
 
 import pytest
 
-from conformance import InputError
+from conformance import InputError, judge_saved
 from conformance.catalog.load import load_catalog
 from conformance.cli.terminal.given_request import request_in
 from conformance.core.records.exchange import Exchange, Request
@@ -146,13 +147,19 @@ def test_secret_fields_are_left_out_and_named(tmp_path):
     assert "aws_secret_access_key, extra_headers.X-Token" in given.note
 
 
-def test_the_number_counts_the_exchanges_of_a_folder(tmp_path):
+@pytest.mark.parametrize("results_file", ["whole", "cut short", "absent"])
+def test_the_number_counts_the_exchanges_of_a_folder(tmp_path, results_file):
     results = []
     for number, status in enumerate([400, 500, 400], 1):
         request = Request(api="chat", url="", body=json.dumps(BODY | {"seed": number}))
         recording = as_captured(f"proxy/{number:05}", Exchange(request=request, status=status))
         results.append(judge(recording).model_copy(update={"record": save_recording(tmp_path, recording)}))
     save_run(tmp_path, Run(target=Target(mode=Mode.ANY_MODEL), results=results))
+    if results_file == "cut short":
+        os.truncate(tmp_path / "results.json", 100)
+    elif results_file == "absent":
+        (tmp_path / "results.json").unlink()
+    assert [result.id for result in judge_saved(tmp_path).results] == [result.id for result in results]
     assert [read_input(tmp_path, number=number).body["seed"] for number in (1, 2, None)] == [1, 2, 3]
     with pytest.raises(InputError, match="3 requests"):
         read_input(tmp_path, number=4)

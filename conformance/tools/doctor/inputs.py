@@ -22,7 +22,7 @@ from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.tools import Tool
 from conformance.core.text import counted
-from conformance.engine.saved import api_of_answer, har_captures
+from conformance.engine.saved import api_of_answer, har_captures, is_a_proxys_report
 from conformance.reports.store import RESULTS_FILE, load_recording, load_run, parse_saved
 from conformance.rules.judge.verdict import as_captured, judge
 from conformance.tools.doctor.mcp_config import McpConfig, read_mcp_config
@@ -66,8 +66,10 @@ class _Saved:
 def read_input(path: Path, api: Api | None = None, number: int | None = None) -> Given:
     """`number` chooses, from 1, among several requests."""
     path = path / RESULTS_FILE if path.is_dir() else path
-    data = read_bytes(path, MAX_INPUT).removeprefix(codecs.BOM_UTF8)
     try:
+        if is_a_proxys_report(path):
+            return _from_report(path, api, number)
+        data = read_bytes(path, MAX_INPUT).removeprefix(codecs.BOM_UTF8)
         refuse_other_files(data)
         # A log may hold half a character, far from the request.
         text = data.decode(errors="surrogateescape")
