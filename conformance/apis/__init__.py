@@ -1,10 +1,10 @@
 """The register of APIs. Each is one package here, and the only code that knows its fields."""
 
-from conformance.apis.chat import ChatApi
+from conformance.apis.chat import CHAT
 from conformance.apis.common.api import Api
 from conformance.apis.common.response import DecodedResponse, decode
-from conformance.apis.messages import MessagesApi
-from conformance.apis.responses import ResponsesApi
+from conformance.apis.messages import MESSAGES
+from conformance.apis.responses import RESPONSES
 from conformance.core.errors import InputError, RuleError
 from conformance.core.records.exchange import Exchange
 
@@ -31,6 +31,6 @@ def decode_exchange(exchange: Exchange) -> DecodedResponse:
     return decode(api_named(exchange.request.api), exchange)
 
 
-register_api(ChatApi())
-register_api(ResponsesApi())
-register_api(MessagesApi())
+register_api(CHAT)
+register_api(RESPONSES)
+register_api(MESSAGES)

@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Sequence
 
 from conformance.apis import api_named
-from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
+from conformance.apis.common.bodies import raw_message
+from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage, ResultPart, TextPart
 from conformance.apis.common.turn import ToolCall, Turn
 from conformance.catalog import Case
 from conformance.catalog.padding import filler
 from conformance.core.jsonvalues import compact
-from conformance.core.records.case import Message, TurnSpec
+from conformance.core.records.case import Message, NamedChoice, TurnSpec
 from conformance.core.records.exchange import Request
 from conformance.core.records.script import Call, Part, Reasoning, Text
 from conformance.core.records.terms import Mode
@@ -43,21 +44,22 @@ class Conversation:
         self._add_turn(turn)
         return self._write(index, self._case.stream)
 
-    def twin(self, index: int) -> Request:
+    def parity_request(self, index: int) -> Request:
         """The latest request again, with streaming switched."""
         return self._write(index, not self._case.stream)
 
     def append_reply(self, turn: Turn) -> None:
-        self._history.append(turn)
+        self._history.append(RequestMessage.of_turn(turn))
         self._open_calls = turn.calls
 
     def _restart(self) -> None:
         shape, system = self._case.shape, self._case.spec.system
         self._open_calls = ()
-        self._history: list[HistoryEntry] = [] if system is None else [TextMessage("system", [system])]
+        self._history = [] if system is None else [RequestMessage.of_text("system", system)]
         if shape:
             self._history += [
-                TextMessage(each.role, [part.text for part in each.parts]) for each in shape.opening
+                RequestMessage.of_text(each.role, *(part.text for part in each.parts))
+                for each in shape.opening
             ]
 
     def _add_turn(self, turn: TurnSpec) -> None:
@@ -65,22 +67,23 @@ class Conversation:
         for message in turn.history:
             self._add_message(message)
         if turn.user is not None:
-            self._history.append(TextMessage("user", [turn.user + filler(turn.filler)]))
+            self._history.append(RequestMessage.of_text("user", turn.user + filler(turn.filler)))
 
     def _add_results(self, results: Sequence[str]) -> None:
-        self._history += map(ToolResult, self._open_calls, results)
+        for call, result in zip(self._open_calls, results, strict=False):
+            self._history.append(RequestMessage("tool", [ResultPart(call.id, [TextPart(result)])]))
         self._open_calls = self._open_calls[len(results) :]
 
     def _add_message(self, message: Message) -> None:
         for role in ("system", "developer", "user"):
             if (text := getattr(message, role)) is not None:
-                self._history.append(TextMessage(role, [text]))
+                self._history.append(RequestMessage.of_text(role, text))
         if message.assistant is not None:
-            self.append_reply(self._synthetic_turn(message.assistant))
+            self.append_reply(self._made_up_turn(message.assistant))
         self._add_results(message.results or ())
-        self._history += map(RawMessage, message.by_api.get(self._api.name, ()))
+        self._history += map(raw_message, message.by_api.get(self._api.name, ()))
 
-    def _synthetic_turn(self, parts: Sequence[Part]) -> Turn:
+    def _made_up_turn(self, parts: Sequence[Part]) -> Turn:
         custom = {tool.name for tools in self._case.tools for tool in tools if tool.type == "custom"}
         calls = [
             ToolCall(
@@ -89,7 +92,6 @@ class Conversation:
                 arguments=str(part.arguments.get("input"))
                 if part.call in custom
                 else compact(part.arguments),
-                span=(0, 0),
                 namespace=part.namespace,
                 custom=part.call in custom,
             )
@@ -115,17 +117,24 @@ class Conversation:
             for turn in case.spec.turns
             for part in (*turn.model, *turn.expected_reply)
         )
-        body = api.write_request(
-            Prompt(self._model, self._history, stream, case.tools[index], settings, case.shape, reasons)
-        )
-        raw_fields = settings.raw_fields(api.name)
-        if settings.max_tokens:
-            body[api.limit_fields[0]] = settings.max_tokens
-        elif not case.shape and not any(name in raw_fields for name in api.limit_fields):
-            body[api.limit_fields[0]] = OUTPUT_CAP
-        if self._mode is Mode.SCRIPTED and not case.shape:
+        raw_fields, choice = settings.raw_fields(api.name), settings.tool_choice
+        needs_limit = not case.shape and raw_fields.keys().isdisjoint(api.limit_fields)
+        request = NeutralRequest(
+            self._model,
+            self._history,
+            stream,
+            tool_list=[*map(OfferedTool.of, case.tools[index])],
+            tool_choice=choice if isinstance(choice, str) else None,
+            named_tool=choice.name if isinstance(choice, NamedChoice) else None,
+            parallel_calls=settings.parallel_tool_calls,
+            max_tokens=settings.max_tokens or (OUTPUT_CAP if needs_limit else None),
+            json_output=settings.json_output,
+            thinking=reasons or None,
             # Where a server's grammar forbids the script, sampling would otherwise choose what comes instead.
-            body["temperature"] = 0
+            settings={"temperature": 0} if self._mode is Mode.SCRIPTED and not case.shape else {},
+            shape=case.shape,
+        )
+        body = api.write_request(request)
         body = {name: value for name, value in (body | raw_fields).items() if name not in settings.omit}
         if self._mode is Mode.ANY_MODEL:
             # A real model may be paid for by the token, so no request goes out uncapped.

@@ -30,7 +30,7 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
     response, turn, expected = step.response, step.response.turn, step.expected
     if not response.served:
         return
-    cap, used = response.constraints.max_tokens, turn.usage and turn.usage.output
+    cap, used = response.request.max_tokens, turn.usage and turn.usage.output
     if cap and used == cap and _lacks_what_was_required(response):
         was_cut = True
     elif expected.contrary or expected.any_reply:
@@ -51,15 +51,15 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
 
 def _lacks_what_was_required(response: DecodedResponse) -> bool:
     """A forced call or whole JSON is missing. To enforce it, a server may hold the model back until the limit."""
-    constraints, turn = response.constraints, response.turn
+    request, turn = response.request, response.turn
     if turn.calls:
         return False
-    if constraints.json_schema is not None:
+    if request.json_schema is not None:
         try:
             parse_json(turn.text)
         except NotJson:
             return True
-    return constraints.forces_a_call
+    return request.forces_a_call
 
 
 def _breaks_off(turn: Turn) -> bool:
@@ -83,7 +83,7 @@ def cut_answer_is_a_prefix(reply: ScriptedResponse) -> Iterator[Problem]:
         if not written.startswith(got) and not call_as_text:
             message = f"the cut {kind} {show(got)} is not the start of {show(written)}"
             yield Problem(message, at=turn.text_span or turn.finish_span, cause=kind)
-    cap = reply.response.constraints.max_tokens or 0
+    cap = reply.response.request.max_tokens or 0
     if turn.is_empty and expected.text.strip() and not expected.reasoning and cap >= ROOM_FOR_TEXT:
         message = f"the model wrote {cap} tokens of text; the client got none"
         yield Problem(message, at=turn.finish_span, cause="empty")

@@ -44,10 +44,10 @@ def calls_are_not_left_as_text(subject: AnyResponse) -> Iterator[Problem]:
         not response.served
         or turn.finish is not Finish.STOP
         or turn.calls
-        or response.constraints.tool_choice == "none"
+        or response.request.tool_choice == "none"
     ):
         return
-    text, offered = _CODE.sub("", turn.text), response.constraints.tools or ()
+    text, offered = _CODE.sub("", turn.text), response.request.tools
     for opener in itertools.islice(_OPENER.finditer(text), _MAX_OPENERS):
         rest = text[opener.start() :]
         words = set(re.findall(r"[\w-]+", rest[:_REACH]))

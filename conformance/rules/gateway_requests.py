@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from conformance.apis import api_named
 from conformance.apis.common.api import Api
-from conformance.apis.common.constraints import RequestConstraints
-from conformance.apis.common.content import Entry, RequestContent
+from conformance.apis.common.request import NeutralRequest, ReasoningPart, ResultPart, TextPart, texts_in
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import Step, Subject
+from conformance.apis.common.turn import ToolCall
 from conformance.core.jsonvalues import Json, parse_object, same_json, show
 from conformance.core.records.terms import Level
 
@@ -23,40 +23,37 @@ _SOURCE = "what our upstream received"
 class Forwarded(Subject):
     """A request that a gateway served, and the last one that it made for it."""
 
-    sent: RequestContent
-    arrived: RequestContent
+    sent: NeutralRequest
+    arrived: NeutralRequest
     settings: dict[str, tuple[Any, Any]]
-    """As sent and as arrived: each that the upstream's API can hold."""
+    """Each setting that the upstream's API can hold, as it was sent and as it arrived."""
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
         if not (step and step.upstream and step.upstream.visits and response.served):
             return None
         request = step.upstream.visits[-1].request
-        far_api, far_body = api_named(request.api), parse_object(request.body) or {}
-        sent, arrived = api.read_request(response.constraints.body), far_api.read_request(far_body)
+        far_api = api_named(request.api)
+        sent, arrived = response.request, far_api.read_request(parse_object(request.body) or {})
         settings = {
             name: (value, arrived.settings.get(name))
             for name, value in sent.settings.items()
             if far_api is api or name in api.settings.keys() & far_api.settings.keys()
         }
-        far = _demands(far_api.read_constraints(far_body))
-        settings |= {
-            name: (value, far[name]) for name, value in _demands(response.constraints).items() if value
-        }
+        far = _demands(arrived)
+        settings |= {name: (value, far[name]) for name, value in _demands(sent).items() if value}
         if not far_api.has_stop_sequences:
             settings.pop("stop", None)
         return cls(response, sent, arrived, settings)
 
 
-def _demands(constraints: RequestConstraints) -> Json:
+def _demands(request: NeutralRequest) -> Json:
     return {
-        "the output limit": constraints.max_tokens,
-        "stop": list(constraints.stop) or None,
-        "tool_choice": constraints.named_tool
-        or (None if constraints.tool_choice == "auto" else constraints.tool_choice),
-        "one call at a time": constraints.one_call,
-        "the answer's schema": constraints.json_schema,
+        "the output limit": request.max_tokens,
+        "stop": list(request.stop) or None,
+        "tool_choice": request.named_tool or (None if request.tool_choice == "auto" else request.tool_choice),
+        "one call at a time": request.parallel_calls is False,
+        "the answer's schema": request.json_schema,
     }
 
 
@@ -97,11 +94,34 @@ def labels_arrive(forwarded: Forwarded) -> Iterator[Problem]:
     yield from _lost_settings(forwarded, labels=True)
 
 
+class _Entry(NamedTuple):
+    """One part of a history, reduced to what every API can carry."""
+
+    role: str
+    text: str
+    arguments: Json | None = None
+
+
+def _entries(request: NeutralRequest) -> Iterator[_Entry]:
+    for message in request.messages:
+        for part in message.parts:
+            match part:
+                case TextPart(text) if text:
+                    yield _Entry("system" if message.role == "developer" else message.role, text)
+                # Reasoning without text counts only where it is an item of its own, which can be passed on.
+                case ReasoningPart(text) if text or (message.items and len(message.parts) == 1):
+                    yield _Entry("reasoning", text)
+                case ToolCall():
+                    yield _Entry("call", part.name, None if part.custom else parse_object(part.arguments))
+                case ResultPart(_, parts):
+                    yield _Entry("result", "\n".join(filter(None, texts_in(parts))))
+
+
 @rule("gateway.messages", Level.MUST, source=_SOURCE, explains={"prompt.tripwire"})
 def history_arrives(forwarded: Forwarded) -> Iterator[Problem]:
     """Each message, call and result reaches the upstream, in its role and its order. Messages may be joined."""
-    arrived, position = forwarded.arrived.history, 0
-    for entry in forwarded.sent.history:
+    arrived, position = list(_entries(forwarded.arrived)), 0
+    for entry in _entries(forwarded.sent):
         places = [index for index, other in enumerate(arrived) if _holds(other, entry)]
         # An API may keep the system text apart, and reasoning on either side of its text.
         later = [index for index in places if index >= position or entry.role in ("system", "reasoning")]
@@ -114,14 +134,13 @@ def history_arrives(forwarded: Forwarded) -> Iterator[Problem]:
         yield Problem("a result no longer has the id of a call", cause="ids")
 
 
-def _holds(arrived: Entry, sent: Entry) -> bool:
+def _holds(arrived: _Entry, sent: _Entry) -> bool:
     same_role = arrived.role == sent.role or (sent.role, arrived.role) == ("reasoning", "assistant")
     return same_role and sent.text in arrived.text and same_json(sent.arguments, arrived.arguments)
 
 
-def _pairs_up(content: RequestContent) -> bool:
-    calls = {entry.call_id for entry in content.history if entry.role == "call"}
-    return all(entry.call_id in calls for entry in content.history if entry.role == "result")
+def _pairs_up(request: NeutralRequest) -> bool:
+    return request.result_ids <= request.call_ids
 
 
 @rule("gateway.tools", Level.MUST, source=_SOURCE, explains={"prompt.tripwire"})

@@ -52,11 +52,11 @@ def body_has_the_form_asked_for(response: DecodedResponse) -> Iterator[Problem]:
     """A success is events if `stream` was true, and otherwise one JSON object."""
     if not response.ok or response.exchange.ending in (Ending.BROKEN, Ending.UNDECODABLE):
         return
-    if response.constraints.stream and not response.streamed:
+    if response.request.stream and not response.streamed:
         yield Problem(
             "a stream was asked for, and the body is not events", at=response.whole, cause="not events"
         )
-    elif response.streamed and not response.constraints.stream:
+    elif response.streamed and not response.request.stream:
         yield Problem("no stream was asked for, and the body is events", at=response.whole, cause="events")
     elif response.not_json and not response.streamed:
         yield Problem(

@@ -17,7 +17,7 @@ CAP_SLACK = 4
 @rule("output.limit", Level.MUST, source="abetlen/llama-cpp-python#1907")
 def output_cap_is_kept(served: SuccessfulResponse) -> Iterator[Problem]:
     """No more tokens are generated than the request allows."""
-    cap, usage = served.response.constraints.max_tokens, served.turn.usage
+    cap, usage = served.response.request.max_tokens, served.turn.usage
     if cap and usage and usage.output and usage.output - usage.reasoning > cap + CAP_SLACK:
         yield Problem(f"the limit was {cap} tokens, and {usage.output} were generated", at=usage.span)
 
@@ -25,7 +25,7 @@ def output_cap_is_kept(served: SuccessfulResponse) -> Iterator[Problem]:
 @rule("output.stop", Level.MUST)
 def stop_sequence_is_left_out(served: SuccessfulResponse) -> Iterator[Problem]:
     """The text ends before a stop sequence."""
-    for stop in served.response.constraints.stop:
+    for stop in served.response.request.stop:
         if stop in served.turn.text:
             yield Problem(f"the text holds the stop sequence {show(stop)}", at=served.turn.text_span)
 
@@ -33,7 +33,7 @@ def stop_sequence_is_left_out(served: SuccessfulResponse) -> Iterator[Problem]:
 @rule("output.json", Level.MUST, explained_by={*CORRUPT_STREAM_RULES, "reply.cut"})
 def json_output_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     """With JSON mode or a strict schema, the text is JSON that fits."""
-    schema, turn = served.response.constraints.json_schema, served.turn
+    schema, turn = served.response.request.json_schema, served.turn
     if schema is None or turn.calls or turn.finish is not Finish.STOP:
         return
     try:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.common.constraints import OfferedTool
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.request import OfferedTool
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import SuccessfulResponse
 from conformance.apis.common.turn import Finish, ToolCall
@@ -15,7 +15,7 @@ from conformance.core.userschema import violation
 
 
 def _declared(served: SuccessfulResponse, call: ToolCall) -> OfferedTool | None:
-    offered = served.response.constraints.tools or ()
+    offered = served.response.request.tools
     return next(
         (tool for tool in offered if (tool.name, tool.namespace) == (call.name, call.namespace)), None
     )
@@ -68,7 +68,7 @@ def namespace_comes_back(served: SuccessfulResponse) -> Iterator[Problem]:
     for call in served.turn.calls:
         if _declared(served, call):
             continue
-        for tool in served.response.constraints.tools or ():
+        for tool in served.response.request.tools:
             merged = call.name.startswith(tool.namespace or "") and call.name.endswith(tool.name)
             if tool.namespace and (call.name == tool.name or merged):
                 got = {"name": call.name, "namespace": call.namespace}
@@ -81,17 +81,17 @@ def namespace_comes_back(served: SuccessfulResponse) -> Iterator[Problem]:
 def custom_tool_gets_a_custom_call(served: SuccessfulResponse) -> Iterator[Problem]:
     """A call to a `custom` tool is a custom_tool_call with raw `input`."""
     for call in served.turn.calls:
-        if (tool := _declared(served, call)) and tool.custom and not call.custom:
+        if (tool := _declared(served, call)) and tool.type == "custom" and not call.custom:
             yield Problem(f"the custom tool {show(call.name)} came back as a function_call", at=call.span)
 
 
 @rule("tools.choice", Level.MUST, explained_by={*CORRUPT_STREAM_RULES, "reply.cut"})
 def tool_choice_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     """`tool_choice` binds: `required` gives a call, a name gives that call, and `none` gives none."""
-    constraints, turn = served.response.constraints, served.turn
-    named, choice = constraints.named_tool, constraints.tool_choice
+    request, turn = served.response.request, served.turn
+    named, choice = request.named_tool, request.tool_choice or "auto"
     asked, cause = (f"the function {named}", "named") if named else (choice, choice)
-    if constraints.forces_a_call and not turn.calls and turn.finish is Finish.STOP:
+    if request.forces_a_call and not turn.calls and turn.finish is Finish.STOP:
         message = f"tool_choice ({asked}) was silently dropped: the answer is {show(turn.text)}, with no call"
         yield Problem(message, at=turn.finish_span, cause=cause)
     for call in _whole_calls(served):
@@ -105,7 +105,7 @@ def tool_choice_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
 def parallel_calls_can_be_switched_off(served: SuccessfulResponse) -> Iterator[Problem]:
     """With `parallel_tool_calls: false`, a turn has at most one call."""
     calls = served.turn.calls
-    if served.response.constraints.one_call and len(calls) > 1:
+    if served.response.request.parallel_calls is False and len(calls) > 1:
         yield Problem(f"parallel_tool_calls was false, and there are {len(calls)} calls", at=calls[1].span)
 
 
@@ -116,8 +116,9 @@ def strict_schema_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
         tool = _declared(served, call)
         if (
             tool
+            and tool.strict
             and call.values is not None
-            and (fault := violation(call.values, tool.strict_schema, check_formats=True))
+            and (fault := violation(call.values, tool.schema, check_formats=True))
         ):
             yield Problem(
                 f"the arguments of the strict tool {show(call.name)} break its schema: {fault.message}",

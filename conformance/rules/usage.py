@@ -15,7 +15,7 @@ COUNT_SLACK = 4
 @rule("usage.present", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
 def usage_is_reported(served: SuccessfulResponse) -> Iterator[Problem]:
     """Usage is reported; on a chat stream, when `include_usage` asks. Agents need it to compact in time."""
-    if served.response.constraints.usage and served.turn.usage is None:
+    if served.response.request.usage and served.turn.usage is None:
         yield Problem("the answer has no usage", at=served.response.end)
 
 

@@ -139,7 +139,15 @@ def _starts_another(call: CallDeltas, call_id: str, arguments: str) -> bool:
     return closed and parse_object("".join(call.arguments)) is not None
 
 
-def event_labels(chunk: Json) -> Iterator[str]:
+def recognises(payloads: Sequence[Payload]) -> bool:
+    return any(
+        "choices" in each.data or as_text(each.data.get("object")).startswith("chat.completion")
+        for each in payloads
+    )
+
+
+def event_labels(payload: Payload) -> Iterator[str]:
+    chunk = payload.data
     for choice in as_dicts(chunk.get("choices")):
         delta = as_dict(choice.get("delta"))
         yield from (key for key in ("role", "reasoning_content", "reasoning", "content") if delta.get(key))

@@ -1,125 +1,107 @@
-"""Writes /chat/completions requests the way opencode does, and reads back what one requires."""
+"""Writes /chat/completions requests the way opencode does, and reads any."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from conformance.apis.common.constraints import RequestConstraints
-from conformance.apis.common.content import (
-    Entry,
-    RequestContent,
-    call_entry,
-    read_settings,
-    result_entry,
-    text_entries,
-    tool_definition,
+from conformance.apis.common import bodies, openai
+from conformance.apis.common.request import (
+    NeutralRequest,
+    OfferedTool,
+    RawPart,
+    ReasoningPart,
+    RequestMessage,
+    ResultPart,
+    texts_in,
 )
-from conformance.apis.common.openai import (
-    SHARED_SETTINGS,
-    common_fields,
-    function_fields,
-    offered_tool,
-    required_schema,
+from conformance.apis.common.turn import ToolCall
+from conformance.core.jsonvalues import (
+    Json,
+    arguments_text,
+    as_dict,
+    as_dicts,
+    as_int,
+    as_list,
+    as_text,
 )
-from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.apis.common.turn import Turn
-from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_list, as_text
-from conformance.core.records.case import NamedChoice
 
 LIMIT_FIELDS = ("max_tokens", "max_completion_tokens")
+SETTINGS = openai.SHARED_SETTINGS | {"reasoning_effort": ("reasoning_effort",)}
+_OWN_FIELDS = {"messages", *LIMIT_FIELDS, "stop", "parallel_tool_calls", "response_format", "stream_options"}
 
 
-def write_request(prompt: Prompt) -> Json:
-    settings, instructions = prompt.settings, prompt.shape and prompt.shape.instructions
-    opening = [TextMessage("system", [instructions.text])] if instructions else []
-    body: Json = {
-        "model": prompt.model,
-        "messages": [_message(entry) for entry in (*opening, *prompt.history)],
-    }
-    if prompt.tools:
-        body["tools"] = [{"type": "function", "function": function_fields(tool)} for tool in prompt.tools]
-    body |= common_fields(prompt)
-    if prompt.stream:
+def write_request(request: NeutralRequest) -> Json:
+    instructions = request.shape and request.shape.instructions
+    opening = [RequestMessage.of_text("system", instructions.text)] if instructions else []
+    body: Json = {"model": request.model, "messages": [*map(_write_message, (*opening, *request.messages))]}
+    if request.tool_list:
+        body["tools"] = [{"type": "function", "function": tool.fields} for tool in request.tool_list]
+    body |= openai.common_fields(request)
+    if request.stream:
         body["stream_options"] = {"include_usage": True}
-    if isinstance(settings.tool_choice, NamedChoice):
-        body["tool_choice"] = {"type": "function", "function": {"name": settings.tool_choice.name}}
-    if settings.json_output == "object":
+    if request.named_tool:
+        body["tool_choice"] = {"type": "function", "function": {"name": request.named_tool}}
+    if request.json_output == "object":
         body["response_format"] = {"type": "json_object"}
-    elif settings.json_output is not None:
-        schema = {"name": "answer", "strict": True, "schema": settings.json_output}
+    elif request.json_output is not None:
+        schema = {"name": "answer", "strict": True, "schema": request.json_output}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
-    return body
+    return bodies.with_settings(body, request, LIMIT_FIELDS[0], SETTINGS)
 
 
-def _message(entry: HistoryEntry) -> Any:
-    match entry:
-        case TextMessage(role, parts):
-            return {"role": role, "content": "\n\n".join(parts)}
-        case ToolResult(call, output):
-            return {"role": "tool", "tool_call_id": call.id, "content": output}
-        case RawMessage(value):
-            return value
-        case Turn():
-            return _assistant(entry)
+def _write_message(message: RequestMessage) -> Any:
+    written: Json = {"role": message.role, "content": "\n\n".join(texts_in(message.parts))}
+    calls = []
+    for part in message.parts:
+        match part:
+            case RawPart(value):
+                return value
+            case ResultPart(call_id, parts):
+                return {"role": "tool", "tool_call_id": call_id, "content": "".join(texts_in(parts))}
+            case ReasoningPart(text):
+                written["reasoning_content"] = text
+            case ToolCall():
+                function = {"name": part.name, "arguments": part.arguments or "{}"}
+                calls.append({"id": part.id, "type": "function", "function": function, **part.extra})
+    optional = {"reasoning_details": list(message.items), "tool_calls": calls}
+    return written | {key: value for key, value in optional.items() if value}
 
 
-def _assistant(turn: Turn) -> Json:
-    message: Json = {"role": "assistant", "content": turn.text}
-    if turn.reasoning:
-        message["reasoning_content"] = turn.reasoning
-    if turn.items:
-        message["reasoning_details"] = list(turn.items)
-    if turn.calls:
-        message["tool_calls"] = [
-            {
-                "id": call.id,
-                "type": "function",
-                "function": {"name": call.name, "arguments": call.arguments or "{}"},
-                **call.extra,
-            }
-            for call in turn.calls
-        ]
-    return message
-
-
-def read_constraints(body: Json) -> RequestConstraints:
-    stream, choice, stop = body.get("stream") is True, body.get("tool_choice"), body.get("stop")
-    tools = [offered_tool(as_dict(tool.get("function"))) for tool in as_dicts(body.get("tools"))]
+def read_request(body: Json) -> NeutralRequest:
     output_format = as_dict(body.get("response_format"))
-    return RequestConstraints(
-        stream=stream,
-        tools=tuple(tool for tool in tools if tool.name),
-        tool_choice=as_text(choice) or "auto",
-        named_tool=as_text(as_dict(as_dict(choice).get("function")).get("name")) or None,
-        one_call=body.get("parallel_tool_calls") is False,
+    return NeutralRequest(
+        messages=[*map(_read_message, as_list(body.get("messages")))],
+        tool_list=[*map(_read_tool, as_dicts(body.get("tools")))],
+        named_tool=as_text(as_dict(as_dict(body.get("tool_choice")).get("function")).get("name")) or None,
         max_tokens=max(filter(None, (as_int(body.get(name)) for name in LIMIT_FIELDS)), default=None),
-        stop=tuple(filter(None, map(as_text, as_list(stop) or [stop]))),
-        json_schema=required_schema(output_format.get("type"), as_dict(output_format.get("json_schema"))),
-        usage=not stream or as_dict(body.get("stream_options")).get("include_usage") is True,
-        body=body,
+        stop=tuple(filter(None, map(as_text, as_list(body.get("stop")) or [body.get("stop")]))),
+        json_output=openai.read_json_output(
+            output_format.get("type"), as_dict(output_format.get("json_schema"))
+        ),
+        usage=body.get("stream") is not True
+        or as_dict(body.get("stream_options")).get("include_usage") is True,
+        **openai.read_common_fields(body, bodies.read_settings(body, SETTINGS, _OWN_FIELDS)),
     )
 
 
-SETTINGS = SHARED_SETTINGS | {"reasoning_effort": ("reasoning_effort",)}
-_CONSTRAINTS = {*LIMIT_FIELDS, "stop", "parallel_tool_calls", "response_format", "stream_options"}
+def _read_tool(tool: Json) -> OfferedTool:
+    if isinstance(function := tool.get("function"), dict):
+        return OfferedTool("function", function)
+    # Only a function can be called here, so anything else gets no name.
+    return OfferedTool("hosted", {key: value for key, value in tool.items() if key != "name"})
 
 
-def read_request(body: Json) -> RequestContent:
-    return RequestContent(
-        history=[entry for message in as_dicts(body.get("messages")) for entry in _entries(message)],
-        tools=[
-            tool_definition(as_dict(tool.get("function")), "parameters")
-            for tool in as_dicts(body.get("tools"))
-        ],
-        settings=read_settings(body, SETTINGS, {"messages", *_CONSTRAINTS}),
+def _read_message(message: Any) -> RequestMessage:
+    if not (role := as_text(as_dict(message).get("role"))):
+        return bodies.raw_message(message)
+    parts, name = bodies.read_parts(message.get("content"), openai.read_part), as_text(message.get("name"))
+    if role == "tool":
+        return RequestMessage(role, [ResultPart(as_text(message.get("tool_call_id")), parts)], name)
+    reasoning = bodies.read_parts(
+        message.get("reasoning_content") or message.get("reasoning"), openai.read_part
     )
-
-
-def _entries(message: Json) -> Iterator[Entry]:
-    if message.get("role") == "tool":
-        yield result_entry(message.get("tool_call_id"), message.get("content"))
-        return
-    yield from text_entries("reasoning", message.get("reasoning_content") or message.get("reasoning"))
-    yield from text_entries(as_text(message.get("role")), message.get("content"))
+    parts[:0] = map(ReasoningPart, texts_in(reasoning))
     for call in as_dicts(message.get("tool_calls")):
         function = as_dict(call.get("function"))
-        yield call_entry(call.get("id"), function.get("name"), function.get("arguments"))
+        arguments = arguments_text(function.get("arguments"))
+        parts.append(ToolCall(as_text(call.get("id")), as_text(function.get("name")), arguments))
+    parts += [RawPart({key: message[key]}) for key in ("refusal", "function_call") if message.get(key)]
+    return RequestMessage(role, parts, name, as_dicts(message.get("reasoning_details")))

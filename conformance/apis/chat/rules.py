@@ -82,7 +82,7 @@ def finish_reason_fits_the_turn(chat: ChatResponse) -> Iterator[Problem]:
         return
     reason, span = chat.parsed.finish_reasons[-1]
     # OpenAI itself says `stop` for a call that `tool_choice` named.
-    if turn.calls and reason == "stop" and not chat.response.constraints.named_tool:
+    if turn.calls and reason == "stop" and not chat.response.request.named_tool:
         yield Problem("finish_reason is stop, after a tool call", at=span, cause="stop")
     elif not turn.calls and reason == "tool_calls":
         yield Problem("finish_reason is tool_calls, with no call", at=span, cause="tool_calls")
@@ -249,7 +249,7 @@ def absent_field_is_not_sent_as_null(chat: ChatResponse) -> Iterator[Problem]:
 @rule("chat.ignored-field", Level.SHOULD)
 def choices_and_logprobs_are_given(chat: ChatResponse) -> Iterator[Problem]:
     """A request for several choices, or for log probabilities, gets them or is refused."""
-    response, asked = chat.response, chat.response.constraints.body
+    response, asked = chat.response, chat.response.request.body
     if not response.served:
         return
     choices = [choice for payload in response.payloads for choice in as_dicts(payload.data.get("choices"))]

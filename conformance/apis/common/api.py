@@ -1,13 +1,13 @@
-"""The interface of an API. Everything that differs between APIs is behind it."""
+"""An API as a value. Everything that differs between APIs is in it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from conformance.apis.common.constraints import RequestConstraints
-from conformance.apis.common.content import RequestContent
-from conformance.apis.common.prompt import Prompt, TextMessage
+from conformance.apis.common.bodies import SettingPaths
+from conformance.apis.common.request import NeutralRequest
+from conformance.apis.common.shapes import load_shapes, words_in
 from conformance.apis.common.turn import Payload, Turn
 from conformance.core.jsonvalues import Json, as_int, show
 from conformance.core.records.exchange import Request
@@ -51,81 +51,71 @@ class Sdk:
     replay: Callable[[bytes], SdkResult]
 
 
-class Api(Protocol):
-    """Subclass it to inherit the defaults, and pass an instance to `register_api`."""
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Api:
+    """docs/adding-an-api.md says how to make and register one."""
 
     name: str
     path: str
-    """Below the base URL."""
+    """The route, below the base URL."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """These are sent with every request."""
+    auth: Callable[[str], dict[str, str]] = bearer
+    """Gives the headers that carry a key."""
+    is_often_absent: bool = False
+    """If so, a server has it only if it answers in its form, since some answer an unknown route with anything."""
+
+    write_request: Callable[[NeutralRequest], Json]
+    read_request: Callable[[Json], NeutralRequest]
+    """It takes any body, however invalid, and never raises."""
+    write_probe: Callable[[str, str, bool], Json]
+    """Writes the plainest request that a server could accept, given a model, a question and whether to stream."""
+    recognises_request: Callable[[Json], bool] = lambda body: False
+    """If several APIs recognise a body, the one that was registered last is meant."""
+    history_field: str
     limit_fields: tuple[str, ...]
     """The request fields that limit the output; we send the first."""
+    fit_to_limit: Callable[[Json, int], Json] = lambda body, limit: body
+    """Adjusts the fields that depend on an output limit that was just lowered."""
+    essential_fields: Collection[str] = ()
+    """Wherever they stand in a request, it is invalid without them. `doctor` never removes one."""
+    settings: SettingPaths = field(default_factory=dict)
+    """The settings that other APIs have too. A gateway between two APIs has to pass them on."""
+    has_stop_sequences: bool = True
+    tool_types: Collection[str] = ("function",)
+    request_forms: Path | None = None
+    """A file of the other ways in which it allows a request to be written. Generated cases need it."""
+    side_requests: Mapping[str, Callable[[Request], Request]] = field(default_factory=dict)
+    """Each makes a request for another route or transport from a turn's. A turn's `also` names them."""
+
+    parse: Callable[[Sequence[Payload], bool], Parsed]
+    """Reads a response, streamed or not, as leniently as it can: faults are for the rules to find."""
+    recognises: Callable[[Sequence[Payload]], bool]
+    """Tells whether these look like its events or its body, for a saved response with no request."""
+    proposed_calls: Callable[[Sequence[Json]], Iterable[ProposedCall]]
+    """Finds every call, wherever it stands. A real client gets no response with one that is not the script's."""
+    event_labels: Callable[[Payload], Iterable[str]] = lambda payload: [show(payload.event_name)]
+    """Gives what a snapshot says of one event."""
     end_marker: str | None = None
     """The data of an event that is not JSON and ends the stream."""
     sends_end_marker: bool = False
-    """False where clients only tolerate the marker."""
+    """This is false if clients only tolerate the marker."""
     last_events: Collection[str] = ()
     """The types of event after which a client may hang up."""
-    has_stop_sequences: bool = True
-    history_field: str
-    essential_fields: Collection[str] = ()
-    """Wherever they stand in a request, it is invalid without them. `doctor` never removes one."""
-    settings: Mapping[str, tuple[str, ...]] = {}
-    """By neutral name, the path of each setting that other APIs have too. `RequestConstraints` has the rest."""
+    shapes: Path | None = None
+    """The file that specifies the fields of its responses."""
     sdk: Sdk | None = None
-    request_forms: Path | None = None
-    """A file of the other ways in which it allows a request to be written. Generated cases need it."""
-
-    headers: Mapping[str, str] = {}
-    """Sent with every request."""
-    side_requests: Mapping[str, Callable[[Request], Request]] = {}
-    """By the name that a turn's `also` gives: from the turn's request to one for another route or transport."""
-    is_often_absent: bool = False
-    """Then a server has it only if it answers in its form, since some answer an unknown route with anything."""
-
-    def auth(self, key: str) -> dict[str, str]:
-        return bearer(key)
 
     def cannot_express(self, tools: Sequence[Tool]) -> str | None:
-        """Why a request cannot offer these tools."""
-        return None
-
-    def write_request(self, prompt: Prompt) -> Json:
-        """The body, short of the output limit and the case's raw fields."""
-
-    def write_probe(self, model: str, question: str, stream: bool) -> Json:
-        """The plainest request that a server could accept."""
-        return self.write_request(Prompt(model, [TextMessage("user", [question])], stream))
-
-    def read_constraints(self, body: Json) -> RequestConstraints:
-        """From a request's body, which may be invalid in any way."""
-
-    def read_request(self, body: Json) -> RequestContent:
-        """From any body. Without it, the API cannot be judged on either side of a gateway."""
-        return RequestContent()
-
-    def recognises_request(self, body: Json) -> bool:
-        """Where several APIs do, the one that was registered last is meant."""
-        return False
+        """Says why a request cannot offer these tools."""
+        return next((f"has no {tool.type} tools" for tool in tools if tool.type not in self.tool_types), None)
 
     def capped(self, body: Json, limit: int) -> Json:
         """The body, asking for at most `limit` tokens. An invalid limit stays, to be refused."""
         named = [name for name in self.limit_fields if body.get(name) is not None] or self.limit_fields[:1]
         too_high = [name for name in named if body.get(name) is None or (as_int(body[name]) or 0) > limit]
-        return body | dict.fromkeys(too_high, limit)
-
-    def parse(self, payloads: Sequence[Payload], streamed: bool) -> Parsed:
-        """As leniently as it can: faults are for the rules to find."""
-
-    def recognises(self, payloads: Sequence[Payload]) -> bool:
-        """Whether these look like its events or its body, for a saved response with no request."""
-
-    def event_labels(self, payload: Payload) -> Iterable[str]:
-        """What a snapshot says of one event."""
-        return [show(payload.event_name)]
-
-    def proposed_calls(self, objects: Sequence[Json]) -> Iterable[ProposedCall]:
-        """Every call, wherever it stands. A real client gets no response with one that is not the script's."""
+        return self.fit_to_limit(body | dict.fromkeys(too_high, limit), limit)
 
     def public_words(self) -> Collection[str]:
-        """Field names and constants of its responses, which are never blanked as secrets."""
-        return ()
+        """The field names and constants of its responses, which are never blanked as secrets."""
+        return set(words_in(load_shapes(self.shapes))) if self.shapes else ()

@@ -1,15 +1,14 @@
 """What OpenAI's APIs have in common, for their packages to share."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from conformance.apis.common.api import SdkResult
-from conformance.apis.common.constraints import OfferedTool
-from conformance.apis.common.prompt import Prompt
+from conformance.apis.common.bodies import read_thinking
 from conformance.apis.common.replay import replay
+from conformance.apis.common.request import ImagePart, NeutralRequest, RequestPart
 from conformance.apis.common.turn import Usage
 from conformance.core.jsonvalues import Json, as_dict, as_int, as_text
-from conformance.core.records.tools import Tool
 from conformance.wire.sse import Span
 
 if TYPE_CHECKING:
@@ -21,37 +20,42 @@ SHARED_SETTINGS: dict[str, tuple[str, ...]] = {
 }
 
 
-def function_fields(tool: Tool) -> Json:
-    fields = {
-        "name": tool.name,
-        "description": tool.description,
-        "parameters": tool.parameters,
-        "strict": tool.strict,
-    }
-    return {key: value for key, value in fields.items() if value is not None} | tool.extra
-
-
-def common_fields(prompt: Prompt) -> Json:
-    body = (prompt.shape.fields if prompt.shape else {}) | {"stream": prompt.stream}
-    if not prompt.stream:
+def common_fields(request: NeutralRequest) -> Json:
+    body = (request.shape.fields if request.shape else {}) | {"stream": request.stream}
+    if not request.stream:
         body.pop("stream_options", None)
-    if isinstance(prompt.settings.tool_choice, str):
-        body["tool_choice"] = prompt.settings.tool_choice
-    if prompt.settings.parallel_tool_calls is not None:
-        body["parallel_tool_calls"] = prompt.settings.parallel_tool_calls
+    if request.tool_choice:
+        body["tool_choice"] = request.tool_choice
+    if request.parallel_calls is not None:
+        body["parallel_tool_calls"] = request.parallel_calls
     return body
 
 
-def offered_tool(function: Json, namespace: str | None = None, custom: bool = False) -> OfferedTool:
-    schema = function.get("parameters") if function.get("strict") is True else None
-    return OfferedTool(as_text(function.get("name")), namespace, custom, schema)
+def read_common_fields(body: Json, settings: Json) -> Json:
+    """Gives those arguments of `NeutralRequest` that both APIs send alike."""
+    parallel = body.get("parallel_tool_calls")
+    return {
+        "model": as_text(body.get("model")),
+        "stream": body.get("stream") is True,
+        "tool_choice": as_text(body.get("tool_choice")) or None,
+        "parallel_calls": parallel if isinstance(parallel, bool) else None,
+        "thinking": read_thinking(settings),
+        "settings": settings,
+        "body": body,
+    }
 
 
-def required_schema(kind: Any, described: Json) -> Json | None:
-    """The schema that an output format of this type holds the text to."""
+def read_json_output(kind: Any, described: Json) -> Literal["object"] | Json | None:
+    """A schema that is not strict holds the answer to nothing."""
     if kind == "json_schema" and described.get("strict") is True:
         return as_dict(described.get("schema"))
-    return {"type": "object"} if kind == "json_object" else None
+    return "object" if kind == "json_object" else None
+
+
+def read_part(part: Json) -> RequestPart | None:
+    image = part.get("image_url")
+    url = as_text(image) or as_text(as_dict(image).get("url"))
+    return ImagePart(url) if url else None
 
 
 def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage | None:

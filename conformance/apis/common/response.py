@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass, field
 
 from conformance.apis.common.api import Api, Parsed
-from conformance.apis.common.constraints import RequestConstraints
+from conformance.apis.common.request import NeutralRequest
 from conformance.apis.common.turn import Payload, Turn
 from conformance.core.jsonvalues import NotJson, parse_json, parse_object
 from conformance.core.records.exchange import Exchange
@@ -30,10 +30,15 @@ class Frames:
 @dataclass(frozen=True)
 class DecodedResponse:
     exchange: Exchange
-    constraints: RequestConstraints
+    request: NeutralRequest
     streamed: bool
     framing: Frames
     parsed: Parsed
+
+    @property
+    def constraints(self) -> NeutralRequest:
+        """The same as `request`. Users' rules know it by this name."""
+        return self.request
 
     @property
     def api(self) -> str:
@@ -82,14 +87,11 @@ class DecodedResponse:
 def decode(api: Api, exchange: Exchange) -> DecodedResponse:
     body = parse_object(exchange.request.body) or {}
     # Without a model, the request is unknown or too broken to require anything.
-    known = "model" in body
-    constraints = (
-        api.read_constraints(body) if known else RequestConstraints(stream=body.get("stream") is True)
-    )
+    request = api.read_request(body) if "model" in body else NeutralRequest(stream=body.get("stream") is True)
     succeeded = 200 <= (exchange.status or 0) < 300
-    streamed = is_stream(exchange.body, expected=succeeded and constraints.stream)
+    streamed = is_stream(exchange.body, expected=succeeded and request.stream)
     frames = read_frames(exchange.body, streamed, api.end_marker)
-    return DecodedResponse(exchange, constraints, streamed, frames, api.parse(frames.payloads, streamed))
+    return DecodedResponse(exchange, request, streamed, frames, api.parse(frames.payloads, streamed))
 
 
 def is_stream(body: bytes, expected: bool) -> bool:

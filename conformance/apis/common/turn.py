@@ -29,7 +29,8 @@ class ToolCall:
     id: str
     name: str
     arguments: str
-    span: Span
+    span: Span = (0, 0)
+    """Where it is in the response. A call in a request has no place."""
     namespace: str | None = None
     custom: bool = False
     """A call to a custom tool has its raw input in `arguments`."""

@@ -17,6 +17,7 @@ from conformance.core.jsonvalues import (
     compact,
     join_text,
     parse_object,
+    show,
 )
 from conformance.wire.sse import Span
 
@@ -43,7 +44,11 @@ def event_type(payload: Payload) -> str:
     return as_text(payload.data.get("type")) or payload.event_name or ""
 
 
-def is_its_own(payload: Payload) -> bool:
+def recognises(payloads: Sequence[Payload]) -> bool:
+    return any(map(_is_its_own, payloads))
+
+
+def _is_its_own(payload: Payload) -> bool:
     data, kind = payload.data, event_type(payload)
     is_an_error = kind == "error" and "type" in as_dict(data.get("error")) and "sequence_number" not in data
     return (
@@ -206,6 +211,12 @@ class MessagesParser:
 def input_count(usage: Json) -> int | None:
     counts = [count for name in _INPUT_COUNTS if (count := as_int(usage.get(name))) is not None]
     return sum(counts) if counts else None
+
+
+def event_labels(payload: Payload) -> list[str]:
+    inner = as_dict(payload.data.get("content_block") or payload.data.get("delta"))
+    detail = inner.get("type") or inner.get("stop_reason")
+    return [show(event_type(payload)).strip('"') + (f" {show(detail)}" if detail else "")]
 
 
 def proposed_calls(objects: Sequence[Json]) -> Iterator[ProposedCall]:

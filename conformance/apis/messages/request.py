@@ -1,23 +1,26 @@
-"""Writes /messages requests the way Claude Code does, and reads back what one requires."""
+"""Writes /messages requests the way Claude Code does, and reads any."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from conformance.apis.common.constraints import OfferedTool, RequestConstraints
-from conformance.apis.common.content import (
-    Entry,
-    RequestContent,
-    call_entry,
-    read_settings,
-    result_entry,
-    text_entries,
-    tool_definition,
+from conformance.apis.common import bodies
+from conformance.apis.common.request import (
+    ImagePart,
+    NeutralRequest,
+    OfferedTool,
+    RawPart,
+    ReasoningPart,
+    RequestMessage,
+    RequestPart,
+    ResultPart,
+    TextPart,
+    texts_in,
 )
-from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.apis.common.turn import Turn
+from conformance.apis.common.turn import ToolCall
 from conformance.core.jsonvalues import (
     Json,
+    arguments_text,
     as_dict,
     as_dicts,
     as_int,
@@ -26,82 +29,82 @@ from conformance.core.jsonvalues import (
     compact,
     parse_object,
 )
-from conformance.core.records.case import NamedChoice, Settings
 from conformance.core.records.exchange import Request
-from conformance.core.records.tools import Tool
 
+SETTINGS = {
+    "temperature": ("temperature",),
+    "top_p": ("top_p",),
+    "reasoning_effort": ("output_config", "effort"),
+}
+MIN_THINKING_BUDGET = 1024
 _CHOICES = {"auto": "auto", "none": "none", "required": "any"}
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 _COUNTED = ("model", "messages", "system", "tools", "tool_choice", "thinking")
+_OWN_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
 
 
-def write_request(prompt: Prompt) -> Json:
-    shape, settings = prompt.shape, prompt.settings
-    leading = list(itertools.takewhile(_is_system, prompt.history))
+def write_request(request: NeutralRequest) -> Json:
+    shape = request.shape
+    leading = list(itertools.takewhile(lambda each: each.role in ("system", "developer"), request.messages))
     system = [shape.instructions.text] if shape and shape.instructions else []
-    system += [part for entry in leading if isinstance(entry, TextMessage) for part in entry.parts]
-    body: Json = {"model": prompt.model, "messages": _messages(prompt.history[len(leading) :], bool(shape))}
+    system += [text for message in leading for text in texts_in(message.parts)]
+    body: Json = {
+        "model": request.model,
+        "messages": _write_messages(request.messages[len(leading) :], bool(shape)),
+    }
     if system:
         body["system"] = system[0] if len(system) == 1 and not shape else _text_blocks(system)
     if shape and shape.cache_control:
         _mark_for_caching(body)
-    if prompt.tools:
-        body["tools"] = [_tool(tool) for tool in prompt.tools]
-    if prompt.wants_reasoning:
+    if request.tool_list:
+        body["tools"] = [*map(_write_tool, request.tool_list)]
+    if request.thinking is not None:
         # `enabled` needs a budget of 1,024 tokens below the limit, which a capped request has no room for.
-        body["thinking"] = {"type": "adaptive"}
-    if choice := _tool_choice(settings):
-        body["tool_choice"] = choice
-    if settings.json_output is not None:
-        schema = {"type": "object"} if settings.json_output == "object" else settings.json_output
-        body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
-    return body | (shape.fields if shape else {}) | {"stream": prompt.stream}
+        body["thinking"] = {"type": "adaptive" if request.thinking else "disabled"}
+    if request.named_tool or request.tool_choice or request.parallel_calls is not None:
+        body["tool_choice"] = _write_tool_choice(request)
+    if request.json_schema is not None:
+        body["output_config"] = {"format": {"type": "json_schema", "schema": request.json_schema}}
+    body |= (shape.fields if shape else {}) | {"stream": request.stream}
+    return bodies.with_settings(body, request, "max_tokens", SETTINGS)
 
 
-def _is_system(entry: HistoryEntry) -> bool:
-    return isinstance(entry, TextMessage) and entry.role != "user"
-
-
-def _messages(history: Sequence[HistoryEntry], as_blocks: bool) -> list[Any]:
+def _write_messages(history: Sequence[RequestMessage], as_blocks: bool) -> list[Any]:
     """Results, and the user's text after them, share one message; so does all of a client's text."""
     messages: list[Any] = []
     open_blocks: list[Json] | None = None
-    for entry in history:
-        match entry:
-            case ToolResult(call, output):
-                blocks = [{"type": "tool_result", "tool_use_id": call.id, "content": output}]
-            case TextMessage("user", parts) if as_blocks or open_blocks is not None:
-                blocks = _text_blocks(parts)
-            case _:
-                open_blocks = None
-                messages += _own_message(entry)
-                continue
-        if open_blocks is None:
-            messages.append({"role": "user", "content": (open_blocks := [])})
-        open_blocks += blocks
+    for message in history:
+        if message.role == "tool" or (message.role == "user" and (as_blocks or open_blocks is not None)):
+            if open_blocks is None:
+                messages.append({"role": "user", "content": (open_blocks := [])})
+            open_blocks += map(_write_block, message.parts)
+            continue
+        open_blocks = None
+        if not message.role:
+            messages += map(_write_block, message.parts)
+        elif message.role != "assistant":
+            role = "user" if message.role == "user" else "system"
+            messages.append({"role": role, "content": "\n\n".join(texts_in(message.parts))})
+        else:
+            # The API takes no empty text, and no empty message.
+            given = message.items or map(_write_block, message.parts)
+            if blocks := [block for block in given if block.get("type") != "text" or block.get("text")]:
+                messages.append({"role": "assistant", "content": blocks})
     return messages
 
 
-def _own_message(entry: HistoryEntry) -> list[Any]:
-    match entry:
-        case TextMessage(role, parts):
-            return [{"role": "user" if role == "user" else "system", "content": "\n\n".join(parts)}]
-        case RawMessage(value):
-            return [value]
-        case Turn() if blocks := _assistant_blocks(entry):
-            return [{"role": "assistant", "content": blocks}]
-    return []  # The API takes no empty message.
-
-
-def _assistant_blocks(turn: Turn) -> list[Json]:
-    if turn.items:
-        return [block for block in turn.items if block.get("type") != "text" or block.get("text")]
-    thinking = [{"type": "thinking", "thinking": turn.reasoning, "signature": ""}] if turn.reasoning else []
-    calls = [
-        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.values or {}}
-        for call in turn.calls
-    ]
-    return [*thinking, *_text_blocks([turn.text] if turn.text else []), *calls]
+def _write_block(part: RequestPart) -> Any:
+    match part:
+        case TextPart(text):
+            return {"type": "text", "text": text}
+        case ReasoningPart(text):
+            return {"type": "thinking", "thinking": text, "signature": ""}
+        case ToolCall():
+            return {"type": "tool_use", "id": part.id, "name": part.name, "input": part.values or {}}
+        case ResultPart(call_id, parts):
+            return {"type": "tool_result", "tool_use_id": call_id, "content": "".join(texts_in(parts))}
+        case RawPart(value):
+            return value
 
 
 def _text_blocks(texts: Sequence[str]) -> list[Json]:
@@ -116,89 +119,87 @@ def _mark_for_caching(body: Json) -> None:
         body["messages"][-1] = last | {"content": [*blocks[:-1], blocks[-1] | _CACHED]}
 
 
-def _tool(tool: Tool) -> Json:
+def _write_tool(tool: OfferedTool) -> Json:
+    others = {key: value for key, value in tool.fields.items() if key not in ("description", "parameters")}
     if tool.type == "hosted":
-        return {"type": tool.name, "name": tool.name} | tool.extra
-    schema = tool.parameters or {"type": "object", "properties": {}}
-    fields = {
-        "name": tool.name,
-        "description": tool.description,
-        "input_schema": schema,
-        "strict": tool.strict,
-    }
-    return {key: value for key, value in fields.items() if value is not None} | tool.extra
+        return others
+    opening = {key: tool.fields[key] for key in ("name", "description") if key in tool.fields}
+    return opening | {"input_schema": tool.schema or {"type": "object", "properties": {}}} | others
 
 
-def _tool_choice(settings: Settings) -> Json | None:
-    given, parallel = settings.tool_choice, settings.parallel_tool_calls
-    if given is None and parallel is None:
-        return None
+def _write_tool_choice(request: NeutralRequest) -> Json:
+    named = request.named_tool
     choice: Json = (
-        {"type": "tool", "name": given.name}
-        if isinstance(given, NamedChoice)
-        else {"type": _CHOICES[given or "auto"]}
+        {"type": "tool", "name": named} if named else {"type": _CHOICES[request.tool_choice or "auto"]}
     )
-    return (
-        choice
-        if parallel is None or given == "none"
-        else choice | {"disable_parallel_tool_use": not parallel}
-    )
+    if request.parallel_calls is not None and request.tool_choice != "none":
+        choice["disable_parallel_tool_use"] = not request.parallel_calls
+    return choice
 
 
-def read_constraints(body: Json) -> RequestConstraints:
+def read_request(body: Json) -> NeutralRequest:
     choice = as_dict(body.get("tool_choice"))
+    one_call = choice.get("disable_parallel_tool_use")
     output_format = as_dict(as_dict(body.get("output_config")).get("format") or body.get("output_format"))
-    return RequestConstraints(
+    opening = [{"role": "system", "content": body["system"]}] if body.get("system") else []
+    settings = bodies.read_settings(body, SETTINGS, {"messages", "system", "max_tokens", "stop_sequences"})
+    return NeutralRequest(
+        model=as_text(body.get("model")),
+        messages=[*map(_read_message, (*opening, *as_list(body.get("messages"))))],
         stream=body.get("stream") is True,
-        tools=tuple(
-            OfferedTool(name, None, False, tool.get("input_schema") if tool.get("strict") is True else None)
-            for tool in as_dicts(body.get("tools"))
-            if (name := as_text(tool.get("name")))
-        ),
-        tool_choice=next((ours for ours, theirs in _CHOICES.items() if theirs == choice.get("type")), "auto"),
+        tool_list=[*map(_read_tool, as_dicts(body.get("tools")))],
+        tool_choice=next((ours for ours, theirs in _CHOICES.items() if theirs == choice.get("type")), None),
         named_tool=as_text(choice.get("name")) or None,
-        one_call=choice.get("disable_parallel_tool_use") is True,
+        parallel_calls=not one_call if isinstance(one_call, bool) else None,
         max_tokens=as_int(body.get("max_tokens")) or None,
         stop=tuple(filter(None, map(as_text, as_list(body.get("stop_sequences"))))),
-        json_schema=as_dict(output_format.get("schema")) if output_format else None,
+        json_output=as_dict(output_format.get("schema")) if output_format else None,
+        # Here the effort is that of the whole answer, and switches nothing on.
+        thinking=bodies.read_thinking(settings | {"reasoning_effort": None}),
+        settings=settings,
         usage=True,
         body=body,
     )
+
+
+def _read_tool(tool: Json) -> OfferedTool:
+    if tool.get("type") not in (None, "custom") and "input_schema" not in tool:
+        return OfferedTool("hosted", tool)
+    kept = (key for key in tool if key not in ("type", "parameters"))
+    return OfferedTool(
+        "function", {"parameters" if key == "input_schema" else key: tool[key] for key in kept}
+    )
+
+
+def _read_message(message: Any) -> RequestMessage:
+    if not (role := as_text(as_dict(message).get("role"))):
+        return bodies.raw_message(message)
+    return RequestMessage(role, bodies.read_parts(message.get("content"), _read_block))
+
+
+def _read_block(block: Json) -> RequestPart | None:
+    source = as_dict(block.get("source"))
+    match block.get("type"):
+        case "tool_result":
+            parts = bodies.read_parts(block.get("content"), _read_block)
+            return ResultPart(as_text(block.get("tool_use_id")), parts, block.get("is_error") is True)
+        case "tool_use":
+            return ToolCall(
+                as_text(block.get("id")), as_text(block.get("name")), arguments_text(block.get("input"))
+            )
+        case "thinking" | "redacted_thinking":
+            return ReasoningPart(as_text(block.get("thinking")))
+        case "image" if source.get("type") == "base64":
+            return ImagePart(f"data:{source.get('media_type')};base64,{source.get('data')}")
+        case "image" if as_text(source.get("url")):
+            return ImagePart(source["url"])
+    return None
 
 
 def count_tokens(request: Request) -> Request:
     path, mark, query = request.url.partition("?")
     body = {name: value for name, value in (parse_object(request.body) or {}).items() if name in _COUNTED}
     return request.model_copy(update={"url": f"{path}/count_tokens{mark}{query}", "body": compact(body)})
-
-
-SETTINGS = {
-    "temperature": ("temperature",),
-    "top_p": ("top_p",),
-    "reasoning_effort": ("output_config", "effort"),
-}
-MIN_THINKING_BUDGET = 1024
-_OWN_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
-
-
-def read_request(body: Json) -> RequestContent:
-    history = [entry for message in as_dicts(body.get("messages")) for entry in _entries(message)]
-    return RequestContent(
-        history=[*text_entries("system", body.get("system")), *history],
-        tools=[tool_definition(tool, "input_schema") for tool in as_dicts(body.get("tools"))],
-        settings=read_settings(body, SETTINGS, {"messages", "system", "max_tokens", "stop_sequences"}),
-    )
-
-
-def _entries(message: Json) -> Iterator[Entry]:
-    role, content = as_text(message.get("role")), message.get("content")
-    for block in _text_blocks([content]) if isinstance(content, str) else as_dicts(content):
-        if block.get("type") == "tool_result":
-            yield result_entry(block.get("tool_use_id"), block.get("content"))
-        elif block.get("type") == "tool_use":
-            yield call_entry(block.get("id"), block.get("name"), block.get("input"))
-        else:
-            yield from text_entries("reasoning", block.get("thinking")) or text_entries(role, [block])
 
 
 def is_its_own(body: Json) -> bool:

@@ -74,7 +74,7 @@ def _met_a_stop_sequence(subject: AnyResponse) -> bool:
     step, response = subject.step, subject.response
     if not step or step.mode is not Mode.SCRIPTED or not is_as_written(response.turn, step.expected):
         return False
-    return any(stop in step.expected.whole_text for stop in response.constraints.stop)
+    return any(stop in step.expected.whole_text for stop in response.request.stop)
 
 
 @rule("messages.signature", Level.SHOULD, explained_by={*CORRUPT_STREAM_RULES, "messages.block-start"})
@@ -92,7 +92,7 @@ def thinking_has_a_signature(subject: MessagesResponse) -> Iterator[Problem]:
 @rule("messages.thinking-off", Level.SHOULD)
 def disabled_thinking_is_not_returned(subject: MessagesResponse) -> Iterator[Problem]:
     """With `thinking: {"type": "disabled"}`, the message has no thinking block."""
-    if as_dict(subject.response.constraints.body.get("thinking")).get("type") == "disabled":
+    if as_dict(subject.response.request.body.get("thinking")).get("type") == "disabled":
         for block in subject.parsed.blocks:
             if block.type == "thinking":
                 yield Problem("thinking was disabled, and the message has a thinking block", at=block.span)

@@ -186,7 +186,8 @@ def cut_is_marked_on_the_item(subject: ResponsesResponse) -> Iterator[Problem]:
     last = turn.items[-1] if turn.items else {}
     # A whole call, or a preamble to a call that was cut off, can be complete in a cut response.
     cut_call = last.get("type") == "function_call" and turn.calls[-1].values is None
-    cut_text = last.get("type") == "message" and subject.response.constraints.tools == ()
+    request = subject.response.request
+    cut_text = last.get("type") == "message" and request.body and not request.tools
     if last.get("status") == "completed" and (cut_call or cut_text):
         yield Problem(
             f"the {last['type']} that was cut is marked completed", at=turn.finish_span, cause="item"

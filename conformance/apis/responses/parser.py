@@ -17,7 +17,16 @@ from conformance.apis.common.turn import (
     read_error,
 )
 from conformance.apis.responses.lifecycle import ITEM, RESPONSE
-from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text, join_text
+from conformance.core.jsonvalues import (
+    Json,
+    arguments_text,
+    as_dict,
+    as_dicts,
+    as_int,
+    as_text,
+    join_text,
+    show,
+)
 from conformance.wire.sse import Span
 
 TERMINALS = {
@@ -200,6 +209,20 @@ def read_call(item: dict[str, Any], span: Span) -> ToolCall:
         namespace=as_text(item.get("namespace")) or None,
         custom=custom,
     )
+
+
+def recognises(payloads: Sequence[Payload]) -> bool:
+    return any(
+        event_type(each).startswith("response.")
+        or each.data.get("object") == "response"
+        or "output" in each.data
+        for each in payloads
+    )
+
+
+def event_labels(payload: Payload) -> list[str]:
+    inner = as_dict(payload.data.get("item") or payload.data.get("part")).get("type")
+    return [show(event_type(payload)).strip('"') + (f" {show(inner)}" if inner else "")]
 
 
 def proposed_calls(events: Sequence[Json]) -> Iterator[ProposedCall]:

@@ -1,33 +1,36 @@
-"""Writes /responses requests the way Codex does, and reads back what one requires."""
+"""Writes /responses requests the way Codex does, and reads any."""
 
 import itertools
 import uuid
-from collections.abc import Iterator, Sequence
 from typing import Any
 
-from conformance.apis.common.constraints import OfferedTool, RequestConstraints
-from conformance.apis.common.content import (
-    Entry,
-    RequestContent,
-    call_entry,
-    read_settings,
-    result_entry,
-    text_entries,
-    tool_definition,
+from conformance.apis.common import bodies, openai
+from conformance.apis.common.request import (
+    NeutralRequest,
+    OfferedTool,
+    RawPart,
+    ReasoningPart,
+    RequestMessage,
+    RequestPart,
+    ResultPart,
+    TextPart,
+    texts_in,
 )
-from conformance.apis.common.openai import (
-    SHARED_SETTINGS,
-    common_fields,
-    function_fields,
-    offered_tool,
-    required_schema,
+from conformance.apis.common.turn import ToolCall
+from conformance.core.jsonvalues import (
+    Json,
+    arguments_text,
+    as_dict,
+    as_dicts,
+    as_int,
+    as_list,
+    as_text,
 )
-from conformance.apis.common.prompt import HistoryEntry, Prompt, RawMessage, TextMessage, ToolResult
-from conformance.apis.common.turn import ToolCall, Turn
-from conformance.core.jsonvalues import Json, arguments_text, as_dict, as_dicts, as_int, as_text
-from conformance.core.records.case import NamedChoice
-from conformance.core.records.tools import ClientShape, Tool
+from conformance.core.records.tools import ClientShape
 
+LIMIT_FIELD = "max_output_tokens"
+SETTINGS = openai.SHARED_SETTINGS | {"reasoning_effort": ("reasoning", "effort")}
+_OWN_FIELDS = {"input", "instructions", LIMIT_FIELD, "parallel_tool_calls", "text"}
 # What Codex keeps of an output item when it sends it back.
 _REPLAYED = {
     "message": ("type", "role", "content"),
@@ -37,57 +40,32 @@ _REPLAYED = {
 }
 
 
-def write_request(prompt: Prompt) -> Json:
-    settings, writer = prompt.settings, _InputWriter(prompt.shape)
-    body: Json = {"model": prompt.model}
-    if prompt.shape and prompt.shape.instructions:
-        body["instructions"] = prompt.shape.instructions.text
-    body["input"] = [item for entry in prompt.history for item in writer.items(entry)]
-    if prompt.tools:
-        body["tools"] = [_tool(tool) for tool in prompt.tools]
-    body |= common_fields(prompt) | {"store": False}
-    if isinstance(settings.tool_choice, NamedChoice):
-        body["tool_choice"] = {"type": "function", "name": settings.tool_choice.name}
-    if settings.json_output == "object":
+def write_request(request: NeutralRequest) -> Json:
+    writer = _InputWriter(request.shape)
+    body: Json = {"model": request.model}
+    if request.shape and request.shape.instructions:
+        body["instructions"] = request.shape.instructions.text
+    body["input"] = [item for message in request.messages for item in writer.items(message)]
+    if request.tool_list:
+        body["tools"] = [*map(_write_tool, request.tool_list)]
+    body |= openai.common_fields(request) | {"store": False}
+    if request.named_tool:
+        body["tool_choice"] = {"type": "function", "name": request.named_tool}
+    if request.json_output == "object":
         body["text"] = {"format": {"type": "json_object"}}
-    elif settings.json_output is not None:
-        schema = {"type": "json_schema", "name": "answer", "strict": True, "schema": settings.json_output}
+    elif request.json_output is not None:
+        schema = {"type": "json_schema", "name": "answer", "strict": True, "schema": request.json_output}
         body["text"] = {"format": schema}
-    return body
+    return bodies.with_settings(body, request, LIMIT_FIELD, SETTINGS)
 
 
-def read_constraints(body: Json) -> RequestConstraints:
-    choice, output_format = body.get("tool_choice"), as_dict(as_dict(body.get("text")).get("format"))
-    return RequestConstraints(
-        stream=body.get("stream") is True,
-        tools=tuple(_offered(body.get("tools"), None)),
-        tool_choice=as_text(choice) or "auto",
-        named_tool=as_text(as_dict(choice).get("name")) or None,
-        one_call=body.get("parallel_tool_calls") is False,
-        max_tokens=as_int(body.get("max_output_tokens")) or None,
-        json_schema=required_schema(output_format.get("type"), output_format),
-        usage=True,
-        body=body,
-    )
-
-
-def _offered(tools: Any, namespace: str | None) -> Iterator[OfferedTool]:
-    for tool in as_dicts(tools):
-        if tool.get("type") == "namespace":
-            yield from _offered(tool.get("tools"), as_text(tool.get("name")))
-        elif as_text(tool.get("name")):
-            yield offered_tool(tool, namespace, custom=tool.get("type") == "custom")
-
-
-def _tool(tool: Tool) -> Json:
+def _write_tool(tool: OfferedTool) -> Json:
     if tool.type == "hosted":
-        return {"type": tool.name} | {
-            key: value for key, value in function_fields(tool).items() if key != "name"
-        }
-    written = {"type": tool.type} | function_fields(tool)
+        return {key: value for key, value in tool.fields.items() if key != "name"}
+    written = {"type": tool.type} | tool.fields
     if tool.type == "function":
         written.setdefault("strict", False)  # Unlike chat, this API takes a tool as strict by default.
-    return written | ({"tools": [*map(_tool, tool.tools)]} if tool.type == "namespace" else {})
+    return written | ({"tools": [*map(_write_tool, tool.tools)]} if tool.type == "namespace" else {})
 
 
 class _InputWriter:
@@ -95,25 +73,20 @@ class _InputWriter:
         self._item_ids = bool(shape and shape.item_ids)
         self._result_parts = bool(shape and shape.mcp_result_parts)
         self._numbers = itertools.count(1)
+        self._calls: dict[str, ToolCall] = {}
 
-    def items(self, entry: HistoryEntry) -> list[Any]:
-        match entry:
-            case TextMessage(role, parts):
-                return [self._message(role, parts)]
-            case ToolResult(call, output):
-                return [self._result(call, output)]
-            case RawMessage(value):
+    def items(self, message: RequestMessage) -> list[Any]:
+        match message.parts:
+            case [RawPart(value)]:
                 return [value]
-            case Turn():
-                return self._assistant(entry)
-
-    def _message(self, role: str, parts: Sequence[str]) -> Json:
-        content = [{"type": "input_text", "text": part} for part in parts]
-        return {"type": "message", **self._id("msg"), "role": role, "content": content}
-
-    def _assistant(self, turn: Turn) -> list[Json]:
-        items = turn.items or self._synthetic_items(turn)
-        return [self._replay(item) for item in items if as_text(item.get("type")) in _REPLAYED]
+            case [ResultPart(call_id, parts)]:
+                return [self._result(self._calls[call_id], "".join(texts_in(parts)))]
+        if message.role == "assistant":
+            self._calls |= {part.id: part for part in message.parts if isinstance(part, ToolCall)}
+            items = message.items or map(self._made_up_item, message.parts)
+            return [self._replay(item) for item in items if as_text(item.get("type")) in _REPLAYED]
+        content = [{"type": "input_text", "text": text} for text in texts_in(message.parts)]
+        return [{"type": "message", **self._id("msg"), "role": message.role, "content": content}]
 
     def _result(self, call: ToolCall, output: str) -> Json:
         as_parts = self._result_parts and (call.namespace or "").startswith("mcp__")
@@ -143,48 +116,72 @@ class _InputWriter:
             replayed["arguments"] = arguments_text(item.get("arguments"))
         return replayed
 
-    def _synthetic_items(self, turn: Turn) -> list[Json]:
-        items: list[Json] = []
-        if turn.reasoning:
-            content = [{"type": "reasoning_text", "text": turn.reasoning}]
-            items.append({"type": "reasoning", **self._id("rs"), "content": content})
-        if turn.text:
-            items.append(
-                {"type": "message", **self._id("msg"), "role": "assistant", "content": [{"text": turn.text}]}
-            )
-        for call in turn.calls:
-            kind, key = ("custom_tool_call", "input") if call.custom else ("function_call", "arguments")
-            named = {"name": call.name, "namespace": call.namespace, "call_id": call.id}
-            items.append({"type": kind, **self._id("fc"), **named, key: call.arguments})
-        return items
+    def _made_up_item(self, part: RequestPart) -> Json:
+        match part:
+            case ReasoningPart(text):
+                return {
+                    "type": "reasoning",
+                    **self._id("rs"),
+                    "content": [{"type": "reasoning_text", "text": text}],
+                }
+            case TextPart(text):
+                return {
+                    "type": "message",
+                    **self._id("msg"),
+                    "role": "assistant",
+                    "content": [{"text": text}],
+                }
+            case ToolCall():
+                kind, key = ("custom_tool_call", "input") if part.custom else ("function_call", "arguments")
+                named = {"name": part.name, "namespace": part.namespace, "call_id": part.id}
+                return {"type": kind, **self._id("fc"), **named, key: part.arguments}
+        return {}
 
 
-SETTINGS = SHARED_SETTINGS | {"reasoning_effort": ("reasoning", "effort")}
-_CONSTRAINTS = {"max_output_tokens", "parallel_tool_calls", "text"}
-
-
-def read_request(body: Json) -> RequestContent:
-    given = body.get("input")
-    items = [{"role": "user", "content": given}] if isinstance(given, str) else as_dicts(given)
-    tools = [inner for tool in as_dicts(body.get("tools")) for inner in as_dicts(tool.get("tools")) or [tool]]
-    return RequestContent(
-        history=[
-            *text_entries("system", body.get("instructions")),
-            *(entry for item in items for entry in _entries(item)),
-        ],
-        tools=[tool_definition(tool, "parameters") for tool in tools if "name" in tool],
-        settings=read_settings(body, SETTINGS, {"input", "instructions", *_CONSTRAINTS}),
+def read_request(body: Json) -> NeutralRequest:
+    given, output_format = body.get("input"), as_dict(as_dict(body.get("text")).get("format"))
+    opening = [{"role": "system", "content": body["instructions"]}] if body.get("instructions") else []
+    items = [{"role": "user", "content": given}] if isinstance(given, str) else as_list(given)
+    return NeutralRequest(
+        messages=[*map(_read_item, (*opening, *items))],
+        tool_list=_read_tools(body.get("tools"), None),
+        named_tool=as_text(as_dict(body.get("tool_choice")).get("name")) or None,
+        max_tokens=as_int(body.get(LIMIT_FIELD)) or None,
+        json_output=openai.read_json_output(output_format.get("type"), output_format),
+        usage=True,
+        **openai.read_common_fields(body, bodies.read_settings(body, SETTINGS, _OWN_FIELDS)),
     )
 
 
-def _entries(item: Json) -> list[Entry]:
-    kind = as_text(item.get("type"))
+def _read_tools(tools: Any, namespace: str | None) -> list[OfferedTool]:
+    def read(tool: Json) -> OfferedTool:
+        kind = tool.get("type", "function")
+        if kind not in ("function", "custom", "namespace"):
+            return OfferedTool("hosted", tool, (), namespace)
+        fields = {key: value for key, value in tool.items() if key not in ("type", "tools")}
+        return OfferedTool(kind, fields, _read_tools(tool.get("tools"), as_text(tool.get("name"))), namespace)
+
+    return [*map(read, as_dicts(tools))]
+
+
+def _read_item(entry: Any) -> RequestMessage:
+    """Each item is one message, so the model's turn may be several in a row."""
+    item = as_dict(entry)
+    kind, role, call_id = (as_text(item.get(key)) for key in ("type", "role", "call_id"))
     if kind.endswith("_call_output"):
-        return [result_entry(item.get("call_id"), item.get("output"))]
+        return RequestMessage(
+            "tool", [ResultPart(call_id, bodies.read_parts(item.get("output"), openai.read_part))]
+        )
     if kind in ("function_call", "custom_tool_call"):
-        return [call_entry(item.get("call_id"), item.get("name"), item.get("arguments"))]
+        custom, name = kind == "custom_tool_call", as_text(item.get("name"))
+        arguments = arguments_text(item.get("input" if custom else "arguments"))
+        call = ToolCall(
+            call_id, name, arguments, namespace=as_text(item.get("namespace")) or None, custom=custom
+        )
+        return RequestMessage("assistant", [call], items=[item])
     if kind == "reasoning":
-        return text_entries("reasoning", item.get("content") or item.get("summary")) or [
-            Entry("reasoning", "")
-        ]
-    return text_entries(as_text(item.get("role")), item.get("content"))
+        texts = texts_in(bodies.read_parts(item.get("content") or item.get("summary"), openai.read_part))
+        return RequestMessage("assistant", [*map(ReasoningPart, texts or [""])], items=[item])
+    if not role:
+        return bodies.raw_message(entry)
+    return RequestMessage(role, bodies.read_parts(item.get("content"), openai.read_part))

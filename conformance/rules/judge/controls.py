@@ -20,7 +20,7 @@ def decoded_steps(attempt: Attempt) -> DecodedSteps:
 
 def control_for(steps: DecodedSteps, mode: Mode) -> Literal["text", "call"] | None:
     """The control that an attempt needs, or None if it shows by itself that the server works."""
-    offers_tools = any(response.constraints.tools for response, _ in steps)
+    offers_tools = any(response.request.tools for response, _ in steps)
     served = [(response.turn, expected) for response, expected in steps if response.served]
     if any(turn.calls or (expected.any_reply and expected.answer == "served") for turn, expected in served):
         return None

@@ -84,7 +84,7 @@ def _clients(rule: Rule, problem: Problem) -> Collection[str]:
 def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse | None) -> Finding:
     clients = _clients(rule, problem)
     if response:
-        streams = response.constraints.stream or response.exchange.request.side is not None
+        streams = response.request.stream or response.exchange.request.side is not None
         clients = [name for name in clients if profile_of(name).can_send(response.api, streams)]
     return Finding(
         rule=rule.id,

@@ -180,7 +180,7 @@ def _output_is_malformed(situation: Situation) -> bool:
 
 def _call_was_forced(situation: Situation) -> bool:
     response = situation.step.response
-    return bool(response.turn.calls) and response.constraints.forces_a_call
+    return bool(response.turn.calls) and response.request.forces_a_call
 
 
 def _order_may_differ(situation: Situation) -> bool:

@@ -23,7 +23,7 @@ def error_reason(response: DecodedResponse) -> str | None:
         return f"the stream has more than {MAX_EVENTS:,} events"
     if is_out_of_quota(exchange):
         return f"the quota is used up (HTTP {response.status}): {show(response.error_text)}"
-    if is_rate_limited(exchange) or (response.constraints.body and is_throttled(response)):
+    if is_rate_limited(exchange) or (response.request.body and is_throttled(response)):
         return f"rate-limited (HTTP {response.status}): {show(response.error_text)}"
     if response.status in (401, 402, 403, 407):
         return f"access was refused (HTTP {response.status}): {show(response.error_text)}"
