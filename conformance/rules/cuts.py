@@ -33,7 +33,7 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
     cap, used = response.request.max_tokens, turn.usage and turn.usage.output
     if cap and used == cap and _lacks_what_was_required(response):
         was_cut = True
-    elif expected.contrary or expected.any_reply:
+    elif expected.violates_request or expected.any_reply:
         return
     elif step.mode is Mode.SCRIPTED:
         whole = is_as_written(turn, expected)
@@ -72,7 +72,7 @@ def _breaks_off(turn: Turn) -> bool:
 def cut_answer_is_a_prefix(reply: ScriptedResponse) -> Iterator[Problem]:
     """A cut answer is the start of the model's. A cut call may be dropped, kept, or left as text."""
     turn, expected = reply.turn, reply.expected
-    if expected.answer != "cut" or expected.contrary:
+    if expected.answer != "cut" or expected.violates_request:
         return
     for kind, got, written in (
         ("text", turn.text, expected.text),
@@ -118,7 +118,12 @@ def streaming_changes_nothing(reply: ScriptedResponse) -> Iterator[Problem]:
     A stream cannot take back the start of a call that is then cut, so that call is not compared.
     """
     this, other = reply.response, reply.step.previous
-    if not reply.expected.twin or other is None or not other.served or other.streamed == this.streamed:
+    if (
+        not reply.expected.is_parity_request
+        or other is None
+        or not other.served
+        or other.streamed == this.streamed
+    ):
         return
     streamed, plain = (this.turn, other.turn) if this.streamed else (other.turn, this.turn)
     one, two = _view(streamed), _view(plain)

@@ -30,9 +30,9 @@ class Forwarded(Subject):
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
-        if not (step and step.upstream and step.upstream.visits and response.served):
+        if not (step and step.upstream and step.upstream.requests and response.served):
             return None
-        request = step.upstream.visits[-1].request
+        request = step.upstream.requests[-1].request
         far_api = api_named(request.api)
         sent, arrived = response.request, far_api.read_request(parse_object(request.body) or {})
         settings = {

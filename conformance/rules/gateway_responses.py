@@ -19,7 +19,7 @@ _FAILURES = {"cut": "was cut off", "cut-once": "was cut off", "end-early": "ende
 @rule("gateway.buffered", Level.MUST, source=_SOURCE)
 def events_are_passed_on(through: GatewayResponse) -> Iterator[Problem]:
     """Events are passed on as they come. The upstream stops half-way until the client has seen some output."""
-    if any(visit.gave_up_waiting for visit in through.upstream.visits):
+    if any(seen.gave_up_waiting for seen in through.upstream.requests):
         yield Problem(
             f"half of the answer was sent, and none of it reached the client in {through.upstream.max_delay:g} s"
         )
@@ -83,8 +83,8 @@ def failure_stays_a_failure(through: GatewayResponse) -> Iterator[Problem]:
 def retry_repeats_nothing(through: GatewayResponse) -> Iterator[Problem]:
     """A gateway that asks again after a failure does not send what the client already has."""
     text, written = through.response.turn.text.strip(), through.step.expected.text
-    if len(through.upstream.visits) > 1 and not written.startswith(text):
-        message = f"after {len(through.upstream.visits)} tries, the client has the text {show(text, 400)}"
+    if len(through.upstream.requests) > 1 and not written.startswith(text):
+        message = f"after {len(through.upstream.requests)} tries, the client has the text {show(text, 400)}"
         yield Problem(message, at=through.response.turn.text_span)
 
 
@@ -95,7 +95,7 @@ def hang_up_cancels_the_upstream(through: GatewayResponse) -> Iterator[Problem]:
     if (
         response.exchange.ending is Ending.HUNG_UP
         and not response.turn.finish
-        and not through.upstream.visits[-1].cancelled
+        and not through.upstream.requests[-1].cancelled
     ):
         yield Problem(
             f"the client hung up, and the gateway read the upstream to its end, {through.upstream.max_delay:g} s later"

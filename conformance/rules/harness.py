@@ -12,9 +12,10 @@ from conformance.core.records.terms import Level
 def server_survives(observed: HarnessObservations) -> Iterator[Problem]:
     """No request kills the server or leaves it hanging. A case is blamed only if that happens while it runs alone."""
     if observed.crash is not None:
-        hangs = observed.crash.startswith("the server stopped answering")
-        yield Problem(
-            observed.crash if hangs else f"the server died: {observed.crash}", cause="hang" if hangs else ""
+        yield (
+            Problem(observed.crash, cause="hang")
+            if observed.hung
+            else Problem(f"the server died: {observed.crash}")
         )
 
 

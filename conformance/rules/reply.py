@@ -38,7 +38,7 @@ def _against_the_script(step: Step, change: Difference, at: Span | None, lead: s
 
 
 def _is_exact(reply: ScriptedResponse) -> bool:
-    return reply.expected.answer != "cut" and not reply.expected.contrary
+    return reply.expected.answer != "cut" and not reply.expected.violates_request
 
 
 @rule(

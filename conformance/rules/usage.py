@@ -45,7 +45,7 @@ def usage_is_plausible(served: SuccessfulResponse) -> Iterator[Problem]:
 def usage_is_the_same_streamed(step: Step) -> Iterator[Problem]:
     """The same request counts the same input streamed and not; from the scripted model, the same output too."""
     this, other = step.response, step.previous
-    if not (step.expected.twin and other and this.served and other.served):
+    if not (step.expected.is_parity_request and other and this.served and other.served):
         return
     streamed, plain = (this.turn, other.turn) if this.streamed else (other.turn, this.turn)
     if not (streamed.usage and plain.usage):

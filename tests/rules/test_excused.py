@@ -76,3 +76,17 @@ def test_a_key_names_the_fault_and_not_its_values():
     one, other = (judge(case(says(CHAT, text))).findings[0] for text in ("Hello", "there."))
     assert one.message != other.message
     assert one.key == other.key == one.model_dump()["key"] == "reply.text: shortened"
+
+
+@pytest.mark.parametrize(
+    ("stored", "cause"),
+    [
+        ({"death": "reworded", "hung": True}, "hang"),
+        ({"death": "the server stopped answering", "hung": False}, ""),
+        ({"death": "the server stopped answering, even the plainest question"}, "hang"),
+        ({"death": "the server was killed by signal 6"}, ""),
+    ],
+)
+def test_a_hang_is_told_by_its_field_and_only_in_older_files_by_its_words(stored, cause):
+    (finding,) = judge(record(step(says(CHAT)), **stored)).findings
+    assert (finding.rule, finding.cause) == ("server.alive", cause)

@@ -64,7 +64,7 @@ def lack_of_cooperation(turn: Turn, expected: Expectation) -> str | None:
     if sorted(call_names(turn.calls)) != sorted(call_names(expected.calls)):
         return f"the model called {show(call_names(turn.calls))}, not {show(call_names(expected.calls))}"
     unused = list(turn.calls)
-    for wanted in () if expected.contrary else expected.calls:
+    for wanted in () if expected.violates_request else expected.calls:
         if (call := next((call for call in unused if _covers(call, wanted)), None)) is None:
             return f"the model gave {wanted.name} other arguments than the case needs"
         unused.remove(call)

@@ -26,6 +26,3 @@ class Excuse(Enum):
     """The server died, and this is how that looks to a client."""
     CLIENT_COPES = auto()
     """The only client that the finding names was run on these bytes, and was not seen to fail on this."""
-
-
-NOT_SEEN_TO_FAIL = "the installed SDK was not seen to fail on this"

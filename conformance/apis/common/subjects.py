@@ -139,7 +139,9 @@ class GatewayResponse(Subject):
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
-        return cls(response, step, step.upstream) if step and step.upstream and step.upstream.visits else None
+        return (
+            cls(response, step, step.upstream) if step and step.upstream and step.upstream.requests else None
+        )
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ class HarnessObservations:
     crash: str | None
     snapshot_diff: str | None
     task_fault: str | None = None
+    hung: bool = False
 
 
 ParserT = TypeVar("ParserT", bound=Parsed)

@@ -32,8 +32,8 @@ class Expectation(StoredModel):
     keeps: list[str] = []
     gradual: bool = False
     wanted_by: str | None = None
-    contrary: bool = False
-    """The model resists the request, so only the request's demands are judged."""
+    violates_request: Annotated[bool, stored_as("contrary")] = False
+    """The model tries to violate the request, so only the request's demands are judged."""
     needs_script: bool = False
     tripwire_messages: Annotated[dict[str, str], stored_as("alarms")] = {}
     """What the scripted model says when its prompt is wrong, and what that means."""
@@ -55,5 +55,5 @@ class Expectation(StoredModel):
     """The script's keys are not in alphabetical order, so it depends on the order of the schema's."""
     spells_a_marker: bool = False
     """The script writes a marker as plain text, not as its token."""
-    twin: bool = False
+    is_parity_request: Annotated[bool, stored_as("twin")] = False
     """This is the request before, with streaming switched."""

@@ -2,11 +2,15 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from conformance.core.records.base import StoredModel, stored_as
 from conformance.core.records.exchange import Exchange
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.terms import Mode
 from conformance.core.records.upstream import UpstreamLog
+
+_HANG_IN_OLD_FILES = "the server stopped answering"
 
 
 class RecordedStep(StoredModel):
@@ -24,6 +28,11 @@ class Attempt(StoredModel):
     """This is false if later turns could not be run."""
     crash: Annotated[str | None, stored_as("death")] = None
     """How the server died, with the end of its log."""
+    # Older files lack the field, and tell a hang only by how `crash` begins.
+    hung: bool = Field(
+        default_factory=lambda fields: (fields.get("crash") or "").startswith(_HANG_IN_OLD_FILES)
+    )
+    """The server did not die: it stopped answering, and was ended."""
     snapshot_diff: str | None = None
     task_fault: str | None = None
     """Why a real client did not get its task done."""

@@ -24,8 +24,8 @@ class UpstreamLog(StoredModel):
     behaviour: Behaviour = "record"
     max_delay: Annotated[float, stored_as("patience")] = 0
     """A pause, a trickle or a stall lasts at most this many seconds."""
-    visits: list[UpstreamRequest] = []
+    requests: Annotated[list[UpstreamRequest], stored_as("visits")] = []
 
     @property
-    def spoils_the_answer(self) -> bool:
+    def injects_fault(self) -> bool:
         return self.behaviour not in ("record", "pause")

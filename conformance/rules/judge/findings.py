@@ -31,7 +31,7 @@ def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
     api, rules = api_named(response.api), list(RULES.values())
     if response.exchange.request.side:
         return _apply(rules, {SideResponse: SideResponse.of(api, response, step)}, response)
-    if step and step.upstream and step.upstream.spoils_the_answer:
+    if step and step.upstream and step.upstream.injects_fault:
         through = GatewayResponse.of(api, response, step)
         return _apply(rules, {GatewayResponse: through} if through else {}, response)
     subjects: dict[type, object] = {DecodedResponse: response}

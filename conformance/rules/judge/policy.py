@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.error_classes import blames_the_model, is_context_overflow
-from conformance.apis.common.excuses import NOT_SEEN_TO_FAIL, Excuse
+from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.subjects import Step
 from conformance.core.jsonvalues import parse_object
@@ -43,10 +43,12 @@ class FilterResult:
     unjudged: dict[Outcome, str] = field(default_factory=dict)
     """Why the response does not pass, keyed by the outcome that it gets instead."""
 
-    def remove(self, suppressed: Sequence[tuple[Candidate, str]]) -> None:
+    def remove(self, suppressed: Sequence[tuple[Candidate, str]], client_coped: bool = False) -> None:
         for candidate, reason in suppressed:
             self.reported.remove(candidate)
-            self.set_aside.append(SetAside(**dict(candidate.finding), reason=reason))
+            self.set_aside.append(
+                SetAside(**dict(candidate.finding), reason=reason, client_coped=client_coped)
+            )
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,15 @@ def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -
     """Without a situation, as for a bare stream, a finding can only be explained by another."""
     filtered = FilterResult(list(candidates))
     harmless = [each for each in candidates if each.client_coped and Excuse.CLIENT_COPES in each.rule.excuses]
-    filtered.remove([(each, NOT_SEEN_TO_FAIL) for each in harmless])
+    filtered.remove(
+        [(each, "the installed SDK was not seen to fail on this") for each in harmless], client_coped=True
+    )
     if situation:
         _apply_rows(_CANNOT_BE_A_CAUSE, filtered, situation)
     _apply_explanations(filtered, list(filtered.reported))
     if situation:
         _apply_rows(_MAY_STILL_BE_A_CAUSE, filtered, situation)
-        if situation.step.expected.twin:
+        if situation.step.expected.is_parity_request:
             _apply_explanations(filtered, situation.earlier)
     return filtered
 

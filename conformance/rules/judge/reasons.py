@@ -72,7 +72,7 @@ def inconclusive_reason(step: Step) -> str | None:
         if expected.has_tripwire and not (expected.exact_text or expected.calls):
             return "only the scripted model can show what reached its prompt"
         return lack_of_cooperation(turn, expected)
-    if expected.contrary and turn.finish is not Finish.STOP:
+    if expected.violates_request and turn.finish is not Finish.STOP:
         return "the model, held to the request, did not finish within the limit"
     if expected.answer == "cut" and turn.finish is not Finish.CUT:
         return "the answer was not cut"

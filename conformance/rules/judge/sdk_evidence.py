@@ -51,7 +51,7 @@ def _delivers(result: SdkResult, expected: Expectation) -> bool:
         (isinstance(call_id, str), name, parse_object(as_text(text))) for call_id, name, text in result.calls
     ]
     written = [(True, call.name, call.arguments) for call in expected.calls]
-    is_exact = expected.answer == "served" and not (expected.contrary or expected.any_reply)
+    is_exact = expected.answer == "served" and not (expected.violates_request or expected.any_reply)
     return (
         is_exact and not result.raised and result.text == expected.text and compact(calls) == compact(written)
     )

@@ -138,14 +138,14 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
         if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
             verdict.output_tokens += max(usage.output or 0, 0)
-        if not (expected.twin or response.exchange.request.side):
+        if not (expected.is_parity_request or response.exchange.request.side):
             previous = response
     if not attempt.finished:
         verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
     if recording.control and control and control_for(steps, mode):
         verdict.note(Outcome.ERROR, error_reason(control))
         verdict.note(Outcome.INCONCLUSIVE, control_failure(steps, control, recording.control.expected, mode))
-    observed = HarnessObservations(attempt.crash, attempt.snapshot_diff, attempt.task_fault)
+    observed = HarnessObservations(attempt.crash, attempt.snapshot_diff, attempt.task_fault, attempt.hung)
     try:
         verdict.add(apply_policy(examine_harness(observed, previous), None), max(len(attempt.steps) - 1, 0))
     except RuleError as error:
@@ -174,7 +174,7 @@ def _judge_response(
         is_side or bool(situation and situation.step.expected.wanted_by)
     )
     upstream = situation and situation.step.upstream
-    is_planted = bool(upstream and upstream.spoils_the_answer and upstream.visits)
+    is_planted = bool(upstream and upstream.injects_fault and upstream.requests)
     if (reason := error_reason(response)) and not (key_is_judged or is_planted):
         verdict.note(Outcome.ERROR, reason)
         return
@@ -182,7 +182,7 @@ def _judge_response(
         verdict.add(apply_policy(examine(response, situation.step if situation else None), situation), index)
     except RuleError as error:
         verdict.note(Outcome.ERROR, str(error))
-    if upstream and not upstream.visits and (response.served or upstream.spoils_the_answer):
+    if upstream and not upstream.requests and (response.served or upstream.injects_fault):
         verdict.note(
             Outcome.INCONCLUSIVE, "the request never reached the upstream; does the gateway have a cache?"
         )

@@ -35,7 +35,7 @@ async def send_through(
     endpoint: Endpoint, request: Request, origin: str, behaviour: Behaviour
 ) -> tuple[Exchange, UpstreamLog]:
     plan = UpstreamLog(behaviour=behaviour, max_delay=endpoint.limits.stall_seconds * DELAY_SHARE)
-    if plan.spoils_the_answer:
+    if plan.injects_fault:
         endpoint = replace(endpoint, limits=replace(endpoint.limits, wait_seconds=0))
     is_waiting = behaviour in ("pause", "trickle")
 
@@ -58,10 +58,8 @@ async def send_through(
         log = control(origin, "DELETE")
     # A gateway can pass the client's key on in the body.
     text = endpoint.secrets.blank_text
-    visits = [
-        visit.model_copy(
-            update={"request": visit.request.model_copy(update={"body": text(visit.request.body)})}
-        )
-        for visit in log.visits
+    requests = [
+        seen.model_copy(update={"request": seen.request.model_copy(update={"body": text(seen.request.body)})})
+        for seen in log.requests
     ]
-    return exchange, log.model_copy(update={"visits": visits})
+    return exchange, log.model_copy(update={"requests": requests})

@@ -69,12 +69,12 @@ class Upstream:
         log, task = self._log, asyncio.current_task()
         assert task
         request = Request(api=api.name, url=incoming.path, body=incoming.body.decode(errors="replace"))
-        del log.visits[MAX_REQUESTS:]
-        log.visits.append(UpstreamRequest(request=request))
-        number = len(log.visits) - 1
+        del log.requests[MAX_REQUESTS:]
+        log.requests.append(UpstreamRequest(request=request))
+        number = len(log.requests) - 1
 
         def note(**facts: bool) -> None:
-            log.visits[number] = log.visits[number].model_copy(update=facts)
+            log.requests[number] = log.requests[number].model_copy(update=facts)
 
         self._open.add(task)
         try:
