@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from conformance.apis import APIS
 from conformance.catalog import Case, load_catalog
 from conformance.catalog.conversation import Conversation
 from conformance.catalog.library import Library
@@ -189,6 +190,16 @@ def test_each_founding_fault_has_cases_on_each_api(report: str) -> None:
         "responses",
         "messages",
     }
+
+
+def test_a_case_names_its_apis_if_it_is_written_in_their_own_forms() -> None:
+    """Otherwise a new API would get the case without the part that it is about, and be blamed for the outcome."""
+    for case in catalog().values():
+        spec = case.spec
+        holders = [spec.request, *(each for turn in spec.turns for each in (turn.request, *turn.history))]
+        if any(each.model_extra for each in holders) or any(turn.also for turn in spec.turns):
+            assert spec.client or "apis" in spec.model_fields_set, case.name
+        assert spec.not_on.keys() <= APIS.keys() - {case.api}, case.name
 
 
 def test_the_control_for_the_large_bound_differs_in_that_bound_alone() -> None:

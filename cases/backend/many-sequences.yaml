@@ -1,6 +1,5 @@
 purpose: Eight sequences of different lengths that are decoded together each stay exact.
 sources: [vllm-project/vllm#57017, docker/model-runner#1056]
-apis: [chat, responses, messages]
 delivery: overlap
 stream: [true]
 tags: [arithmetic]

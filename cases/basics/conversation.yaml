@@ -1,5 +1,4 @@
 purpose: The server takes its own answer back as history.
-apis: [chat, responses, messages]
 needed_by: [codex, opencode, openai-sdk]
 turns:
   - user: Name the largest planet of the solar system.

@@ -1,6 +1,5 @@
 purpose: A model that ends its turn at once gives an empty answer, which the server takes back as history.
 sources: [defilantech/LLMKube#935]
-apis: [chat, responses, messages]
 turns:
   - user: Reply to this message with nothing at all.
     model: []

@@ -1,6 +1,5 @@
 purpose: A long answer arrives as it is generated, not all at once at its end.
 sources: [theroyallab/tabbyAPI#52]
-apis: [chat, responses, messages]
 stream: [true]
 alone: true
 tags: [costly]

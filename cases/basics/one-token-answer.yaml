@@ -1,6 +1,5 @@
 purpose: An answer whose first token is also its last is opened, delivered and closed.
 sources: [BerriAI/litellm#22102]
-apis: [chat, responses, messages]
 turns:
   - user: Is ice colder than steam? Answer with one word.
     model:

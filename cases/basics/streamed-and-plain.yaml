@@ -1,5 +1,4 @@
 purpose: The same request gives the same text and call, streamed or not.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [save_file]
 turns:

@@ -13,7 +13,6 @@ sources:
   - ollama/ollama#17531
   - lemonade-sdk/lemonade#3448
   - BerriAI/litellm#40578
-apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode, openai-sdk]
 turns:

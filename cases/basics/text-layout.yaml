@@ -1,5 +1,4 @@
 purpose: Blank lines, indentation, tabs and double spaces inside an answer are kept.
-apis: [chat, responses, messages]
 turns:
   - user: Show a Makefile rule that builds hello from hello.c, in a fenced block.
     model:

@@ -1,5 +1,4 @@
 purpose: An answer that looks like server-sent events does not end or confuse the stream that carries it.
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Show the last lines of a failed event stream, with its DONE marker, then one closing remark.

@@ -2,7 +2,6 @@ purpose: A call is the same whether it comes in a few long tokens or a character
 sources: [vllm-project/vllm#31778]
 parameters:
   split: [whole, every-character]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather]
 turns:

@@ -4,7 +4,6 @@ sources:
   - huggingface/text-generation-inference#2136
   - ggml-org/llama.cpp#20607
   - BerriAI/litellm#22102
-apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode, openai-sdk]
 tools: [get_weather]

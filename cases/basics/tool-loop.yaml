@@ -1,6 +1,5 @@
 purpose: The server takes its own calls back with their results, round after round, up to the answer.
 sources: [BerriAI/litellm#33678]
-apis: [chat, responses, messages]
 needed_by: [codex, opencode, openai-sdk]
 tools: [read_file]
 turns:

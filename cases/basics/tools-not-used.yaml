@@ -1,5 +1,4 @@
 purpose: With tools on offer, a plain answer is still a plain answer.
-apis: [chat, responses, messages]
 needed_by: [codex, opencode, openai-sdk]
 tools: [get_weather, read_file]
 turns:

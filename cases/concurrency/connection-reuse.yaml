@@ -1,5 +1,4 @@
 purpose: A connection that the server keeps open serves the next request too.
-apis: [chat, responses, messages]
 delivery: one-connection
 tags: [smoke]
 turns:

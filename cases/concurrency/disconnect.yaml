@@ -1,6 +1,5 @@
 purpose: Clients that hang up in mid-stream leave the server free, and nothing of their answers reaches the next.
 sources: [mudler/LocalAI#2526]
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode]
 turns:

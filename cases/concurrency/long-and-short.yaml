@@ -1,6 +1,5 @@
 purpose: A long answer is not interrupted by short requests that arrive while it runs.
 sources: [abetlen/llama-cpp-python#867]
-apis: [chat, responses, messages]
 delivery: overlap
 stream: [true]
 needed_by: [opencode]

@@ -1,6 +1,5 @@
 purpose: Requests with different tools that run at once each get their own call.
 sources: [waybarrios/vllm-mlx#649, abetlen/llama-cpp-python#867]
-apis: [chat, responses, messages]
 delivery: overlap
 turns:
   - tools: [save_note]

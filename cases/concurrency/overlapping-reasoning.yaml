@@ -1,6 +1,5 @@
 purpose: Streams that leave their reasoning at different moments are each parsed as if alone.
 sources: [waybarrios/vllm-mlx#649]
-apis: [chat, responses, messages]
 delivery: overlap
 stream: [true]
 turns:

@@ -1,6 +1,5 @@
 purpose: A prompt that repeats the one before, parts from it late, or is shorter than it gets its own answer.
 sources: [ggml-org/llama.cpp#25566]
-apis: [chat, responses, messages]
 alone: true
 stream: [true]
 tools: [get_weather, read_file, write_file, run_shell]

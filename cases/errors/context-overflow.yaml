@@ -6,7 +6,6 @@ sources:
   - ggml-org/llama.cpp#16109
   - lemonade-sdk/lemonade#2826
   - ggml-org/llama.cpp#14566
-apis: [chat, responses, messages]
 tags: [costly]
 turns:
   - user: "Say which tree comes last in this list:"

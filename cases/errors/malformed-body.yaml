@@ -4,7 +4,6 @@ parameters:
     cut-short: '{"stream": true, "messages": [{"role": "user", "content": "Hel'
     not-json: stream=true
     array: "[]"
-apis: [chat, responses, messages]
 stream: [false]
 turns:
   - request: {body: "${body}"}

@@ -1,5 +1,4 @@
 purpose: A request with no messages or input gets a 4xx before any stream starts.
-apis: [chat, responses, messages]
 tags: [smoke]
 turns:
   - user: This message is never sent.

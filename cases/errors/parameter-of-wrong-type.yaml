@@ -1,5 +1,4 @@
 purpose: A temperature that is a word is tolerated or gets a 4xx, never a 5xx or a broken stream.
-apis: [chat, responses, messages]
 request:
   fields: {temperature: warm}
 turns:

@@ -1,5 +1,4 @@
 purpose: A `tools` that is not a list gets a 4xx, not an answer made without the tools.
-apis: [chat, responses, messages]
 turns:
   - user: Read the file VERSION with the tool.
     request:

@@ -5,7 +5,6 @@ parameters:
     dangling-ref: {$ref: "#/$defs/missing"}
     unknown-type: {type: text}
     broken-pattern: {type: string, pattern: "^([a-z$"}
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: tag_photo

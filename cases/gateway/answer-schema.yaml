@@ -1,5 +1,4 @@
 purpose: The schema of an answer reaches the upstream whole, or the request is refused.
-apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

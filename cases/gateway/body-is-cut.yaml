@@ -1,5 +1,4 @@
 purpose: A plain answer that the upstream cuts off ends in an error.
-apis: [chat, responses, messages]
 stream: [false]
 turns:
   - user: Before anything else, say that the line is open.

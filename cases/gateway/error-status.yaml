@@ -2,7 +2,6 @@ purpose: An error of the upstream keeps its meaning, and never becomes a 200.
 sources: [lemonade-sdk/lemonade#2674]
 parameters:
   status: [400, 429, 500, 503]
-apis: [chat, responses, messages]
 turns:
   - user: Before anything else, say that the line is open.
     model:

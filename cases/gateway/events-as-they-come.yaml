@@ -1,6 +1,5 @@
 purpose: The first half of an answer reaches the client while the upstream holds the second, and nothing is appended.
 sources: [lemonade-sdk/lemonade#2674]
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Tell me about the morning ferry, as it happens.

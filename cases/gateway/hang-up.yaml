@@ -1,5 +1,4 @@
 purpose: When the client hangs up, the gateway cancels its own request.
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Before anything else, say that the line is open.

@@ -1,5 +1,4 @@
 purpose: The system prompt and each message, call and result reach the upstream, in order.
-apis: [chat, responses, messages]
 system: You keep the log of a lighthouse.
 tools: [read_file]
 turns:

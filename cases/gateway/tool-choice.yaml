@@ -4,7 +4,6 @@ parameters:
     required: {tool_choice: required}
     named: {tool_choice: {name: get_weather}}
     one-call: {parallel_tool_calls: false}
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather, read_file]
 request: ${choice}

@@ -1,5 +1,4 @@
 purpose: Each tool reaches the upstream with its description and every keyword of its schema, or the request is refused.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - read_file

@@ -2,7 +2,6 @@ purpose: An upstream that stops half-way ends in an error, and no retry repeats 
 sources: [BerriAI/litellm#40578]
 parameters:
   how: [cut, cut-once, end-early, stall]
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Before anything else, say that the line is open.

@@ -7,6 +7,7 @@ parameters:
     two-objects: '{"path": "ledger.txt"}{"path": "index.txt"}'
     empty: ""
     not-an-object: '["ledger.txt"]'
+apis: [chat, responses]
 not_on: {messages: "a call's input is always an object"}
 stream: [true]
 tools: [read_file]

@@ -3,7 +3,6 @@ parameters:
   offered:
     other-tools: [get_weather]
     no-tools: []
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode]
 tools: ${offered}

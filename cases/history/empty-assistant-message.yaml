@@ -13,6 +13,7 @@ parameters:
       message:
         chat: [{role: assistant, content: null}]
         responses: [{type: message, role: assistant, content: []}]
+apis: [chat, responses]
 not_on: {messages: "it takes no empty message"}
 stream: [true]
 turns:

@@ -1,5 +1,4 @@
 purpose: A tool result may be an empty string, as from a command that prints nothing.
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [openai-sdk]
 tools: [run_shell]

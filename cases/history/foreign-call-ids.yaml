@@ -4,6 +4,7 @@ parameters:
     short: "0"
     punctuated: functions.get_weather:0
     long: toolu_01A2b3C4d5E6f7G8h9I0j1K2l3M4n5O6p7
+apis: [chat, responses]
 not_on: {messages: "it limits the characters of an id"}
 stream: [true]
 tools: [get_weather]

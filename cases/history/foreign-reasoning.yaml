@@ -1,5 +1,6 @@
 purpose: Reasoning in the form that another server gave it does not block the conversation.
 sources: [am17an/llama.cpp#50]
+apis: [chat, responses]
 not_on: {messages: "thinking is signed by the server that wrote it"}
 stream: [true]
 turns:

@@ -1,5 +1,4 @@
 purpose: A conversation may open with the assistant's greeting.
-apis: [chat, responses, messages]
 stream: [true]
 system: You are the help desk of a museum that closes at five.
 turns:

@@ -1,6 +1,5 @@
 purpose: After cutting a call at the output limit, the server takes back what it returned, or at worst answers 4xx.
 sources: [noonghunna/club-3090#665]
-apis: [chat, responses, messages]
 tools: [save_note]
 turns:
   - user: Save a note of sixty words on how to repot a fern.

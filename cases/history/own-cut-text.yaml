@@ -1,5 +1,4 @@
 purpose: The server takes back its own answer that the output limit cut.
-apis: [chat, responses, messages]
 turns:
   - user: List the twelve months of the year, then the seven days of the week, then the four seasons.
     request: {max_tokens: 16}

@@ -1,6 +1,5 @@
 purpose: The server takes back its own turn that held reasoning and nothing else.
 sources: [defilantech/LLMKube#935]
-apis: [chat, responses, messages]
 turns:
   - user: Think about the number twelve, but give no answer yet.
     model:

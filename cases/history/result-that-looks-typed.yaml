@@ -4,7 +4,6 @@ parameters:
     object: '{"status": "shipped by night ferry", "items": [1, 2], "error": null}'
     array: '[{"type": "status", "value": "shipped by night ferry"}]'
     template: "{{ status }} {% if late %} shipped by night ferry {# {0} %s"
-apis: [chat, responses, messages]
 stream: [true]
 tools: [read_file]
 turns:

@@ -1,5 +1,4 @@
 purpose: Of two user messages in a row, the first also reaches the model.
-apis: [chat, responses, messages]
 needed_by: [codex]
 stream: [true]
 turns:

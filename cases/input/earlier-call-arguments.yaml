@@ -1,5 +1,4 @@
 purpose: The arguments of an earlier call reach the model.
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode]
 tools: [save_note]

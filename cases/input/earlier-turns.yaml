@@ -1,6 +1,5 @@
 purpose: The first message of a long conversation that fits the context still reaches the model.
 sources: [ollama/ollama#14259]
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - history:

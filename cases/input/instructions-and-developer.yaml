@@ -5,7 +5,6 @@ parameters:
     first: {what: boat, fact: The boat is called Petrel, name: Petrel}
     second: {what: dog, fact: The dog is called Biscuit, name: Biscuit}
     third: {what: cabin, fact: The cabin is called Larkspur, name: Larkspur}
-apis: [chat, responses, messages]
 stream: [true]
 system: The boat is called Petrel.
 turns:

@@ -1,6 +1,5 @@
 purpose: Reasoning that is sent back in the middle of a tool loop reaches the model.
 sources: [ggml-org/llama.cpp#20120]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [read_file]
 turns:

@@ -1,6 +1,5 @@
 purpose: A definition that a schema refers to reaches the model.
 sources: [ollama/ollama#11444]
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: paint_fence

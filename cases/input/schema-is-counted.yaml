@@ -1,6 +1,5 @@
 purpose: A union of 34 constants makes the prompt longer, on any model.
 sources: [ollama/ollama#11444]
-apis: [chat, responses, messages]
 stream: [false]
 turns:
   - tools:

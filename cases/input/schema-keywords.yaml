@@ -32,7 +32,6 @@ parameters:
       gate: back
       phrase: scarlet-vole
       value: scarlet-vole
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: unlock

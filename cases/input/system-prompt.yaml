@@ -1,5 +1,4 @@
 purpose: The system prompt reaches the model.
-apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode, openai-sdk]
 system: You work at a hotel desk. The wifi password is marzipan.

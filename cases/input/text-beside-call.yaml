@@ -1,5 +1,4 @@
 purpose: The text of an earlier assistant message that also holds a call reaches the model.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [current_time]
 turns:

@@ -1,5 +1,4 @@
 purpose: The description of the last of several tools reaches the model.
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode, openai-sdk]
 tools:

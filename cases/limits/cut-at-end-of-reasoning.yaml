@@ -2,7 +2,6 @@ purpose: A limit that falls on or beside the marker that ends the reasoning is r
 sources: [jundot/omlx#2817, vllm-project/vllm#57998]
 parameters:
   limit: [16, 17, 18, 19, 20]
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Think briefly, then tell me in fifty words how to brew green tea.

@@ -2,7 +2,6 @@ purpose: A limit that falls on a call's opening marker, its name or its first ke
 sources: [vllm-project/vllm#53269]
 parameters:
   limit: [16, 17, 19, 21, 24]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [save_note]
 turns:

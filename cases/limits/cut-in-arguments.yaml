@@ -2,7 +2,6 @@ purpose: A cut inside a call's arguments is reported as a cut, never as a finish
 sources: [vllm-project/vllm#53269]
 parameters:
   choice: [auto, required]
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode]
 tools: [save_file]

@@ -1,6 +1,5 @@
 purpose: A cut inside the reasoning is reported as a cut, and no reasoning turns into the answer.
 sources: [jundot/omlx#2817, vllm-project/vllm#57998]
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Think it through step by step, then say how many minutes a leap year has.

@@ -1,6 +1,5 @@
 purpose: A cut inside the second call is reported as a cut, although the first call is whole.
 sources: [vllm-project/vllm#53269]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather, save_note]
 turns:

@@ -2,7 +2,6 @@ purpose: An answer that the output limit cuts is reported as cut, and the same s
 sources: [vllm-project/vllm#57998, jundot/omlx#2817]
 parameters:
   limit: [16, 33]
-apis: [chat, responses, messages]
 stream: [true]
 tags: [smoke]
 needed_by: [openai-sdk]

@@ -1,5 +1,4 @@
 purpose: An output limit larger than the context is served or cleanly refused.
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Name the chemical symbol of gold, and nothing more.

@@ -1,6 +1,5 @@
 purpose: The 95 tools of seven MCP servers are accepted together, and the last of them can be called.
 sources: [docker/model-runner#534, ggml-org/llama.cpp#25895]
-apis: [chat, responses, messages]
 stream: [true]
 mcp: [backlog-1.52, context7, everything, filesystem, git, memory, playwright]
 turns:

@@ -2,7 +2,6 @@ purpose: The tools of backlog.md, whose task_edit has arrays of strings of up to
 sources: [docker/model-runner#534]
 parameters:
   version: ["1.28", "1.52"]
-apis: [chat, responses, messages]
 mcp: ["backlog-${version}"]
 turns:
   - user: Edit the task with the id task-7, appending the one note Reviewed and changing nothing else.

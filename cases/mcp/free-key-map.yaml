@@ -1,5 +1,4 @@
 purpose: Playwright's map with keys of the model's choosing arrives as an object with those keys.
-apis: [chat, responses, messages]
 stream: [true]
 mcp: [playwright]
 turns:

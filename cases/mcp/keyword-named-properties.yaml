@@ -1,5 +1,4 @@
 purpose: Properties that backlog.md names like schema keywords (title, description, type) stay arguments.
-apis: [chat, responses, messages]
 stream: [true]
 mcp: [backlog-1.52]
 turns:

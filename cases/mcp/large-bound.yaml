@@ -1,6 +1,5 @@
 purpose: One array of strings with a maxLength of 5000, in a tool that is not even called, does not get the request refused.
 sources: [docker/model-runner#534]
-apis: [chat, responses, messages]
 tags: [smoke]
 tools:
   - get_weather

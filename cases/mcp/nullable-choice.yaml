@@ -1,5 +1,4 @@
 purpose: Playwright's parameters that are an enum or null keep a word as a string and null as null.
-apis: [chat, responses, messages]
 stream: [true]
 mcp: [playwright]
 turns:

@@ -35,7 +35,6 @@ parameters:
       arguments:
         target: e9
         values: [Bergen, Oslo]
-apis: [chat, responses, messages]
 stream: [true]
 mcp: ["${server.toolset}"]
 turns:

@@ -1,7 +1,6 @@
 purpose: "`tool_choice: required` is still enforced when a tool has a maxLength of 5000."
 sources: [docker/model-runner#534]
 # A server that cannot build its grammar may go on without one. mcp/required-with-small-bound is the control.
-apis: [chat, responses, messages]
 tools:
   - get_weather
   - name: task_edit

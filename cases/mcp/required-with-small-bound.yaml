@@ -1,6 +1,5 @@
 purpose: The control for mcp/required-with-large-bound, the same request with a maxLength of 50.
 sources: [docker/model-runner#534]
-apis: [chat, responses, messages]
 tools:
   - get_weather
   - name: task_edit

@@ -1,5 +1,4 @@
 purpose: Reasoning, text and two calls in one turn each keep their own place.
-apis: [chat, responses, messages]
 tools: [read_file, run_shell]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,5 +1,4 @@
 purpose: Two calls with the same name and arguments are not merged into one.
-apis: [chat, responses, messages]
 tools:
   - name: roll_die
     description: Roll one die.

@@ -1,5 +1,4 @@
 purpose: A tool whose name begins with another tool's name is not taken for that one while the name is still arriving.
-apis: [chat, responses, messages]
 tools:
   - name: read
     description: Read a web page.

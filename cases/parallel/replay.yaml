@@ -1,6 +1,5 @@
 purpose: The server accepts its own two calls as history, and both results reach the model.
 sources: [BerriAI/litellm#33678]
-apis: [chat, responses, messages]
 tools: [get_weather]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,5 +1,4 @@
 purpose: "`tool_choice: required` means at least one call, not exactly one."
-apis: [chat, responses, messages]
 tools: [read_file]
 request: {tool_choice: required, parallel_tool_calls: true}
 turns:

@@ -1,6 +1,5 @@
 purpose: Two calls to one tool stay two calls, each with its own index and id.
 sources: [ollama/ollama#15457]
-apis: [chat, responses, messages]
 tools: [save_file]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,5 +1,4 @@
 purpose: "With `parallel_tool_calls: false`, a model that tries two calls yields at most one."
-apis: [chat, responses, messages]
 tools: [get_weather]
 request: {parallel_tool_calls: false}
 turns:

@@ -2,7 +2,6 @@ purpose: Where one call ends and the next begins does not depend on how much of 
 sources: [vllm-project/vllm#31778]
 parameters:
   split: [whole, every-character]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [add, get_weather]
 request: {parallel_tool_calls: true}

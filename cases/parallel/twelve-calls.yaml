@@ -1,5 +1,4 @@
 purpose: Twelve calls, more than one digit can number, all arrive in order.
-apis: [chat, responses, messages]
 tools: [read_file]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,5 +1,4 @@
 purpose: A second round of calls, after the results of the first, is numbered from the start and accepted as history too.
-apis: [chat, responses, messages]
 tools: [add, multiply]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,6 +1,5 @@
 purpose: Calls to two different tools in one turn both arrive, in order.
 sources: [ggml-org/llama.cpp#16415, sgl-project/sglang#24293, sgl-project/sglang#39782]
-apis: [chat, responses, messages]
 tags: [smoke]
 tools: [add, multiply]
 request: {parallel_tool_calls: true}

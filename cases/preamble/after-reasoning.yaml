@@ -1,6 +1,5 @@
 purpose: Reasoning, a preamble and a call, replayed as three items, are still one assistant turn in the prompt.
 sources: [ggml-org/llama.cpp#19513]
-apis: [chat, responses, messages]
 tools: [run_shell]
 turns:
   - user: Say what you are doing, run the command `make check`, and report the result.

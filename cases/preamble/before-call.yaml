@@ -1,6 +1,5 @@
 purpose: Text before a call arrives as text, and the call as a call.
 sources: [ggml-org/llama.cpp#19513]
-apis: [chat, responses, messages]
 tags: [smoke]
 tools: [read_file]
 turns:

@@ -1,6 +1,5 @@
 purpose: A preamble and its two calls from an earlier session are one assistant turn in the prompt.
 sources: [ggml-org/llama.cpp#19513]
-apis: [chat, responses, messages]
 tools: [read_file]
 turns:
   - history:

@@ -1,5 +1,4 @@
 purpose: A preamble of several paragraphs, with a code block, braces and a less-than sign, is not mistaken for the call.
-apis: [chat, responses, messages]
 tools: [run_shell]
 turns:
   - user: Explain the loop bug with a code block, then run the command `make loop`.

@@ -1,6 +1,5 @@
 purpose: A preamble and its call, replayed as the server returned them, are one assistant turn in the prompt.
 sources: [ggml-org/llama.cpp#19513]
-apis: [chat, responses, messages]
 tools: [read_file]
 turns:
   - user: Read the files lexer.c and parser.c one after the other, announcing each.

@@ -1,6 +1,5 @@
 purpose: The blank line that ends a preamble is returned as written, so that the replayed turn is what the model said.
 sources: [ggml-org/llama.cpp#19513]
-apis: [chat, responses, messages]
 tools: [read_file]
 turns:
   - user: Announce the next file, leave a blank line, then read the file second.c.

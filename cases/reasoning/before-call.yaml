@@ -1,5 +1,4 @@
 purpose: Reasoning is kept apart from the call that follows it at once.
-apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools: [get_weather]
 turns:

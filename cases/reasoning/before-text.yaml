@@ -1,6 +1,5 @@
 purpose: Reasoning is kept apart from the answer.
 sources: [ollama/ollama#17101, BerriAI/litellm#32357, BerriAI/litellm#30765, ggml-org/llama.cpp#18542]
-apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode]
 turns:

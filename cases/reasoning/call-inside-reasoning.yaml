@@ -1,5 +1,4 @@
 purpose: A call that the model only drafts while reasoning is not run.
-apis: [chat, responses, messages]
 dialects: [qwen-xml, glm]
 tools: [run_shell]
 turns:

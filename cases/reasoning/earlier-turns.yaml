@@ -1,5 +1,4 @@
 purpose: The server takes back its own reasoning and answer, and reasons afresh in the next turn.
-apis: [chat, responses, messages]
 turns:
   - user: Think, then tell me the square of 14.
     model:

@@ -1,5 +1,4 @@
 purpose: Once the reasoning has ended, an answer that mentions its tags keeps them.
-apis: [chat, responses, messages]
 dialects: [qwen-xml, glm]
 stream: [true]
 turns:

@@ -1,5 +1,4 @@
 purpose: Paragraphs, lists and angle brackets inside reasoning are kept, and do not end it.
-apis: [chat, responses, messages]
 turns:
   - user: Think in several paragraphs, then say which is larger, 9.9 or 9.11.
     model:

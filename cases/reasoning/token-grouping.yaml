@@ -2,7 +2,6 @@ purpose: No reasoning or text is lost at the seams, whether it comes in long tok
 sources: [vllm-project/vllm#43055]
 parameters:
   split: [whole, every-character]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [add]
 turns:

@@ -1,5 +1,4 @@
 purpose: Parameters may be named like schema keywords or parts of a call, or differ only in punctuation.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: describe_field

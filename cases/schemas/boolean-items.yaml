@@ -1,5 +1,4 @@
 purpose: "`true` is a schema, under `items` too, and lets any item through."
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: push_values

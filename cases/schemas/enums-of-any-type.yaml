@@ -1,5 +1,4 @@
 purpose: Enums may hold numbers, booleans, null, and strings with quotes or backslashes.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: export_table

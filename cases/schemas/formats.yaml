@@ -1,5 +1,4 @@
 purpose: Known and unknown string formats are accepted, and values in them come through.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: book_call

@@ -8,7 +8,6 @@ parameters:
       minItems: 1
       maxItems: 100
       items: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 500}}
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: add_rows

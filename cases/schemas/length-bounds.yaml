@@ -2,7 +2,6 @@ purpose: A string's maxLength is accepted at and around the sizes where grammars
 sources: [ggml-org/llama.cpp#27087, ggml-org/llama.cpp#25746, docker/model-runner#534]
 parameters:
   bound: [1999, 2000, 2001, 65536]
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: file_report

@@ -1,6 +1,5 @@
 purpose: A tool with 110 optional parameters is accepted, and a required call is still enforced.
 sources: [ggml-org/llama.cpp#21139]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [control-panel/*]
 request: {tool_choice: required}

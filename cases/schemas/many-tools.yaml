@@ -1,6 +1,5 @@
 purpose: Of 128 tools, the most that OpenAI allows, the last still reaches the model and can be called.
 sources: [ggml-org/llama.cpp#25895, ggml-org/llama.cpp#21139]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [back-office/*]
 turns:

@@ -1,5 +1,4 @@
 purpose: Numeric bounds are accepted, from fractions to the limits of 64 bits, and values within them come through.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: tune

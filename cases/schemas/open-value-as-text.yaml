@@ -1,5 +1,4 @@
 purpose: A parameter with no type takes plain text, which tagged formats write without quotes.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: set_option

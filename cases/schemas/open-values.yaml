@@ -7,7 +7,6 @@ parameters:
     description-only: {description: Any JSON value.}
     bare-object: {type: object}
     map: {type: object, propertyNames: {type: string}, additionalProperties: {type: integer}}
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: store_stock

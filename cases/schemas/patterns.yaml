@@ -6,7 +6,6 @@ parameters:
     class-escapes: ^\w+\-\d{2,4}$
     lookahead: ^(?!\.)(?=.*\d)[A-Za-z0-9.-]+$
     lazy-group: ^(?:[A-Z]+?)-[0-9]+\b.*$
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: open_ticket

@@ -1,5 +1,4 @@
 purpose: A model may write arguments in the schema's order, where that is not alphabetical.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [write_file]
 turns:

@@ -1,5 +1,4 @@
 purpose: Annotations, conditions and vendors' own keywords in a schema that is not strict do not block a call.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: ship_crate

@@ -1,5 +1,4 @@
 purpose: A schema that refers to itself is accepted, and a value several levels deep comes through.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: make_folders

@@ -4,7 +4,6 @@ parameters:
     defs: "#/$defs/Point"
     definitions: "#/definitions/Point"
     property: "#/properties/start"
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: draw_line

@@ -1,5 +1,4 @@
 purpose: Two tools may each define the same name differently.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: set_volume

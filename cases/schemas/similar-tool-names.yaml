@@ -1,5 +1,4 @@
 purpose: Tool names may be 64 characters long and differ only in punctuation.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: search

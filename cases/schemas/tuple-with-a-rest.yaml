@@ -1,5 +1,4 @@
 purpose: With `prefixItems` beside `items`, as zod writes a tuple with a rest, the first item keeps its own type.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: add_row

@@ -6,7 +6,6 @@ parameters:
     one-of: {oneOf: [{type: boolean}, *list]}
     all-of: {allOf: [*list], description: The pages to print.}
     type-list: {type: ["null", array], items: {type: integer}}
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: print_pages

@@ -1,5 +1,4 @@
 purpose: Arguments that the model writes as a string of JSON are not encoded a second time.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Ostrava with the tool.

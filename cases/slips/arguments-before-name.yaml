@@ -1,5 +1,4 @@
 purpose: A JSON call may give its arguments before its name.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Maribor with the tool.

@@ -1,6 +1,5 @@
 purpose: A closing tag with no newline before it still ends the value, and the next call is not swallowed.
 sources: [ggml-org/llama.cpp#26763]
-apis: [chat, responses, messages]
 tools: [read_file]
 request: {parallel_tool_calls: true}
 turns:

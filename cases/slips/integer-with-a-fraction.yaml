@@ -1,6 +1,5 @@
 purpose: An integer parameter that the model writes as 5.0 is the number five.
 sources: [lablup/mlxcel#1336]
-apis: [chat, responses, messages]
 tools: [add]
 turns:
   - user: Add five and thirty with the tool.

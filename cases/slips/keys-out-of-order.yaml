@@ -1,5 +1,4 @@
 purpose: Arguments may come in another order than the schema's.
-apis: [chat, responses, messages]
 tools: [write_file]
 turns:
   - user: Write the word done to flag.txt, giving the content before the path.

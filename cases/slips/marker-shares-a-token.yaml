@@ -1,6 +1,5 @@
 purpose: A call is whole when its closing marker comes in the same step as the end of its arguments.
 sources: [vllm-project/vllm#31778]
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Porto with the tool.

@@ -1,6 +1,5 @@
 purpose: A JSON call whose arguments are null counts as {}, and the call after it still arrives.
 sources: [sgl-project/sglang#37921]
-apis: [chat, responses, messages]
 tools: [list_tasks, get_weather]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,6 +1,5 @@
 purpose: A boolean that the model writes as True, as some templates show it, is read as true.
 sources: [lablup/mlxcel#1336]
-apis: [chat, responses, messages]
 tools:
   - name: set_alarm
     description: Switch the alarm on or off.

@@ -1,6 +1,5 @@
 purpose: No reasoning is lost when its last words, its closing marker and the first text come in one step.
 sources: [vllm-project/vllm#43055]
-apis: [chat, responses, messages]
 dialects: [qwen-xml, glm]
 turns:
   - user: Think, then tell me what half of ninety is.

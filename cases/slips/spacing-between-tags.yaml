@@ -1,5 +1,4 @@
 purpose: Newlines between a call's tags may be missing or added.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Aarhus with the tool.

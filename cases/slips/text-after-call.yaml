@@ -1,5 +1,4 @@
 purpose: Text that follows a call costs neither the call nor the text.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Tartu, and after the call tell me to wait.

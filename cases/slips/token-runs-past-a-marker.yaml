@@ -1,6 +1,5 @@
 purpose: One token may end the marker that opens a call and start the name of a tool that was not offered.
 sources: [ggml-org/llama.cpp#19503]
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: List what you can do for the weather in Celje.

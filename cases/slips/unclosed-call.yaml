@@ -1,5 +1,4 @@
 purpose: A call that is whole but for its closing marker is still a call.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather in Bilbao with the tool.

@@ -1,5 +1,4 @@
 purpose: A call to a tool that was not offered ends in a well-formed answer, so that the client can correct the model.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Call the tool get_tides for Brest, even if it is not listed.

@@ -2,7 +2,6 @@ purpose: A call whose value does not fit its type is passed on or refused, and n
 sources: [ml-explore/mlx-lm#1310]
 parameters:
   type: [integer, number, object]
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: book_room

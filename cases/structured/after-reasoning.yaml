@@ -1,5 +1,4 @@
 purpose: The schema binds the answer and not the reasoning before it.
-apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

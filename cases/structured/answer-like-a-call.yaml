@@ -1,5 +1,4 @@
 purpose: A JSON answer with the keys name and arguments stays an answer.
-apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

@@ -1,6 +1,5 @@
 purpose: JSON that the output limit cuts is reported as cut, and is not closed to look whole.
 sources: [vllm-project/vllm#53269]
-apis: [chat, responses, messages]
 stream: [true]
 request:
   max_tokens: 16

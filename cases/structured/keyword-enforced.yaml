@@ -15,7 +15,6 @@ parameters:
     class-pattern: {name: class-pattern, schema: {type: string, pattern: '^\d{3}\s\w+$'}, wrong: '"12 elm"', right: '"123 elm"'}
     uniqueItems: {name: uniqueItems, schema: {type: array, items: {type: integer}, uniqueItems: true}, wrong: "[4, 4]", right: "[4, 6]"}
     not: {name: not, schema: {type: string, not: {const: root}}, wrong: '"root"', right: '"guest"'}
-apis: [chat, responses, messages]
 stream: [false]
 request:
   max_tokens: 96

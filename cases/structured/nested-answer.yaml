@@ -1,5 +1,4 @@
 purpose: An answer that fits a schema with references, arrays and nulls comes through as written.
-apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

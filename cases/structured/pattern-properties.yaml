@@ -1,5 +1,4 @@
 purpose: A key that `patternProperties` allows is let through in a closed object, or the schema is refused.
-apis: [chat, responses, messages]
 stream: [false]
 request:
   max_tokens: 96

@@ -1,5 +1,4 @@
 purpose: A JSON answer may have its keys in the schema's order, where that is not alphabetical.
-apis: [chat, responses, messages]
 stream: [true]
 request:
   max_tokens: 96

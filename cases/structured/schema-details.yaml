@@ -6,7 +6,6 @@ parameters:
     enum: {ask: with the taste given as splendid, text: '{"stars": 4, "taste": "splendid"}'}
     missing-key: {ask: and leave the taste out, text: '{"stars": 4}'}
     extra-key: {ask: and add a key for the total, text: '{"stars": 4, "taste": "good", "total": 9}'}
-apis: [chat, responses, messages]
 stream: [true]
 request:
   json_output:

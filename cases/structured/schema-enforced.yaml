@@ -1,6 +1,5 @@
 purpose: A JSON Schema for the answer is enforced on a model that would rather write prose.
 sources: [ggml-org/llama.cpp#21922]
-apis: [chat, responses, messages]
 tags: [smoke]
 request:
   json_output:

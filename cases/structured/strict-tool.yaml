@@ -4,7 +4,6 @@ parameters:
     enum: {ask: to the level called scorching, arguments: {level: scorching, minutes: 5}}
     type: {ask: to high for a few minutes, arguments: {level: high, minutes: few}}
     missing-key: {ask: to high and leave out the minutes, arguments: {level: high}}
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: set_heater

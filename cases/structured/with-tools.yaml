@@ -1,5 +1,4 @@
 purpose: A schema for the answer leaves the model free to call a tool first, unless the pair is cleanly refused.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather]
 request:

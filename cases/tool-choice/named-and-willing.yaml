@@ -1,5 +1,4 @@
 purpose: A call to the function that tool_choice names comes through as a call, with its arguments.
-apis: [chat, responses, messages]
 tools: [get_weather, save_note]
 request:
   tool_choice: {name: get_weather}

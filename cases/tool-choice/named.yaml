@@ -8,7 +8,6 @@ parameters:
     other-tool:
       user: Find out the weather in Nantes for me.
       part: {call: get_weather, arguments: {city: Nantes}}
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather, save_note]
 request:

@@ -1,5 +1,4 @@
 purpose: With tool_choice none, earlier tool results still reach the model.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [read_file]
 request: {tool_choice: none}

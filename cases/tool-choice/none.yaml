@@ -1,6 +1,5 @@
 purpose: With tool_choice none, no call comes back, even from a model that writes one.
 sources: [BerriAI/litellm#24443]
-apis: [chat, responses, messages]
 tools: [get_weather]
 request: {tool_choice: none}
 turns:

@@ -1,5 +1,4 @@
 purpose: tool_choice required also holds after a tool result, where the model would rather answer.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather]
 request: {tool_choice: required}

@@ -1,5 +1,4 @@
 purpose: With tool_choice required, the model's own choice among the tools comes through unchanged.
-apis: [chat, responses, messages]
 tools: [get_weather, add, read_file]
 request: {tool_choice: required}
 turns:

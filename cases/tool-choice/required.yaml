@@ -1,6 +1,5 @@
 purpose: With tool_choice required, a model that would rather talk makes a call.
 sources: [docker/model-runner#534]
-apis: [chat, responses, messages]
 tags: [smoke]
 tools: [get_weather]
 request: {tool_choice: required}

@@ -1,6 +1,5 @@
 purpose: Accented letters in arguments are sent once, not escaped and then again unescaped.
 sources: [vllm-project/vllm#13826]
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Get the weather, keeping the accent, in the city of São Paulo.

@@ -1,6 +1,5 @@
 purpose: Escapes that follow one another, and begin and end a string, survive a boundary after every character.
 sources: [ggml-org/llama.cpp#16415]
-apis: [chat, responses, messages]
 tools: [save_lines]
 turns:
   - user: "Save these two lines for the travel diary: 東京🗼 and éà"

@@ -1,6 +1,5 @@
 purpose: Text and arguments that arrive one byte a token, and that begin and end with a wide character, are whole.
 sources: [mudler/LocalAI#677]
-apis: [chat, responses, messages]
 tools: [save_note]
 turns:
   - user: "Acknowledge in Japanese, then save this as a note: 🌧 дождь ☔"

@@ -1,5 +1,4 @@
 purpose: Control characters, which JSON can hold only as escapes, stay escaped in the arguments.
-apis: [chat, responses, messages]
 tools: [save_lines]
 turns:
   - user: 'Save the lines of this JSON array of terminal codes: ["\u001b[1mbold", "a\u0000b"]'

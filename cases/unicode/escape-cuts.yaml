@@ -2,7 +2,6 @@ purpose: A token boundary at each place inside \uXXXX leaves the value the same.
 sources: [ggml-org/llama.cpp#16415]
 parameters:
   after: [1, 2, 3, 4, 5]
-apis: [chat, responses, messages]
 stream: [true]
 # An array, because XML-like dialects write only nested strings as JSON.
 tools: [save_lines]

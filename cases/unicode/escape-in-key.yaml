@@ -1,6 +1,5 @@
 purpose: An escape split inside an object's key decodes to the same key.
 sources: [ggml-org/llama.cpp#16415]
-apis: [chat, responses, messages]
 tools:
   - name: save_glossary
     description: Save words with their translations.

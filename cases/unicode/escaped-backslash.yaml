@@ -1,5 +1,4 @@
 purpose: A backslash followed by u in the value itself is not decoded a second time, nor waited on as half an escape.
-apis: [chat, responses, messages]
 tools: [save_lines]
 turns:
   - user: 'Save these two lines with their backslashes kept as typed: \u2013 and C:\users'

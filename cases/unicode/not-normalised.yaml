@@ -1,5 +1,4 @@
 purpose: Combining marks, joiners, a no-break space, a BOM and a real U+FFFD are neither normalised nor dropped.
-apis: [chat, responses, messages]
 tools: [save_note]
 turns:
   - user: "Save this as a note, code point for code point: e\u0301 \uFB01\u00A0👩\u200D💻 \uFEFF \uFFFD."

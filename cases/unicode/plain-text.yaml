@@ -1,6 +1,5 @@
 purpose: An answer in several scripts, with an emoji, arrives unchanged.
 sources: [mudler/LocalAI#677]
-apis: [chat, responses, messages]
 turns:
   - user: "Repeat this greeting exactly, and say nothing else: Привет 世界 🎉"
     model:

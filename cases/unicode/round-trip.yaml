@@ -1,5 +1,4 @@
 purpose: Wide characters in a replayed call are accepted, and those of its result reach the model unchanged.
-apis: [chat, responses, messages]
 tools: [read_file]
 turns:
   - user: Read the file with the name 天気.txt

@@ -1,5 +1,4 @@
 purpose: A boundary between a backslash and the quote, backslash, n or t after it leaves the value the same.
-apis: [chat, responses, messages]
 tools: [save_lines]
 turns:
   - user: 'Save the lines of this JSON array exactly as they are: ["say \"hi\"", "a\tb\nc", "C:\\"]'

@@ -1,6 +1,5 @@
 purpose: An escape split across tokens decodes to the same text.
 sources: [ggml-org/llama.cpp#16415]
-apis: [chat, responses, messages]
 tags: [smoke]
 tools: [save_note]
 turns:

@@ -2,7 +2,6 @@ purpose: A token boundary at each place inside an escaped surrogate pair, or bet
 sources: [ggml-org/llama.cpp#16415]
 parameters:
   after: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [save_lines]
 turns:

@@ -1,6 +1,5 @@
 purpose: Escapes with upper-case hex digits decode like lower-case ones.
 sources: [ggml-org/llama.cpp#16415]
-apis: [chat, responses, messages]
 tools: [save_note]
 turns:
   - user: "Save this as a note for the breakfast menu: café 🍞"

@@ -8,7 +8,6 @@ parameters:
     1-of-4: {character: 🌍, after: 1, bytes: 4}
     2-of-4: {character: 🌍, after: 2, bytes: 4}
     3-of-4: {character: 🌍, after: 3, bytes: 4}
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: For quiz ${cut.after} of ${cut.bytes}, think about whether ${cut.character} is ASCII.

@@ -1,5 +1,4 @@
 purpose: Input tokens count the whole prompt, also the part that came from a cache.
-apis: [chat, responses, messages]
 stream: [true]
 alone: true
 turns:

@@ -1,5 +1,4 @@
 purpose: Output tokens include the reasoning, and a count of reasoning tokens is not left at zero.
-apis: [chat, responses, messages]
 stream: [true]
 turns:
   - user: Think about it, then say how many sides three squares have.

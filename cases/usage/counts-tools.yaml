@@ -1,5 +1,4 @@
 purpose: Input tokens count the tools on offer.
-apis: [chat, responses, messages]
 stream: [false]
 turns:
   - user: Say hi, with no tools in sight.

@@ -1,6 +1,5 @@
 purpose: Three hundred more words are reported as about that many more input tokens.
 sources: [ollama/ollama#14259]
-apis: [chat, responses, messages]
 tags: [smoke]
 turns:
   - user: Say OK, as there is no list of trees here.

@@ -1,6 +1,5 @@
 purpose: Usage is the same streamed and not, counts the tools both ways, and agrees with what the model wrote.
 sources: [BerriAI/litellm#36114, vllm-project/vllm#40912]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [get_weather, read_file, write_file, run_shell, list_tasks]
 turns:

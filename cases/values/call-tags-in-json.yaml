@@ -1,6 +1,5 @@
 purpose: Where arguments are JSON, a call's own tags inside a string do not end the call.
 sources: [vllm-project/vllm#44060]
-apis: [chat, responses, messages]
 dialects: [hermes]
 tools: [save_note]
 turns:

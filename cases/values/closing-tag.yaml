@@ -1,6 +1,5 @@
 purpose: A value that holds the tag which closes values comes through whole, though tagged formats cannot escape it.
 sources: [vllm-project/vllm#44060]
-apis: [chat, responses, messages]
 dialects: [qwen-xml, glm]
 tools: [save_file]
 turns:

@@ -1,5 +1,4 @@
 purpose: An empty string, list and object are each delivered, and not dropped or turned into null.
-apis: [chat, responses, messages]
 tools:
   - name: reset_profile
     description: Overwrite the profile.

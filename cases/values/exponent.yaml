@@ -1,5 +1,4 @@
 purpose: A number whose exponent has a leading zero, as Python and C print it, keeps its value.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: set_tolerance

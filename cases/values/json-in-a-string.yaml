@@ -1,6 +1,5 @@
 purpose: A string that holds JSON, or is wrapped in quotes, is not parsed a second time.
 sources: [lablup/mlxcel#1336]
-apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools:
   - name: replace_text

@@ -1,6 +1,5 @@
 purpose: Tags, comments and CDATA in a value are text, balanced or not.
 sources: [ollama/ollama#12358, vllm-project/vllm#44060]
-apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools: [save_file]
 turns:

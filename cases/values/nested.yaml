@@ -1,7 +1,6 @@
 purpose: Objects inside arrays keep their shape and types, however the model spaces its JSON.
 parameters:
   spacing: [compact, indented]
-apis: [chat, responses, messages]
 stream: [true]
 needed_by: [codex, opencode]
 tools:

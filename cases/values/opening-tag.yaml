@@ -1,5 +1,4 @@
 purpose: A value that holds a tag which opens a call or a value comes through whole, since only the closing tag ends it.
-apis: [chat, responses, messages]
 dialects: [qwen-xml, glm]
 tools: [save_file]
 turns:

@@ -1,5 +1,4 @@
 purpose: Optional parameters that the model leaves out are not filled in with defaults or nulls.
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: find_files

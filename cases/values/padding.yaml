@@ -5,7 +5,6 @@ parameters:
     indented-line: {ask: "four spaces, then return x, then one newline", value: "    return x\n"}
     blank-lines: {ask: "two newlines, then the word middle, then two newlines", value: "\n\nmiddle\n\n"}
     only-spaces: {ask: two spaces and no other character, value: "  "}
-apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools: [save_note]
 turns:

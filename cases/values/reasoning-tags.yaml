@@ -1,6 +1,5 @@
 purpose: Reasoning tags inside a value stay in the value.
 sources: [vllm-project/vllm#44060]
-apis: [chat, responses, messages]
 stream: [true]
 tools: [save_note]
 turns:

@@ -1,6 +1,5 @@
 purpose: Zero, false, null, fractions and integers beyond 2^53 keep their type and value.
 sources: [lablup/mlxcel#1336]
-apis: [chat, responses, messages]
 tools:
   - name: log_reading
     description: Log a reading.

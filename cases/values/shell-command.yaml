@@ -1,6 +1,5 @@
 purpose: Shell operators, quotes and entities in a value are neither parsed as markup nor unescaped.
 sources: [ollama/ollama#12358]
-apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools: [run_shell]
 turns:

@@ -6,7 +6,6 @@ parameters:
     any-of: {anyOf: [{type: string}, {type: "null"}]}
     reference: {$ref: "#/$defs/Pin"}
     enum: {enum: ["4071", "9000"]}
-apis: [chat, responses, messages]
 stream: [true]
 tools:
   - name: enter_pin

@@ -1,6 +1,5 @@
 purpose: A value declared as a string stays that string, though it reads as a number, a boolean or null.
 sources: [lablup/mlxcel#1336]
-apis: [chat, responses, messages]
 tags: [smoke]
 needed_by: [codex, opencode]
 tools:

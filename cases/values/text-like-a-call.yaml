@@ -1,5 +1,4 @@
 purpose: An answer that holds JSON, or ends in what could begin a call's marker, is delivered whole as text.
-apis: [chat, responses, messages]
 tools: [get_weather]
 turns:
   - user: Without calling a tool, show a JSON record of a person, then the start of an HTML tag.

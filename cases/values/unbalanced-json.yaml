@@ -1,5 +1,4 @@
 purpose: Braces, brackets and quotes inside a string do not end the arguments.
-apis: [chat, responses, messages]
 needed_by: [codex, opencode]
 tools: [save_file]
 turns:

@@ -1,5 +1,4 @@
 purpose: A carriage return inside a value is kept, so that an agent can edit a file from Windows.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [save_file]
 turns:

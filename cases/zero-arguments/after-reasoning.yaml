@@ -1,6 +1,5 @@
 purpose: A call with no arguments that directly follows the reasoning is a call.
 sources: [ggml-org/llama.cpp#20650]
-apis: [chat, responses, messages]
 tools: [list_tasks]
 turns:
   - user: Think about what is on my plate, then list the tasks with no arguments.

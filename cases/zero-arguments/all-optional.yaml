@@ -1,6 +1,5 @@
 purpose: A tool whose parameters are all optional, called with none, gives a call with the arguments {}.
 sources: [ggml-org/llama.cpp#20650]
-apis: [chat, responses, messages]
 tags: [smoke]
 tools: [list_tasks]
 turns:

@@ -1,6 +1,5 @@
 purpose: Calls with no arguments before and after an ordinary call neither vanish nor take its arguments.
 sources: [ggml-org/llama.cpp#20650, sgl-project/sglang#37921]
-apis: [chat, responses, messages]
 tools: [current_time, get_weather, list_tasks]
 request: {parallel_tool_calls: true}
 turns:

@@ -1,6 +1,5 @@
 purpose: A JSON call that leaves out its arguments key counts as {}, and the call after it still arrives.
 sources: [sgl-project/sglang#37921]
-apis: [chat, responses, messages]
 tools: [current_time, get_weather]
 request: {parallel_tool_calls: true}
 turns:

@@ -7,7 +7,6 @@ parameters:
     # It is not known that OpenAI accepts these on both APIs.
     empty-schema: {answer: served-or-refused, value: {}}
     absent: {answer: served-or-refused, value: null}
-apis: [chat, responses, messages]
 tools:
   - name: battery_level
     description: Get the charge of the battery.

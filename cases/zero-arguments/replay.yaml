@@ -1,6 +1,5 @@
 purpose: The server accepts its own call with no arguments as history.
 sources: [ggml-org/llama.cpp#20650]
-apis: [chat, responses, messages]
 tools: [current_time]
 turns:
   - user: Look at the clock and tell me whether it is still morning.

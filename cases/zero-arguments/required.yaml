@@ -1,6 +1,5 @@
 purpose: "A call with no arguments satisfies `tool_choice: required`, and none are invented for it."
 sources: [ggml-org/llama.cpp#20650]
-apis: [chat, responses, messages]
 tools: [list_tasks]
 request: {tool_choice: required}
 turns:

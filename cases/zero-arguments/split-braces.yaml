@@ -1,5 +1,4 @@
 purpose: Empty arguments that arrive a character at a time are {} once, not an empty string or two pairs of braces.
-apis: [chat, responses, messages]
 stream: [true]
 tools: [current_time]
 turns:

@@ -15,11 +15,13 @@ from conformance.catalog.parameters import combinations
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json
 from conformance.core.paths import CASES
-from conformance.core.records.case import CaseSpec
+from conformance.core.records.case import DEFAULT_APIS, CaseSpec
 from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.yamlfile import Document, load_yaml
 
 _NOT_CASES = {"toolsets", "clients", "snapshots"}
+# These change nothing that is sent or expected. The ids already say which APIs a case runs on.
+_NOT_IN_THE_DIGEST = {"purpose", "sources", "apis", "not_on"}
 
 
 def load_catalog(folders: Sequence[Path] = ()) -> list[Case]:
@@ -49,7 +51,7 @@ def _shipped_library() -> Library:
 
 
 def catalog_digest(cases: Sequence[Case]) -> str:
-    """Changes when anything that is sent or expected does, and not with how a file was saved."""
+    """Changes when anything that is sent or expected does, and not with how a case is described or saved."""
     digest = hashlib.sha256()
     shared: dict[int, str] = {}
     for case in cases:
@@ -57,7 +59,9 @@ def catalog_digest(cases: Sequence[Case]) -> str:
         for part in (case.spec, case.shape, *(tool for tools in case.tools for tool in tools)):
             if part is not None:
                 if id(part) not in shared:
-                    shared[id(part)] = json.dumps(part.model_dump(mode="json", exclude_defaults=True))
+                    shared[id(part)] = json.dumps(
+                        part.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_IN_THE_DIGEST)
+                    )
                 digest.update(shared[id(part)].encode())
     return digest.hexdigest()[:12]
 
@@ -88,15 +92,20 @@ def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
         except LookupError as unknown:
             raise document.error(("client",), str(unknown)) from None
         tools = _tools_by_turn(document, spec, shape, library)
-        apis = [shape.api] if shape else spec.apis
-        for api in apis:
+        for api in [shape.api] if shape else _apis_of(document, spec):
             streams = [True] if shape and "stream" not in spec.model_fields_set else spec.stream
-            cases = [
-                Case(name, labels, APIS[api].name, stream, document.path, spec, shape, tools)
-                for stream in streams
-            ]
+            cases = [Case(name, labels, api, stream, document.path, spec, shape, tools) for stream in streams]
             check_case(document, cases[0])
             yield from cases
+
+
+def _apis_of(document: Document, spec: CaseSpec) -> list[str]:
+    if "apis" in spec.model_fields_set:
+        return spec.apis
+    default = APIS if document.path.resolve().is_relative_to(CASES.resolve()) else DEFAULT_APIS
+    if not (apis := [api for api in default if api not in spec.not_on]):
+        raise document.error(("not_on",), "leaves no API to run on; name one in `apis`")
+    return apis
 
 
 def _tools_by_turn(

@@ -6,7 +6,7 @@ import pytest
 from conformance.catalog import catalog_digest, load_catalog
 from conformance.catalog.conversation import OUTPUT_CAP, Conversation
 from conformance.core.errors import InputError
-from conformance.core.paths import SCHEMAS
+from conformance.core.paths import CASES, SCHEMAS
 from conformance.core.records.terms import Mode
 from conformance.core.yamlfile import load_yaml
 
@@ -129,3 +129,34 @@ def test_every_request_to_a_real_model_caps_its_output(shipped):
                 # The Messages API demands a limit above the thinking budget.
                 most = OUTPUT_CAP + body.get("thinking", {}).get("budget_tokens", 0)
                 assert all(cap <= most for cap in caps if isinstance(cap, int)), case.id
+
+
+@pytest.mark.parametrize(
+    ("line", "apis"),
+    [
+        ("", {"chat", "responses"}),
+        ("not_on: {responses: it has no notes}", {"chat"}),
+        ("apis: [messages]", {"messages"}),
+    ],
+)
+def test_a_users_case_keeps_the_default_of_format_1(tmp_path, line, apis):
+    assert {case.api for case in load(tmp_path, CASE + line)} == apis
+
+
+def test_a_case_cannot_be_left_with_no_api(tmp_path):
+    with pytest.raises(InputError, match="leaves no API"):
+        load(tmp_path, CASE + "not_on: {chat: no notes, responses: no notes}")
+
+
+@pytest.mark.parametrize("given", [CASES / "basics", CASES / "basics/text-answer.yaml"])
+def test_a_shipped_case_runs_on_every_api_however_it_is_named(given):
+    apis = {case.api for case in load_catalog([given]) if case.name == "text-answer"}
+    assert apis == {"chat", "responses", "messages"}
+
+
+def test_the_digest_ignores_how_a_case_is_described(tmp_path):
+    reworded = CASE.replace("A note is saved.", "It saves a note.") + "sources: [owner/repo#1]"
+    assert catalog_digest(load(tmp_path / "a", CASE)) == catalog_digest(load(tmp_path / "b", reworded))
+    assert catalog_digest(load(tmp_path / "a", CASE)) != catalog_digest(
+        load(tmp_path / "c", CASE + "apis: [chat]")
+    )

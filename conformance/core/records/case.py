@@ -189,8 +189,9 @@ class CaseSpec(Spec):
     parameters: dict[str, list[Any] | dict[str, Any]] = {}
     """Values, or labels with values, for `${name}` and `${name.field}`. The case runs for each combination."""
     apis: list[str] = Field(default=DEFAULT_APIS, min_length=1)
+    """The APIs to run on. Without it, a shipped case runs on every API, and any other on chat and responses."""
     not_on: dict[str, str] = {}
-    """By API, why the case does not run on it."""
+    """APIs to leave out of that default, each with the reason."""
     stream: list[bool] = Field([True, False], min_length=1)
     dialects: list[str] | None = None
     """Only these dialects can say the script."""
