@@ -2,6 +2,8 @@
 
 import ast
 import json
+import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -64,6 +66,14 @@ def test_a_toy_api_is_run_judged_saved_and_shown(tmp_path):
     assert run("scorecard", tmp_path / "r", "-o", tmp_path / "site").returncode == 0
     assert "does not know the toy API" in run("check", tmp_path / "r").stdout
     assert "not a stream or a response of any API" in run("check", tmp_path / "toy.sse").stdout
+
+
+def test_a_new_api_gets_the_shipped_cases_as_the_manual_says():
+    manual = (ROOT / "docs/adding-an-api.md").read_text(encoding="utf-8")
+    _, *arguments = shlex.split(re.search(r"python -c .*", manual)[0])
+    done = run(*arguments[2:], program=(sys.executable, *arguments[:2]), cwd=ROOT)
+    assert "basics/text-answer[toy-stream]" in done.stdout, done.stderr
+    assert "basics/text-answer[toy-plain]" in done.stdout
 
 
 # Data that has to name APIs: which ones each client speaks, and the default of format 1.

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from conformance.apis import APIS, decode_exchange
-from conformance.apis.common.prompt import Prompt
+from conformance.apis.common.request import NeutralRequest, RequestMessage
 from conformance.core.jsonvalues import compact
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result
@@ -89,7 +89,9 @@ def judged(data, reply):
     assert Result.model_validate_json(result.model_dump_json()) == result
     assert CaseRecording.model_validate_json(recording.model_dump_json()) == recording
     response = decode_exchange(steps[0].exchange)
-    next_request = APIS[reply.api].write_request(Prompt("m", [response.turn], stream=True))
+    next_request = APIS[reply.api].write_request(
+        NeutralRequest("m", [RequestMessage.of_turn(response.turn)], stream=True)
+    )
     assert json.loads(compact(next_request))["model"] == "m"
     assert not result.reason.startswith("the rule"), result.reason
     if wants["answer"] == "served" and wants["agreed"] and result.outcome in PASSING:
