@@ -90,8 +90,9 @@ def _read_tool(tool: Json) -> OfferedTool:
 
 
 def _read_message(message: Any) -> RequestMessage:
-    if not (role := as_text(as_dict(message).get("role"))):
+    if not isinstance(message, dict):
         return bodies.raw_message(message)
+    role = as_text(message.get("role"))
     parts, name = bodies.read_parts(message.get("content"), openai.read_part), as_text(message.get("name"))
     if role == "tool":
         return RequestMessage(role, [ResultPart(as_text(message.get("tool_call_id")), parts)], name)

@@ -53,7 +53,7 @@ class RequestMessage:
     role: str
     """`system`, `developer`, `user`, `assistant`, `tool`, or whatever else was sent.
 
-    A message without a role holds one `RawPart`, which is a whole entry of the history.
+    An entry of the history that is no message has an empty role, and is kept whole as one `RawPart`.
     """
     parts: Sequence[RequestPart]
     name: str = ""

@@ -111,10 +111,13 @@ def rule(
 
 def check_relations() -> None:
     """A rule may name one that is defined after it, so the names are checked only when judging starts."""
+    known = set(RULES)
     for each in list(RULES.values()):
-        if unknown := sorted(name for name in (*each.explained_by, *each.explains) if name not in RULES):
-            argument = "explained_by" if unknown[0] in each.explained_by else "explains"
-            raise RuleError(f"the rule {each.id} has {unknown[0]} in `{argument}`, and there is no such rule")
+        for argument, named in (("explained_by", each.explained_by), ("explains", each.explains)):
+            if not named <= known:
+                raise RuleError(
+                    f"the rule {each.id} has {min(named - known)} in `{argument}`, and there is no such rule"
+                )
 
 
 def _subject_of(rule_id: str, check: Callable[..., object]) -> type:

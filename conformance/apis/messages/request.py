@@ -172,9 +172,11 @@ def _read_tool(tool: Json) -> OfferedTool:
 
 
 def _read_message(message: Any) -> RequestMessage:
-    if not (role := as_text(as_dict(message).get("role"))):
+    if not isinstance(message, dict):
         return bodies.raw_message(message)
-    return RequestMessage(role, bodies.read_parts(message.get("content"), _read_block))
+    return RequestMessage(
+        as_text(message.get("role")), bodies.read_parts(message.get("content"), _read_block)
+    )
 
 
 def _read_block(block: Json) -> RequestPart | None:

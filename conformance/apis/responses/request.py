@@ -182,6 +182,6 @@ def _read_item(entry: Any) -> RequestMessage:
     if kind == "reasoning":
         texts = texts_in(bodies.read_parts(item.get("content") or item.get("summary"), openai.read_part))
         return RequestMessage("assistant", [*map(ReasoningPart, texts or [""])], items=[item])
-    if not role:
+    if not role and "content" not in item:
         return bodies.raw_message(entry)
     return RequestMessage(role, bodies.read_parts(item.get("content"), openai.read_part))
