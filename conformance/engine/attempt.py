@@ -68,8 +68,12 @@ class CaseRunner:
             if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
                 return Attempt(steps=steps, finished=False)
             if turn.twin:
-                twin = expected.model_copy(update={"twin": True, "more_input": None})
-                steps.append(RecordedStep(exchange=await self.send(conversation.twin(index)), expected=twin))
+                parity = expected.model_copy(update={"is_parity_request": True, "more_input": None})
+                steps.append(
+                    RecordedStep(
+                        exchange=await self.send(conversation.parity_request(index)), expected=parity
+                    )
+                )
             for name in turn.also:
                 side = api_named(self.case.api).side_requests[name](exchange.request)
                 answer = await self.send(side.model_copy(update={"side": name}))

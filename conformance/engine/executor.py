@@ -101,12 +101,13 @@ class CaseExecutor:
         crash = self._watch.crash(server.generation, CRASH_GRACE_SECONDS if lost else 0)
         # Beside other cases, a line of the log could be about any of them.
         logged = [] if self._is_shared else self._watch.logged_errors(log_size)
-        if crash is None and self._hangs(case, attempt, server, bool(logged)):
+        hung = crash is None and self._hangs(case, attempt, server, bool(logged))
+        if hung:
             self._watch.report_hang(server.generation)
             crash = self._watch.crash(server.generation, RESTART_SECONDS)
         blank = self._plan.access.secrets.blank_text
         return attempt.model_copy(
-            update={"crash": crash and blank(crash), "server_log": [*map(blank, logged)]}
+            update={"crash": crash and blank(crash), "hung": hung, "server_log": [*map(blank, logged)]}
         )
 
     def _hangs(self, case: Case, attempt: Attempt, server: Server, logged_errors: bool) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from conformance.apis import api_named
-from conformance.apis.common.rule import RULES
+from conformance.apis.common.rule import RULES, check_relations
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
 from conformance.core.clients.needs import EDGE_CASES
@@ -34,6 +34,7 @@ class Selection:
 
 
 def select(options: RunOptions, is_gateway: bool) -> Selection:
+    check_relations()
     catalog = load_catalog(options.cases)
     drivers = sorted({case.spec.driver for case in catalog if case.spec.driver})
     for name in options.client:

@@ -21,7 +21,7 @@ class StopConditions:
             step.exchange
             for attempt in finished.recording.attempts
             for step in attempt.steps
-            if not (step.upstream and step.upstream.spoils_the_answer)
+            if not (step.upstream and step.upstream.injects_fault)
         ]
         is_silent = bool(exchanges) and all(
             each.ending is Ending.STALLED and not each.status for each in exchanges

@@ -75,7 +75,7 @@ def open_target(
         if probe.notice:
             progress(probe.notice)
         handshake = None if as_any_model else probe.scripted
-        if upstream and not (handshake and control(upstream, "GET").visits):
+        if upstream and not (handshake and control(upstream, "GET").requests):
             raise EndpointError(
                 f"the gateway's answer did not come from our upstream; point the gateway at {upstream}/v1"
             )

@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from conformance.apis import APIS
-from conformance.apis.common.excuses import NOT_SEEN_TO_FAIL
 from conformance.apis.common.groups import SDK_RULES
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
@@ -103,7 +102,7 @@ def _only_charged(result: Result, charged: Collection[tuple[str | None, str]]) -
     hidden = [
         each
         for each in result.set_aside
-        if each.level is Level.MUST and each.rule not in SDK_RULES and each.reason != NOT_SEEN_TO_FAIL
+        if each.level is Level.MUST and each.rule not in SDK_RULES and not each.client_coped
     ]
     got_through = (
         result.output_tokens > 0

@@ -40,7 +40,7 @@ def expectation(case: Case, index: int) -> Expectation:
         gradual=turn.expect.gradual,
         wanted_by=turn.expect.wanted_by,
         unusual_spelling=any(not isinstance(part, Raw) and part.write.is_unusual for part in turn.model),
-        contrary=turn.contrary is not None,
+        violates_request=turn.contrary is not None,
         needs_script=turn.needs_script,
         has_tripwire=len(messages) > 1 and has_script(turn),
         tripwire_messages=messages if has_script(turn) else {},

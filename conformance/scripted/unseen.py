@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
-from conformance.apis.common.openai import function_fields
+from conformance.apis.common.request import OfferedTool
 from conformance.catalog.case import Case
 from conformance.core.jsonvalues import Json
 from conformance.core.records.case import Message
@@ -81,6 +81,6 @@ def _prompts(case: Case, probes: Probes) -> Iterator[str]:
         for message in turn.history:
             add(message)
         messages.extend([{"role": "user", "content": turn.user}] if turn.user else [])
-        functions = [{"type": "function", "function": function_fields(tool)} for tool in tools]
+        functions = [{"type": "function", "function": OfferedTool.of(tool).fields} for tool in tools]
         yield probes.renderer.render(messages, functions, for_generation=True)
         add_answer(turn.expected_reply)

@@ -48,6 +48,13 @@ class SetAside(Finding):
     """What a rule found, and is not held against the server."""
 
     reason: str
+    # Older files lack the field, and tell this only by the words of `reason`.
+    client_coped: bool = Field(
+        default_factory=lambda fields: (
+            fields.get("reason") == "the installed SDK was not seen to fail on this"
+        )
+    )
+    """It is set aside because the only client that it names was run on these bytes, and coped."""
 
 
 class Result(StoredModel):

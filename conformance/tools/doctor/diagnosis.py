@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from conformance.apis.common.request import ResultPart, texts_in
 from conformance.core.jsonvalues import Json, Location
 from conformance.reports.masking import Masker
 from conformance.tools.doctor.bug_report import MaskedRequest, try_masked
@@ -161,9 +162,9 @@ class Doctor:
             self.diagnosis.served_without_tools = list(tools.values())
 
     def _note_lost_input(self, answer: Answer) -> None:
-        usage, body = answer.response.turn.usage, answer.response.constraints.body
-        history = self._api.read_request(body).history
-        words = sum(len(entry.text.split()) for entry in history if entry.role != "reasoning")
+        usage, parts = answer.response.turn.usage, answer.response.request.parts
+        in_results = [inner for part in parts if isinstance(part, ResultPart) for inner in part.parts]
+        words = sum(len(text.split()) for text in texts_in([*parts, *in_results]))
         if usage and usage.input and usage.input * 2 < words:
             self.diagnosis.notes.append(
                 f"The server counted {usage.input:,} input tokens for {words:,} words. Unless it leaves out "

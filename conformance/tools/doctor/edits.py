@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from conformance.apis.common.api import Api
-from conformance.apis.common.content import Entry
+from conformance.apis.common.request import NeutralRequest
 from conformance.core.jsonvalues import Json, Location, as_dict, as_dicts, as_list
 
 QUESTION = "Say hello."
@@ -35,9 +35,7 @@ class Edited:
         is_emptied = history == [] and self.original[self.api.history_field]
         if isinstance(history, list) and (lost_its_question or is_emptied):
             # Most templates raise an error without one, which would be another failure.
-            opening = next(
-                (i for i, entry in enumerate(history) if self._roles(entry) != {"system"}), len(history)
-            )
+            opening = next((i for i, entry in enumerate(history) if not self._is_system(entry)), len(history))
             history[opening:opening] = self.plain_history()
         return body
 
@@ -76,7 +74,10 @@ class Edited:
         children = [child for child in self.children(location) if not self.is_essential(child)]
         if location != (self.api.history_field,):
             return [[child] for child in children]
-        ids = [{each.call_id for each in self._entries(self.original_at(child))} - {""} for child in children]
+        ids = [
+            (each.call_ids | each.result_ids) - {""}
+            for each in map(self._read, map(self.original_at, children))
+        ]
         last_seen = {call_id: index for index, some in enumerate(ids) for call_id in some}
         groups: list[list[Location]] = []
         end = -1
@@ -107,11 +108,11 @@ class Edited:
             kept["required"] = [name for name in kept["required"] if name not in gone]
         return kept
 
-    def _entries(self, entry: Any) -> list[Entry]:
-        return self.api.read_request({self.api.history_field: [entry]}).history
+    def _read(self, entry: Any) -> NeutralRequest:
+        return self.api.read_request({self.api.history_field: [entry]})
 
-    def _roles(self, entry: Any) -> set[str]:
-        return {each.role for each in self._entries(entry)}
+    def _is_system(self, entry: Any) -> bool:
+        return any(message.role in ("system", "developer") for message in self._read(entry).messages)
 
     def _has_a_question(self, body: Json) -> bool:
         return any(entry.get("role") == "user" for entry in as_dicts(body.get(self.api.history_field)))

@@ -31,20 +31,17 @@ def check_for_a_conversation(api: Api, body: Json) -> None:
 
 def broken_links(api: Api, body: Json) -> set[str]:
     """Parts that name another part which is not there."""
-    content = api.read_request(body)
-    calls, results = (
-        {each.call_id for each in content.history if each.role == role} for role in ("call", "result")
-    )
+    asked = api.read_request(body)
+    calls, results = asked.call_ids, asked.result_ids
     flaws = {f"the call {show(each)} has no result" for each in calls - results}
     flaws |= {f"the result {show(each)} belongs to no call" for each in results - calls}
-    for tool in content.tools:
+    for tool in asked.tools:
         flaws |= {
             f"tool {tool.name} refers to {show(name)}, which it does not define"
             for place, name in _LOCAL_REFERENCE.findall(compact(tool.schema))
             if name not in as_dict(tool.schema.get(place))
         }
-    asked = api.read_constraints(body)
-    if asked.named_tool and asked.named_tool not in {tool.name for tool in content.tools}:
+    if asked.named_tool and asked.named_tool not in {tool.name for tool in asked.tools}:
         flaws.add(f"it demands the tool {show(asked.named_tool)}, which it does not offer")
     if asked.forces_a_call and not asked.tools:
         flaws.add("it demands a call, and offers no tool")

@@ -80,7 +80,7 @@ class Replayer:
         request = self.request_for(body)
         if self.requests >= MAX_REQUESTS:
             raise CannotGoOn(f"it has sent its limit of {MAX_REQUESTS} requests")
-        most = len(request.body) // CHARACTERS_A_TOKEN + (self.api.read_constraints(body).max_tokens or 0)
+        most = len(request.body) // CHARACTERS_A_TOKEN + (self.api.read_request(body).max_tokens or 0)
         if self._budget is not None and self.tokens + most > self._budget:
             raise CannotGoOn(
                 f"the next request could go over the budget of {self._budget:,} tokens; --budget raises it"
