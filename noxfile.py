@@ -137,6 +137,12 @@ def publish(session: nox.Session) -> None:
 
 
 @nox.session
+def release(session: nox.Session) -> None:
+    """The check before a release: every published report is from today's cases."""
+    script(session, "publish_reports", "--check")
+
+
+@nox.session
 def templates(session: nox.Session) -> None:
     """Judge the current llama-server on each of llama.cpp's chat templates, into docs/templates.md."""
     script(session, "judge_templates", *session.posargs)

@@ -18,9 +18,9 @@ from conformance.core.errors import InputError
 from conformance.core.records.results import Run
 from conformance.core.records.terms import PASSING, Level
 from conformance.core.text import say
-from conformance.reports.causes import group_by_cause, headline
 from conformance.reports.compact import SUFFIX
 from conformance.reports.comparison import COMMON, faults_across
+from conformance.reports.faults import group_by_fault, headline
 from conformance.reports.markdown import code, inline, table
 from conformance.reports.store import load_run
 from conformance.scripted.dialects.load import DIALECTS, derived_dialect
@@ -116,21 +116,21 @@ def _run(
 
 def _page(rows: Sequence[Row]) -> str:
     runs = {row.template: row.run for row in rows if row.run and row.status == PASSES}
-    common = {cause.key: cause for _, cause in faults_across(runs, share=0.75).get(COMMON, [])}
+    common = {fault.key: fault for _, fault in faults_across(runs, share=0.75).get(COMMON, [])}
     counts = [
         sum(row.status == status for row in rows) for status in (PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT)
     ]
     version = next((run.title for run in runs.values()), "llama-server")
 
     def cells(row: Row) -> list[str]:
-        causes = group_by_cause(row.run.results) if row.run and row.status == PASSES else []
-        own = [cause for cause in causes if cause.key[0] is Level.MUST and cause.key not in common]
-        faults = [f"{code(cause.example[1].key[:60])} in {code(cause.example[0].case)}" for cause in own]
+        faults = group_by_fault(row.run.results) if row.run and row.status == PASSES else []
+        own = [fault for fault in faults if fault.level is Level.MUST and fault.key not in common]
+        own_faults = [f"{code(fault.example[1].key[:60])} in {code(fault.example[0].case)}" for fault in own]
         dialect = row.run.target.dialect if row.run else None
         family = code(dialect) if dialect and dialect in DIALECTS else ""
-        return [inline(row.template), family, row.status, "; ".join(faults) or inline(row.why)]
+        return [inline(row.template), family, row.status, "; ".join(own_faults) or inline(row.why)]
 
-    examples = [cause.example for cause in common.values()]
+    examples = [fault.example for fault in common.values()]
     parts = [
         "<!-- Written by `nox -s templates`. -->\n# Vendors' templates",
         f"Each of the {len(rows)} chat templates that llama.cpp ships, as a [derived dialect](dialects.md),\n"

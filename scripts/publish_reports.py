@@ -17,6 +17,7 @@ import click
 from conformance.core.errors import ConformanceError
 from conformance.core.paths import cache_dir
 from conformance.core.records.terms import CONCLUSIVE
+from conformance.reports.card import is_stale
 from conformance.reports.compact import SUFFIX, compact_json, load_report, save_compact
 from conformance.scripted.dialects.load import DIALECTS
 from scripts.install_servers import install_for, install_llama_cpp
@@ -62,6 +63,9 @@ TARGETS = {
 @click.option("-j", "jobs", type=click.IntRange(1), default=1, help="Runs at a time.")
 @click.option("-o", "output", type=click.Path(path_type=Path), help="Save here, in place of reports/.")
 @click.option("--keep", type=click.Path(path_type=Path), help="Keep each whole report folder under this one.")
+@click.option(
+    "--check", is_flag=True, help="Run nothing; fail if a published report is from other cases than today's."
+)
 def main(
     names: tuple[str, ...],
     dialects: tuple[str, ...],
@@ -70,8 +74,12 @@ def main(
     jobs: int,
     output: Path | None,
     keep: Path | None,
+    check: bool,
 ) -> None:
     """Judge each TARGET, and save its run compactly in reports/."""
+    if check:
+        stale = [path.name for path in sorted(REPORTS.iterdir()) if is_stale(load_report(path))]
+        sys.exit(f"stale, so run nox -s publish and nox -s templates: {', '.join(stale)}" if stale else 0)
     options = [f"-n{workers}", *([f"--case={case}" for case in cases] or ["--tb=no"])]
     output = output or (None if cases else REPORTS)
 

@@ -37,5 +37,5 @@ def _row(name: str, title: str) -> list[str]:
         title.format(version=card.target.version),
         card.target.released or "",
         *(verdict.label for verdict in card.verdicts),
-        str(len(card.causes[Level.MUST])),
+        str(len(card.faults[Level.MUST])),
     ]

@@ -1,6 +1,9 @@
 """Reading JSON that a server sent, which may have any shape at all."""
 
+import functools
 import json
+import operator
+from collections.abc import Iterator, Mapping
 from typing import Any, NoReturn
 
 MAX_JSON_DEPTH = 200
@@ -8,6 +11,8 @@ MAX_JSON_DEPTH = 200
 Json = dict[str, Any]
 Location = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
+REMOVED = object()
+"""As the new value in an edit, it takes that member out."""
 
 
 class NotJson(ValueError):
@@ -110,3 +115,27 @@ def written_path(location: Location) -> str:
     """Such as `messages[0].content`."""
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
     return "".join(steps).removeprefix(".")
+
+
+def edited(value: Any, edits: Mapping[Location, Any], at: Location = ()) -> Any:
+    """A copy with the edits made. Each location is that in the original, whatever is removed before it."""
+    if at in edits:
+        return edits[at]
+    if isinstance(value, list):
+        items = (edited(inner, edits, (*at, index)) for index, inner in enumerate(value))
+        return [item for item in items if item is not REMOVED]
+    if isinstance(value, dict):
+        members = ((key, edited(inner, edits, (*at, key))) for key, inner in value.items())
+        return {key: inner for key, inner in members if inner is not REMOVED}
+    return value
+
+
+def value_at(value: Any, location: Location) -> Any:
+    return functools.reduce(operator.getitem, location, value)
+
+
+def places(value: Any, at: Location = ()) -> Iterator[tuple[Location, Any]]:
+    """Yields the value and all that it holds, each with its location."""
+    yield at, value
+    for step, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+        yield from places(inner, (*at, step))

@@ -12,6 +12,7 @@ _PLAIN = re.compile(r"(?!(true|false|null|yes|no|on|off|y|n)$)[a-z_$][\w$./-]*( 
 
 class _Dumper(yaml.SafeDumper):
     inline_below = 0
+    indent_lists = True
 
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -27,10 +28,10 @@ class _Dumper(yaml.SafeDumper):
         return node
 
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
+        super().increase_indent(flow, indentless and not self.indent_lists)
 
 
-def dump_yaml(data: Any, inline_below: int = 0) -> str:
+def dump_yaml(data: Any, inline_below: int = 0, indent_lists: bool = True) -> str:
     """An array or object of fewer characters than `inline_below` goes on one line."""
-    dumper = type("Dumper", (_Dumper,), {"inline_below": inline_below})
+    dumper = type("Dumper", (_Dumper,), {"inline_below": inline_below, "indent_lists": indent_lists})
     return str(yaml.dump(data, Dumper=dumper, sort_keys=False, allow_unicode=True, width=2**30))

@@ -16,6 +16,7 @@ from conformance.engine.plan import Plan
 from conformance.engine.selection import load_baseline
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext
+from conformance.reports.faults import deduplicate
 from conformance.reports.store import LOG_FILE, RunningResults, check_report_folder, save_recording, save_run
 from conformance.servers.state import Watch
 
@@ -104,7 +105,7 @@ class Collector:
                 save(_with_exit_code(run, failed, interrupted))
             except ConformanceError as error:
                 run.problems.append(str(error))
-        return _with_exit_code(run, failed, interrupted)
+        return _deduplicated(_with_exit_code(run, failed, interrupted))
 
     def _assemble(self, stopped: bool) -> Run:
         assert self.context
@@ -137,11 +138,16 @@ class Collector:
 
     def _save_report(self, run: Run) -> None:
         if self._plan.report:
-            save_run(self._plan.report, run)
+            save_run(self._plan.report, _deduplicated(run))
 
 
 def sdk_versions() -> dict[str, str]:
     return {api.sdk.package: importlib.metadata.version(api.sdk.package) for api in APIS.values() if api.sdk}
+
+
+def _deduplicated(run: Run) -> Run:
+    """A baseline gets the results without this, since each case is gated as soon as it ends."""
+    return run.model_copy(update={"results": deduplicate(run.results)})
 
 
 def _with_exit_code(run: Run, gate_failed: bool, interrupted: bool) -> Run:

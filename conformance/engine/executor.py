@@ -11,18 +11,22 @@ from conformance.apis.common.response import DecodedResponse
 from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
 from conformance.catalog.senders import senders
+from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending
 from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.engine.attempt import CaseRunner
 from conformance.engine.events import CaseFinished
+from conformance.engine.provocation import find_provocation, may_have_failed
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.rules.judge.controls import control_for, decoded_steps
 from conformance.rules.judge.policy import LONG_REQUEST
 from conformance.rules.judge.verdict import judge
 from conformance.scripted.counts import TokenCounts
+from conformance.scripted.phrases import TRIPPED
 from conformance.servers.state import Server, Watch
+from conformance.wire.client import Endpoint, send_once
 
 CRASH_GRACE_SECONDS = 1.0
 RESTART_SECONDS = 10.0
@@ -41,6 +45,7 @@ class CaseExecutor:
         self.context, self._plan, self._lock = context, context.plan, lock
         self._is_shared = lock is not contextlib.nullcontext
         self._watch = Watch(context.folder) if context.plan.runner else None
+        self._spent_on_probes = 0
         self._controls: dict[str, RecordedStep] = {}
         self._script_facts: dict[object, dict[str, object]] = {}
 
@@ -75,6 +80,7 @@ class CaseExecutor:
                 if response.served:  # A control that failed is tried again, since the cause may pass.
                     self._controls[control.id] = step
         result = judge(recording).model_copy(update={"agreed": case.agreed})
+        spent, self._spent_on_probes = spent + self._spent_on_probes, 0
         return CaseFinished(result=result, recording=recording, tokens_spent=spent)
 
     def _attempt(self, case: Case) -> Attempt:
@@ -131,9 +137,27 @@ class CaseExecutor:
             from conformance.engine.real_clients import drive  # It is slow to import, and few runs need it.
 
             return drive(case, endpoint, model, mode, unconfined=self._plan.unconfined)
-        return CaseRunner(
+        attempt = CaseRunner(
             case, endpoint, model, mode, context.probe.limit_fields[case.api], context.upstream
         ).run()
+        steps = [self._with_provocation(case, step, endpoint) for step in attempt.steps]
+        return attempt.model_copy(update={"steps": steps})
+
+    def _with_provocation(self, case: Case, step: RecordedStep, endpoint: Endpoint) -> RecordedStep:
+        """If the request failed, records what in it made it fail."""
+        request = step.exchange.request
+        if case.needs_upstream or request.side or not may_have_failed(step.exchange):
+            return step
+
+        def send(body: Json) -> DecodedResponse:
+            response = decode_exchange(
+                send_once(endpoint, request.model_copy(update={"body": compact(body)}))
+            )
+            self._spent_on_probes += tokens_spent(response)
+            return response
+
+        found = find_provocation(case.name, step, self.context.target.mode is Mode.SCRIPTED, send)
+        return step.model_copy(update={"expected": step.expected.model_copy(update={"provoked_by": found})})
 
     def _with_script_facts(self, case: Case, step: RecordedStep) -> RecordedStep:
         """Records what the model was to write, and in how many tokens, for the rules to compare with."""
@@ -149,6 +173,9 @@ class CaseExecutor:
                 "script_tokens": counts.of_turn(case, turn),
                 "written_tokens": counts.written(case, turn),
                 "spells_a_marker": counts.spells_a_marker(case, turn),
+                "lost_phrases": {TRIPPED: wire.phrases}
+                if (wire := case.spec.turns[turn].tripwire) and wire.missing
+                else {},
             }
         return step.model_copy(update={"expected": step.expected.model_copy(update=self._script_facts[key])})
 

@@ -40,7 +40,7 @@ def explain_status(finished: CaseFinished, plan: Plan, target: Target) -> str:
         )
     if not baseline.new_failures(result) and (fixed := baseline.fixed(result)):
         advice = "remove it from the baseline, or run with --update-baseline"
-        return one_line(f"{', '.join(fixed)} no longer fails here; {advice}")
+        return one_line(f"{', '.join(entry.rule for entry in fixed)} no longer fails here; {advice}")
     lines = [f"could not judge: {one_line(result.reason)}"] if result.outcome is Outcome.ERROR else []
     findings = [finding for finding in result.findings if finding.level is not Level.NOTE]
     lines += [describe_finding(finding, with_bytes=finding.level is Level.MUST) for finding in findings]

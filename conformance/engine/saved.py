@@ -18,6 +18,7 @@ from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.engine.collector import sdk_versions
+from conformance.reports.faults import deduplicate
 from conformance.reports.store import (
     MAX_FILE,
     RESULTS_FILE,
@@ -25,6 +26,7 @@ from conformance.reports.store import (
     load_recording,
     load_run,
     parse_saved,
+    record_path,
     reports_under,
 )
 from conformance.rules.judge.verdict import judge, judge_exchange
@@ -96,13 +98,20 @@ def check_path(path: Path) -> Iterator[Result]:
 def _check_run(path: Path) -> Iterator[Result]:
     if not (results := load_run(path).results):
         raise InputError(f"{path}: the run ended before any case had a result")
+    judged = []
     for result in results:
-        record = (path.parent / (result.record or "")).resolve()
-        if not result.record or not record.is_relative_to(path.parent.resolve()):
+        if not (record := record_path(path.parent, result)):
             raise InputError(f"{path}: the exchanges of {result.id} were not saved with it")
         again = judge(load_recording(record))
-        agreed = again.agreed if result.agreed is None else result.agreed
-        yield again.model_copy(update={"record": result.record, "agreed": agreed})
+        # Earlier releases' exchanges do not say what provoked a failure, but their upgraded results do.
+        keys = {each.symptom: each.fault for each in result.findings if each.fault}
+        findings = [
+            each.model_copy(update={"fault": keys.get(each.symptom, each.fault)}) for each in again.findings
+        ]
+        judged.append(
+            again.model_copy(update={"record": result.record, "agreed": result.agreed, "findings": findings})
+        )
+    yield from deduplicate(judged)
 
 
 def har_captures(document: Json) -> list[Capture]:

@@ -4,8 +4,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Self
 
-import yaml
-
 from conformance.core.errors import InputError
 from conformance.core.files import write_atomically
 from conformance.core.ids import case_name, matches, variant_of
@@ -15,20 +13,8 @@ from conformance.core.records.results import Finding, Gate, Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.core.text import counted
 from conformance.core.yamlfile import load_yaml
+from conformance.core.yamlwriter import dump_yaml
 from conformance.reports.scores import api_of
-
-
-class _Quoted(str):
-    """Text that a YAML reader could take for a number or a boolean if it were written plain."""
-
-
-class _Dumper(yaml.SafeDumper):
-    pass
-
-
-_Dumper.add_representer(
-    _Quoted, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", str(text), '"')
-)
 
 
 class Baseline:
@@ -49,7 +35,7 @@ class Baseline:
         document, seen = load_yaml(path), set()
         file = document.parse(BaselineFile)
         for index, entry in enumerate(file.known_failures or ()):
-            if (key := (entry.case, entry.rule, entry.dialect)) in seen:
+            if (key := (entry.case, entry.fault or entry.rule, entry.dialect)) in seen:
                 raise document.error(
                     ("known_failures", index), f"{entry.case} and {entry.rule} are listed twice"
                 )
@@ -71,34 +57,34 @@ class Baseline:
             self._lost_the_model = True
         self._index()
 
-    def reason(self, result: Result, rule: str) -> str:
-        reasons = [entry.reason for entry in self._entries_for(result.id) if matches(entry.rule, rule)]
+    def reason(self, result: Result, finding: Finding) -> str:
+        reasons = [entry.reason for entry in self._entries_for(result.id) if _lists(entry, finding)]
         return next(filter(None, reasons), "in the baseline")
 
     def knows(self, result: Result, finding: Finding) -> bool:
-        """For a generated case, which no entry names: the fault's key is listed, or its rule is on that API."""
-        return finding.key in self.known_faults or any(
-            matches(entry.rule, finding.rule)
-            and entry.dialect in (None, self._dialect)
-            and api_of(entry.case) in ("", result.api)
+        """Whether the fault of a generated case is listed, for any case."""
+        if not self.known_faults.isdisjoint((finding.key, finding.symptom)):  # Format 2 listed symptoms.
+            return True
+        # An entry with no key cannot say which of a rule's faults it is about. Those of the framing show in any case.
+        is_of_the_framing = finding.rule.partition(".")[0] in (result.api, "sse")
+        return any(
+            _lists(entry, finding) and (entry.fault or is_of_the_framing or matches(entry.case, result.id))
             for entry in self.entries
+            if entry.dialect in (None, self._dialect) and api_of(entry.case) in ("", result.api)
         )
 
     def gates(self, result: Result) -> bool:
         return self._apis is None or result.api is None or result.api in self._apis
 
-    def new_failures(self, result: Result) -> list[str]:
+    def new_failures(self, result: Result) -> list[Finding]:
         entries = self._entries_for(result.id)
-        new = [
-            rule for rule in result.failed_rules if not any(matches(entry.rule, rule) for entry in entries)
-        ]
-        return sorted(new) if self.gates(result) else []
+        new = [each for each in result.musts if not any(_lists(entry, each) for entry in entries)]
+        return new if self.gates(result) else []
 
-    def fixed(self, result: Result) -> list[str]:
+    def fixed(self, result: Result) -> list[KnownFailure]:
         """The entries for just this case that no longer fail."""
-        if not _is_reliable(result):
-            return []
-        return sorted(entry.rule for entry in self._by_case.get(result.id, ()) if not _shows(result, entry))
+        entries = self._by_case.get(result.id, []) if _is_reliable(result) else []
+        return [entry for entry in entries if not _shows(result, entry)]
 
     def is_lost(self, result: Result) -> bool:
         """An `error` is ours or the network's, and has an exit code of its own."""
@@ -116,7 +102,7 @@ class Baseline:
         ]
 
     def gate(self, run: Run) -> Gate:
-        new = sum(len(self.new_failures(result)) for result in run.results)
+        new = sum(len({each.rule for each in self.new_failures(result)}) for result in run.results)
         failing = sum(len(result.failed_rules) for result in run.results if self.gates(result))
         fixed = sum(len(self.fixed(result)) for result in run.results) + len(self.fixed_patterns(run))
         reasons = Counter(result.reason for result in run.results if self.is_lost(result))
@@ -142,16 +128,13 @@ class Baseline:
             ]
             self._index()
         gone = {*self.fixed_patterns(run)}
-        gone |= {
-            e
-            for result in run.results
-            for e in self._by_case.get(result.id, ())
-            if e.rule in self.fixed(result)
-        }
+        gone |= {entry for result in run.results for entry in self.fixed(result)}
         self.entries = [entry for entry in self.entries if entry not in gone] + [
-            KnownFailure(case=result.id, rule=rule, dialect=target.dialect if others else None)
+            KnownFailure(
+                case=result.id, rule=each.rule, fault=each.key, dialect=target.dialect if others else None
+            )
             for result in run.results
-            for rule in self.new_failures(result)
+            for each in {each.key: each for each in self.new_failures(result)}.values()
         ]
         unknown = {*run.not_run, *(result.id for result in run.results if result.outcome is Outcome.ERROR)}
         self._conclusive = (self._conclusive & unknown) | {
@@ -168,25 +151,18 @@ class Baseline:
         self._index()
 
     def save(self, path: Path) -> None:
-        entries = [
-            {
-                key: _Quoted(value) if key in ("case", "reason") or "*" in value else value
-                for key, value in entry
-                if value
-            }
-            for entry in sorted(self.entries, key=lambda entry: (entry.case, entry.rule, entry.dialect or ""))
-        ]
-        judged = [
-            each.model_dump(exclude_none=True)
-            | {"cases": {_Quoted(k): _Quoted(v) for k, v in (each.cases or {}).items()}}
-            for each in sorted(self._judged, key=lambda each: each.dialect or "")
-        ]
-        # The entries come last, so that one can be appended.
-        faults = {"known_faults": [*map(_Quoted, sorted(self.known_faults))]} if self.known_faults else {}
-        data = {"format": 2, "judged": judged, **faults, "known_failures": entries}
-        write_atomically(
-            path, yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+        entries = sorted(
+            self.entries, key=lambda entry: (entry.case, entry.rule, entry.fault or "", entry.dialect or "")
         )
+        judged = sorted(self._judged, key=lambda each: each.dialect or "")
+        data = {
+            "format": 3 if any(entry.fault for entry in entries) else 2,
+            "judged": [each.model_dump(exclude_none=True) for each in judged],
+            **({"known_faults": sorted(self.known_faults)} if self.known_faults else {}),
+            # The entries come last, so that one can be appended.
+            "known_failures": [entry.model_dump(exclude_none=True) for entry in entries],
+        }
+        write_atomically(path, dump_yaml(data, indent_lists=False))
 
     def _index(self) -> None:
         active = [entry for entry in self.entries if entry.dialect in (None, self._dialect)]
@@ -215,5 +191,11 @@ def _is_reliable(result: Result) -> bool:
     return result.outcome in CONCLUSIVE and not result.flaky
 
 
+def _lists(entry: KnownFailure, finding: Finding) -> bool:
+    if entry.fault:
+        return matches(entry.fault, finding.key) or entry.fault == finding.symptom
+    return matches(entry.rule, finding.rule)
+
+
 def _shows(result: Result, entry: KnownFailure) -> bool:
-    return any(matches(entry.rule, rule) for rule in result.failed_rules)
+    return any(_lists(entry, finding) for finding in result.musts)

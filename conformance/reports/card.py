@@ -1,19 +1,21 @@
 """All that the pages, the summary and the badge say about one run."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from conformance.core.records.results import Report, Result
+from conformance.catalog.load import catalog_digest, load_catalog
+from conformance.core.records.results import Report, Result, Run
 from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
-from conformance.reports.causes import Cause, CauseKey, cause_key, charged_once, worst_first
 from conformance.reports.compact import shown_in_full
+from conformance.reports.faults import Fault, worst_first
 from conformance.reports.scores import expansions_of, scores_of
 from conformance.reports.tally import NOT_RUN, tally
 from conformance.reports.text import inference_notice
-from conformance.reports.verdicts import ClientStatus, Verdict, deciding_causes, verdict_on, verdicts_of
+from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
 
 BEST_FIRST = (
     *(ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN),
@@ -23,7 +25,7 @@ BEST_FIRST = (
 
 @dataclass(frozen=True)
 class FixImpact:
-    """The best that fixing one cause can do; a fault can hide another behind it."""
+    """The best that fixing one fault can do; a fault can hide another behind it."""
 
     cleared: int
     left: int
@@ -33,7 +35,6 @@ class FixImpact:
 
 class Card:
     def __init__(self, report: Report) -> None:
-        report = report.model_copy(update={"results": charged_once(report.results)})
         self.report, self.target = report, report.target
         expansions = expansions_of(report)
         self.tally = tally(expansions)
@@ -83,13 +84,13 @@ class Card:
         return {result.id: result for result in self.report.results}
 
     @cached_property
-    def causes(self) -> dict[Level, list[Cause]]:
-        causes = worst_first(self.report.results, deciding_causes(self.verdicts))
-        return {level: [cause for cause in causes if cause.key[0] is level] for level in Level}
+    def faults(self) -> dict[Level, list[Fault]]:
+        faults = worst_first(self.report.results, deciding_faults(self.verdicts))
+        return {level: [fault for fault in faults if fault.level is level] for level in Level}
 
     @property
-    def faults(self) -> str:
-        return counted(len(self.causes[Level.MUST]), "distinct fault")
+    def fault_count(self) -> str:
+        return counted(len(self.faults[Level.MUST]), "distinct fault")
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -168,17 +169,19 @@ class Card:
             yield f"This run is partial. {lacks}, and what did not run earns nothing."
         elif not self.coverage_known:
             yield "These results do not say which cases they lack, so the score is of the listed cases alone."
+        if is_stale(self.report):
+            yield "This run was made on another version of the cases than today's."
         if flaky := sum(result.flaky for result in self.report.results):
             yield f"The outcome of {counted(flaky, 'case')} changed between repeats; the worst one counts."
 
-    def impact_of_fixing(self, cause: Cause) -> FixImpact:
+    def impact_of_fixing(self, fault: Fault) -> FixImpact:
         results = [
-            _without(result, cause.key) if result.id in cause.seen else result
+            _without(result, fault.key) if result.id in fault.seen else result
             for result in self.report.results
         ]
         left = sum(result.outcome is Outcome.FAIL for result in results)
         deciding = [
-            verdict for verdict in self.verdicts if cause.key in (each.key for each in verdict.causes)
+            verdict for verdict in self.verdicts if fault.key in (each.key for each in verdict.faults)
         ]
         fixed = self.report.model_copy(update={"results": results})
         after = [(verdict, verdict_on(verdict.client, fixed)) for verdict in deciding]
@@ -186,8 +189,16 @@ class Card:
         return FixImpact(self.tally.counts[Outcome.FAIL] - left, left, improves)
 
 
-def _without(result: Result, key: CauseKey) -> Result:
-    result = result.model_copy(
-        update={"findings": [each for each in result.findings if cause_key(each) != key]}
-    )
+def _without(result: Result, key: str) -> Result:
+    result = result.model_copy(update={"findings": [each for each in result.findings if each.key != key]})
     return result if result.musts else result.model_copy(update={"outcome": Outcome.PASS})
+
+
+def is_stale(run: Run) -> bool:
+    """Whether it ran the shipped cases, and those have changed since."""
+    return bool(run.rerun) and "--cases" not in run.rerun and run.catalog_digest != _shipped_digest()
+
+
+@functools.cache
+def _shipped_digest() -> str:
+    return catalog_digest(load_catalog())

@@ -12,34 +12,38 @@ from conformance.core.records.exchange import Exchange
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Finding, Report, Result, Run, Sent
 from conformance.core.records.terms import Level, Outcome
-from conformance.reports.causes import group_by_cause
+from conformance.reports.faults import group_by_fault
 from conformance.reports.masking.report import masked_report
 from conformance.reports.store import (
     MAX_FILE,
     RESULTS_FILE,
-    load_recording,
     load_run,
     parse_saved,
-    record_path,
+    recording_of,
 )
+from conformance.reports.upgrade import upgrade
 
 SUFFIX = ".json.xz"
 MAX_ANSWER = 32 * 1024
 
 
 def shown_in_full(run: Run) -> set[str]:
-    """Every failure, and one example of each lesser cause."""
+    """Every failure, and one example of each lesser fault."""
     failures = {result.id for result in run.results if result.outcome is Outcome.FAIL}
-    return failures | {cause.example[0].id for cause in group_by_cause(run.results)}
+    return failures | {fault.example[0].id for fault in group_by_fault(run.results)}
 
 
 def load_report(path: Path, with_requests: bool = True) -> Report:
     """From a compact file, a results file, or the folder that holds one. Captured traffic comes masked."""
     if path.suffix.lower() == ".xz":
         report = parse_saved(Report, _unpack(path), path)
+        kept = {
+            (i, step): sent.request for i, steps in report.requests.items() for step, sent in steps.items()
+        }
+        report = upgrade(report, lambda result, step: kept.get((result.id, step)))
         report = masked_report(report, lambda _: None) if report.is_captured else report
     elif (run := load_run(path)).is_captured:
-        report = masked_report(run, functools.partial(_recording, path if path.is_dir() else path.parent))
+        report = masked_report(run, functools.partial(recording_of, path if path.is_dir() else path.parent))
     else:
         folder = path if path.is_dir() else path.parent
         wanted = shown_in_full(run) if with_requests else set()
@@ -61,7 +65,7 @@ def name_of(path: Path) -> str:
 
 
 def compact_json(report: Report) -> str:
-    """With the whole answer only for each cause's example, and no pointers to exchanges that stay behind."""
+    """With the whole answer only for each fault's example, and no pointers to exchanges that stay behind."""
     shown = shown_in_full(report)
     results = []
     for result in report.results:
@@ -71,7 +75,7 @@ def compact_json(report: Report) -> str:
         results.append(
             result.model_copy(update={"findings": findings, "set_aside": set_aside, "record": None})
         )
-    examples = {cause.example[0].id for cause in group_by_cause(report.results)}
+    examples = {fault.example[0].id for fault in group_by_fault(report.results)}
     requests = {
         case_id: {
             step: sent if case_id in examples else sent.model_copy(update={"answer": None})
@@ -101,13 +105,8 @@ def _unpack(path: Path) -> str:
 
 
 def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
-    if recording := _recording(folder, result):
+    if recording := recording_of(folder, result):
         yield from requests_behind(result, recording)
-
-
-def _recording(folder: Path, result: Result) -> CaseRecording | None:
-    path = record_path(folder, result)
-    return load_recording(path) if path and path.is_file() else None
 
 
 def requests_behind(result: Result, recording: CaseRecording) -> Iterator[tuple[int, Sent]]:

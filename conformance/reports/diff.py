@@ -5,14 +5,14 @@ from enum import StrEnum
 
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, PASSING, Level, Outcome
-from conformance.reports.causes import headline
+from conformance.reports.faults import headline, shows
 
 
 class Change(StrEnum):
     BROKE = "broke"
-    NEW_RULE_FAILS = "still failing, on a new rule"
+    NEW_FAULT = "still failing, with a new fault"
     FIXED = "fixed"
-    FEWER_RULES_FAIL = "still failing, on fewer rules"
+    FEWER_FAULTS = "still failing, with fewer faults"
     NO_LONGER_JUDGED = "no longer judged"
     FIRST_SEEN_FAILING = "failing, and not judged before"
     NEW_WARNING = "with a new warning"
@@ -38,20 +38,20 @@ class Diff:
 
     @property
     def regressed(self) -> bool:
-        return Change.BROKE in self.changes or Change.NEW_RULE_FAILS in self.changes
+        return Change.BROKE in self.changes or Change.NEW_FAULT in self.changes
 
 
 def compare(old: Run, new: Run) -> Diff:
     before, after = ({result.id: result for result in run.results} for run in (old, new))
-    groups: dict[Change, dict[tuple[str, str], Group]] = {change: {} for change in Change}
+    groups: dict[Change, dict[str, Group]] = {change: {} for change in Change}
     for case_id in before | after:
         if found := _change(before.get(case_id), after.get(case_id)):
             change, why = found
             reasons = (
-                {("", why): why} if isinstance(why, str) else {(f.rule, f.cause): headline(f) for f in why}
+                {why: ("", why)} if isinstance(why, str) else {f.key: (f.rule, headline(f)) for f in why}
             )
-            for key, message in reasons.items():
-                groups[change].setdefault(key, Group(key[0], message, [])).ids.append(case_id)
+            for key, about in reasons.items():
+                groups[change].setdefault(key, Group(*about, [])).ids.append(case_id)
     changes = {c: sorted(found.values(), key=lambda g: -len(g.ids)) for c, found in groups.items() if found}
     return Diff(changes, _caveats(old, new, shared=bool(before.keys() & after.keys())))
 
@@ -74,15 +74,13 @@ def _change(old: Result | None, new: Result | None) -> tuple[Change, list[Findin
     if new.outcome in PASSING:
         return Change.FIXED, old.musts or f"was fail, now {new.outcome}"
     if added := _only_in(new, old, Level.MUST):
-        return Change.NEW_RULE_FAILS, added
+        return Change.NEW_FAULT, added
     gone = _only_in(old, new, Level.MUST)
-    return (Change.FEWER_RULES_FAIL, gone) if gone else None
+    return (Change.FEWER_FAULTS, gone) if gone else None
 
 
 def _only_in(result: Result, other: Result, level: Level) -> list[Finding]:
-    """By rule, as in a baseline: a reworded error message is no change."""
-    known = {finding.rule for finding in other.findings if finding.level is level}
-    return [finding for finding in result.findings if finding.level is level and finding.rule not in known]
+    return [each for each in result.findings if each.level is level and not shows(other, each)]
 
 
 def _caveats(old: Run, new: Run, shared: bool) -> list[str]:

@@ -30,7 +30,7 @@ def as_markdown(diff: Diff, old: Run, new: Run) -> Iterator[str]:
         yield f"\n### {change.capitalize()}: {diff.count(change)}\n"
         yield markdown.table(["rule", "what", "cases"], map(_row, groups[:MAX_GROUPS]))
         if len(groups) > MAX_GROUPS:
-            yield f"\nAnd {len(groups) - MAX_GROUPS} more causes."
+            yield f"\nAnd {len(groups) - MAX_GROUPS} more faults."
 
 
 def totals(diff: Diff) -> str:

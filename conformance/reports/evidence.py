@@ -10,7 +10,7 @@ from conformance.core.records.results import Report, Result, Sent
 from conformance.core.text import one_line
 from conformance.reports import markdown
 from conformance.reports.card import Card
-from conformance.reports.causes import Cause, headline
+from conformance.reports.faults import Fault, headline
 from conformance.reports.links import digest, source_url
 from conformance.reports.models import takes_a_folder
 from conformance.reports.text import curl_line, fits_a_command_line
@@ -36,12 +36,12 @@ class Replay:
 
 
 class Evidence:
-    def __init__(self, card: Card, result: Result, cause: Cause | None = None) -> None:
-        """With a cause, it is about that fault alone."""
+    def __init__(self, card: Card, result: Result, fault: Fault | None = None) -> None:
+        """With a fault, it is about that fault alone."""
         self._card, self.result = card, result
         report = card.report
-        self.findings = [cause.seen[result.id][1]] if cause else result.musts or result.findings
-        self.upstream_reports = reports_of(cause, card.target) if cause else []
+        self.findings = [fault.seen[result.id][1]] if fault else result.musts or result.findings
+        self.upstream_reports = reports_of(fault, card.target) if fault else []
         steps = {finding.step for finding in result.findings}
         # The request behind the first finding leads, since the bug report quotes it.
         first = self.findings[0].step if self.findings else 0

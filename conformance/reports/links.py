@@ -4,7 +4,6 @@ import hashlib
 import re
 
 from conformance.core.ids import case_name, variant_of
-from conformance.reports.causes import CauseKey
 
 
 def digest(text: str, length: int = 8) -> str:
@@ -30,12 +29,12 @@ def result_link(case_id: str) -> str:
     return f"{case_page(case_id)}#{slug(variant(case_id))}"
 
 
-def cause_anchor(key: CauseKey) -> str:
-    return f"{slug(key[1])}-{digest(' '.join(key), 6)}"
+def fault_anchor(key: str) -> str:
+    return f"{slug(key.partition(':')[0])}-{digest(key, 6)}"
 
 
-def fault_page(key: CauseKey) -> str:
-    return f"faults/{cause_anchor(key)}.html"
+def fault_page(key: str) -> str:
+    return f"faults/{fault_anchor(key)}.html"
 
 
 def source_url(source: str) -> str | None:

@@ -7,8 +7,8 @@ from conformance.core.clients.profiles import profile_of
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
 from conformance.reports.card import Card
-from conformance.reports.causes import headline
 from conformance.reports.comparison import faults_across
+from conformance.reports.faults import headline
 from conformance.reports.markdown import block, code, inline, table
 from conformance.reports.series import Series, apart_from_subsets
 from conformance.reports.tally import percent
@@ -43,7 +43,7 @@ def summary_of_dialects(cards: Sequence[Card]) -> str:
     parts = [table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards))]
     runs = {card.target.dialect or card.title: card.report for card in cards}
     for heading, faults in faults_across(runs).items():
-        examples = [cause.example for _, cause in faults[:MAX_FAULTS]]
+        examples = [fault.example for _, fault in faults[:MAX_FAULTS]]
         rows = (
             [code(finding.rule), inline(headline(finding)), code(result.id)] for result, finding in examples
         )
@@ -66,12 +66,12 @@ def _row(card: Card) -> list[str]:
         ", ".join(map(inline, card.setting.split(" · "))),
         *verdicts,
         _scores(card),
-        str(len(card.causes[Level.MUST])),
+        str(len(card.faults[Level.MUST])),
     ]
 
 
 def _about_run(card: Card) -> Iterator[str]:
-    yield f"## Conformance of {inline(card.title)}: {_scores(card)}; {card.faults}"
+    yield f"## Conformance of {inline(card.title)}: {_scores(card)}; {card.fault_count}"
     yield from (f"**{notice}**" for notice in card.notices())
     yield table(
         ["client", "verdict", "why"],
@@ -82,8 +82,8 @@ def _about_run(card: Card) -> Iterator[str]:
         yield "Cases: " + ", ".join(f"{card.tally.counts[state]:,} {state}" for state in states) + "."
     for problem in card.report.problems:
         yield "Outside any case:\n" + block(textwrap.indent(problem, "| "))
-    yield from _causes(card, Level.MUST, "Failures")
-    yield from _causes(card, Level.SHOULD, "Warnings")
+    yield from _faults(card, Level.MUST, "Failures")
+    yield from _faults(card, Level.SHOULD, "Warnings")
     if states:
         yield "### Families"
         yield table(
@@ -102,18 +102,18 @@ def _about_run(card: Card) -> Iterator[str]:
         yield "To run it again (add `--case ID` for one case):\n" + block(one_line(card.report.rerun), "sh")
 
 
-def _causes(card: Card, level: Level, title: str) -> Iterator[str]:
-    if not (causes := card.causes[level]):
+def _faults(card: Card, level: Level, title: str) -> Iterator[str]:
+    if not (faults := card.faults[level]):
         return
     rows, limit = [], MAX_FAULTS if level is Level.MUST else MAX_WARNINGS
-    for cause in causes[:limit]:
-        result, finding = cause.example
-        row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(cause.seen))]
+    for fault in faults[:limit]:
+        result, finding = fault.example
+        row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(fault.seen))]
         if level is Level.MUST:
-            row += [", ".join(profile_of(client).heading for client in cause.breaks)]
+            row += [", ".join(profile_of(client).heading for client in fault.breaks)]
         rows.append(row)
     more = ["can break"] if level is Level.MUST else []
-    yield f"### {title}: {counted(len(causes), 'cause')}"
+    yield f"### {title}: {counted(len(faults), 'fault')}"
     yield table(["rule", "what", "example", "cases", *more], rows)
-    if len(causes) > limit:
-        yield f"And {len(causes) - limit} more."
+    if len(faults) > limit:
+        yield f"And {len(faults) - limit} more."

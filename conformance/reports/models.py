@@ -7,10 +7,11 @@ import zipfile
 from pathlib import Path
 
 from conformance.catalog import Case, catalog_digest, load_catalog
-from conformance.core.records.results import Run
+from conformance.core.records.results import Result, Run
 from conformance.scripted.dialects.load import DIALECTS, load_dialect
 from conformance.scripted.gguf_file import write_gguf
 from conformance.scripted.program import Program, compile_program
+from conformance.scripted.scripts import spoken
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
 
 
@@ -22,14 +23,26 @@ class Models:
         self.files: dict[str, bytes] = {}
         """By path in the site."""
 
-    def path_for(self, run: Run, case_id: str) -> str | None:
+    def path_for(self, run: Run, result: Result) -> str | None:
         """None where the run's cases or template are not at hand, since another model would say something else."""
-        target, case = run.target, self._cases.get(case_id)
+        target, case = run.target, self._cases.get(result.id)
         if not (case and target.dialect and target.dialect in DIALECTS):
             return None
-        if target.template or target.dialect_origin != "built-in" or run.catalog_digest != self._digest:
+        if target.template or target.dialect_origin != "built-in" or "--cases" in run.rerun:
             return None
-        key = target.dialect, case_id, takes_a_folder(run)
+        # A run on an earlier catalogue is served too, unless its script is known to have changed.
+        scripts = (
+            spoken(case, i, load_dialect(target.dialect))
+            for i, turn in enumerate(case.spec.turns)
+            if turn.model
+        )
+        if (
+            run.catalog_digest != self._digest
+            and result.script
+            and not any(each[:1000] in result.script for each in scripts)
+        ):
+            return None
+        key = target.dialect, result.id, takes_a_folder(run)
         if key not in self._paths:
             self._paths[key] = self._add(case, target.dialect, takes_a_folder(run))
         return self._paths[key]

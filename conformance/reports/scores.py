@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from conformance.apis import APIS
 from conformance.apis.common.groups import SDK_RULES
-from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
 from conformance.core.ids import family_of, variant_of
 from conformance.core.records.results import Result, Run
@@ -13,8 +12,8 @@ from conformance.core.records.terms import PASSING, Level, Outcome
 from conformance.reports.tally import LEFT_OUT, NOT_RUN, Expansion, Tally, percent, tally
 
 # By topic or rule: the cases where a fault is charged. Elsewhere, the same fault costs nothing more.
-_BASICS = ("basics/text-answer", "basics/tool-call")
-_HOMES = {"sse": _BASICS, "sdk": _BASICS, "tools.choice": ("tool-choice/required",)}
+BASICS = ("basics/text-answer", "basics/tool-call")
+_HOMES = {"sse": BASICS, "sdk": BASICS, "tools.choice": ("tool-choice/required",)}
 
 
 @dataclass(frozen=True)
@@ -58,41 +57,43 @@ def scores_of(expansions: Sequence[Expansion]) -> list[Score]:
 
 
 def expansions_of(run: Run) -> list[Expansion]:
-    # A case that did not run, or ran in an earlier release, has only its id to say what kind it is.
-    shipped = {case.id: case for case in load_catalog()}
+    # A case that did not run has only its id to say what kind it is.
+    unscored = {case.id for case in load_catalog() if not case.agreed} if run.not_run else set()
     found = {i: Expansion(i, LEFT_OUT, api_of(i), None, why) for i, why in run.left_out.items()}
     for case_id in run.not_run:
-        scored = case_id not in shipped or shipped[case_id].agreed
-        found[case_id] = Expansion(case_id, NOT_RUN, api_of(case_id), False if scored else None)
-    charged = {(r.api, f.key) for r in run.results for f in r.musts if r.case in _home_of(f.rule)}
-    broken = {
-        (r.api, r.case)
-        for r in run.results
-        if r.case in _BASICS and r.outcome is Outcome.FAIL and not _only_charged(r, charged)
-    }
+        found[case_id] = Expansion(case_id, NOT_RUN, api_of(case_id), None if case_id in unscored else False)
+    charged = _charged(run.results)
     for result in run.results:
-        case = shipped.get(result.id)
-        agreed = (case is None or case.agreed) if result.agreed is None else result.agreed
         at_home = any(
             family_of(home) == result.family for each in result.musts for home in _home_of(each.rule)
         )
-        earns = result.outcome in PASSING or (not at_home and _only_charged(result, charged))
-        if result.agreed is None and case and (result.api, _control_of(case)) in broken:
-            earns = False
+        earns = (result.outcome in PASSING and not result.reason) or (
+            not at_home and _only_charged(result, charged)
+        )
+        api = api_of(result.id, result.api)
         found[result.id] = Expansion(
-            result.id,
-            result.outcome,
-            api_of(result.id, result.api),
-            earns if agreed else None,
-            result.reason,
-            result,
+            result.id, result.outcome, api, None if result.agreed is False else earns, result.reason, result
         )
     return list(found.values())
 
 
+def broken_basics(results: Sequence[Result]) -> set[tuple[str | None, str]]:
+    """Gives the API and the name of each basic case in which the model's output does not get through."""
+    charged = _charged(results)
+    return {
+        (each.api, each.case)
+        for each in results
+        if each.case in BASICS and each.outcome is Outcome.FAIL and not _only_charged(each, charged)
+    }
+
+
+def _charged(results: Sequence[Result]) -> set[tuple[str | None, str]]:
+    return {(each.api, f.key) for each in results for f in each.musts if each.case in _home_of(f.rule)}
+
+
 def _home_of(rule: str) -> tuple[str, ...]:
     topic = rule.partition(".")[0]
-    return _BASICS if topic in APIS else _HOMES.get(topic) or _HOMES.get(rule, ())
+    return BASICS if topic in APIS else _HOMES.get(topic) or _HOMES.get(rule, ())
 
 
 def _only_charged(result: Result, charged: Collection[tuple[str | None, str]]) -> bool:
@@ -104,16 +105,5 @@ def _only_charged(result: Result, charged: Collection[tuple[str | None, str]]) -
         for each in result.set_aside
         if each.level is Level.MUST and each.rule not in SDK_RULES and not each.client_coped
     ]
-    got_through = (
-        result.output_tokens > 0
-        if result.agreed is None
-        else not hidden or "tools.choice" in result.failed_rules
-    )
+    got_through = not hidden or "tools.choice" in result.failed_rules
     return got_through and all((result.api, finding.key) in charged for finding in result.musts)
-
-
-def _control_of(case: Case) -> str | None:
-    """For results from before controls were played: the basic case that has to hold for this one to count."""
-    turns = case.spec.turns
-    rests_on_absence = any(turn.contrary is not None or turn.expect.answer != "served" for turn in turns)
-    return _BASICS[1 if any(case.tools) else 0] if rests_on_absence else None

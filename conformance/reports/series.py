@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.core.records.results import Report, Result, Target
-from conformance.core.records.terms import CONCLUSIVE, Level
+from conformance.core.records.terms import Level
 from conformance.reports.card import Card
-from conformance.reports.causes import Cause
 from conformance.reports.diff import Diff, compare
+from conformance.reports.faults import Fault, could_show, shows
 from conformance.reports.links import digest, slug
 
 # 9222, b9222, v0.24.0 and "9222 (1a2b3c4)" have an order; a commit's hash has none.
@@ -42,23 +42,26 @@ class Series:
         return self.entries[0].folder
 
     def fixed_in(self, entry: Entry, result: Result) -> Entry | None:
-        """The first later run since which none of the result's rules has failed."""
+        """The first later run since which the case has shown none of the result's faults."""
         fixed = None
         for later in itertools.takewhile(lambda each: each is not entry, self.entries):
             same = later.card.by_id.get(result.id)
-            if not same or same.outcome not in CONCLUSIVE or same.failed_rules & result.failed_rules:
+            if not same or any(shows(same, each) or not could_show(same, each) for each in result.musts):
                 break
             fixed = later
         return fixed if result.musts else None
 
 
-def faults_only_in(card: Card, other: Card) -> list[Cause]:
-    """Those that `other` does not have, though it judged a case that shows them."""
-    known = {cause.key for cause in other.causes[Level.MUST]}
-    judged = {result.id for result in other.report.results if result.outcome in CONCLUSIVE}
-    return [
-        cause for cause in card.causes[Level.MUST] if cause.key not in known and judged & cause.seen.keys()
-    ]
+def faults_only_in(card: Card, other: Card) -> list[Fault]:
+    """Gives the faults that `other` does not have, though it judged some of their cases."""
+
+    def is_absent(fault: Fault) -> bool:
+        pairs = [(other.by_id.get(case_id), finding) for case_id, (_, finding) in fault.seen.items()]
+        judged = [(result, finding) for result, finding in pairs if result and could_show(result, finding)]
+        return bool(judged) and not any(shows(*pair) for pair in judged)
+
+    known = {fault.key for fault in other.faults[Level.MUST]}
+    return [fault for fault in card.faults[Level.MUST] if fault.key not in known and is_absent(fault)]
 
 
 def arrange(reports: Iterable[Report]) -> list[Series]:

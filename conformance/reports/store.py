@@ -13,10 +13,12 @@ from conformance.core.files import MIB, check_writable, read_text, write_atomica
 from conformance.core.ids import file_stem
 from conformance.core.outputs import check_replaceable
 from conformance.core.records.base import StoredModel
+from conformance.core.records.exchange import Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import CAPTURED_FAMILY, Result, Run, Target
 from conformance.core.records.terms import Mode, Outcome
 from conformance.core.validation import first_error
+from conformance.reports.upgrade import upgrade
 from conformance.rules.judge.verdict import judge
 
 RESULTS_FILE = "results.json"
@@ -112,7 +114,19 @@ def load_run(path: Path) -> Run:
     path = path / RESULTS_FILE if path.is_dir() else path
     captured = captured_files(path.parent) if path.name == RESULTS_FILE else []
     run = earlier_results(path.parent) if captured else _read_run(path)
-    return _with_every_exchange(run, captured) if run is None or (captured and run.is_captured) else run
+    if run is None or (captured and run.is_captured):
+        run = _with_every_exchange(run, captured)
+
+    def request_of(result: Result, step: int) -> Request | None:
+        recording = recording_of(path.parent, result)
+        steps = (
+            [each.steps for each in recording.attempts][result.attempt : result.attempt + 1]
+            if recording
+            else []
+        )
+        return steps[0][step].exchange.request if steps and 0 <= step < len(steps[0]) else None
+
+    return upgrade(run, request_of)
 
 
 def _read_run(path: Path) -> Run:
@@ -150,6 +164,12 @@ def record_path(folder: Path, result: Result) -> Path | None:
         return None
     path = (folder / result.record).resolve()
     return path if path.is_relative_to(folder.resolve()) else None
+
+
+def recording_of(folder: Path, result: Result) -> CaseRecording | None:
+    """A results file often travels without its exchanges."""
+    path = record_path(folder, result)
+    return load_recording(path) if path and path.is_file() else None
 
 
 def load_recording(path: Path) -> CaseRecording:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from conformance.core.records.results import Target
-from conformance.reports.causes import Cause
+from conformance.reports.faults import Fault
 
 SYMPTOMS = Path(__file__).with_name("symptoms.json")
 """For each report, the cases and rules that catch its fault. `nox -s generate` writes it."""
@@ -25,10 +25,10 @@ _TRACKERS = {
 }
 
 
-def reports_of(cause: Cause, target: Target) -> list[str]:
+def reports_of(fault: Fault, target: Target) -> list[str]:
     runner = target.runner or target.name
     trackers = next((found for start, found in _TRACKERS.items() if runner.startswith(start)), ())
-    seen = {f"{result.case} {finding.rule}" for result, finding in cause.seen.values()}
+    seen = {f"{result.case} {finding.rule}" for result, finding in fault.seen.values()}
     return [
         report
         for report, symptoms in _symptoms().items()

@@ -14,7 +14,7 @@ from conformance.core.records.case import DEFAULT_APIS
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.core.text import counted
-from conformance.reports.causes import Cause, group_by_cause, headline
+from conformance.reports.faults import Fault, group_by_fault, headline
 from conformance.reports.scores import api_of
 
 
@@ -32,7 +32,7 @@ class Verdict:
     client: str
     status: ClientStatus
     reason: str
-    causes: list[Cause] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
     """What makes it broken or partial, each with only the cases that do."""
     missing: list[str] = field(default_factory=list)
     """For `partial`: what does not work."""
@@ -62,21 +62,21 @@ def verdict_on(client: str, run: Run) -> Verdict:
         return Verdict(client, ClientStatus.NO_API, needed[0].reason or "the server lacks its API")
     by_need = _faults_by_need(client, run)
     if core := [result for need, results in by_need if need.is_core for result in results]:
-        causes = group_by_cause(core)
-        return Verdict(client, ClientStatus.BROKEN, headline(causes[0].example[1]), causes)
+        faults = group_by_fault(core)
+        return Verdict(client, ClientStatus.BROKEN, headline(faults[0].example[1]), faults)
     if why := _not_established(client, run, answered, core=True):
         return Verdict(client, ClientStatus.UNKNOWN, why)
     missing = list(dict.fromkeys(need.name for need, _ in by_need))
     absent = [result for result in needed if result.outcome is Outcome.UNSUPPORTED]
     missing += sorted({f"{result.api} API" for result in absent})
     if missing:
-        causes = group_by_cause(result for _, results in by_need for result in results)
-        reason = headline(causes[0].example[1]) if causes else absent[0].reason
-        return Verdict(client, ClientStatus.PARTIAL, reason, causes, missing)
+        faults = group_by_fault(result for _, results in by_need for result in results)
+        reason = headline(faults[0].example[1]) if faults else absent[0].reason
+        return Verdict(client, ClientStatus.PARTIAL, reason, faults, missing)
     if why := _not_established(client, run, answered, core=False):
         return Verdict(client, ClientStatus.UNKNOWN, why)
     reason = f"nothing breaks it in the {counted(len(needed), 'case')} that it needs"
-    if elsewhere := len(group_by_cause(filter(None, (_breaking(client, result) for result in run.results)))):
+    if elsewhere := len(group_by_fault(filter(None, (_breaking(client, result) for result in run.results)))):
         reason += f"; {counted(elsewhere, 'fault')} in rarer cases can"
     return Verdict(client, ClientStatus.WORKS, reason)
 
@@ -164,12 +164,12 @@ def _not_established(client: str, run: Run, results: Sequence[Result], core: boo
     return None if results else "the run has no case that it needs"
 
 
-def deciding_causes(verdicts: Sequence[Verdict]) -> list[Cause]:
+def deciding_faults(verdicts: Sequence[Verdict]) -> list[Fault]:
     """Those that break a client, then those that make one partial."""
     return [
-        cause
+        fault
         for status in (ClientStatus.BROKEN, ClientStatus.PARTIAL)
         for v in verdicts
         if v.status is status
-        for cause in v.causes
+        for fault in v.faults
     ]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from conformance.apis import api_named
 from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.error_classes import gist_of
 from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.features import unusual_features
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step, Stream
@@ -16,18 +18,33 @@ from conformance.core.records.terms import Level
 # A template's own words can come after a long preface.
 ERROR_WIDTH = 600
 _NOT_ITS_FAULT = {Excuse.CONTEXT_TOO_SMALL, Excuse.MODEL_BLAMED}
+FAILED_REQUEST_RULES = frozenset({"error.status-5xx", "error.refused", "error.late", "error.mid-answer"})
+"""These see one kind of fault, which a server can report in any of these ways."""
+
+
+def failure_key(provoked_by: str | None) -> str:
+    return f"error: {provoked_by}" if provoked_by else "error"
+
+
+def _failure_key(response: DecodedResponse, step: Step | None) -> str:
+    if step and step.expected.provoked_by:
+        return failure_key(step.expected.provoked_by)
+    return failure_key(next(iter(unusual_features(api_named(response.api), response.request.body)), None))
 
 
 @rule("error.status-5xx", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT})
 def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
-    """No request earns a 5xx. A bad one is a 4xx; Codex retries a 500 thirty times and hides its text."""
+    """No request gets a 5xx. A bad one is a 4xx; Codex retries a 500 thirty times and hides its text."""
     response, step = subject.response, subject.step
     if response.status >= 500:
         # Whatever was wrong with such a request, the fault is its status.
         may_be_refused = step and step.expected.answer not in ("served", "cut")
         message = f"HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}"
         yield Problem(
-            message, at=response.whole, cause="in place of a 4xx" if may_be_refused else gist_of(response)
+            message,
+            at=response.whole,
+            cause="in place of a 4xx" if may_be_refused else gist_of(response),
+            fault=_failure_key(response, step),
         )
 
 
@@ -46,7 +63,7 @@ def valid_request_is_served(step: Step) -> Iterator[Problem]:
     if 400 <= response.status < 500 and expected.answer in ("served", "cut"):
         which = "the" if expected.captured else "a valid"
         message = f"{which} request was refused with HTTP {response.status}: {show(response.error_text, ERROR_WIDTH)}"
-        yield Problem(message, at=response.whole, cause=gist_of(response))
+        yield Problem(message, at=response.whole, cause=gist_of(response), fault=_failure_key(response, step))
 
 
 @rule("error.strict", Level.SHOULD, source="QwenLM/qwen-code#3421")
@@ -78,7 +95,7 @@ def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
     may_be_an_event = response.streamed and step.expected.answer == "overflow"
     if response.ok and failure and response.turn.is_empty and not may_be_an_event:
         message = f"an error came after HTTP {response.status}, before any output: {show(failure.message, ERROR_WIDTH)}"
-        yield Problem(message, at=failure.span)
+        yield Problem(message, at=failure.span, fault=_failure_key(response, step))
 
 
 @rule(
@@ -101,6 +118,7 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
             at=failure.span,
             cause=gist_of(response),
             breaks=breaks,
+            fault=_failure_key(response, step),
         )
 
 

@@ -21,7 +21,6 @@ from conformance.core.text import say
 from conformance.engine.real_clients import sandbox
 from conformance.engine.real_clients.agents import AGENTS
 from conformance.engine.real_clients.install import install
-from conformance.engine.real_clients.netns_entry import OUTPUT
 from conformance.servers.machine import cores
 from scripts.strictness import sdk
 from scripts.strictness.agents import SHELL_CALLS
@@ -117,10 +116,12 @@ def _in_sandbox(client: str, program: Path, changes: Sequence[Change]) -> list[E
             str(folder / "plan.json"),
         ]
         variables = AGENTS[client].variables | {"PYTHONPATH": str(_ROOT)}
-        with sandbox.start(command, variables, folder, folder / "workspace") as process:
+        with sandbox.start(
+            command, variables, folder, folder / "workspace", readable=[_ROOT, sys.prefix, sys.base_prefix]
+        ) as process:
             if process.wait():
                 raise click.ClickException(f"{client} could not be measured:\n{process.tail()}")
-        effects = map(json.loads, (folder / OUTPUT).read_text().splitlines())
+        effects = map(json.loads, (folder / sandbox.OUTPUT).read_text().splitlines())
         return [Effect(effect) if effect else None for effect in effects]
 
 

@@ -56,7 +56,8 @@ def test_a_baseline_reads_the_same_from_windows_and_after_saving(tmp_path):
 )
 def test_only_a_settled_case_fixes_an_entry(tmp_path, outcome, fixed):
     (tmp_path / "b.yaml").write_text(FILE)
-    assert Baseline.load(tmp_path / "b.yaml").fixed(Result(id="a[x]", outcome=outcome)) == fixed
+    entries = Baseline.load(tmp_path / "b.yaml").fixed(Result(id="a[x]", outcome=outcome))
+    assert [entry.rule for entry in entries] == fixed
 
 
 def test_a_bad_baseline_names_its_line(tmp_path):

@@ -11,7 +11,7 @@ from conformance.core.yamlfile import load_yaml
 from conformance.scripted.expectation import expectation
 from conformance.tools.fuzz.cases import generate
 from conformance.tools.fuzz.schemas import keywords
-from conformance.tools.fuzz.shrink import edited, edits_of
+from conformance.tools.fuzz.shrink import edits_of, with_edit
 from tests.support.command import run
 
 
@@ -72,7 +72,7 @@ def test_shrinking_keeps_what_a_tripwire_and_a_reference_need():
         each.data
         for draft in generate(8, 60)
         for edit in edits_of(draft, keeps_script=False)
-        if (each := edited(draft, edit, new_cue=True))
+        if (each := with_edit(draft, edit, new_cue=True))
     ]
     assert len(smaller) > 300
     for data in smaller:
@@ -85,7 +85,7 @@ def test_shrinking_keeps_what_a_tripwire_and_a_reference_need():
 def test_for_an_endpoint_no_script_is_edited():
     for draft in generate(9, 40):
         for each in filter(
-            None, (edited(draft, edit, new_cue=False) for edit in edits_of(draft, keeps_script=True))
+            None, (with_edit(draft, edit, new_cue=False) for edit in edits_of(draft, keeps_script=True))
         ):
             scripts = [
                 [(turn.cue_phrase, turn.model) for turn in one.case().spec.turns] for one in (draft, each)

@@ -9,6 +9,7 @@ from click.testing import CliRunner, Result
 from conformance.cli import main
 from conformance.core.records.results import Report
 from conformance.reports.card import Card
+from conformance.reports.upgrade import upgrade
 
 Json = dict[str, Any]
 
@@ -35,7 +36,7 @@ def run(*results: Json, target: Json | None = None, **more: Any) -> Json:
 
 
 def report(*results: Json, **more: Any) -> Report:
-    return Report.model_validate(run(*results, **more))
+    return upgrade(Report.model_validate(run(*results, **more)), lambda *_: None)
 
 
 def card(*results: Json, **more: Any) -> Card:

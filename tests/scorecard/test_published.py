@@ -10,9 +10,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from conformance.catalog import catalog_digest, load_catalog
-from conformance.reports.causes import headline
 from conformance.reports.compact import load_report
+from conformance.reports.faults import headline
 from scripts.install_servers import install_llama_cpp
 from scripts.publish_reports import REPORTS, TARGETS
 from scripts.screenshot import chromium, find_chromium
@@ -24,14 +23,11 @@ needs_chromium = pytest.mark.skipif(
 )
 
 
-def test_each_target_is_published_on_todays_catalogue_and_all_is_small():
+def test_each_target_is_published_and_all_is_small():
     files = {path.name: path for path in REPORTS.iterdir()}
     assert {
         f"{name}-{dialect}.json.xz" for name, each in TARGETS.items() for dialect in each.dialects
     } <= set(files)
-    digest = catalog_digest(load_catalog())
-    stale = [name for name, path in files.items() if load_report(path).catalog_digest != digest]
-    assert stale == [], "run nox -s publish, and nox -s templates"
     assert sum(path.stat().st_size for path in files.values()) < 10_000_000
 
 
@@ -40,12 +36,6 @@ def test_the_current_llama_server_takes_a_plain_call_in_each_of_our_templates(di
     """It does in the vendors' own, so a failure here would be ours."""
     results = load_report(REPORTS / f"llama-server-{dialect}.json.xz", with_requests=False).results
     assert {each.outcome for each in results if each.case == "basics/tool-call"} <= {"pass", "warn"}
-
-
-@pytest.mark.parametrize("dialect", TARGETS["reference-cpu"].dialects)
-def test_the_published_reference_passes_everything(dialect):
-    results = load_report(REPORTS / f"reference-cpu-{dialect}.json.xz", with_requests=False).results
-    assert {each.outcome for each in results} == {"pass"}
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,7 @@ def test_one_missing_field_is_one_cause_and_the_forecast_counts_what_is_left() -
     field, other = finding(cause="index", breaks=["codex"]), finding(cause="id")
     alone = [result(f"a/x[{n}]", "fail", field, **CODEX) for n in range(200)]
     scored = card(*alone, result("b/y[1]", "fail", field, other))
-    first, second = scored.causes[Level.MUST]
+    first, second = scored.faults[Level.MUST]
     assert (len(first.seen), len(second.seen)) == (201, 1)
     impacts = [scored.impact_of_fixing(cause) for cause in (first, second)]
     assert [(each.cleared, each.left, [v.label for v in each.improves]) for each in impacts] == [
@@ -120,7 +120,7 @@ def test_an_api_that_enforces_no_schema_has_one_fault():
         ]
 
     shown = card(*unenforced("responses", "not JSON", "const", "pattern"), *unenforced("chat", "pattern"))
-    assert {cause.key[2]: len(cause.seen) for cause in shown.causes[Level.MUST]} == {
+    assert {fault.key.partition(": ")[2]: len(fault.seen) for fault in shown.faults[Level.MUST]} == {
         "not JSON": 3,
         "pattern": 1,
     }

@@ -50,5 +50,8 @@ def blames_the_limit(response: DecodedResponse) -> bool:
 
 def gist_of(response: DecodedResponse) -> str:
     """An error's own words, without what it quotes from the request or the model."""
-    words = re.findall(r"[A-Za-z]+", _QUOTED.sub(" ", response.error_text[:2000]))
-    return " ".join(words[:GIST_WORDS])
+    return " ".join(own_words(response.error_text[:2000])[:GIST_WORDS])
+
+
+def own_words(error: str) -> list[str]:
+    return re.findall(r"[A-Za-z]+", _QUOTED.sub(" ", error))

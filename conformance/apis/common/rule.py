@@ -32,6 +32,8 @@ class Problem:
     """Set it where this problem breaks fewer clients than its rule can."""
     explains: Collection[str] = ()
     """Rules whose finding this problem causes, besides those that its rule always explains."""
+    fault: str = ""
+    """The whole key, where other rules can see the same fault."""
 
 
 @dataclass(frozen=True)

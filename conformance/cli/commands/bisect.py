@@ -10,7 +10,7 @@ from conformance.core.options import RunOptions
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import one_line
 from conformance.engine.plan import one_plan
-from conformance.reports.causes import headline
+from conformance.reports.faults import headline
 from conformance.tools.bisect import BuildResult, try_build
 
 # `git bisect run` takes this exit code for a commit that cannot be tested.

@@ -51,7 +51,9 @@ from conformance.tools.doctor.write_up import write_up
     help="where the file leaves it open",
 )
 @click.option(
-    "--start-servers", is_flag=True, help="start the servers of an MCP configuration without asking"
+    "--start-servers",
+    is_flag=True,
+    help="start or contact the servers of an MCP configuration without asking",
 )
 @click.option(
     "--hosted-tools", is_flag=True, help="also send the tools that the server runs itself, such as web search"
@@ -70,8 +72,8 @@ def command(
 ) -> None:
     """Find what in FILE makes the server at URL fail. Exits with 1 if it found a fault.
 
-    FILE is a request's body, a HAR file, a curl command, saved exchanges, a list of tools,
-    or the MCP configuration of Codex, opencode or Claude Code.
+    FILE is a request's body, a HAR file, a curl command, a log that holds one, a proxy's folder,
+    a list of tools, or the MCP configuration of an agent or an editor.
     """
     options = RunOptions.parse(endpoint=url, **flags)
     access, notes = Access(options), list[str]()
@@ -80,7 +82,6 @@ def command(
         keep_new_files_private()
         show = say if as_json else click.echo
         show(one_line(what_was_read(request.api, request.body, access.bases[0])))
-        notes[:0] = filter(None, [request.note])
         body = request.body if hosted_tools else without_hosted_tools(request.body, notes.append)
         if options.model and body.get("model") not in (None, "", options.model):
             notes.append("The model in the file was replaced by that of --model.")

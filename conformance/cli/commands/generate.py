@@ -7,8 +7,8 @@ import click
 
 from conformance.catalog.write import case_yaml
 from conformance.cli.terminal.flags import FORMAT, run_options, seed_options
-from conformance.core.files import write_atomically
 from conformance.core.options import RunOptions
+from conformance.core.outputs import OutputFolder
 from conformance.core.text import counted, one_line
 from conformance.engine.plan import make_plans
 from conformance.engine.selection import Selection
@@ -25,6 +25,7 @@ def command(seed: int, count: int, output: Path, **given: Any) -> None:
     """
     options = RunOptions.parse(**given)
     dialects = [plan.dialect for plan in make_plans(options, Selection()) if plan.dialect]
-    for draft in generate(seed, count, options.api, dialects):
-        write_atomically(output.expanduser() / f"{draft.name}.yaml", case_yaml(draft.data))
+    drafts = generate(seed, count, options.api, dialects)
+    files = {f"{draft.name}.yaml": case_yaml(draft.data) for draft in drafts}
+    OutputFolder(output.expanduser(), "generate").write_all(files)
     click.echo(one_line(f"Wrote {counted(count, 'case')} to {output}."))

@@ -1,5 +1,6 @@
 """`conformance model`: writes the scripted model, for a server that the suite does not start."""
 
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,13 @@ from conformance.cli.terminal.flags import FORMAT, run_options
 from conformance.core.errors import InputError
 from conformance.core.files import write_atomically
 from conformance.core.options import RunOptions
+from conformance.core.outputs import check_replaceable
 from conformance.engine.plan import one_plan
 from conformance.engine.selection import Selection, cases_named
 from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
-from conformance.scripted.program import Program, compile_program
+from conformance.scripted.hf_folder import holds_other_files, write_hf
+from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
 
 _PATH = click.Path(path_type=Path)
@@ -47,18 +50,27 @@ def command(file_format: str, output: Path, **given: Any) -> None:
     reasons = [left_out(case, chosen, reasoning=True) for case in cases] if options.case else [None]
     if all(reasons):
         raise InputError(f"{options.case[0]} is left out: {reasons[0]}")
+    output = output.expanduser()
+    check_replaceable(output, "model", _is_a_scripted_folder if file_format == "hf" else _is_a_scripted_gguf)
     small = bool(options.case)
     if file_format == "hf":
-        _write_folder(compile_program(cases, chosen, small), output)
+        write_hf(compile_program(cases, chosen, small), output)
     else:
         write_atomically(output, cached_model(cases, chosen, small).read_bytes())
     click.echo(f"Wrote {output}: dialect {chosen.name}, scripts {scripts_digest(cases, chosen)}.")
 
 
-def _write_folder(program: Program, folder: Path) -> None:
-    # numpy is slow to import, and no other command needs it.
-    from conformance.scripted.hf_folder import holds_other_files, write_hf
+def _is_a_scripted_folder(folder: Path) -> bool:
+    return folder.is_dir() and not holds_other_files(folder)
 
-    if holds_other_files(folder):
-        raise InputError(f"{folder}: holds files that are not a scripted model's; name a new or empty folder")
-    write_hf(program, folder)
+
+def _is_a_scripted_gguf(path: Path) -> bool:
+    """Its name is the second value of the header, after the architecture."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(256)
+    except OSError:
+        return False
+    return not start or (
+        start.startswith(b"GGUF") and b"general.name" + struct.pack("<IQ", 8, 8) + b"scripted" in start
+    )

@@ -24,7 +24,7 @@ def command(results: Path, case: str | None) -> None:
     if case:
         chosen = [Evidence(card, _result_named(card, case, results))]
     else:
-        chosen = [Evidence(card, cause.example[0], cause) for cause in card.causes[Level.MUST]]
+        chosen = [Evidence(card, fault.example[0], fault) for fault in card.faults[Level.MUST]]
     click.echo("\n\n".join(each.bug_report for each in chosen) or "No case failed.")
 
 

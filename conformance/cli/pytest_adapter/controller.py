@@ -18,6 +18,7 @@ from conformance.cli.pytest_adapter.workers import Coordinator
 from conformance.cli.terminal.summary import Summary
 from conformance.core.errors import ExitCode, InputError
 from conformance.core.files import check_writable
+from conformance.core.outputs import check_replaceable
 from conformance.core.records.results import Run
 from conformance.core.records.terms import Outcome
 from conformance.core.signals import stopping_on_signals
@@ -41,7 +42,9 @@ class Controller:
         self._items_done = 0
         self._run: Run | None = None
         if junit := getattr(config.option, "xmlpath", None):
-            check_writable(Path(os.path.expandvars(junit)).expanduser().absolute().parent)
+            junit = Path(os.path.expandvars(junit)).expanduser().absolute()
+            check_writable(junit.parent)
+            check_replaceable(junit, "run --junitxml", _is_junit)
         if plans[0].runner and any(map(_is_remote, getattr(config.option, "tx", ()))):
             raise InputError(
                 "remote workers need --endpoint, since a runner's server listens only on loopback"
@@ -146,3 +149,11 @@ class Controller:
 
 def _is_remote(spec: str) -> bool:
     return "popen" not in spec.partition("//")[0] and "//popen" not in spec
+
+
+def _is_junit(path: Path) -> bool:
+    if not path.is_file():
+        return not path.is_dir()  # A device such as /dev/null loses nothing.
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return not (start := file.read(200)) or b"<testsuite" in start
+    return False

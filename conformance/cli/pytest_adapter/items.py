@@ -98,10 +98,8 @@ class CaseItem(pytest.Function):
         if status == "failed":
             _fail(result)
         if status == "xfailed":
-            reason_for = functools.partial(plan.known_failures.reason, result)
-            pytest.xfail(
-                one_line("; ".join(f"{rule}: {reason_for(rule)}" for rule in sorted(result.failed_rules)))
-            )
+            known = {f"{each.rule}: {plan.known_failures.reason(result, each)}" for each in result.musts}
+            pytest.xfail(one_line("; ".join(sorted(known))))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.case.path, 0, self.case.id

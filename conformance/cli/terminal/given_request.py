@@ -9,7 +9,7 @@ import click
 
 from conformance.apis import APIS
 from conformance.apis.common.api import Api
-from conformance.apis.common.prompt import Prompt, TextMessage
+from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage
 from conformance.catalog.library import Library, sendable_name
 from conformance.core.errors import InputError
 from conformance.core.paths import CASES
@@ -54,7 +54,8 @@ def request_in(
             raise InputError("no API takes all of these tools in one request")
     if why := api.cannot_express(tools):
         raise InputError(f"the {api.name} API {why}; choose another with --api")
-    return GivenRequest(api, api.write_request(Prompt("", [TextMessage("user", [QUESTION])], True, tools)))
+    question, offered = RequestMessage.of_text("user", QUESTION), [*map(OfferedTool.of, tools)]
+    return GivenRequest(api, api.write_request(NeutralRequest("", [question], True, offered)))
 
 
 def _as_clients_send(tools: list[Tool], note: Callable[[str], None]) -> list[Tool]:

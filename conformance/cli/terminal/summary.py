@@ -13,19 +13,11 @@ from conformance.engine.failure import background, reproduction
 from conformance.engine.plan import Plan
 from conformance.engine.session import Runs
 from conformance.reports.advice import advice_on
-from conformance.reports.causes import (
-    Cause,
-    CauseKey,
-    cause_key,
-    example_rank,
-    group_by_cause,
-    headline,
-    worst_first,
-)
 from conformance.reports.comparison import faults_across
+from conformance.reports.faults import Fault, example_rank, group_by_fault, headline, worst_first
 from conformance.reports.scores import expansions_of, scores_of
 from conformance.reports.text import describe_finding, inference_notice
-from conformance.reports.verdicts import Verdict, deciding_causes, verdicts_of
+from conformance.reports.verdicts import Verdict, deciding_faults, verdicts_of
 
 MAX_WARNINGS = 15
 # With so few failing cases, each gets its difference from the reference too.
@@ -36,14 +28,14 @@ _GATE_COUNTS = ("new", "fixed", "known")
 class Summary:
     def __init__(self, plans: Sequence[Plan]) -> None:
         self._plans = {plan.name: plan for plan in plans}
-        self._examples: dict[tuple[str, CauseKey], tuple[tuple[int, ...], CaseFinished]] = {}
+        self._examples: dict[tuple[str, str], tuple[tuple[int, ...], CaseFinished]] = {}
 
     def add(self, plan: Plan, finished: CaseFinished) -> None:
-        """Keeps the best example of each cause in each dialect, and no other recording."""
+        """Keeps the best example of each fault in each dialect, and no other recording."""
         result, new = finished.result, plan.known_failures.new_failures(finished.result)
         for finding in result.musts:
-            key, rank = (plan.name, cause_key(finding)), example_rank(result, finding)
-            if finding.rule in new and (key not in self._examples or rank < self._examples[key][0]):
+            key, rank = (plan.name, finding.key), example_rank(result, finding)
+            if finding in new and (key not in self._examples or rank < self._examples[key][0]):
                 self._examples[key] = rank, finished
 
     def lines(self, run: Run, in_full: bool = True) -> Iterator[str]:
@@ -55,19 +47,19 @@ class Summary:
     def _of_one(self, run: Run, in_full: bool) -> Iterator[str]:
         plan = self._plans[""]
         yield from _verdict_lines(plan, run)
-        causes = worst_first(run.results, deciding_causes(_verdicts(plan, run)))
-        faults = [cause for cause in causes if cause.key[0] is Level.MUST]
-        few = len({case_id for cause in faults for case_id in cause.seen}) <= FEW_CASES
-        brief = [cause for cause in faults if not (in_full and ("", cause.key) in self._examples)]
+        found = worst_first(run.results, deciding_faults(_verdicts(plan, run)))
+        faults = [fault for fault in found if fault.level is Level.MUST]
+        few = len({case_id for fault in faults for case_id in fault.seen}) <= FEW_CASES
+        brief = [fault for fault in faults if not (in_full and ("", fault.key) in self._examples)]
         yield from (
-            line for cause in faults if cause not in brief for line in self._in_full(plan, run, cause, few)
+            line for fault in faults if fault not in brief for line in self._in_full(plan, run, fault, few)
         )
-        warnings = [cause for cause in causes if cause.key[0] is Level.SHOULD]
+        warnings = [fault for fault in found if fault.level is Level.SHOULD]
         if brief or warnings:
             yield ""
-        yield from (self._in_one_line(plan, cause) for cause in (*brief, *warnings[:MAX_WARNINGS]))
+        yield from (self._in_one_line(plan, fault) for fault in (*brief, *warnings[:MAX_WARNINGS]))
         if len(warnings) > MAX_WARNINGS:
-            yield f"[should] and {len(warnings) - MAX_WARNINGS} more causes"
+            yield f"[should] and {len(warnings) - MAX_WARNINGS} more"
         yield from ("", *_by_family(run.results), "", *_what_was_not_judged(run), _faults_and_scores(run))
         used = [sum(r.input_tokens for r in run.results), sum(r.output_tokens for r in run.results)]
         yield f"tokens: {used[0]:,} in, {used[1]:,} out"
@@ -85,27 +77,27 @@ class Summary:
             yield from (f"  {line}" for line in (*_verdict_lines(plan, run), *_gate_changes(plan, run)))
         for heading, faults in faults_across(runs.by_dialect).items():
             yield from ("", f"== {heading}: {counted(len(faults), 'fault')}")
-            for name, cause in faults:
-                if in_full and (name, cause.key) in self._examples:
-                    yield from self._in_full(self._plans[name], runs.by_dialect[name], cause, few=False)
+            for name, fault in faults:
+                if in_full and (name, fault.key) in self._examples:
+                    yield from self._in_full(self._plans[name], runs.by_dialect[name], fault, few=False)
                 else:
-                    yield self._in_one_line(self._plans[name], cause)
+                    yield self._in_one_line(self._plans[name], fault)
         yield from ("", *(f"problem: {one_line(problem)}" for problem in runs.problems))
         if plan.report:
             yield one_line(f"reports: {plan.report.parent}/DIALECT")
 
-    def _in_full(self, plan: Plan, run: Run, cause: Cause, few: bool) -> Iterator[str]:
-        _, finished = self._examples[plan.name, cause.key]
-        finding = next(each for each in finished.result.musts if cause_key(each) == cause.key)
-        shown = finding.model_copy(update={"breaks": cause.breaks, "count": 1})
-        yield from ("", describe_finding(shown, cases=len(cause.seen)), *background(finished.result))
+    def _in_full(self, plan: Plan, run: Run, fault: Fault, few: bool) -> Iterator[str]:
+        _, finished = self._examples[plan.name, fault.key]
+        finding = next(each for each in finished.result.musts if each.key == fault.key)
+        shown = finding.model_copy(update={"breaks": fault.breaks, "count": 1})
+        yield from ("", describe_finding(shown, cases=len(fault.seen)), *background(finished.result))
         yield from (f"  try: {one_line(each)}" for each in advice_on(finished.result, finding, run.target))
         yield from reproduction(finished, finding.step, plan, run.target, few)
 
-    def _in_one_line(self, plan: Plan, cause: Cause) -> str:
-        result, finding = cause.example
-        is_known = cause.key[0] is Level.MUST and (plan.name, cause.key) not in self._examples
-        where = f"{counted(len(cause.seen), 'case')}{' (known)' if is_known else ''}"
+    def _in_one_line(self, plan: Plan, fault: Fault) -> str:
+        result, finding = fault.example
+        is_known = fault.level is Level.MUST and (plan.name, fault.key) not in self._examples
+        where = f"{counted(len(fault.seen), 'case')}{' (known)' if is_known else ''}"
         return one_line(
             f"[{finding.level}] {finding.rule}, {where}: {headline(finding, 140)} - in {result.id}"
         )
@@ -113,7 +105,7 @@ class Summary:
 
 def _gate_changes(plan: Plan, run: Run) -> Iterator[str]:
     yield from (f"lost: {one_line(loss)}" for loss in (run.gate.losses[:MAX_WARNINGS] if run.gate else ()))
-    fixed = [(result.id, rule) for result in run.results for rule in plan.known_failures.fixed(result)]
+    fixed = [(result.id, each.rule) for result in run.results for each in plan.known_failures.fixed(result)]
     fixed += [(entry.case, entry.rule) for entry in plan.known_failures.fixed_patterns(run)]
     yield from (
         one_line(f"fixed: {case}: {rule} no longer fails here") for case, rule in fixed[:MAX_WARNINGS]
@@ -123,7 +115,7 @@ def _gate_changes(plan: Plan, run: Run) -> Iterator[str]:
 
 
 def _faults_and_scores(run: Run) -> str:
-    faults = sum(cause.key[0] is Level.MUST for cause in group_by_cause(run.results))
+    faults = sum(fault.level is Level.MUST for fault in group_by_fault(run.results))
     scores = [] if run.not_run else [score.label for score in scores_of(expansions_of(run))]
     return "; ".join([counted(faults, "distinct fault"), *scores])
 

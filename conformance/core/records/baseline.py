@@ -9,6 +9,8 @@ class KnownFailure(Spec):
     case: str
     """An id, in which `*` stands for any text; so it does in `rule`."""
     rule: str
+    fault: str | None = None
+    """From format 3: the fault's key. With it, the entry holds for that fault alone, whichever rule reports it."""
     reason: str | None = None
     dialect: str | None = None
     """Without it, the entry holds in every dialect."""
@@ -24,7 +26,7 @@ class Judged(Spec):
 
 
 class BaselineFile(Spec):
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     known_failures: list[KnownFailure] | None
     judged: list[Judged] = []
     """From format 2: one for each dialect."""

@@ -39,6 +39,10 @@ class Expectation(StoredModel):
     """What the scripted model says when its prompt is wrong, and what that means."""
     # Older files lack the field. There, one message is for the cue and any other for a tripwire.
     has_tripwire: bool = Field(default_factory=lambda fields: len(fields.get("tripwire_messages", ())) > 1)
+    lost_phrases: dict[str, list[str]] = {}
+    """For each of those messages, the phrases whose loss makes the model say it."""
+    provoked_by: str | None = None
+    """If the request failed: the feature without which it did not, as found by sending it again."""
     more_input: int | None = None
     least_input: int = 0
     """The prompt has at least this many tokens."""

@@ -1,6 +1,5 @@
 """The results file: what a run found, and on what."""
 
-import re
 from typing import Annotated, Any, Literal
 
 import pydantic
@@ -29,7 +28,9 @@ class Finding(StoredModel):
     level: Level
     message: str
     cause: str = ""
-    """Tells apart the faults that one rule can find, such as which field is missing. The same across cases."""
+    """Tells apart what one rule can find, such as which field is missing."""
+    fault: str = ""
+    """The key, where rule and cause do not make it, as when several rules see one fault."""
     breaks: list[str] = []
     step: int = 0
     """Which request of the case, from 0."""
@@ -40,7 +41,12 @@ class Finding(StoredModel):
     @pydantic.computed_field  # type: ignore[prop-decorator]
     @property
     def key(self) -> str:
-        """Names the fault: the same in every case and run that shows it, whatever the message says."""
+        """Names the fault: what went wrong, and what provoked it. It holds no wording or status of the server's."""
+        return self.fault or self.symptom
+
+    @property
+    def symptom(self) -> str:
+        """How the fault showed this time. It can hold the server's own words."""
         return f"{self.rule}: {self.cause}" if self.cause else self.rule
 
 
@@ -152,7 +158,7 @@ class Run(StoredModel):
     catalog_digest: str = ""
     rerun: str = ""
     """The command that runs this target again; add `--case ID` for one case."""
-    api_key_env: str | None = Field(default_factory=lambda fields: _key_variable(fields.get("rerun", "")))
+    api_key_env: str | None = None
     """The name of the variable that held the key."""
     serve: str = ""
     """For a runner: the command that brings its server up where the saved requests went."""
@@ -186,12 +192,6 @@ class Run(StoredModel):
     def title(self) -> str:
         name, version = self.target.name, self.target.version or ""
         return f"{name} ({version})" if " " in version and "(" not in version else f"{name} {version}".strip()
-
-
-def _key_variable(rerun: str) -> str | None:
-    """Older files have it only in their command line."""
-    found = re.search(r"--api-key-env[= ](\w+)", rerun)
-    return found[1] if found else None
 
 
 class Sent(StoredModel):

@@ -21,7 +21,7 @@ def masked_report(run: Run, recording_of: Callable[[Result], CaseRecording | Non
     examples: dict[str, Finding] = {}
     results, requests = [], {}
     for result in run.results:
-        if new := [finding for finding in result.findings if finding.key not in examples]:
+        if new := [finding for finding in result.findings if finding.symptom not in examples]:
             again: list[Finding] = []
             if (recording := recording_of(result)) and recording.attempts and recording.attempts[0].steps:
                 exchange = _masked_exchange(recording.attempts[0].steps[0].exchange)
@@ -30,12 +30,14 @@ def masked_report(run: Run, recording_of: Callable[[Result], CaseRecording | Non
                 requests[result.id] = {
                     0: Sent(request=exchange.request, status=exchange.status, answer=answer)
                 }
-            examples |= {finding.key: _masked_finding(finding, again) for finding in new}
+            examples |= {finding.symptom: _masked_finding(finding, again) for finding in new}
         findings = [
-            examples[each.key].model_copy(update={} if each in new else {"excerpt": None})
+            examples[each.symptom].model_copy(update={} if each in new else {"excerpt": None})
             for each in result.findings
         ]
-        public = result.model_dump(include={"id", "outcome", "api", "input_tokens", "output_tokens"})
+        public = result.model_dump(
+            include={"id", "outcome", "api", "agreed", "input_tokens", "output_tokens"}
+        )
         results.append(Result(**public, findings=findings, reason=masked_error(result.reason)))
     about = run.model_dump(include={"started", "suite_version", "sdk_versions"})
     target = run.target.model_copy(update={"url": ""})
@@ -76,13 +78,14 @@ def _masked_exchange(exchange: Exchange) -> Exchange:
 
 def _masked_finding(finding: Finding, again: list[Finding]) -> Finding:
     alike = [each for each in again if each.rule == finding.rule]
-    same = next((each for each in alike if each.key == finding.key), alike[0] if alike else None)
+    same = next((each for each in alike if each.symptom == finding.symptom), alike[0] if alike else None)
     message = same.message if same else "the details are private; `conformance check` shows them"
     return Finding(
         rule=finding.rule,
         level=finding.level,
         breaks=finding.breaks,
         message=message,
+        fault=same.fault if same else "",
         cause=same.cause if same else "",
         excerpt=same.excerpt if same else None,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from conformance.reports.causes import headline
+from conformance.reports.faults import headline
 from conformance.reports.tally import Expansion, Tally
 
 

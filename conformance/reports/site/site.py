@@ -12,10 +12,10 @@ from conformance.core.clients.profiles import labels
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, printable
 from conformance.reports import links, words
-from conformance.reports.causes import cause_key, headline
 from conformance.reports.diff import Change
 from conformance.reports.diff_text import totals
 from conformance.reports.evidence import Evidence
+from conformance.reports.faults import headline
 from conformance.reports.markdown_summary import summary_of_all, summary_of_run
 from conformance.reports.models import Models
 from conformance.reports.series import Entry, Series, apart_from_subsets, faults_only_in
@@ -68,12 +68,12 @@ def _files_of_run(pages: "_Pages", series: Series, entry: Entry) -> Iterator[tup
 
 def _fault_pages(pages: "_Pages", models: Models, series: Series, entry: Entry) -> Iterator[tuple[str, str]]:
     card = entry.card
-    for cause in card.causes[Level.MUST]:
-        evidence = Evidence(card, cause.example[0], cause)
-        model = models.path_for(card.report, evidence.result.id)
-        about = {"card": card, "entry": entry, "series": series, "cause": cause}
+    for fault in card.faults[Level.MUST]:
+        evidence = Evidence(card, fault.example[0], fault)
+        model = models.path_for(card.report, evidence.result)
+        about = {"card": card, "entry": entry, "series": series, "fault": fault}
         page = pages.render("fault.html", f"{entry.folder}/faults", each=evidence, model=model, **about)
-        yield f"{entry.folder}/{links.fault_page(cause.key)}", page
+        yield f"{entry.folder}/{links.fault_page(fault.key)}", page
 
 
 class _Pages:
@@ -88,7 +88,6 @@ class _Pages:
             finalize=_visible,
         )
         helpers = (
-            cause_key,
             headline,
             counted,
             labels,

@@ -91,6 +91,7 @@ def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse
         level=rule.level,
         message=_well_formed(problem.message[:MAX_MESSAGE]),
         cause=_well_formed(problem.cause),
+        fault=_well_formed(problem.fault),
         breaks=sorted(clients),
         count=count,
         excerpt=_excerpt(response.exchange.body, problem.at) if response and problem.at else None,

@@ -154,10 +154,12 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
 
 
 def _script_behind(verdict: _Verdict, attempt: Attempt) -> str:
-    steps = [finding.step for finding in _in_order(verdict.findings.values()) if finding.level is Level.MUST]
-    return next(filter(None, (attempt.steps[step].expected.script for step in steps if attempt.steps)), "")[
-        :MAX_SCRIPT
-    ]
+    """The script is no help with a fault of the framing, whose rules are named after it or after their API."""
+    musts = (
+        each for each in _in_order(verdict.findings.values()) if each.level is Level.MUST and attempt.steps
+    )
+    steps = (each.step for each in musts if each.rule.partition(".")[0] not in (*APIS, "sse", "http", "sdk"))
+    return next(filter(None, (attempt.steps[step].expected.script for step in steps)), "")[:MAX_SCRIPT]
 
 
 def _senders(recording: CaseRecording) -> Collection[str] | None:

@@ -136,7 +136,7 @@ def _ask(server: Server, incoming: Incoming) -> contextlib.AbstractAsyncContextM
 
 
 async def _pass_on(server: Server, incoming: Incoming, outgoing: Outgoing) -> None:
-    if "upgrade" in incoming.header_texts():
+    if incoming.wants_a_websocket:
         await outgoing.error(426, "This upstream has no WebSocket.")
         return
     async with _ask(server, incoming) as response:

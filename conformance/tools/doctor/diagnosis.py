@@ -114,7 +114,7 @@ class Doctor:
             fault.tried += 1
         if not fault.repeats:
             return None
-        self._progress(f"{failure.key}: looking for the cause")
+        self._progress(f"{failure.finding.rule}: looking for the cause")
         if failure in self._replayer.failures(limited):
             limits: dict[Location, Any] = {
                 (name,): limited[name] for name in self._api.limit_fields if name in limited

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from conformance.apis.common.api import Api
 from conformance.apis.common.request import NeutralRequest
-from conformance.core.jsonvalues import Json, Location, as_dict, as_dicts, as_list
+from conformance.core.jsonvalues import REMOVED, Json, Location, as_dicts, as_list, edited, value_at
 
 QUESTION = "Say hello."
 _ESSENTIAL = ("type", "role", "name", "id", "text")
@@ -45,13 +45,17 @@ class Edited:
         ]
 
     def value_at(self, location: Location) -> Any:
-        return self._edit(self.original_at(location), location)
+        edits = {**copy.deepcopy(self.replaced), **dict.fromkeys(self.removed - {location}, REMOVED)}
+        for at in self.removed:
+            if is_a_name(at) and at[-2] == "properties":  # A property that is gone cannot stay required.
+                required = as_list(self.original_at(at[:-2]).get("required"))
+                edits |= {
+                    (*at[:-2], "required", i): REMOVED for i, name in enumerate(required) if name == at[-1]
+                }
+        return edited(self.original_at(location), edits, location)
 
     def original_at(self, location: Location) -> Any:
-        value: Any = self.original
-        for step in location:
-            value = value[step]
-        return value
+        return value_at(self.original, location)
 
     def children(self, location: Location) -> list[Location]:
         value = None if location in self.replaced else self.original_at(location)
@@ -87,26 +91,6 @@ class Edited:
             groups[-1].append(child)
             end = max([end, *(last_seen[call_id] for call_id in ids[index])])
         return groups
-
-    def _edit(self, value: Any, location: Location) -> Any:
-        if location in self.replaced:
-            return copy.deepcopy(self.replaced[location])
-        if isinstance(value, list):
-            steps = (
-                (index, each) for index, each in enumerate(value) if (*location, index) not in self.removed
-            )
-            return [self._edit(each, (*location, index)) for index, each in steps]
-        if not isinstance(value, dict):
-            return value
-        kept = {
-            key: self._edit(each, (*location, key))
-            for key, each in value.items()
-            if (*location, key) not in self.removed
-        }
-        if isinstance(kept.get("required"), list):
-            gone = list(as_dict(value.get("properties")).keys() - as_dict(kept.get("properties")).keys())
-            kept["required"] = [name for name in kept["required"] if name not in gone]
-        return kept
 
     def _read(self, entry: Any) -> NeutralRequest:
         return self.api.read_request({self.api.history_field: [entry]})

@@ -94,7 +94,7 @@ class Replayer:
             raise CannotGoOn(result.reason, exchange.status)
         says = "" if response.served else response.error_text
         failures = [
-            Failure(finding.key, response.status, gist_of(response) if says else "", finding, says)
+            Failure(finding.symptom, response.status, gist_of(response) if says else "", finding, says)
             for finding in sorted(
                 result.musts, key=lambda each: not each.rule.startswith(("http.", "error."))
             )

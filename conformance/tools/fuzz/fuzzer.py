@@ -17,8 +17,9 @@ from conformance.catalog.case import Case
 from conformance.catalog.write import case_yaml
 from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, OtherScriptsError
-from conformance.core.files import check_writable, write_atomically
+from conformance.core.files import check_writable
 from conformance.core.ids import variant_of
+from conformance.core.outputs import OutputFolder
 from conformance.core.records.results import Finding, Report, Target
 from conformance.core.records.terms import PASSING, Mode, Outcome
 from conformance.core.text import counted
@@ -35,23 +36,23 @@ from conformance.reports.compact import requests_behind
 from conformance.reports.evidence import Evidence
 from conformance.reports.text import describe_target
 from conformance.tools.fuzz.cases import Draft
-from conformance.tools.fuzz.shrink import Edit, edited, edits_of, size_of, without_script
+from conformance.tools.fuzz.shrink import Edit, edits_of, size_of, with_edit, without_script
 
 MAX_ROUNDS = 20
-# Of a time limit; the rest is kept for shrinking.
+# This share of --time-limit is spent searching. The rest is kept for shrinking.
 SEARCH_SHARE = 0.75
 MANY_KEYWORDS = 3
 
 
 @dataclass
-class Fault:
+class FoundFault:
     key: str
     draft: Draft
     """The smallest case that is known to show it."""
     finished: CaseFinished
     cases: int = 1
     repeats: bool = True
-    """False if its example passed when it was played again."""
+    """False if its example passed when it was run again."""
 
     @property
     def finding(self) -> Finding:
@@ -75,11 +76,12 @@ class Fuzzer:
         self._limits = StopConditions(plan.budget)
         self.baseline = plan.known_failures
         self.target: Target | None = None
-        self.faults: dict[str, Fault] = {}
+        self.faults: dict[str, FoundFault] = {}
         self.known: set[str] = set()
         self._enforced: set[str] = set()
         self.outcomes: Counter[Outcome] = Counter()
         check_writable(folder)
+        self._output = OutputFolder(folder, "fuzz")
 
     def search(self, drafts: Iterator[Draft], advance: Callable[[str], None]) -> None:
         # An endpoint keeps its one model, which may hold the scripts of all the cases.
@@ -109,44 +111,42 @@ class Fuzzer:
             self._progress(
                 f"shrinking {counted(len(trials), 'fault')}: round {number}, {counted(len(drafts), 'case')}"
             )
-            listed, played = list(drafts.values()), dict[str, CaseFinished]()
+            listed, ran = list(drafts.values()), dict[str, CaseFinished]()
             for start in range(0, len(listed), CASES_A_MODEL):
-                played |= {
-                    draft.name: each for draft, each in self._run(listed[start : start + CASES_A_MODEL])
-                }
+                ran |= {draft.name: each for draft, each in self._run(listed[start : start + CASES_A_MODEL])}
             combined = {}
             for key, tried in trials.items():
-                self._take_the_smallest(self.faults[key], tried, played, combined)
+                self._take_the_smallest(self.faults[key], tried, ran, combined)
 
     def _take_the_smallest(
         self,
-        fault: Fault,
+        fault: FoundFault,
         tried: Sequence[tuple[Draft, Edit]],
-        played: Mapping[str, CaseFinished],
+        ran: Mapping[str, CaseFinished],
         combined: dict[str, Draft | None],
     ) -> None:
         """If one is smaller, `combined` gets the fault, with all the edits at once that kept it."""
         failing = [
             (draft, edit)
             for draft, edit in tried
-            if draft.name in played and fault.key in (each.key for each in played[draft.name].result.musts)
+            if draft.name in ran and fault.key in (each.key for each in ran[draft.name].result.musts)
         ]
         if not failing:
-            fault.repeats = not any(draft is fault.draft and draft.name in played for draft, _ in tried)
+            fault.repeats = not any(draft is fault.draft and draft.name in ran for draft, _ in tried)
             return
         smallest = min((draft for draft, _ in failing), key=size_of)
         if size_of(smallest) < size_of(fault.draft):
             together = {path: value for _, edit in reversed(failing) for path, value in edit.items()}
-            combined[fault.key] = edited(fault.draft, together, self._plan.runner is not None)
-            fault.draft, fault.finished = smallest, played[smallest.name]
+            combined[fault.key] = with_edit(fault.draft, together, self._plan.runner is not None)
+            fault.draft, fault.finished = smallest, ran[smallest.name]
             self._save(fault)
 
-    def _trials(self, fault: Fault, first: Draft | None) -> list[tuple[Draft, Edit]]:
+    def _trials(self, fault: FoundFault, first: Draft | None) -> list[tuple[Draft, Edit]]:
         can_compile = self._plan.runner is not None
         edits = edits_of(fault.draft, keeps_script=not can_compile)
         if self.target and self.target.mode is Mode.ANY_MODEL:
             edits = [*filter(None, [without_script(fault.draft)]), *edits]
-        smaller = [(draft, edit) for edit in edits if (draft := edited(fault.draft, edit, can_compile))]
+        smaller = [(draft, edit) for edit in edits if (draft := with_edit(fault.draft, edit, can_compile))]
         return [*([(first, {})] if first else []), *smaller]
 
     def _note(self, draft: Draft, finished: CaseFinished, finding: Finding) -> None:
@@ -155,7 +155,9 @@ class Fuzzer:
             return
         fault = self.faults.get(finding.key)
         if fault is None or _rank(draft, finished) < _rank(fault.draft, fault.finished):
-            self.faults[finding.key] = Fault(finding.key, draft, finished, fault.cases + 1 if fault else 1)
+            self.faults[finding.key] = FoundFault(
+                finding.key, draft, finished, fault.cases + 1 if fault else 1
+            )
             self._save(self.faults[finding.key])
         else:
             fault.cases += 1
@@ -169,20 +171,23 @@ class Fuzzer:
             )
             for fault in faults[1:] if len(faults) >= MANY_KEYWORDS else ():
                 faults[0].cases += self.faults.pop(fault.key).cases
-                for path in self.files_of(fault):
-                    path.unlink(missing_ok=True)
+                self._output.remove(*(path.name for path in self.files_of(fault)))
 
-    def files_of(self, fault: Fault) -> tuple[Path, Path]:
-        """Its case and its bug report."""
-        return self._folder / f"{fault.stem}.yaml", self._folder / f"{fault.stem}.md"
+    def files_of(self, fault: FoundFault) -> tuple[Path, Path]:
+        """Gives its case and its bug report. Files that somebody has edited keep their name, and these get a number."""
+        stems = (f"{fault.stem}-{number}".removesuffix("-1") for number in itertools.count(1))
+        stem = next(
+            each for each in stems if all(self._output.is_free(each + end) for end in (".yaml", ".md"))
+        )
+        return self._folder / f"{stem}.yaml", self._folder / f"{stem}.md"
 
-    def _save(self, fault: Fault) -> None:
+    def _save(self, fault: FoundFault) -> None:
         assert self.target
         commands = commands_of(self._plan, self.target)
-        result = fault.finished.result
+        result, (case_file, report_file) = fault.finished.result, self.files_of(fault)
         requests = dict(requests_behind(result, fault.finished.recording))
         result = result.model_copy(
-            update={"id": f"{fault.stem}[{variant_of(result.id)}]", "findings": [fault.finding]}
+            update={"id": f"{case_file.stem}[{variant_of(result.id)}]", "findings": [fault.finding]}
         )
         started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
         report = Report(
@@ -194,10 +199,11 @@ class Fuzzer:
             requests={result.id: requests},
             **commands,
         )
-        case_file, report_file = self.files_of(fault)
         comments = [f"{fault.key}, on {describe_target(self.target)}"]
-        write_atomically(case_file, case_yaml(fault.draft.data, comments))
-        write_atomically(report_file, Evidence(Card(report), result).bug_report + "\n")
+        bug_report = Evidence(Card(report), result).bug_report + "\n"
+        self._output.write_all(
+            {case_file.name: case_yaml(fault.draft.data, comments), report_file.name: bug_report}
+        )
 
     def _has_time(self, share: float = 1) -> bool:
         return time.monotonic() - self._started < self._seconds * share

@@ -1,10 +1,8 @@
 """Smaller versions of a generated case. Each is still a fair case: only edits that keep it so are proposed."""
 
 import copy
-import functools
 import hashlib
 import json
-import operator
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,16 +10,14 @@ from typing import Any
 
 from conformance.catalog.case import Case
 from conformance.core.errors import InputError
-from conformance.core.jsonvalues import Json, compact
+from conformance.core.jsonvalues import REMOVED, Json, Location, compact, edited, places, value_at
 from conformance.core.records.case import Settings
 from conformance.core.records.script import Call, Text
 from conformance.core.userschema import violation
-from conformance.core.validation import Location
 from conformance.tools.fuzz.cases import Draft, forms_of
 from conformance.tools.fuzz.output import json_answer
 from conformance.tools.fuzz.values import written
 
-REMOVED = object()
 Edit = dict[Location, Any]
 """The new value for each place in the case."""
 
@@ -66,9 +62,9 @@ def without_script(draft: Draft) -> Edit:
     return edit | {("turns", index): REMOVED for index in range(1, len(turns))}
 
 
-def edited(draft: Draft, edit: Edit, new_cue: bool) -> Draft | None:
+def with_edit(draft: Draft, edit: Edit, new_cue: bool) -> Draft | None:
     """Returns None if the result is no valid case. With `new_cue`, it can share a model with its other versions."""
-    text = json.dumps(_packed(_apply(_unpacked(draft.data), edit, ())))
+    text = json.dumps(_packed(edited(_unpacked(draft.data), edit)))
     digest = hashlib.sha256(_JOB.sub(r"\1", text).encode()).hexdigest()[:6]
     data = json.loads(_JOB.sub(rf"\1.{digest}", text) if new_cue else text)
     smaller = Draft(f"{draft.name.partition('.')[0]}.{digest}", data)
@@ -114,13 +110,6 @@ def _fits(answers: Sequence[str], schema: Json) -> bool:
     return bool(answers) and not violation(json.loads(answers[-1]), schema, check_formats=True)
 
 
-def _places(value: Any, path: Location = ()) -> Iterator[tuple[Location, Any]]:
-    yield path, value
-    if isinstance(value, dict | list):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _places(inner, (*path, key))
-
-
 def _is_in_a_script(path: Location) -> bool:
     return path[0] == "turns" and (len(path) < 3 or path[2] in _SCRIPT)
 
@@ -136,7 +125,7 @@ def _is_in_a_schema(path: Location) -> bool:
 def _removals(data: Json) -> Iterator[Edit]:
     if len(data["turns"]) > 1:
         yield {("turns", len(data["turns"]) - 1): REMOVED}
-    for path, value in _places(data):
+    for path, value in places(data):
         if _is_in_a_schema(path):
             yield from ({(*path, key): REMOVED} for key in _removable_keywords(path, value))
         elif path and not _is_in_a_value(path):
@@ -161,20 +150,16 @@ def _removal_outside_schemas(data: Json, path: Location, value: Any) -> Iterator
     elif path[-1] in _OPTIONAL and "request" not in path[:-1]:
         yield {path: REMOVED}
     elif path[-2:-1] in (("tools",), ("write",), ("missing",), ("model",), ("keeps",), ("request",)):
-        if len(path) < 4 or not (isinstance(path[-1], int) and len(_at(data, path[:-1])) == 1):
+        if len(path) < 4 or not (isinstance(path[-1], int) and len(value_at(data, path[:-1])) == 1):
             yield {path: REMOVED}
     elif path[-3:-2] == ("request",) and path[-2] in data["apis"]:
         yield {path: REMOVED}
 
 
-def _at(data: Any, path: Location) -> Any:
-    return functools.reduce(operator.getitem, path, data)
-
-
 def _property_removals(data: Json) -> Iterator[Edit]:
     """A property goes from the schema, from `required` and from the values together."""
     by_name: dict[str, Edit] = defaultdict(dict)
-    for path, value in _places(data):
+    for path, value in places(data):
         if path[-2:-1] == ("properties",) and _is_in_a_schema(path):
             by_name[str(path[-1])][path] = REMOVED
         elif path[-2:-1] == ("required",) and isinstance(value, str):
@@ -185,7 +170,7 @@ def _property_removals(data: Json) -> Iterator[Edit]:
 
 
 def _shorter_values(data: Json) -> Iterator[Edit]:
-    for path, value in _places(data["turns"], ("turns",)):
+    for path, value in places(data["turns"], ("turns",)):
         if path[2:3] != ("model",) or len(path) < 5:
             continue
         if _is_in_a_value(path) and isinstance(path[-1], int):
@@ -205,18 +190,6 @@ def _shorter_values(data: Json) -> Iterator[Edit]:
                 for each in shorter
                 if each != value and (_is_in_a_value(path) or each == each.strip())
             )
-
-
-def _apply(value: Any, edit: Edit, path: Location) -> Any:
-    if path in edit:
-        return edit[path]
-    if isinstance(value, list):
-        items = (_apply(inner, edit, (*path, index)) for index, inner in enumerate(value))
-        return [item for item in items if item is not REMOVED]
-    if isinstance(value, dict):
-        members = ((key, _apply(inner, edit, (*path, key))) for key, inner in value.items())
-        return {key: inner for key, inner in members if inner is not REMOVED}
-    return value
 
 
 def _parts(data: Json) -> list[Json]:

@@ -20,6 +20,7 @@ from conformance.core.records.results import CAPTURED_FAMILY, Finding, Result, R
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import one_line
 from conformance.engine.collector import sdk_versions
+from conformance.reports.faults import headline
 from conformance.reports.store import (
     EXCHANGES_FOLDER,
     RESULTS_FILE,
@@ -56,6 +57,7 @@ class ProxyReport:
         """The requests that are for no API of the suite, by their method, path and status."""
         self.not_saved = 0
         self._lock = _lock(folder)
+        self._headlines: dict[str, str] = {}
         self._told: set[str] = set()
         self._results, self._count = _open_results(
             folder, Target(mode=Mode.ANY_MODEL, name=url.host, url=base_url)
@@ -129,10 +131,13 @@ class ProxyReport:
 
     def _tell_of(self, result: Result, saved: Path) -> None:
         for finding in result.musts:
-            self.faults[finding.key] += 1
+            self.faults[
+                self._headlines.setdefault(finding.symptom, f"{finding.rule}: {headline(finding, 140)}")
+            ] += 1
         for finding in result.findings:
-            if finding.key not in self._told and finding.level in (Level.MUST, Level.SHOULD):
-                self._told.add(finding.key)
+            # A request cannot be sent again here, so only the server's words tell some faults apart.
+            if finding.symptom not in self._told and finding.level in (Level.MUST, Level.SHOULD):
+                self._told.add(finding.symptom)
                 self._tell(_describe(finding, saved))
         if result.outcome is Outcome.ERROR:
             self._tell_once(f"not judged: {result.reason}")

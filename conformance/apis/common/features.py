@@ -1,0 +1,121 @@
+"""The features of a request that can make a server fail, each with the edit that takes it out.
+
+A fault is known by the feature that provokes it, and not by the server's error. So a feature has one name on all APIs.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from conformance.apis.common.api import Api
+from conformance.core.jsonvalues import REMOVED, Json, Location, as_dict, as_list, as_text, parse_object
+
+Edits = dict[Location, Any]
+_Found = Iterator[tuple[str, Location, Any]]
+
+LATER_SYSTEM_MESSAGE = "a later system message"
+BOOLEAN_SCHEMA = "a schema that is `true` or `false`"
+QUESTION = "Say hello."
+
+_PLAIN_PART = re.compile(r"|.*(text|message|call|call_output|result|tool_use)")
+_SCHEMA_FIELDS = ("parameters", "input_schema", "schema")
+_PLAIN_KEYWORDS = ("type", "properties", "required", "description", "items")
+_MAPS_OF_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
+_SUBSCHEMAS = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
+
+
+def features_of(api: Api, body: Json) -> dict[str, Edits]:
+    """The most specific come first. With all the edits made, the plainest request is left."""
+    features: dict[str, Edits] = defaultdict(dict)
+    in_schemas = sorted(_in_schemas(api, body), key=lambda found: found[0])
+    for name, at, value in (*_in_structure(api, body), *in_schemas, *_in_fields(api, body)):
+        features[name][at] = value
+    return features
+
+
+def unusual_features(api: Api, body: Json) -> list[str]:
+    """Names the likeliest suspects first, for a failure whose request cannot be sent again with changes."""
+    names = [name for name, _, _ in _in_structure(api, body)]
+    names += [name for name, _, _ in _in_schemas(api, body) if name == BOOLEAN_SCHEMA]
+    return sorted(dict.fromkeys(names), key=lambda name: name != LATER_SYSTEM_MESSAGE)
+
+
+def _in_structure(api: Api, body: Json) -> _Found:
+    entries = {
+        (api.history_field, i): as_dict(each) for i, each in enumerate(as_list(body.get(api.history_field)))
+    }
+    for at, entry in entries.items():
+        if entry.get("role") == "developer":
+            yield "the developer role", (*at, "role"), "system"
+    has_instructions = bool(api.read_request(body | {api.history_field: []}).messages)
+    for at, entry in entries.items():
+        if entry.get("role") in ("system", "developer") and (has_instructions or at[1]):
+            yield LATER_SYSTEM_MESSAGE, at, REMOVED
+    for at, entry in entries.items():
+        yield from _in_entry(entry, at)
+    for index, tool in enumerate(as_list(body.get("tools"))):
+        if (kind := as_text(as_dict(tool).get("type"))) not in ("", "function"):
+            yield f"a tool of type `{kind}`", ("tools", index), REMOVED
+
+
+def _in_entry(entry: Json, at: Location) -> _Found:
+    if name := _unusual_part(entry):
+        yield name, at, REMOVED
+        return
+    if isinstance(arguments := entry.get("arguments"), str) and parse_object(arguments) is None:
+        yield "earlier arguments that are not JSON", (*at, "arguments"), "{}"
+    if entry.get("content", True) in ("", [], None) and entry.keys() <= {"role", "type", "content"}:
+        yield "an empty message", (*at, "content"), "text"
+    for field, value in entry.items():
+        if field == "function" and isinstance(value, dict):
+            yield from _in_entry(value, (*at, field))
+        parts = [as_dict(part) for part in as_list(value)]
+        if parts and all(map(_unusual_part, parts)):
+            yield _unusual_part(parts[0]), (*at, field), "text"
+            continue
+        for index, part in enumerate(parts):
+            yield from _in_entry(part, (*at, field, index))
+
+
+def _unusual_part(part: Json) -> str:
+    if (kind := as_text(part.get("type"))) == "function" or _PLAIN_PART.fullmatch(kind):
+        return ""
+    if "image" in kind:
+        return "an image"
+    return "earlier reasoning" if re.search("reasoning|thinking", kind) else f"content of type `{kind}`"
+
+
+def _in_schemas(api: Api, value: Any, at: Location = ()) -> _Found:
+    for step, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+        if step in _SCHEMA_FIELDS:
+            yield from _in_schema(inner, (*at, step))
+        elif step != api.history_field:
+            yield from _in_schemas(api, inner, (*at, step))
+
+
+def _in_schema(schema: Any, at: Location) -> _Found:
+    if isinstance(schema, bool) and at[-1] != "additionalProperties":
+        yield BOOLEAN_SCHEMA, at, {"type": "string"}
+    for keyword, value in as_dict(schema).items():
+        if keyword == "type" and isinstance(value, list):
+            yield "a schema with several types", (*at, keyword), "string"
+        elif keyword not in _PLAIN_KEYWORDS:
+            name = "$ref" if keyword in ("$defs", "definitions") else keyword
+            yield f"the schema keyword `{name}`", (*at, keyword), REMOVED
+        if keyword in _MAPS_OF_SCHEMAS or (keyword in _SUBSCHEMAS and isinstance(value, list)):
+            for step, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+                yield from _in_schema(inner, (*at, keyword, step))
+        elif keyword in _SUBSCHEMAS:
+            yield from _in_schema(value, (*at, keyword))
+
+
+def _in_fields(api: Api, body: Json) -> _Found:
+    for name, value in sorted(body.items()):
+        if name not in ("model", "stream", "tools", api.history_field, *api.limit_fields):
+            yield f"`{name}: null`" if value is None else f"`{name}`", (name,), REMOVED
+    yield "the messages", (api.history_field,), api.write_probe("", QUESTION, False)[api.history_field]
+    if "tools" in body:
+        yield "tools", ("tools",), REMOVED
+    if body.get("stream"):
+        yield "streaming", ("stream",), False

@@ -1,0 +1,103 @@
+"""Findings grouped by their key: one missing field that fails 200 cases is one fault."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from conformance.core.records.results import Finding, Result
+from conformance.core.records.terms import CONCLUSIVE, Level
+from conformance.rules.errors import FAILED_REQUEST_RULES
+
+
+def headline(finding: Finding, limit: int = 200) -> str:
+    line = finding.message.partition("\n")[0]
+    # A server's own words are often at the end of its error.
+    return line if len(line) <= limit else f"{line[: limit // 2]}…{line[1 - limit // 2 :]}"
+
+
+def example_rank(result: Result, finding: Finding) -> tuple[bool, bool, bool, int]:
+    """The best example breaks a client, is needed by one, is among the basics, and has no other fault."""
+    return not finding.breaks, not result.needed_by, result.family != "basics", len(result.musts)
+
+
+@dataclass
+class Fault:
+    key: str
+    level: Level
+    seen: dict[str, tuple[Result, Finding]] = field(default_factory=dict)
+    """Each case that shows it, by its id."""
+
+    @property
+    def example(self) -> tuple[Result, Finding]:
+        return min(self.seen.values(), key=lambda pair: example_rank(*pair))
+
+    @property
+    def breaks(self) -> list[str]:
+        return sorted({client for _, finding in self.seen.values() for client in finding.breaks})
+
+
+def deduplicate(results: Sequence[Result]) -> list[Result]:
+    """Gives a fault's consequences its key. This takes the whole run, so it is done once, when the run is complete.
+
+    An API that lets even prose through enforces no schema, and one that ignores the plainest `tool_choice` enforces
+    none. Each is one fault, and not one for each keyword or choice.
+    """
+    general = {
+        (result.api, finding.rule): finding.key
+        for result in results
+        for finding in result.findings
+        if finding.symptom == "output.json: not JSON"
+        or (finding.rule, result.case) == ("tools.choice", "tool-choice/required")
+    }
+
+    def merged(result: Result) -> Result:
+        findings = [
+            each.model_copy(update={"fault": general.get((result.api, each.rule), each.fault)})
+            for each in result.findings
+        ]
+        return result.model_copy(update={"findings": findings})
+
+    return [
+        merged(each) if any((each.api, rule) in general for rule in each.failed_rules) else each
+        for each in results
+    ]
+
+
+def could_show(result: Result, finding: Finding) -> bool:
+    """A request that fails has no answer in which another kind of fault could show."""
+    is_hidden = finding.rule not in FAILED_REQUEST_RULES and not result.failed_rules.isdisjoint(
+        FAILED_REQUEST_RULES
+    )
+    return result.outcome in CONCLUSIVE and not is_hidden
+
+
+def shows(result: Result, finding: Finding) -> bool:
+    """Whether this result of the same case, from another run, has that fault too.
+
+    The same symptom counts as well, since another run may have counted the fault under a more general key.
+    """
+    return any(each.key == finding.key or each.symptom == finding.symptom for each in result.findings)
+
+
+def group_by_fault(results: Iterable[Result]) -> list[Fault]:
+    """The gravest level comes first, and within it the fault that most cases show."""
+    faults: dict[tuple[str, Level], Fault] = {}
+    for result in results:
+        for finding in result.findings:
+            fault = faults.setdefault((finding.key, finding.level), Fault(finding.key, finding.level))
+            fault.seen.setdefault(result.id, (result, finding))
+    return sorted(
+        faults.values(), key=lambda each: (list(Level).index(each.level), -len(each.seen), each.key)
+    )
+
+
+def worst_first(results: Iterable[Result], deciding: Sequence[Fault]) -> list[Fault]:
+    """Within a level, those of `deciding` come first and in its order, and then those that can break a client."""
+    rank = {fault.key: index for index, fault in reversed(list(enumerate(deciding)))}
+    return sorted(
+        group_by_fault(results),
+        key=lambda fault: (
+            list(Level).index(fault.level),
+            rank.get(fault.key, len(deciding)),
+            not fault.breaks,
+        ),
+    )
