@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from conformance.catalog import Case, catalog_digest
@@ -19,9 +19,13 @@ KEPT_MODELS = 24
 KEPT_SECONDS = 3600
 
 
-def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False) -> Path:
-    """The GGUF file that says the scripts of `cases`."""
-    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}{'-small' if small else ''}"
+def cached_model(
+    cases: Sequence[Case], dialect: Dialect, small: bool = False, texts: Collection[str] = ()
+) -> Path:
+    """The GGUF file that says the scripts of `cases`. The other arguments are `compile_program`'s."""
+    folder = (
+        cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect, texts)}{'-small' if small else ''}"
+    )
     path = folder / "scripted.gguf"
 
     def compile_it() -> None:
@@ -29,7 +33,7 @@ def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False) -
         from conformance.scripted.gguf_file import write_gguf
         from conformance.scripted.program import compile_program
 
-        program = compile_program(cases, dialect, small)
+        program = compile_program(cases, dialect, small, texts)
         folder.mkdir()
         write_gguf(program, path)
         _prune(folder.parent)
@@ -40,10 +44,10 @@ def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False) -
     return path
 
 
-def _key(cases: Sequence[Case], dialect: Dialect) -> str:
+def _key(cases: Sequence[Case], dialect: Dialect, read: Collection[str]) -> str:
     texts = [catalog_digest(cases), scripts_digest(cases, dialect), dialect.template_source]
     # These are in the handshake or the vocabulary.
-    texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens)]
+    texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens), ascii(sorted(read))]
     return hashlib.sha256("\0".join([*texts, *sentences(), source_digest()]).encode()).hexdigest()[:16]
 
 
@@ -56,15 +60,15 @@ def _prune(models: Path) -> None:
                 discard(folder)
 
 
-def cached_hf_folder(cases: Sequence[Case], dialect: Dialect) -> Path:
+def cached_hf_folder(cases: Sequence[Case], dialect: Dialect, texts: Collection[str] = ()) -> Path:
     """The same model, as a Hugging Face folder."""
-    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}-hf"
+    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect, texts)}-hf"
 
     def compile_it() -> None:
         from conformance.scripted.hf_folder import write_hf
         from conformance.scripted.program import compile_program
 
-        write_hf(compile_program(cases, dialect), folder / "scripted")
+        write_hf(compile_program(cases, dialect, texts=texts), folder / "scripted")
 
     make_once(folder, compile_it, progress=lambda _: None)
     return folder / "scripted"

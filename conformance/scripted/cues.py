@@ -12,7 +12,8 @@ from conformance.scripted.finder import Finder
 from conformance.scripted.scripts import PromptFlag, Script
 
 MAX_RANK = 100
-MAX_FLAGS = 48
+# A head carries 64 values, and 17 of them are taken.
+MAX_FLAGS = 47
 CUED = PromptFlag("some cue")
 _SHOWN = 10
 
@@ -155,7 +156,9 @@ def _assign_dims(
     flag_dims = {flag: dim for dim, flag in enumerate([CUED, *sorted(everywhere)])}
     meets: dict[PromptFlag, set[PromptFlag]] = {flag: set(flag_dims) for flag in sorted(tripwires)}
     for compiled, others in zip(compiled_turns, present, strict=True):
-        for flag, other in itertools.product(tripwires & set(compiled.script.flags), tripwires & others):
+        # A turn's own phrases count even if no text of the case holds them, because the template may write them.
+        own = tripwires & set(compiled.script.flags)
+        for flag, other in itertools.product(own, own | (tripwires & others)):
             meets[flag].add(other)
             meets[other].add(flag)
     for flag, others in meets.items():

@@ -6,7 +6,7 @@ from conformance.catalog import Case
 from conformance.core.jsonvalues import parse_object
 from conformance.core.records.expectation import Expectation, ExpectedCall
 from conformance.core.records.script import Call, Raw, Reasoning, Text
-from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, TRIPPED
+from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, tripped
 from conformance.scripted.scripts import has_script
 
 
@@ -17,8 +17,8 @@ def expectation(case: Case, index: int) -> Expectation:
     calls = [part for part in turn.expected_reply if isinstance(part, Call)]
     json_texts = [parse_object(part.text) for part in text if case.settings(index).json_output]
     messages = {NO_CUE: "the last message never reached the model"}
-    if turn.tripwire:
-        messages[TRIPPED] = turn.tripwire.means
+    if wire := turn.tripwire:
+        messages |= {tripped(phrase, found=bool(wire.found)): wire.means for phrase in wire.phrases}
     if any(call.namespace for call in calls):
         messages[NAMESPACE_DROPPED] = "the functions of a namespace were dropped"
     return Expectation(

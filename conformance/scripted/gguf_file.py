@@ -4,9 +4,10 @@ from pathlib import Path
 
 import gguf
 
+from conformance.scripted.layout import CONTEXT, HEAD_SIZE, HEADS, NORM_EPSILON, ROPE_BASE
 from conformance.scripted.program import Program
 from conformance.scripted.vocabulary import Kind
-from conformance.scripted.weights import CONTEXT, HEAD_SIZE, HEADS, NORM_EPSILON, ROPE_BASE, build_weights
+from conformance.scripted.weights import build_weights
 
 _TOKEN_TYPES = {
     Kind.ORDINARY: gguf.TokenType.NORMAL,
@@ -58,6 +59,7 @@ def write_gguf(program: Program, path: Path) -> None:
         "blk.0.ffn_up": weights.up,
         "blk.0.ffn_down": weights.down,
         "output_norm": weights.output_norm,
+        "output": weights.output,
     }
     for name, tensor in tensors.items():
         writer.add_tensor(f"{name}.weight", tensor)

@@ -7,18 +7,10 @@ from typing import Any
 import numpy as np
 
 from conformance.core.files import write_atomically
+from conformance.scripted.layout import CONTEXT, HEAD_SIZE, HEADS, NORM_EPSILON, ROPE_BASE, Matrix
 from conformance.scripted.program import Program
 from conformance.scripted.vocabulary import Kind, Vocabulary
-from conformance.scripted.weights import (
-    CONTEXT,
-    HEAD_SIZE,
-    HEADS,
-    NORM_EPSILON,
-    ROPE_BASE,
-    Matrix,
-    Weights,
-    build_weights,
-)
+from conformance.scripted.weights import Weights, build_weights
 
 _MADE_BY = "llm-conformance"
 
@@ -74,7 +66,7 @@ def _config(weights: Weights) -> dict[str, Any]:
         "max_position_embeddings": CONTEXT,
         "rope_theta": ROPE_BASE,
         "rms_norm_eps": NORM_EPSILON,
-        "tie_word_embeddings": True,
+        "tie_word_embeddings": False,
     }
 
 
@@ -114,6 +106,7 @@ def _tensors(weights: Weights) -> dict[str, Matrix]:
         "model.embed_tokens.weight": weights.embedding,
         **{f"model.layers.0.{name}.weight": tensor for name, tensor in layer.items()},
         "model.norm.weight": weights.output_norm,
+        "lm_head.weight": weights.output,
     }
 
 

@@ -6,28 +6,29 @@ from dataclasses import dataclass, replace
 from conformance.catalog import Case
 from conformance.catalog.controls import control_case
 from conformance.core.errors import ScriptError
+from conformance.core.mirror_reply import MIRROR_CUE
 from conformance.scripted.cues import CUED, CompiledTurn, Cues, arrange
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.renderer import BUILT_IN
 from conformance.scripted.dialects.template import Template, Thinking, analyse_template
 from conformance.scripted.expressible import left_out
+from conformance.scripted.loops import LOOP_CUES, Loops, add_loops, add_words
 from conformance.scripted.phrases import HANDSHAKE, NO_CUE, Handshake
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import Script, has_script, plain_script, scripts_digest, turn_script
 from conformance.scripted.served_format import ServedFormat
 from conformance.scripted.steps import PromptEnding, steps_of
 from conformance.scripted.unseen import unseen_cases
-from conformance.scripted.vocabulary import Vocabulary, prompt_vocabulary, spell
+from conformance.scripted.vocabulary import BLANKS, Vocabulary, prompt_vocabulary, spell
 
 MAX_TOKENS = 2**15
 MAX_TRANSITIONS = 100_000
-# Templates end a prompt in a special token, perhaps with one of these after it.
-_BLANKS = (b"\n", b"\n\n")
 
 
 @dataclass(frozen=True)
 class Transition:
-    """With this cue ranked highest, these flags absent and these last tokens, say `token`; or else one of `instead`."""
+    """One row of the table. If `cue` ranks highest, the flags are absent and the last tokens are `after`,
+    the model says `token`. If the server forbids that, it says one of `instead`."""
 
     cue: int | None
     flags_absent: frozenset[int]
@@ -48,11 +49,19 @@ class Program:
     transitions: list[Transition]
     prompt_ends: set[int]
     closing_tokens: list[int]
-    """What the model prefers, best first, once a server has forced it off its script."""
+    """The tokens that the model prefers, best first, once a server has forced it off its script."""
+    loops: Loops
+    coded_tokens: int
+    """The tokens before this id have a code of their own."""
 
 
-def compile_program(cases: Sequence[Case], dialect: Dialect, small: bool = False) -> Program:
-    """A `small` model has fewer tokens for prompts, so it reads text that its cases lack slowly."""
+def compile_program(
+    cases: Sequence[Case], dialect: Dialect, small: bool = False, texts: Collection[str] = ()
+) -> Program:
+    """A `small` model has fewer tokens for prompts, so it reads text that its cases lack slowly.
+
+    The model reads `texts` in as few tokens as its cases' own.
+    """
     template = analyse_template(dialect)
     reasons = template.thinking is not Thinking.NEVER
     # The API and streaming change neither the scripts nor the texts.
@@ -61,19 +70,30 @@ def compile_program(cases: Sequence[Case], dialect: Dialect, small: bool = False
     said = [case for _, case in sorted(distinct.items()) if not left_out(case, dialect, reasons)]
     handshake = Handshake(dialect.name, scripts_digest(cases, dialect), reasons)
     hello = plain_script(handshake.answer, dialect, template.thinking)
+    prompts = Prompts()
     compiled_turns = [
         CompiledTurn("the handshake", HANDSHAKE, hello, {HANDSHAKE}),
-        *_compile_turns(said, dialect, template),
+        *_compile_turns(said, prompts, dialect, template),
     ]
     cues = arrange(
         [replace(compiled, texts=compiled.texts | {template.sample}) for compiled in compiled_turns]
     )
-    texts = set[str]().union(*(compiled.texts for compiled in compiled_turns))
+    texts = {*texts, HANDSHAKE}.union(*(turn for case in said for turn in prompts.by_turn(case)))
+    flags_of_token = cues.flags_of_token | {cue: {cues.flag_dims[CUED]} for cue in LOOP_CUES}
+    ranks = cues.ranks | dict.fromkeys(LOOP_CUES, max(cues.ranks.values()) + 1)
+    # A prompt may hold both, and then the mirror wins.
+    ranks[MIRROR_CUE] += 1
     tools = {id(tool): tool for case in said for offered in case.tools for tool in offered}
-    vocabulary = prompt_vocabulary(texts, tools.values(), cues.flags_of_token, dialect, template, small)
+    vocabulary = prompt_vocabulary(texts, tools.values(), flags_of_token, dialect, template, small)
     closing_tokens = [vocabulary.said(text.encode()) for text in _closing_texts(dialect)]
     ends = {vocabulary.ids[token] for token in (*dialect.special, template.last_token) if token.strip()}
     table = _Table(cues, vocabulary, dialect, template)
+    loops = add_loops(vocabulary, dialect, template.thinking)
+    table.transitions += [
+        Transition(vocabulary.ids[cue], frozenset(), after, token, instead=(), only_after_prompt=False)
+        for cue, rows in loops.rows.items()
+        for after, token in rows.items()
+    ]
     failures = table.add_cases()
     if dialect.template.parent == BUILT_IN:
         if failures:
@@ -84,22 +104,26 @@ def compile_program(cases: Sequence[Case], dialect: Dialect, small: bool = False
         served = ServedFormat.of(dialect, template, unseen_cases(said, dialect), sorted(failed))
         hello = plain_script(replace(handshake, format=served.pack()).answer, dialect, template.thinking)
     table.add(HANDSHAKE, hello)
+    ends |= {vocabulary.said(blank.encode()) for blank in BLANKS}
+    coded_tokens = len(vocabulary)
+    add_words(loops, vocabulary, dialect)
     return Program(
         dialect,
         dialect.template_source,
         vocabulary,
-        ranks={vocabulary.ids[cue]: rank for cue, rank in cues.ranks.items()},
-        flags_of_token={
-            vocabulary.ids[phrase]: flag_dims for phrase, flag_dims in cues.flags_of_token.items()
-        },
+        ranks={vocabulary.ids[cue]: rank for cue, rank in ranks.items()},
+        flags_of_token={vocabulary.ids[phrase]: flag_dims for phrase, flag_dims in flags_of_token.items()},
         transitions=table.transitions,
-        prompt_ends=ends | set(map(vocabulary.said, _BLANKS)),
+        prompt_ends=ends,
         closing_tokens=closing_tokens,
+        loops=loops,
+        coded_tokens=coded_tokens,
     )
 
 
-def _compile_turns(cases: Sequence[Case], dialect: Dialect, template: Template) -> Iterator[CompiledTurn]:
-    prompts = Prompts()
+def _compile_turns(
+    cases: Sequence[Case], prompts: Prompts, dialect: Dialect, template: Template
+) -> Iterator[CompiledTurn]:
     for case in cases:
         labels = f" [{'-'.join(case.labels)}]" if case.labels else ""
         for index, (turn, texts) in enumerate(zip(case.spec.turns, prompts.by_turn(case), strict=True)):
@@ -114,7 +138,7 @@ def _compile_turns(cases: Sequence[Case], dialect: Dialect, template: Template) 
 
 
 def _closing_texts(dialect: Dialect) -> list[str]:
-    """Whatever closes the turn, the call or the value."""
+    """Lists the texts that close the turn, the call or the value."""
     calls = dialect.calls
     call_end = calls.call.partition("$arguments")[2] + calls.close
     value_end = (calls.argument or "").partition("$value")[2]
@@ -132,7 +156,7 @@ class _Table:
         self.add(None, plain_script(NO_CUE, dialect, template.thinking))
 
     def add_cases(self) -> dict[str, str]:
-        """By cue, why a script could not be laid out."""
+        """Adds every script. Returns, by cue, why any could not be laid out."""
         failures = {}
         for cue, compiled in self._cues.compiled_turns.items():
             try:

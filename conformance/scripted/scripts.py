@@ -15,10 +15,10 @@ from conformance.core.records.tools import Tool
 from conformance.scripted.dialects.dialect import Dialect, Format
 from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.scripted.dialects.writing import Piece, joined, write
-from conformance.scripted.phrases import NAMESPACE_DROPPED, TRIPPED
+from conformance.scripted.phrases import NAMESPACE_DROPPED, tripped
 
 # Raise this when the same scripts compile to a model that behaves differently.
-COMPILER_VERSION = 4
+COMPILER_VERSION = 5
 
 # How a server may join a namespace to its function's name, when it flattens them for the template.
 SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
@@ -68,13 +68,18 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
             pieces = _with_optional_gap(pieces, dialect)
         versions[lacking] = tuple(pieces)
     if wire := turn.tripwire:
-        wired = {PromptFlag(f"phrase {p}", is_tripwire=True): spellings_of(p, dialect) for p in wire.phrases}
-        flags |= wired
-        tripped = dict.fromkeys(versions, _sentence(TRIPPED, dialect, thinking))
-        with_phrases, without = (tripped, versions) if wire.found else (versions, tripped)
-        absent = [frozenset(some) for n in range(len(wired)) for some in itertools.combinations(wired, n + 1)]
-        versions = with_phrases | {
-            lacking | some: pieces for some in absent for lacking, pieces in without.items()
+        wired = {PromptFlag(f"phrase {phrase}", is_tripwire=True): phrase for phrase in wire.phrases}
+        flags |= {flag: spellings_of(phrase, dialect) for flag, phrase in wired.items()}
+        alarms = {
+            flag: dict.fromkeys(versions, _sentence(tripped(phrase, bool(wire.found)), dialect, thinking))
+            for flag, phrase in wired.items()
+        }
+        absent = [some for n in range(len(wired)) for some in itertools.combinations(wired, n + 1)]
+        # Where several phrases are missing, the model names the first.
+        versions = (alarms[absent[0][0]] if wire.found else versions) | {
+            lacking.union(some): pieces
+            for some in absent
+            for lacking, pieces in (versions if wire.found else alarms[some[0]]).items()
         }
     last = turn.history[-1] if turn.history and turn.user is None else None
     return Script(versions, flags, starts_anywhere=bool(last and last.user is None and last.results is None))

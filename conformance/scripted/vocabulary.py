@@ -1,6 +1,7 @@
 """The model's tokens, spelt as a byte-level BPE tokeniser wants them."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 
 from conformance.catalog.padding import FILLER_WORDS, sentences
@@ -11,9 +12,14 @@ from conformance.scripted.merges import Pair, learn_merges
 from conformance.scripted.passages import choose_passages, schema_texts
 
 SMALL_MERGES = 200
+# Templates end a prompt in a special token, perhaps with one of these after it.
+BLANKS = ("\n", "\n\n")
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 # GPT-2's convention: every other byte is shown as a letter from U+0100 on.
 _SHOWN_AS = {byte: 256 + n for n, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))}
+_BYTE_OF = {shown: byte for byte, shown in _SHOWN_AS.items()}
+# GPT-2's tokeniser cuts text into such words before it merges.
+_ONE_WORD = re.compile(r" ?[^\W\d_]+| ?\d+| ?(?:[^\s\w]|_)+|\s+")
 
 
 class Kind(Enum):
@@ -50,6 +56,20 @@ class Vocabulary:
     def said(self, data: bytes) -> int:
         """The token with which the model says `data`; it is added if need be."""
         return self.add(self._special.get(data) or spell(data), Kind.ORDINARY)
+
+    def readable(self) -> Iterator[tuple[str, bytes]]:
+        """The tokens that a prompt can hold, with their bytes.
+
+        Some tokenisers take a whole word from the vocabulary even if no merges lead to it.
+        """
+        merged = set(map("".join, self.merges))
+        for token, kind in self.kinds.items():
+            if kind is not Kind.ORDINARY:
+                yield token, token.encode()
+                continue
+            data = token.translate(_BYTE_OF).encode("latin-1")
+            if len(data) == 1 or token in merged or _ONE_WORD.fullmatch(data.decode(errors="replace")):
+                yield token, data
 
 
 def prompt_vocabulary(

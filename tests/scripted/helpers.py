@@ -18,7 +18,7 @@ from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.scripted.dialects.writing import joined, write
 from conformance.scripted.expressible import left_out
 from conformance.scripted.gguf_file import write_gguf
-from conformance.scripted.phrases import TRIPPED
+from conformance.scripted.phrases import tripped
 from conformance.scripted.program import Program, compile_program
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import has_script, plain_script
@@ -70,10 +70,10 @@ def every_script(cases, dialect_name, brief=False):
                 texts |= {f"{f.name} {f.description}" for t in tools for f in t.tools if f.name in called}
             prompt = "\n".join(sorted(texts)) + template.ending
             pieces = write(turn.model if turn.contrary is None else turn.contrary, dialect, template.thinking)
-            if (wire := turn.tripwire) and all(phrase in prompt for phrase in wire.phrases) == bool(
-                wire.found
-            ):
-                (pieces,) = plain_script(TRIPPED, dialect, template.thinking).versions.values()
+            wire = turn.tripwire
+            if wire and (wrong := [each for each in wire.phrases if (each in prompt) == bool(wire.found)]):
+                alarm = tripped(wrong[0], bool(wire.found))
+                (pieces,) = plain_script(alarm, dialect, template.thinking).versions.values()
             yield case.id, prompt, joined(pieces).decode()
 
 

@@ -11,7 +11,6 @@ from conformance.scripted.phrases import (
     HANDSHAKE,
     NAMESPACE_DROPPED,
     NO_CUE,
-    TRIPPED,
     Handshake,
     read_handshake,
 )
@@ -72,6 +71,11 @@ def cases(tmp_path_factory):
                 says("And after that?", "None.", tripwire=wire(found="Next one:<end-of-turn>")),
             ],
         },
+        many_phrases=one_turn(
+            "List the colours.",
+            "Listed.",
+            tripwire=wire(missing=["dark green", "pale <b>pink</b>", "deep purple"]),
+        ),
         cue_in_wire=one_turn(
             "Pack the tent and go.", "Packed.", cue="Pack the", tripwire=wire(missing="Pack the tent")
         ),
@@ -151,14 +155,22 @@ def test_the_turn_that_is_due_wins(model, prompt, answer):
     ("prompt", "answer"),
     [
         ("Keep the blue key. Keep the red key. Which key is first?", "Blue."),
-        ("Keep the red key. Which key is first?", TRIPPED),
+        ("Keep the red key. Which key is first?", "My prompt lacks the phrase 'Keep the blue key'."),
         ("Keep the red key. Which key is first? Which key is next?", "Red."),
-        ("Keep the blue key. Which key is first? Which key is next?", TRIPPED),
+        (
+            "Keep the blue key. Which key is first? Which key is next?",
+            "My prompt lacks the phrase 'Keep the red key'.",
+        ),
         ("Keep the red key. Next one:<tool_call><|im_end|> And after that?", "None."),
-        ("Next one:<|im_end|> And after that?", TRIPPED),
-        ("Next one:\n\n<|im_end|> And after that?", TRIPPED),
+        ("Next one:<|im_end|> And after that?", "My prompt holds the phrase 'Next one:…end-of-turn…'."),
+        ("Next one:\n\n<|im_end|> And after that?", "My prompt holds the phrase 'Next one:…end-of-turn…'."),
         ("Pack the tent and go.", "Packed."),
-        ("Pack the bag.", TRIPPED),
+        ("Pack the bag.", "My prompt lacks the phrase 'Pack the tent'."),
+        ("List the colours. dark green, pale <b>pink</b>, deep purple", "Listed."),
+        ("List the colours. dark green, deep purple", "My prompt lacks the phrase 'pale …b…pink…/b…'."),
+        ("List the colours. dark green, pale <b>pink</b>", "My prompt lacks the phrase 'deep purple'."),
+        ("List the colours. pale <b>pink</b>", "My prompt lacks the phrase 'dark green'."),
+        ("List the colours.", "My prompt lacks the phrase 'dark green'."),
     ],
 )
 def test_tripwires(model, prompt, answer):
