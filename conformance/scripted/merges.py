@@ -2,20 +2,29 @@
 
 import heapq
 import itertools
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-MAX_MERGES = 3000
+MAX_MERGES = 3500
 # Close to how GPT-2's tokeniser finds words; no merge reaches across one.
 _WORD = re.compile(r" ?[A-Za-z]{1,24}| ?[0-9]{1,4}| ?[!-/:-@\[-`{-~]{1,8}|\s{2,16}(?!\S)", re.ASCII)
+# The words of ordinary prose, code and JSON, the most frequent first.
+_COMMON_WORDS = Path(__file__).with_name("common_words.json")
+# By Zipf's law a word's count is a constant over its rank. This one makes the list weigh as much as the catalogue.
+_ZIPF_CONSTANT = 12_000
 
 Pair = tuple[bytes, bytes]
 
 
-def learn_merges(texts: Iterable[str], whole_words: Sequence[str]) -> list[Pair]:
-    """Each of `whole_words` becomes one token."""
+def learn_merges(texts: Iterable[str], whole_words: Sequence[str], common: bool) -> list[Pair]:
+    """Each of `whole_words` becomes one token. With `common`, the merges also serve text unlike `texts`."""
     counts = Counter(word for text in texts for word in _WORD.findall(text))
+    if common:
+        ranked = enumerate(json.loads(_COMMON_WORDS.read_bytes()), 10)
+        counts.update({word: _ZIPF_CONSTANT // rank for rank, word in ranked})
     counts.update(dict.fromkeys(whole_words, counts.total() + 1))
     words = [[bytes([byte]) for byte in word.encode()] for word in counts]
     weights = list(counts.values())

@@ -1,6 +1,5 @@
 """The model's tokens, spelt as a byte-level BPE tokeniser wants them."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 
@@ -18,8 +17,6 @@ _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
 # GPT-2's convention: every other byte is shown as a letter from U+0100 on.
 _SHOWN_AS = {byte: 256 + n for n, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))}
 _BYTE_OF = {shown: byte for byte, shown in _SHOWN_AS.items()}
-# GPT-2's tokeniser cuts text into such words before it merges.
-_ONE_WORD = re.compile(r" ?[^\W\d_]+| ?\d+| ?(?:[^\s\w]|_)+|\s+")
 
 
 class Kind(Enum):
@@ -58,18 +55,13 @@ class Vocabulary:
         return self.add(self._special.get(data) or spell(data), Kind.ORDINARY)
 
     def readable(self) -> Iterator[tuple[str, bytes]]:
-        """The tokens that a prompt can hold, with their bytes.
-
-        Some tokenisers take a whole word from the vocabulary even if no merges lead to it.
-        """
+        """The tokens that a prompt can hold, with their bytes."""
         merged = set(map("".join, self.merges))
         for token, kind in self.kinds.items():
             if kind is not Kind.ORDINARY:
                 yield token, token.encode()
-                continue
-            data = token.translate(_BYTE_OF).encode("latin-1")
-            if len(data) == 1 or token in merged or _ONE_WORD.fullmatch(data.decode(errors="replace")):
-                yield token, data
+            elif len(token) == 1 or token in merged:
+                yield token, token.translate(_BYTE_OF).encode("latin-1")
 
 
 def prompt_vocabulary(
@@ -81,11 +73,13 @@ def prompt_vocabulary(
     small: bool,
 ) -> Vocabulary:
     """The tokens that prompts are read with. Each of `phrases` is one."""
-    verbatim = {*schema_texts(tools), *dialect.split(template.sample)} - set(dialect.special)
+    runs = set(dialect.split(template.sample)) - set(dialect.special)
+    # A line of the template's own wording also fits a prompt with other tools than the sample's.
+    verbatim = {*schema_texts(tools), *runs, *(line for run in runs for line in run.split("\n"))}
     padding = [each for each in sentences() if not small or any(each in text for text in texts)]
     whole_words = ["\n\n", *(f" {word}" for word in FILLER_WORDS)]
     vocabulary = Vocabulary(
-        learn_merges([*padding, *texts, *verbatim], whole_words)[: SMALL_MERGES if small else None],
+        learn_merges([*padding, *texts, *verbatim], whole_words, common=not small)[: SMALL_MERGES if small else None],
         dialect.special,
     )
     # With the prompt's last words as one token, no script's first token can be taken for them.
