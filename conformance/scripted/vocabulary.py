@@ -79,7 +79,9 @@ def prompt_vocabulary(
     padding = [each for each in sentences() if not small or any(each in text for text in texts)]
     whole_words = ["\n\n", *(f" {word}" for word in FILLER_WORDS)]
     vocabulary = Vocabulary(
-        learn_merges([*padding, *texts, *verbatim], whole_words, common=not small)[: SMALL_MERGES if small else None],
+        learn_merges([*padding, *texts, *verbatim], whole_words, common=not small)[
+            : SMALL_MERGES if small else None
+        ],
         dialect.special,
     )
     # With the prompt's last words as one token, no script's first token can be taken for them.
