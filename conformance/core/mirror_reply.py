@@ -2,7 +2,7 @@
 
 The reply is a line of words, one token each:
 
-    Prompt1: =0 =1 -1a -1b *%3Cs%3E,9d2f .Hello+there,01ab ~, ^0,77c0 =end
+    Prompt1: =0 =1 -1a -1b *%3Cs%3E,9d2f .Hello+there,01ab ~, ^0-1,77c0 =end
 
 `=0 =1` counts up to the reach that the model chose, which is how many tokens back it looks. `-1a -1b` fill the
 time until it sees the prompt's first token. Then each word is one token of the prompt, with its text escaped
@@ -10,6 +10,7 @@ and a checksum. A word needs no vocabulary to be read, so a stored reply can be 
 """
 
 import itertools
+import operator
 import re
 import zlib
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ class Source(StrEnum):
     TEXT = "."
     SPECIAL = "*"
     OWN = "^"
-    """The model wrote it itself, so the prompt ended before it."""
+    """The model wrote it itself. Its first digit counts the tokens before it that open the answer."""
 
 
 class PromptPart(NamedTuple):
@@ -97,8 +98,12 @@ def output_limit(reply: str) -> int | None:
     return REACHES[int(found[1][-1])] + _FRAME_TOKENS if found and found[2] else None
 
 
-def read_mirror(reply: str) -> MirroredPrompt | Unreadable:
-    """The prompt that `reply`, the text of the answer to MIRROR_CUE, shows."""
+def read_mirror(reply: str, expected: str = "") -> MirroredPrompt | Unreadable:
+    """The prompt that `reply`, the text of the answer to MIRROR_CUE, shows.
+
+    Some formats open an answer with special tokens, such as `<|channel|>final<|message|>`. The model cannot see
+    whether it wrote those or the prompt ended in them. They count as the model's, unless `expected` ends in them.
+    """
     _, opened, rest = reply.partition(OPENER)
     body, ended, _ = rest.partition(END)
     if not opened:
@@ -110,16 +115,25 @@ def read_mirror(reply: str) -> MirroredPrompt | Unreadable:
     tokens = _tokens(body)
     if not tokens or tokens[-1][0] is not Source.OWN:
         return Unreadable.DAMAGED
-    prompt = list(itertools.takewhile(lambda token: token[0] is not Source.OWN, tokens))
+    end, own = next((at, data) for at, (source, data) in enumerate(tokens) if source is Source.OWN)
+    frame = int(own[:1]) if own[:1].isdigit() else 0
+    readings = [_joined(tokens[:size]) for size in range(max(end - frame, 0), end + 1)]
+    return max(readings, key=lambda prompt: _shared_ending(prompt.text, expected))
+
+
+def _shared_ending(first: str, second: str) -> int:
+    return sum(itertools.takewhile(bool, map(operator.eq, reversed(first), reversed(second))))
+
+
+def _joined(tokens: list[tuple[Source, bytes]]) -> MirroredPrompt:
     parts = []
-    for source, run in itertools.groupby(prompt, key=lambda token: token[0]):
+    for special, run in itertools.groupby(tokens, key=lambda token: token[0] is Source.SPECIAL):
         texts = [data for _, data in run]
-        special = source is Source.SPECIAL
         parts += [
             PromptPart(data.decode(errors="replace"), special)
             for data in (texts if special else [b"".join(texts)])
         ]
-    return MirroredPrompt(tuple(parts), len(prompt))
+    return MirroredPrompt(tuple(parts), len(tokens))
 
 
 def _tokens(body: str) -> list[tuple[Source, bytes]] | None:
@@ -144,6 +158,4 @@ def _tokens(body: str) -> list[tuple[Source, bytes]] | None:
             )
             tokens.append((source, data))
             expected.append(token_word(data, source, group))
-    # A prompt that a shorter reach would have held shrank during the reply: the server ran out of context.
-    shrank = step > 0 and len(tokens) + step - 1 < REACHES[step - 1]
-    return tokens if "".join(expected) == body and not shrank else None
+    return tokens if "".join(expected) == body else None

@@ -88,7 +88,7 @@ def main() -> None:
     try:
         uvicorn.Server(config).run([listener])
     except KeyboardInterrupt:
-        os._exit(130)  # the engine's thread may be inside the library, which must not be unloaded under it
+        os._exit(130)  # The engine's thread may be inside the library, which must not be unloaded under it.
 
 
 if __name__ == "__main__":

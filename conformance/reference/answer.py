@@ -36,7 +36,7 @@ class Answer(Response):
         def deliver(events: list[Event]) -> None:
             held.extend(events)
             if self._stream or isinstance(events[-1], Finish | Failure):
-                with suppress(RuntimeError):  # the loop has closed: the server is stopping
+                with suppress(RuntimeError):  # The loop has closed, so the server is stopping.
                     loop.call_soon_threadsafe(self._queue.put_nowait, held.copy())
                 held.clear()
 

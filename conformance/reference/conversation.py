@@ -1,4 +1,4 @@
-"""What a request asks for, whichever API it came by."""
+"""The one form of a request, whichever API it came by."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -58,13 +58,13 @@ class Sampling:
     presence_penalty: float = 0.0
     logit_bias: dict[int, float] = field(default_factory=dict)
     seed: int | None = None
-    top_logprobs: int | None = None  # None: no log probabilities are wanted
+    top_logprobs: int | None = None  # It is None if no log probabilities are wanted.
 
 
 @dataclass(frozen=True)
 class Conversation:
     messages: list[Message]
-    tools: dict[str, Tool] = field(default_factory=dict)  # by shown name
+    tools: dict[str, Tool] = field(default_factory=dict)  # The key is the name that the model sees.
     choice: ToolChoice = ToolChoice()
     answer_schema: Json | None = None
     sampling: Sampling = field(default_factory=Sampling)

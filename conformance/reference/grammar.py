@@ -11,7 +11,7 @@ from .conversation import Json, Tool
 from .errors import RequestError
 
 ANYTHING = "/(?s:.*)/"
-# Bounded, or a model that is denied what it wanted can pad for ever.
+# White space is bounded, or a model that is denied what it wanted could pad for ever.
 GAP = r"/[ \t\r\n]{1,20}/?"
 
 _JSON_OPTIONS = {

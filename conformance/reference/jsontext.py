@@ -1,4 +1,4 @@
-"""Reading JSON that clients and models wrote."""
+"""Read JSON that clients and models wrote."""
 
 import json
 import math

@@ -64,7 +64,7 @@ class Sampler:
 
 def logprob(logits: Logits, token: int, alternatives: int, pieces: list[bytes]) -> Logprob:
     shifted = logits - logits.max()
-    values = np.maximum(shifted - np.log(np.exp(shifted).sum()), -9999)  # OpenAI's floor
+    values = np.maximum(shifted - np.log(np.exp(shifted).sum()), -9999)  # OpenAI reports no less.
     best = sorted(np.argpartition(-values, alternatives)[:alternatives], key=lambda other: -values[other])
     others = tuple(Logprob(pieces[other], float(values[other])) for other in best)
     return Logprob(pieces[token], float(values[token]), others)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from .conversation import Json
 
-_MAX_STEPS = 1000  # references can form cycles
+_MAX_STEPS = 1000  # References can form cycles.
 _TYPE_NAMES = {
     str: "string",
     bool: "boolean",

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
-# Marks a place in a prompt that no token may span. It is random so that no request can hold it.
+# This marks a place in a prompt that no token may span. It is random so that no request can hold it.
 _SEAM = secrets.token_hex(12)
 _SLICE = 2**15
 

@@ -8,6 +8,8 @@ cue, the flags that the prompt sets, and the last four tokens; its value is the 
    in its prompt. A flag is set by a phrase too: a tripwire's, or one spelling of a namespaced tool.
 3. `steps` splits each script into tokens so that no run of four comes twice, which makes the key unique.
 4. `vocabulary` adds tokens that keep prompts short, and `program` lists the table's rows as transitions.
-5. `weights` builds the layer. Attention gathers the key, and each feed-forward neuron is one transition.
-6. `gguf_file` and `hf_folder` write it, and `cache` keeps it.
+5. `loops` adds the tokens of the two replies that no table can hold: the mirror and the draws.
+6. `weights` builds the layer. Attention gathers the key, and each feed-forward neuron is one transition.
+   `loop_weights` adds the loops, and `layout` says where things are in the hidden state.
+7. `gguf_file` and `hf_folder` write it, and `cache` keeps it.
 """

@@ -1,4 +1,4 @@
-"""Where the tokens of a run of pieces may end, as byte offsets."""
+"""Finds the byte offsets at which the tokens of a run of pieces may end."""
 
 import bisect
 import itertools
@@ -27,13 +27,13 @@ class Segment:
         return memoryview(self.data)[start:] if self._is_fixed else None
 
     def token_ends(self, start: int, join_first: bool) -> list[int]:
-        """Best first: as written, then joined to the next pieces, then shorter."""
+        """Lists the ends of a token from `start`, best first: as written, joined to the next pieces, then shorter."""
         if self.piece_at(start).special:
             return [self.piece_end(start)]
         plain = itertools.takewhile(lambda index: not self._pieces[index].special, self._joinable(start))
         ends = [self.piece_end(start), *(self._ends[index] for index in plain)]
         longest = min(ends[-1] - 1, start + LONGEST_TOKEN)
-        # Never inside a character, unless the case asked for that.
+        # A token never ends inside a character, unless the case asked for that.
         shorter = [
             end for end in range(longest, start, -1) if self.data[end] & 0xC0 != 0x80 and end not in ends
         ]
@@ -42,7 +42,7 @@ class Segment:
         return ends + shorter
 
     def ends_past_markers(self, start: int) -> list[int]:
-        """The last resort: a marker becomes part of a token of plain text."""
+        """Lists the ends that make a marker part of a token of plain text, which is the last resort."""
         if self.piece_at(start).special:
             return []
         past = itertools.dropwhile(lambda index: not self._pieces[index].special, self._joinable(start))

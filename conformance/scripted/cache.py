@@ -61,7 +61,7 @@ def _prune(models: Path) -> None:
 
 
 def cached_hf_folder(cases: Sequence[Case], dialect: Dialect, texts: Collection[str] = ()) -> Path:
-    """The same model, as a Hugging Face folder."""
+    """The Hugging Face folder with the same model."""
     folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect, texts)}-hf"
 
     def compile_it() -> None:

@@ -1,4 +1,4 @@
-"""What a script writes, and in how many tokens. A server that counts others has pushed the model off it."""
+"""Counts the tokens of a script. A server that reports another count has pushed the model off that script."""
 
 from conformance.catalog.case import Case
 from conformance.scripted.dialects.dialect import Dialect
@@ -30,11 +30,11 @@ class TokenCounts:
         self._offset = counted - written if counted in (written, written - 1) and counted else None
 
     def of_turn(self, case: Case, index: int) -> list[int]:
-        """One for each version of the script; none where the server's counts say nothing."""
+        """The counts that the server may report, one for each version of the script. Empty if it does not count."""
         return [] if self._offset is None else [count + self._offset for count in self.written(case, index)]
 
     def written(self, case: Case, index: int) -> list[int]:
-        """With the end token. None where the model is not meant to write all of its script."""
+        """The counts with the end token. Empty if the model is not meant to write all of its script."""
         turn = case.spec.turns[index]
         if turn.contrary is not None or turn.expect.reply is not None:
             return []
@@ -49,7 +49,7 @@ class TokenCounts:
         return False
 
     def text_of(self, case: Case, index: int) -> str:
-        """With its markers and its end token, for a prompt that sets off no tripwire."""
+        """The turn's text with its markers and its end token, if the prompt sets off no tripwire."""
         turn = case.spec.turns[index]
         parts = turn.model if turn.contrary is None else turn.contrary
         pieces = write(parts, self._dialect, self._template.thinking) if has_script(turn) else []

@@ -35,7 +35,7 @@ class Cues:
     flag_dims: dict[PromptFlag, int]
     """The dimension that holds each flag. Flags that are never set in the same prompt share one."""
     flags_of_token: dict[str, set[int]]
-    """Every phrase that has to be one token, with the dimensions that it sets."""
+    """Each phrase that has to be one token maps to the dimensions that it sets."""
 
 
 def arrange(compiled_turns: Sequence[CompiledTurn]) -> Cues:
@@ -77,7 +77,7 @@ def _refuse(problems: Sequence[str]) -> None:
 
 def _owners(compiled_turns: Sequence[CompiledTurn]) -> dict[str, CompiledTurn]:
     owners: dict[str, CompiledTurn] = {}
-    # Where turns share a cue, the one that asks least of the prompt's end stands for all.
+    # If turns share a cue, the script that allows the most endings of the prompt serves them all.
     compiled_turns = sorted(compiled_turns, key=lambda compiled: not compiled.script.starts_anywhere)
     _refuse(
         [

@@ -1,4 +1,4 @@
-"""What a case expects of each of its turns, with what the model says when its prompt is wrong."""
+"""Builds each turn's expectation, which includes what the model says when its prompt is wrong."""
 
 from typing import Any
 

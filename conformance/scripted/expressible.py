@@ -1,4 +1,4 @@
-"""Which cases a dialect cannot say, and why."""
+"""Finds the cases that a dialect cannot say, and gives the reason."""
 
 from collections.abc import Iterator, Sequence
 

@@ -21,7 +21,7 @@ class Finder:
         self._lengths = {start: sorted(sizes, reverse=True) for start, sizes in lengths.items()}
 
     def every(self, text: str) -> list[Occurrence]:
-        """From left to right, and the longest first."""
+        """Lists all occurrences from left to right, and the longest first."""
         return [
             Occurrence(at, at + size, text[at : at + size])
             for at in range(len(text))
@@ -30,7 +30,7 @@ class Finder:
         ]
 
     def outermost(self, text: str) -> list[Occurrence]:
-        """Without those inside another, which no tokeniser would see."""
+        """Leaves out the occurrences inside another, which no tokeniser would see."""
         spans: list[Occurrence] = []
         for span in self.every(text):
             if not spans or span.end > spans[-1].end:

@@ -37,8 +37,8 @@ class Loops:
     draws_openers: set[int] = field(default_factory=set)
     rows: dict[str, Rows] = field(default_factory=dict)
     """By cue, the token that follows each run of last tokens."""
-    own: list[int] = field(default_factory=list)
-    """What the model may have said before it starts to read."""
+    opening: dict[int, str] = field(default_factory=dict)
+    """The tokens that the model may have said before it starts to read, with their texts."""
     echoes: list[dict[int, int]] = field(default_factory=list)
     """The word for each token that a prompt can hold."""
     draws: list[list[int]] = field(default_factory=list)
@@ -71,7 +71,7 @@ def add_loops(vocabulary: Vocabulary, dialect: Dialect, thinking: Thinking) -> L
         rows = {tuple(map(said, after)): said(text) for after, text in opening.items()}
         loops.rows[cue] = rows | {(token,): first for token in sorted(openers)} | closing
         if cue == MIRROR_CUE:
-            loops.own = sorted(set(rows.values()))
+            loops.opening = {said(text): text for text in opening.values()}
         else:
             loops.draws_openers = openers
     return loops
@@ -84,7 +84,14 @@ def add_words(loops: Loops, vocabulary: Vocabulary, dialect: Dialect) -> None:
         vocabulary.ids[token]: (data, Source.SPECIAL if token in special else Source.TEXT)
         for token, data in vocabulary.readable()
     }
-    readable = {token: (b"%d" % n, Source.OWN) for n, token in enumerate(loops.own)} | readable
+    frame = len(dialect.split(dialect.text.open + mirror_reply.OPENER)) - 1
+    for number, (token, text) in enumerate(loops.opening.items()):
+        if text.endswith(mirror_reply.OPENER):
+            readable[token] = b"%d-%d" % (frame, number), Source.OWN
+        elif text.startswith(_THOUGHT):
+            readable[token] = b"0-%d" % number, Source.OWN
+        else:
+            readable.setdefault(token, (text.encode(), Source.TEXT))
     loops.echoes = [
         {token: vocabulary.said(token_word(*what, group).encode()) for token, what in readable.items()}
         for group in range(len(GROUPS))
@@ -95,23 +102,19 @@ def add_words(loops: Loops, vocabulary: Vocabulary, dialect: Dialect) -> None:
 
 
 def _opening(opener: str, dialect: Dialect, thinking: Thinking) -> dict[tuple[str, ...], str]:
-    """How the model gets from the prompt's last tokens into an answer.
-
-    The mirror has to show where the prompt ended, so the reply's first token is always one that no prompt holds.
-    That is why the answer's frame is spelt as text, in one token with `opener`.
-    """
-    answer = dialect.text.open + opener
-    rows: dict[tuple[str, ...], str] = {(): answer}
+    """The way from the prompt's last tokens into an answer, as the token that follows each run of them."""
+    answer = dialect.split(dialect.text.open + opener)
+    rows = dict([((), answer[0]), *_chain(answer)])
     if thinking is Thinking.OPENED and dialect.reasoning:
         before, close, gap = dialect.reasoning.close.partition(dialect.reasoning.close.strip())
         closer = dialect.split(close)
         # With thinking off, the prompt has closed the block itself.
         closed = [closer, *([*closer, blank] for blank in BLANKS)]
         closed += [[dialect.answers_after]] if dialect.answers_after else []
-        rows = {(): _THOUGHT + before} | {tuple(after[-WINDOW:]): answer for after in closed}
-        rows |= _chain([_THOUGHT + before, *closer, gap + answer])
-    if dialect.text.open.strip():
-        rows[tuple(dialect.split(dialect.text.open)[-WINDOW:])] = opener
+        rows |= {tuple(after[-WINDOW:]): answer[0] for after in closed}
+        # No prompt holds the thought, so the mirror shows that the model closed the block and the prompt did not.
+        rows[()] = _THOUGHT + before
+        rows |= _chain([_THOUGHT + before, *closer, *dialect.split(gap + dialect.text.open + opener)])
     return rows
 
 

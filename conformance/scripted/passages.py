@@ -10,13 +10,13 @@ from conformance.scripted.finder import Finder
 SHORTEST, LONGEST = 24, 200
 # A server searches each prompt once for every such token.
 MAX_PASSAGES = 3000
-# What reads the same as it stands and inside a JSON string.
+# These characters are the same in plain text and inside a JSON string.
 _PLAIN = re.compile(rf"[ !#-\[\]-~]{{{SHORTEST},{LONGEST}}}")
 _ANY = re.compile(rf"[\n -~]{{{SHORTEST},{LONGEST}}}")
 
 
 def schema_texts(tools: Iterable[Tool]) -> Iterator[str]:
-    """Schemas as most templates show them."""
+    """Spells each schema as most templates show it."""
     for tool in tools:
         yield from schema_texts(tool.tools)
         if tool.parameters:

@@ -1,4 +1,4 @@
-"""What the model says of its own accord, outside any case's script."""
+"""The sentences that the model says outside any case's script."""
 
 import re
 from dataclasses import dataclass

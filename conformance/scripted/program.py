@@ -1,4 +1,4 @@
-"""Cases and a dialect, compiled to all that a model file needs short of its numbers."""
+"""Compiles cases and a dialect to everything that a model file needs except its weights."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -197,5 +197,5 @@ def prompt_ending(dialect: Dialect, template: Template, cued: Collection[str] = 
         last_token=template.last_token.encode(),
         think_closer=opened.close.strip().encode() if opened else None,
         alt_think_end=dialect.answers_after.encode() if dialect.answers_after else None,
-        unsayable={text.encode() for text in (*phrases, *dialect.control, *dialect.other_tokens)},
+        reserved={text.encode() for text in (*phrases, *dialect.control, *dialect.other_tokens)},
     )

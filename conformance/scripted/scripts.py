@@ -1,4 +1,4 @@
-"""What the model says to one turn, and how that depends on the prompt."""
+"""Builds the script of one turn, with a version for each prompt that changes it."""
 
 import hashlib
 import itertools
@@ -20,7 +20,7 @@ from conformance.scripted.phrases import NAMESPACE_DROPPED, tripped
 # Raise this when the same scripts compile to a model that behaves differently.
 COMPILER_VERSION = 5
 
-# How a server may join a namespace to its function's name, when it flattens them for the template.
+# A server that flattens a namespace for the template joins it to the function's name with one of these.
 SEPARATORS = ("__", ".", "::", "/", ":", "-", "_", "")
 _PLAIN_RUN = re.compile(r"[ !#-%(-;=?-\[\]-~]{8,}")
 
@@ -39,7 +39,7 @@ _SPELT = tuple(PromptFlag(f"namespace joined by {separator!r}") for separator in
 @dataclass(frozen=True)
 class Script:
     versions: dict[frozenset[PromptFlag], tuple[Piece, ...]]
-    """By the flags that the prompt lacks; the largest set that it does lack wins."""
+    """The key is a set of flags. The model says the version with the largest set that the prompt lacks."""
     flags: dict[PromptFlag, set[str]]
     starts_anywhere: bool
     """The prompt may end in the middle of an assistant's message."""
@@ -86,13 +86,13 @@ def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) ->
 
 
 def spoken(case: Case, turn_index: int, dialect: Dialect) -> str:
-    """What the model writes after the dialect's own template, short of its end token."""
+    """The text that the model writes after the dialect's own template, without its end token."""
     pieces = write(case.spec.turns[turn_index].model, dialect, analyse_template(dialect).thinking)
     return joined(pieces[:-1]).decode()
 
 
 def scripts_digest(cases: Sequence[Case], dialect: Dialect) -> str:
-    """The same for two models exactly when they have the same scripts, whatever their templates."""
+    """Two models have the same digest exactly when they have the same scripts, whatever their templates."""
     turns = {id(turn): turn for case in cases for turn in case.spec.turns if has_script(turn)}
     scripts = {
         ascii((turn.cue_phrase, turn.model_dump(include={"model", "contrary", "tripwire"})))

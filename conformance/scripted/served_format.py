@@ -1,4 +1,4 @@
-"""What the handshake carries, so that a run on an endpoint needs neither the template nor the dialect's file."""
+"""The handshake carries the format, so a run on an endpoint needs neither the template nor the dialect's file."""
 
 import base64
 import zlib
@@ -24,9 +24,9 @@ class ServedFormat(StoredModel):
     file_name: str
     template: Template
     unseen: list[str]
-    """Cases about a part of the prompt that the template itself leaves out."""
+    """These cases are about a part of the prompt that the template itself leaves out."""
     unsayable: list[str]
-    """Cases with a script that could not be split into this format's tokens."""
+    """These cases have a script that could not be split into this format's tokens."""
 
     @classmethod
     def of(cls, dialect: Dialect, template: Template, unseen: list[str], unsayable: list[str]) -> Self:
@@ -47,7 +47,7 @@ class ServedFormat(StoredModel):
 
     @property
     def left_out(self) -> dict[str, str]:
-        """By the name of a case, why."""
+        """The reason for each case that the model has no script for, by the case's name."""
         unseen = dict.fromkeys(
             self.unseen, "the template itself leaves out what this case looks for in the prompt"
         )

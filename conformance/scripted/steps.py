@@ -14,7 +14,7 @@ from conformance.scripted.dialects.writing import Piece, joined
 from conformance.scripted.scripts import PromptFlag, Script
 
 WINDOW = 4
-# Tries without progress before a marker may be spelt as plain text, and before the search gives up.
+# After this many tries without progress a marker may be spelt as plain text, and then the search gives up.
 TRIES_BEFORE_SPLITTING_MARKERS, MAX_BACKTRACKS = 20_000, 30_000
 
 Window = tuple[bytes, ...]
@@ -32,18 +32,18 @@ class TokenStep:
 
 @dataclass(frozen=True)
 class PromptEnding:
-    """How the prompts of one model end, which every script has to allow for."""
+    """The end of one model's prompts, which every script has to allow for."""
 
     ending: bytes
-    """How prompts end."""
+    """The text that follows the last message."""
     last_token: bytes
     """The last token of `ending`."""
     think_closer: bytes | None
-    """Set where the prompt opens a think block."""
+    """The token that closes the think block, if the prompt opens one."""
     alt_think_end: bytes | None
-    """Ends the prompts that open no think block, in a template that otherwise does."""
-    unsayable: Collection[bytes]
-    """Texts whose token would mean something else: a cue, or a control token."""
+    """The last token of a prompt that opens no think block, in a template that otherwise does."""
+    reserved: Collection[bytes]
+    """No script may say one of these as a token, because that token is a cue or a control token."""
 
 
 def steps_of(script: Script, prompt_end: PromptEnding) -> list[TokenStep]:
@@ -83,10 +83,10 @@ def _lay_out(script: Script, prompt_end: PromptEnding) -> "_Layout":
 class _Layout:
     prompt_end: PromptEnding
     closed_after: Window | None
-    """Where the script closes the think block that the prompt opened."""
+    """The window after which the script closes the think block that the prompt opened."""
     steps: list[TokenStep] = field(default_factory=list)
     futures: dict[Window, memoryview | None] = field(default_factory=dict)
-    """Each window in use, with all that is said after it; None where that depends on the prompt or the server."""
+    """Each window in use maps to all that is said after it, or to None if the prompt or the server decides that."""
     successors: dict[Window, bytes] = field(default_factory=dict)
 
     def branch(self, window: Window, versions: Versions) -> None:
@@ -121,13 +121,13 @@ class _Layout:
             self.branch(window, rest)
         return first
 
-    def _search(self, window: Window, segment: Segment, patience: int) -> list[bytes]:
-        """Depth first. It stops short on reaching a window that already leads to the same end."""
+    def _search(self, window: Window, segment: Segment, tries_before_splitting: int) -> list[bytes]:
+        """Searches depth first, and stops at a window that already leads to the same end."""
         furthest = stuck = 0
 
         def ends(window: Window, start: int) -> Iterator[int]:
             yield from segment.token_ends(start, join_first=self._next_is_taken(window, segment, start))
-            if stuck >= patience:
+            if stuck >= tries_before_splitting:
                 yield from segment.ends_past_markers(start)
 
         path = [(window, 0, ends(window, 0))]
@@ -141,7 +141,7 @@ class _Layout:
                 continue
             token = segment.data[start:end]
             after = self.slide(window, token)
-            if token in self.prompt_end.unsayable and not segment.piece_at(start).special:
+            if token in self.prompt_end.reserved and not segment.piece_at(start).special:
                 continue
             arrived = self._arrives(after, segment, end)
             if not arrived:

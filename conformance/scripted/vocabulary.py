@@ -14,17 +14,17 @@ SMALL_MERGES = 200
 # Templates end a prompt in a special token, perhaps with one of these after it.
 BLANKS = ("\n", "\n\n")
 _PRINTABLE = [*range(33, 127), *range(161, 173), *range(174, 256)]
-# GPT-2's convention: every other byte is shown as a letter from U+0100 on.
+# GPT-2 shows every other byte as a letter from U+0100 on.
 _SHOWN_AS = {byte: 256 + n for n, byte in enumerate(sorted(set(range(256)) - set(_PRINTABLE)))}
 _BYTE_OF = {shown: byte for byte, shown in _SHOWN_AS.items()}
 
 
 class Kind(Enum):
     ORDINARY = auto()
-    """Reached by merges, or only ever said."""
+    """The tokeniser reaches it by merges, or only the model says it."""
     CONTROL = auto()
     PHRASE = auto()
-    """Found in a prompt as it stands, before any merging."""
+    """The tokeniser finds it in a prompt as it stands, before any merging."""
     PASSAGE = auto()
     """A phrase that only saves tokens, and gives way to the others."""
 

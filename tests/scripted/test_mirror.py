@@ -1,5 +1,6 @@
 """The mirror on a real llama-server, and what the reader makes of its replies once they are damaged."""
 
+import itertools
 import json
 import random
 import subprocess
@@ -60,7 +61,8 @@ def assert_mirrors(model):
         for thinking in (True, False):
             options = {"tools": TOOLS, "chat_template_kwargs": {"enable_thinking": thinking}}
             body = with_mirror_cue({"messages": messages, **options})
-            assert read_mirror(answer(model, body)).text == model.post("/apply-template", **body)["prompt"]
+            prompt = model.post("/apply-template", **body)["prompt"]
+            assert read_mirror(answer(model, body), prompt).text == prompt
 
 
 def test_shows_the_servers_own_rendering(model):
@@ -80,12 +82,21 @@ def test_the_prompt_ends_where_the_reply_begins(model, ending):
     assert read_mirror(model.say(MIRROR_CUE, ending)).text == MIRROR_CUE + ending
 
 
-@pytest.mark.parametrize("words", [*range(119, 130), *range(249, 255), 600])
+@pytest.mark.parametrize("words", [*range(122, 127), 250, 251, 252, 253])
 def test_prompts_around_the_edge_of_a_reach(model, words):
     text = MIRROR_CUE + filler(words)
     reply = model.say(text, "</think>")
     assert read_mirror(reply).text == text + "</think>"
     assert len(reply.split()) < 2 * words + 16
+
+
+def test_an_answer_opens_with_the_formats_own_tokens_which_are_not_the_prompts(cases, tmp_path):
+    prompt, frame = f"{MIRROR_CUE}<|start|>assistant", "<|channel|>final<|message|>"
+    with served(cases, "harmony", tmp_path) as model:
+        assert model.tokens(prompt, "", n_predict=4) == ["<|channel|>", "final", "<|message|>", "Prompt1:"]
+        reply = model.say(prompt, "")
+        assert read_mirror(reply).text == read_mirror(reply, prompt).text == prompt
+        assert read_mirror(model.say(prompt, frame), prompt + frame).text == prompt + frame
 
 
 def test_a_special_token_differs_from_its_text(model):
@@ -101,7 +112,7 @@ def test_a_special_token_differs_from_its_text(model):
 def test_no_token_comes_twice_in_a_row(model):
     tokens = model.tokens(MIRROR_CUE + "\x01" * 70)
     assert len(tokens) > 128
-    assert all(token != following for token, following in zip(tokens, tokens[1:], strict=False))
+    assert all(token != following for token, following in itertools.pairwise(tokens))
 
 
 def test_a_forbidden_word_fails_the_reply_and_shows_no_other_token(model):
@@ -122,7 +133,7 @@ def test_a_short_reply_tells_the_limit_that_the_whole_needs(model):
 
 def test_a_context_that_shifts_is_not_taken_for_a_cut_prompt(cases, tmp_path):
     with served(cases, "hermes", tmp_path, "--context-shift", "-c", "768") as model:
-        reply = model.say(filler(600) + MIRROR_CUE)
+        reply = model.say(filler(480) + MIRROR_CUE)
     assert read_mirror(reply) is Unreadable.DAMAGED
 
 

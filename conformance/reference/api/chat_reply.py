@@ -47,7 +47,7 @@ class ChatReply(Reply):
                     yield self._chunk([], self._usage)
                 yield b"data: [DONE]\n\n"
             case Failure(message):
-                # No finish reason and no [DONE]: either would read as success.
+                # A finish reason or [DONE] would read as success, so neither is sent.
                 yield frame(error_body(message, "server_error", "server_error"))
 
     def body(self) -> Json:

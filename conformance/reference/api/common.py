@@ -10,7 +10,7 @@ from ..errors import RequestError
 from .fields import Fields
 
 ROLES = ("system", "developer", "user", "assistant")
-# Other servers' extensions. Clients that send them expect an effect.
+# These are other servers' extensions. Clients that send them expect an effect.
 EXTENSIONS: dict[str, tuple[object, ...]] = {
     "repetition_penalty": (1,),
     "repeat_penalty": (1,),

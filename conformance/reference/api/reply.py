@@ -1,4 +1,4 @@
-"""What the APIs' replies have in common."""
+"""The base class of the APIs' replies."""
 
 import json
 import secrets
@@ -24,7 +24,7 @@ class Reply(Protocol):
 
 
 def encode(value: Json) -> bytes:
-    # ASCII only: some clients split lines at a raw U+2028.
+    # The JSON is ASCII, because some clients split lines at a raw U+2028.
     return json.dumps(value, separators=(",", ":")).encode()
 
 

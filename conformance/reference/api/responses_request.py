@@ -76,7 +76,7 @@ def _item(item: Fields) -> Message | None:
             return _call(item, json.dumps({"input": item.text("input")}))
         case "function_call_output" | "custom_tool_call_output":
             return Message("tool", common.content(item, "output"), call_id=item.require("call_id", str))
-    return None  # a hosted search: what it found is in the message after it
+    return None  # What a hosted search found is in the message after it.
 
 
 def _message(item: Fields) -> Message:

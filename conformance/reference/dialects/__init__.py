@@ -11,7 +11,7 @@ from .sections import DeepSeek, Kimi
 
 __all__ = ["DIALECTS", "Dialect", "Parser", "detect"]
 
-# Each with the text that gives its templates away. The first match wins, as several share `<tool_call>`.
+# Each dialect has a text that marks its templates. The first match wins, as several share `<tool_call>`.
 _KNOWN: list[tuple[str, type[Dialect], str]] = [
     ("harmony", Harmony, "<|channel|>"),
     ("kimi", Kimi, Kimi.opener),

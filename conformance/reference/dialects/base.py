@@ -1,4 +1,4 @@
-"""What most formats share: optional reasoning, then text with calls that each begin at a marker."""
+"""Most formats have optional reasoning, then text with calls that each begin at a marker."""
 
 import json
 from abc import ABC, abstractmethod
@@ -11,11 +11,11 @@ from .turn import Turn
 
 
 class Dialect(ABC):
-    """How one family of models writes a turn: a parser for it, and a grammar of it."""
+    """The parser and the grammar of the turns that one family of models writes."""
 
     opener: str
     think = ("<think>", "</think>")
-    # Tokens that end a turn, though a GGUF may not list them as such.
+    # These tokens end a turn, though a GGUF may not list them as such.
     enders: tuple[str, ...] = ()
 
     def __init__(self, template: str) -> None:
@@ -27,7 +27,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def calls_grammar(self, grammar: Grammar, tools: list[Tool]) -> str:
-        """What may follow the first opener, to the end of the turn."""
+        """The grammar from the first opener to the end of the turn."""
 
     def adapt(self, messages: list[Json]) -> list[Json]:
         """Fit the history to the demands of this family's templates."""

@@ -14,7 +14,7 @@ class Hermes(Dialect):
     def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
         if not (yield from read_envelope(source, turn)):
             return False
-        yield from source.span(r"[\s}]")  # models often write one brace too many
+        yield from source.span(r"[\s}]")  # Models often write one brace too many.
         yield from source.take("</tool_call>")
         turn.end_call()
         return True

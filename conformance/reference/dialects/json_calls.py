@@ -44,7 +44,7 @@ def read_envelope(source: Scanner, turn: Turn, names: Container[str] | None = No
 def read_arguments(source: Scanner, sink: Sink) -> Step[None]:
     yield from source.space()
     if (yield from source.peek('"')):
-        sink((yield from _read_decoded(source)) or "")  # some models write the object as a string
+        sink((yield from _read_decoded(source)) or "")  # Some models write the object as a string.
     elif (yield from source.peek("{")):
         yield from _read_value(source, sink)
     else:
@@ -108,4 +108,4 @@ def _read_string(source: Scanner, sink: Sink) -> Step[None]:
             sink(character)
             return
         else:
-            sink(json.dumps(character)[1:-1])  # a raw line break can only have meant its escape
+            sink(json.dumps(character)[1:-1])  # A raw line break can only have meant its escape.

@@ -1,4 +1,4 @@
-"""For templates that can show only one call in a message."""
+"""Fit a history to templates that can show only one call in a message."""
 
 from ..conversation import Json
 

@@ -35,7 +35,7 @@ class Tags:
     after_key: str
     before_value: str
     after_value: str
-    padding: str = ""  # framing on both sides of a value
+    padding: str = ""  # It frames a value on both sides.
 
 
 def arguments_grammar(grammar: Grammar, tool: Tool, tags: Tags) -> str:

@@ -1,4 +1,4 @@
-"""Where a parser writes what it finds."""
+"""Collect what a parser finds, as events."""
 
 from ..conversation import Tool
 from ..events import Arguments, CallEnd, CallStart, Event, Reasoning, Text

@@ -1,1 +1,1 @@
-"""Running the model. Only `llama.py` and `devices.py` import llama_cpp."""
+"""Run the model. Only `llama.py` and `devices.py` import llama_cpp."""

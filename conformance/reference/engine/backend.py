@@ -1,4 +1,4 @@
-"""What really runs the model, by the library's own account. No flag of ours is trusted for it."""
+"""Find out what runs the model, by the library's own account. No flag of ours is trusted for it."""
 
 import re
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ def describe(log: str, devices: list[Device], layers: int, version: str) -> Json
         "device": device.description,
         "driver": driver[1] if driver else None,
         "layers_offloaded": on_gpu,
-        "layers": int(offloaded[2]) if offloaded else layers + 1,  # llama.cpp counts the output layer too
+        "layers": int(offloaded[2]) if offloaded else layers + 1,  # llama.cpp counts the output layer too.
         "graph_splits": _graph_splits(log),
         "software": bool(_SOFTWARE_DEVICE.search(device.description)),
         "flash_attention": bool(re.search(r"flash_attn += enabled|Flash Attention enabled", log)),
@@ -38,6 +38,6 @@ def describe(log: str, devices: list[Device], layers: int, version: str) -> Json
 
 
 def _graph_splits(log: str) -> int | None:
-    """Into how many parts the scheduler cut the graph. Each operation that a GPU declines adds to them."""
+    """The number of parts that the scheduler cut the graph into. Each operation that a GPU declines adds to them."""
     lines = re.findall(r"graph.*\bsplits = (\d+)(?: / (\d+))?", log)
     return max(int(count or 0) for count in lines[-1]) if lines else None

@@ -1,4 +1,4 @@
-"""Which tokens the model's KV cache holds for each sequence, so that a shared prefix is computed once."""
+"""Track the tokens that the KV cache holds for each sequence, so that a shared prefix is computed once."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -41,7 +41,7 @@ class Cache:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._all = [Sequence(number) for number in range(context.sequences)]
-        self._idle = list(self._all)  # least recently used first
+        self._idle = list(self._all)  # The least recently used comes first.
 
     def acquire(self, tokens: list[int]) -> Sequence | None:
         """A sequence that holds as much of `tokens` as any does, short of the last: its logits are needed."""

@@ -63,7 +63,7 @@ class Llama:
         running.n_batch = running.n_ubatch = self.batch_size
         running.n_seq_max = running.n_outputs_max = self.sequences
         running.kv_unified = True
-        running.op_offload = gpu_layers != 0  # Or else a Mac sends large batches to its GPU all the same.
+        running.op_offload = gpu_layers != 0  # Without this, a Mac still sends large batches to its GPU.
         running.n_threads = running.n_threads_batch = threads
         running.flash_attn_type = _FLASH_ATTENTION[flash]
         self._context = llama_cpp.llama_init_from_model(self._model, running)
@@ -135,7 +135,7 @@ class Llama:
         return buffer.raw[:size] if size >= 0 else self._piece(token, -size)
 
     def _split(self, text: bytes) -> list[int]:
-        room = 2 * len(text) + 8  # SentencePiece adds a space after each marker
+        room = 2 * len(text) + 8  # SentencePiece adds a space after each marker.
         tokens = (llama_cpp.llama_token * room)()
         size = llama_cpp.llama_tokenize(self._vocab, text, len(text), tokens, room, False, True)
         return list(tokens[:size])

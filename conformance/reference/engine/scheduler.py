@@ -29,7 +29,7 @@ class Scheduler:
         self._cache = Cache(context)
         self._inbox: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         self._waiting: deque[Job] = deque()
-        self._running: dict[Job, Sequence] = {}  # oldest first
+        self._running: dict[Job, Sequence] = {}  # The oldest comes first.
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
