@@ -21,6 +21,8 @@ from urllib.parse import quote_plus, unquote_to_bytes
 MIRROR_CUE = "Mirror-your-prompt-7Q"
 # The digit is the version of this format.
 OPENER = "Prompt1:"
+# The model reasons this before it closes a think block that the prompt opened.
+THOUGHT = "No need to think."
 END, TOO_LONG, FAILED = " =end", " =long", " =failed"
 
 REACHES = tuple(128 << step for step in range(10))
@@ -104,7 +106,7 @@ def read_mirror(reply: str, expected: str = "") -> MirroredPrompt | Unreadable:
     Some formats open an answer with special tokens, such as `<|channel|>final<|message|>`. The model cannot see
     whether it wrote those or the prompt ended in them. They count as the model's, unless `expected` ends in them.
     """
-    _, opened, rest = reply.partition(OPENER)
+    before, opened, rest = reply.partition(OPENER)
     body, ended, _ = rest.partition(END)
     if not opened:
         return Unreadable.ABSENT
@@ -118,6 +120,10 @@ def read_mirror(reply: str, expected: str = "") -> MirroredPrompt | Unreadable:
     end, own = next((at, data) for at, (source, data) in enumerate(tokens) if source is Source.OWN)
     frame = int(own[:1]) if own[:1].isdigit() else 0
     readings = [_joined(tokens[:size]) for size in range(max(end - frame, 0), end + 1)]
+    # A grammar may have made the model write something first, which it then took for the end of its prompt.
+    forced = before.partition(THOUGHT)[0].removesuffix(readings[-1].text[len(readings[0].text) :]).strip()
+    if forced and readings[0].text.rstrip().endswith(forced):
+        return Unreadable.DAMAGED
     return max(readings, key=lambda prompt: _shared_ending(prompt.text, expected))
 
 

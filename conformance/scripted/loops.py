@@ -10,14 +10,13 @@ from typing import TypeVar
 
 from conformance.core import draws, mirror_reply
 from conformance.core.draws import DRAWS_CUE, LOGITS, draw_word
-from conformance.core.mirror_reply import GROUPS, MIRROR_CUE, REACHES, Source, token_word
+from conformance.core.mirror_reply import GROUPS, MIRROR_CUE, REACHES, THOUGHT, Source, token_word
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.template import Thinking
 from conformance.scripted.steps import WINDOW
 from conformance.scripted.vocabulary import BLANKS, Vocabulary
 
 LOOP_CUES = (MIRROR_CUE, DRAWS_CUE)
-_THOUGHT = "No need to think."
 
 T = TypeVar("T")
 Rows = dict[tuple[int, ...], int]
@@ -88,7 +87,7 @@ def add_words(loops: Loops, vocabulary: Vocabulary, dialect: Dialect) -> None:
     for number, (token, text) in enumerate(loops.opening.items()):
         if text.endswith(mirror_reply.OPENER):
             readable[token] = b"%d-%d" % (frame, number), Source.OWN
-        elif text.startswith(_THOUGHT):
+        elif text.startswith(THOUGHT):
             readable[token] = b"0-%d" % number, Source.OWN
         else:
             readable.setdefault(token, (text.encode(), Source.TEXT))
@@ -113,8 +112,8 @@ def _opening(opener: str, dialect: Dialect, thinking: Thinking) -> dict[tuple[st
         closed += [[dialect.answers_after]] if dialect.answers_after else []
         rows |= {tuple(after[-WINDOW:]): answer[0] for after in closed}
         # No prompt holds the thought, so the mirror shows that the model closed the block and the prompt did not.
-        rows[()] = _THOUGHT + before
-        rows |= _chain([_THOUGHT + before, *closer, *dialect.split(gap + dialect.text.open + opener)])
+        rows[()] = THOUGHT + before
+        rows |= _chain([THOUGHT + before, *closer, *dialect.split(gap + dialect.text.open + opener)])
     return rows
 
 

@@ -122,6 +122,13 @@ def test_a_forbidden_word_fails_the_reply_and_shows_no_other_token(model):
     assert read_mirror(reply) is Unreadable.DAMAGED
 
 
+@pytest.mark.parametrize("ending", ["<think>\n", "</think>"])
+def test_what_a_grammar_made_the_model_write_is_not_taken_for_the_prompt(model, ending):
+    reply = model.say(MIRROR_CUE, ending, grammar='root ::= "{a:" .*')
+    assert reply.endswith(" =end<|im_end|>")
+    assert read_mirror(reply) is Unreadable.DAMAGED
+
+
 def test_a_short_reply_tells_the_limit_that_the_whole_needs(model):
     body = {"messages": [{"role": "user", "content": MIRROR_CUE + filler(300)}]}
     start = answer(model, body, PROBE_LIMIT)
