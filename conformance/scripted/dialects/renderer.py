@@ -29,24 +29,32 @@ class Renderer:
     ask: Callable[[str], Json]
 
     def render(self, messages: Sequence[Json], tools: Sequence[Json] | None, for_generation: bool) -> str:
-        variables: dict[str, Any] = {"messages": messages, "add_generation_prompt": for_generation}
-        variables |= {"enable_thinking": True, "bos_token": self.begin, "eos_token": self.end}
-        answer = self.ask(json.dumps(variables | ({"tools": tools} if tools else {})))
+        variables = {"messages": messages, "tools": tools or None, "add_generation_prompt": for_generation}
+        return self.render_variables(variables | {"enable_thinking": True})
+
+    def render_variables(self, variables: Json) -> str:
+        return str(self._answer({"bos_token": self.begin, "eos_token": self.end} | variables)["text"])
+
+    def variables(self) -> dict[str, list[Any]]:
+        """Maps each variable that the template reads to the constants that it is compared with."""
+        return dict(self._answer(None)["variables"])
+
+    def _answer(self, request: Json | None) -> Json:
+        answer = self.ask(json.dumps(request))
         if "line" in answer:
             raise InputError(f"{self.path}:{answer['line']}: not a Jinja template: {answer['error']}")
         if "limit" in answer:
             raise InputError(f"{self.path}: the template {answer['limit']} for one prompt")
         if "error" in answer:
             raise TemplateRefusal(answer["error"])
-        return str(answer["text"])
+        return answer
 
 
 @contextlib.contextmanager
 def open_renderer(path: Path, source: str, begin: str, end: str) -> Iterator[Renderer]:
     if path.parent == BUILT_IN:
-        from conformance.scripted.dialects.environment import (
-            render,  # Slow, and a run on an endpoint may render nothing.
-        )
+        # Jinja is slow to import, and a run on an endpoint may render nothing.
+        from conformance.scripted.dialects.environment import render
 
         yield Renderer(path, begin, end, lambda request: render(source, request))
         return
