@@ -21,7 +21,11 @@ def parts(*texts):
 
 def assistant(text="", *calls, reasoning=None):
     message = {"role": "assistant", "content": text}
-    return message | ({"tool_calls": list(calls)} if calls else {}) | ({"reasoning_content": reasoning} if reasoning else {})
+    return (
+        message
+        | ({"tool_calls": list(calls)} if calls else {})
+        | ({"reasoning_content": reasoning} if reasoning else {})
+    )
 
 
 def call(number, name, **arguments):
@@ -56,7 +60,11 @@ PAY = tool(
         "type": "object",
         "description": "What the bank is told",
         "properties": {
-            "speed": {"type": "string", "enum": ["instant", "overnight"], "description": "When it should arrive"},
+            "speed": {
+                "type": "string",
+                "enum": ["instant", "overnight"],
+                "description": "When it should arrive",
+            },
             "shares": {"type": "array", "items": {"type": "number"}},
         },
     },
@@ -69,7 +77,9 @@ MARKUP = "<b>Zürich</b> & 東京 – a < b > c, 'single' \"double\" 😀"
 
 
 def _loop(*messages):
-    return Conversation([system("You maintain a ledger."), user("Check the books, please."), *messages], TOOLS)
+    return Conversation(
+        [system("You maintain a ledger."), user("Check the books, please."), *messages], TOOLS
+    )
 
 
 CONVERSATIONS = {
@@ -96,12 +106,20 @@ CONVERSATIONS = {
         result(2, "Down south they lost 95 euros."),
     ),
     "long-result": _loop(assistant("", call(1, "read_file", path="jobs.log")), result(1, LOG)),
-    "indented-result": _loop(assistant("", call(1, "read_file", path="total.py")), result(1, f"  {SOURCE}\n")),
+    "indented-result": _loop(
+        assistant("", call(1, "read_file", path="total.py")), result(1, f"  {SOURCE}\n")
+    ),
     "markup": _loop(assistant("", call(1, "read_file", path="Zürich <1> & 東京.txt")), result(1, MARKUP)),
     "numbers": _loop(
         assistant(
             "",
-            call(1, "send_payment", payee="Ines", amount=123456.78, details={"shares": [1000000, 0.1234567891, -2.5e-07]}),
+            call(
+                1,
+                "send_payment",
+                payee="Ines",
+                amount=123456.78,
+                details={"shares": [1000000, 0.1234567891, -2.5e-07]},
+            ),
         ),
         result(1, "Paid."),
         assistant("", call(2, "send_payment", payee="Omar", amount=1000000)),
@@ -115,7 +133,14 @@ CONVERSATIONS = {
                 "send_payment",
                 payee='Line one\n  "two" \\ três',
                 amount=9007199254740993,
-                details={"speed": "instant", "urgent": True, "draft": False, "memo": None, "shares": [], "bank": {}},
+                details={
+                    "speed": "instant",
+                    "urgent": True,
+                    "draft": False,
+                    "memo": None,
+                    "shares": [],
+                    "bank": {},
+                },
             ),
         ),
         result(1, '{"status": "sent", "fee": 0.50}'),
@@ -132,10 +157,16 @@ CONVERSATIONS = {
     "reasoning": _loop(
         assistant("They balance.", reasoning="Both columns add up to the same sum."),
         user("Now look at the ledger."),
-        assistant("", call(1, "read_file", path="ledger.txt"), reasoning="The ledger has to be read before I answer."),
+        assistant(
+            "",
+            call(1, "read_file", path="ledger.txt"),
+            reasoning="The ledger has to be read before I answer.",
+        ),
         result(1, "Nothing is overdue."),
     ),
-    "thinking-off": Conversation([user("What is the capital of Peru?")], variables={"enable_thinking": False}),
+    "thinking-off": Conversation(
+        [user("What is the capital of Peru?")], variables={"enable_thinking": False}
+    ),
     "thinking-on": Conversation([user("What is the capital of Peru?")], variables={"enable_thinking": True}),
     "later-system": Conversation(
         [

@@ -3,6 +3,12 @@
 import copy
 import functools
 import json
+from types import SimpleNamespace
+
+from conformance.reference import dialects as reference_dialects
+from conformance.reference.api import chat_request as reference_chat
+from conformance.reference.api.fields import Fields
+from conformance.reference.template import ChatTemplate
 
 from conformance.scripted.dialects.environment import render
 from conformance.scripted.dialects.probes import Probes
@@ -25,7 +31,10 @@ def prompt_of(dialect, conversation, joint="\n", **variables):
         if message["role"] == "assistant" and style.always_has_reasoning:
             message.setdefault("reasoning_content", "")
         if (thought := message.get("reasoning_content")) and style.reasoning_key == "content":
-            message["content"] = [{"type": "thinking", "thinking": thought}, {"type": "text", "text": message["content"]}]
+            message["content"] = [
+                {"type": "thinking", "thinking": thought},
+                {"type": "text", "text": message["content"]},
+            ]
         elif thought and style.reasoning_key:
             message[style.reasoning_key] = thought
         for call in message.get("tool_calls", ()):
@@ -48,4 +57,14 @@ def chat_request(conversation):
         call["function"]["arguments"] = json.dumps(call["function"]["arguments"], ensure_ascii=False)
     request = {"model": "scripted", "messages": messages}
     request |= {"tools": list(conversation.tools)} if conversation.tools else {}
-    return request | ({"chat_template_kwargs": dict(conversation.variables)} if conversation.variables else {})
+    return request | (
+        {"chat_template_kwargs": dict(conversation.variables)} if conversation.variables else {}
+    )
+
+
+def reference_prompt(dialect, conversation):
+    """What the reference server renders for the chat request, short of tokenising it."""
+    family = reference_dialects.DIALECTS[dialect.name](dialect.template_source)
+    tokens = SimpleNamespace(bos_text=dialect.begin, eos_text=dialect.end, defuse=lambda value: value)
+    template = ChatTemplate(dialect.template_source, family, tokens)
+    return template.render(reference_chat.read(Fields(chat_request(conversation))))

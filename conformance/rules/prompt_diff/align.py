@@ -32,7 +32,9 @@ def align(first: Sequence[str], second: Sequence[str]) -> list[int]:
             continue
         if len(ours) * len(theirs) <= _SMALL:
             for at, other, size in difflib.SequenceMatcher(None, ours, theirs, False).get_matching_blocks():
-                partner[start + at : start + at + size] = range(other_start + other, other_start + other + size)
+                partner[start + at : start + at + size] = range(
+                    other_start + other, other_start + other + size
+                )
         elif depth < _MAX_DEPTH and (anchors := _anchors(ours, theirs)):
             done, other_done = start, other_start
             for at, other in anchors:

@@ -10,7 +10,15 @@ from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff.atoms import NUMBER, common_ends, terms
 from conformance.rules.prompt_diff.difference import Difference, differs, named
 from conformance.rules.prompt_diff.texts import text_differences
-from conformance.rules.prompt_diff.values import ABSENT, Number, Spelt, changes, read_whole, respellings, written
+from conformance.rules.prompt_diff.values import (
+    ABSENT,
+    Number,
+    Spelt,
+    changes,
+    read_whole,
+    respellings,
+    written,
+)
 
 _WHERE = "an earlier call"
 _OTHERWISE = {
@@ -69,7 +77,9 @@ def _changed(ours: Spelt, theirs: Spelt, at: Location, subject: str) -> Iterator
 
 
 def _change(path: Location, sent: Any, seen: Any, subject: str) -> Difference:
-    argument = f"the argument {show(written_path(path), 60)} of {subject}" if path else f"the arguments of {subject}"
+    argument = (
+        f"the argument {show(written_path(path), 60)} of {subject}" if path else f"the arguments of {subject}"
+    )
     if isinstance(sent, Number) and isinstance(seen, Number):
         kind, sentence = "number changed", f"has {seen.text[:40]} in place of {sent.text[:40]} in {argument}"
     elif seen is ABSENT:
@@ -87,7 +97,9 @@ def _words(expected: str, observed: str, subject: str) -> Iterator[Difference]:
     if different := [*(ours - theirs), *(theirs - ours)]:
         numbers = ours - theirs and theirs - ours and all(NUMBER.fullmatch(each) for each in different)
         kind, what = ("number changed", "another number") if numbers else ("value changed", "another value")
-        yield differs(Level.MUST, f"{kind} in {_WHERE}", f"The prompt has {what} in {subject}.", expected, observed)
+        yield differs(
+            Level.MUST, f"{kind} in {_WHERE}", f"The prompt has {what} in {subject}.", expected, observed
+        )
     elif "".join(expected.split()) == "".join(observed.split()) and expected != observed:
         yield respelt("spacing", _WHERE, subject, expected, observed)
 
@@ -134,7 +146,9 @@ def _by_key(text: str, keys: Sequence[str], forms: Sequence[str]) -> dict[str, s
 def _unframed(text: str, key: str, forms: Sequence[str]) -> str:
     """`text` runs from the end of a key to the start of the next argument."""
     frames = [form.partition("$key")[2].replace("$key", key).split("$value", 1) for form in forms]
-    opener, closer = max(frames, key=lambda frame: (text.startswith(frame[0]), common_ends(frame[0], text)[0]))
+    opener, closer = max(
+        frames, key=lambda frame: (text.startswith(frame[0]), common_ends(frame[0], text)[0])
+    )
     value = text[common_ends(opener, text)[0] :]
     if not closer.strip():
         return value.rstrip().removesuffix(",")

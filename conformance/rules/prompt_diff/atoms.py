@@ -14,7 +14,9 @@ from dataclasses import dataclass, field
 
 _ESCAPE = r"\\+u[dD][89abAB][0-9a-fA-F]{2}\\+u[dD][c-fC-F][0-9a-fA-F]{2}|\\+u[0-9a-fA-F]{4}|&(?:lt|gt|amp|quot|apos|#\d{2,6}|#x[0-9a-fA-F]{2,5});"
 _SKIPPED = r"\\+[nrt]|\\+(?!u[0-9a-fA-F]{4}|\\)|\s+"
-_TAG = r"(?:<|&lt;|\\+u003[cC])([|｜][^\s<>\\&]{1,48}[|｜]|/?[A-Za-z][A-Za-z0-9_:|]{1,40})(?:>|&gt;|\\+u003[eE])"
+_TAG = (
+    r"(?:<|&lt;|\\+u003[cC])([|｜][^\s<>\\&]{1,48}[|｜]|/?[A-Za-z][A-Za-z0-9_:|]{1,40})(?:>|&gt;|\\+u003[eE])"
+)
 _LITERALS = {"True": "true", "False": "false", "None": "null", "nil": "null"}
 NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?(?!\w)")
 _TERM = re.compile(rf"({NUMBER.pattern})|\w+|\?")
@@ -32,7 +34,9 @@ class Atoms:
 class Lexer:
     def __init__(self, special: Collection[str] = ()) -> None:
         tokens = [re.escape(token) for token in sorted(special, key=len, reverse=True)]
-        self._atom = re.compile("|".join(["[A-Za-z0-9]+", *tokens, _TAG, f"({_ESCAPE})", f"({_SKIPPED})", "."]), re.S)
+        self._atom = re.compile(
+            "|".join(["[A-Za-z0-9]+", *tokens, _TAG, f"({_ESCAPE})", f"({_SKIPPED})", "."]), re.S
+        )
 
     def atoms(self, text: str) -> Atoms:
         found = Atoms()

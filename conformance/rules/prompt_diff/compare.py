@@ -46,7 +46,9 @@ def compare_prompt(
 
 def nearest(expectation: PromptExpectation, observed: str) -> Nearest:
     if len(observed) > MAX_PROMPT:
-        raise InputError(f"the prompt has {len(observed):,} characters, and at most {MAX_PROMPT:,} are compared")
+        raise InputError(
+            f"the prompt has {len(observed):,} characters, and at most {MAX_PROMPT:,} are compared"
+        )
     text = without_start(observed, expectation.begin)
     fair = [each for each in expectation.renderings if not each.ignores]
     for rendering in fair:
@@ -58,7 +60,9 @@ def nearest(expectation: PromptExpectation, observed: str) -> Nearest:
         other = _best(expectation, wrong, text)
         if {each.kind for each in other.differences} < {each.kind for each in best.differences}:
             name = other.rendering.ignores
-            sentence = f"The prompt is the one that the template gives where {name} is not as the request sets it."
+            sentence = (
+                f"The prompt is the one that the template gives where {name} is not as the request sets it."
+            )
             texts = (expectation.text_of(each.rendering) for each in (best, other))
             ignored = differs(Level.SHOULD, f"{name} ignored", sentence, *texts)
             return Nearest(best.rendering, [*other.differences, ignored])
@@ -85,7 +89,10 @@ def _best(expectation: PromptExpectation, renderings: list[Rendering], observed:
             break
     closest = min(tried, key=lambda each: (bool(each.differences), each.distance, _gravity(each)))
     # Another rendering may clear the server, but not by taking what was added for another version of the wording.
-    return min((each for each in tried if _doubts(each) <= _doubts(closest)), key=lambda each: (_gravity(each)[0] > 0, each is not closest))
+    return min(
+        (each for each in tried if _doubts(each) <= _doubts(closest)),
+        key=lambda each: (_gravity(each)[0] > 0, each is not closest),
+    )
 
 
 def _gravity(found: Nearest) -> list[int]:
@@ -119,7 +126,11 @@ def _ranked(expectation: PromptExpectation, renderings: list[Rendering], observe
 def _seams(pieces: Sequence[PromptPiece]) -> Iterator[str]:
     for index in range(0, len(pieces), 2):
         before = pieces[index - 1].text[-_REACH:] if index else ""
-        yield before + pieces[index].text + "".join(piece.text[:_REACH] for piece in pieces[index + 1 : index + 2])
+        yield (
+            before
+            + pieces[index].text
+            + "".join(piece.text[:_REACH] for piece in pieces[index + 1 : index + 2])
+        )
 
 
 def _triples(text: str) -> set[tuple[str, ...]]:
@@ -134,7 +145,9 @@ def _start_token(
     ours, theirs = _starts(expected, begin), _starts(observed, begin)
     shown = expected[: 60 + ours * len(begin)], observed[: 60 + theirs * len(begin)]
     if theirs > max(ours, 1):
-        yield differs(Level.SHOULD, "start token doubled", f"The prompt starts with {begin} more than once.", *shown)
+        yield differs(
+            Level.SHOULD, "start token doubled", f"The prompt starts with {begin} more than once.", *shown
+        )
     elif ours and not theirs and shows_start:
         sentence = f"The prompt lacks {begin}, with which the template starts."
         yield differs(Level.SHOULD, "start token missing", sentence, *shown)

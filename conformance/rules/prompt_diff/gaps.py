@@ -19,11 +19,36 @@ WORDING_KINDS = ("template wording changed", "template wording lost")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _DATE = re.compile(rf"(?<!\d)(?:\d{{4}}-\d\d-\d\d|\d\d? {_MONTH} \d{{4}})|{_MONTH} \d\d?,? \d{{4}}")
 _TIME = re.compile(r"(?<!\d)(?:\d\d?:\d\d:\d\d(?:\.\d+)?|\d\d:\d\d|1\d{9}(?:\d{3})?)(?!\d)")
+LISTED_PARTS = "text parts shown as a list"
+_LISTED_PART = re.compile(r"""["']type["']: ?["']text["']""")
 DATE, TIME = "0date0", "0time0"
 # These words name roles, channels and calls. They are markup wherever a server puts them.
 _MARKUP_WORDS = frozenset(
-    {"system", "developer", "user", "assistant", "model", "tool", "ipython", "observation", "function", "functions"}
-    | {"analysis", "commentary", "final", "json", "to", "name", "arguments", "parameters", "parameter", "id", "type"}
+    {
+        "system",
+        "developer",
+        "user",
+        "assistant",
+        "model",
+        "tool",
+        "ipython",
+        "observation",
+        "function",
+        "functions",
+    }
+    | {
+        "analysis",
+        "commentary",
+        "final",
+        "json",
+        "to",
+        "name",
+        "arguments",
+        "parameters",
+        "parameter",
+        "id",
+        "type",
+    }
 )
 
 
@@ -43,7 +68,9 @@ class Gap:
         return f"after {named(self.before.part)}" if self.before else "in it"
 
     def touches(self, *kinds: str) -> tuple[bool, bool]:
-        return bool(self.before and self.before.part.kind in kinds), bool(self.after and self.after.part.kind in kinds)
+        return bool(self.before and self.before.part.kind in kinds), bool(
+            self.after and self.after.part.kind in kinds
+        )
 
 
 def without_dates(text: str, times: bool = True) -> str:
@@ -57,8 +84,14 @@ class Gaps:
         self._expectation, self._gaps = expectation, gaps
         self._special = {*expectation.control, *expectation.markers}
         self._lexer = Lexer(self._special)
-        self._frame_words = {word for text in {*frames, expectation.default_system} for word in self._words(text)}
-        changes = (self._lost_and_gained(self._without_default(gap.expected, gap), gap.observed) for gap in gaps if gap.expected)
+        self._frame_words = {
+            word for text in {*frames, expectation.default_system} for word in self._words(text)
+        }
+        changes = (
+            self._lost_and_gained(self._without_default(gap.expected, gap), gap.observed)
+            for gap in gaps
+            if gap.expected
+        )
         self._has_own_wording = any(len(lost) > 1 and gained for lost, gained in changes)
         shown = {item.part.kind for gap in gaps if (item := gap.after)}
         unshown = (part for part in expectation.parts if part.kind == "tools" and part.kind not in shown)
@@ -75,6 +108,11 @@ class Gaps:
             if gap.expected != gap.observed and any(name in gap.observed for name in self._unshown_tools):
                 sentence = f"The prompt describes the tools in a way of its own {gap.place}."
                 yield differs(Level.NOTE, "tool list kept", sentence, gap.expected or "", gap.observed)
+            elif _LISTED_PART.search(gap.observed) and not _LISTED_PART.search(gap.expected or ""):
+                sentence = (
+                    f"The prompt has the syntax of a list of text parts {gap.place}, and not only their text."
+                )
+                yield differs(Level.MUST, LISTED_PARTS, sentence, gap.expected or "", gap.observed)
             elif gap.expected is None:
                 yield from self._between_strangers(gap)
             elif without_dates(gap.expected) != without_dates(gap.observed) and not self._is_free(gap):
@@ -91,7 +129,11 @@ class Gaps:
         for optional in self._expectation.optional:
             text = text.replace(optional, "")
         keys = self._lexer.keys(without_dates(text))
-        return [key for key in keys if key.isalnum() and key not in _MARKUP_WORDS and not (key.isdigit() and len(key) < 4)]
+        return [
+            key
+            for key in keys
+            if key.isalnum() and key not in _MARKUP_WORDS and not (key.isdigit() and len(key) < 4)
+        ]
 
     def _lost_and_gained(self, expected: str, observed: str) -> tuple[list[str], list[str]]:
         if expected == observed:
@@ -118,14 +160,20 @@ class Gaps:
             yield differs(Level.SHOULD, WORDING_KINDS[1], sentence, expected, gap.observed)
         elif self._extends_a_text(gap, expected):
             yield _added(gap, [])
-        elif not (self._frames_instructions(gap) or any(text in gap.observed for text in self._expectation.optional)):
+        elif not (
+            self._frames_instructions(gap) or any(text in gap.observed for text in self._expectation.optional)
+        ):
             yield _other_markup(gap, expected)
 
     def _frames_instructions(self, gap: Gap) -> bool:
         """A server may write a later system message as a system turn where the template has no form for one."""
         has_form = any(each.later_system == "in place" for each in self._expectation.renderings)
         return gap.after is not None and any(
-            item and (item.part.kind == "developer" or (item.part.kind == "system" and item.part.message > 0 and not has_form))
+            item
+            and (
+                item.part.kind == "developer"
+                or (item.part.kind == "system" and item.part.message > 0 and not has_form)
+            )
             for item in (gap.before, gap.after)
         )
 
@@ -136,7 +184,10 @@ class Gaps:
         after_a_text, before_a_text = gap.touches(*TEXTS)
         added = [theirs[:more]] * (after_a_text and theirs[more:] == ours)
         added += [theirs[len(ours) :]] * (before_a_text and theirs[: len(ours)] == ours)
-        is_content = (not any(map(is_markup, keys)) and not _MARKUP_WORDS & set(keys) and keys != ['"'] for keys in added)
+        is_content = (
+            not any(map(is_markup, keys)) and not _MARKUP_WORDS & set(keys) and keys != ['"']
+            for keys in added
+        )
         return more > 0 and any(is_content)
 
     def _reworded(self, gap: Gap) -> Difference:
@@ -184,7 +235,10 @@ def _added(gap: Gap, words: list[str]) -> Difference:
 
 def _other_markup(gap: Gap, expected: str) -> Difference:
     if gap.after is None:
-        kind, sentence = MARKUP_KINDS[2], "The prompt ends otherwise than the template's, where the model starts."
+        kind, sentence = (
+            MARKUP_KINDS[2],
+            "The prompt ends otherwise than the template's, where the model starts.",
+        )
     elif "".join(without_dates(expected).split()) == "".join(without_dates(gap.observed).split()):
         kind, sentence = MARKUP_KINDS[1], f"The prompt has other white space than the template {gap.place}."
     else:

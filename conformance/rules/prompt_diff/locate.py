@@ -51,14 +51,19 @@ class Located:
         self.joints: set[int] = set()
         """The offsets in the rendering at which a joint starts."""
         self._read_expected(expectation, pieces)
-        for start, end in itertools.pairwise([0, *self._seams(), len(observed)]):
+        for start, end in itertools.pairwise([0, *self._seams(pieces), len(observed)]):
             self._lexer.add(self.theirs, observed, start, end)
-        ends = [0, *(end for item in self.items for end in (item.atoms.start, item.atoms.stop)), len(self.ours.keys)]
+        ends = [
+            0,
+            *(end for item in self.items for end in (item.atoms.start, item.atoms.stop)),
+            len(self.ours.keys),
+        ]
         self._gaps = [self.ours.keys[start:stop] for start, stop in zip(ends[::2], ends[1::2], strict=True)]
         self._taken = bytearray(len(self.theirs.keys))
         self._codes: dict[str, str] = {}
         self._coded = self._code(self.theirs.keys)
         leads = [opener.split() for opener in expectation.openers]
+        leads += [["text", quote, ":", quote] for quote in "'\""]
         leads += [gap[-_CONTEXT:] for gap in self._gaps]
         self._after_ids = {item.atoms.stop for item in self.items if item.part.kind == "id"}
         self._leads = tuple({self._code(lead) for lead in leads if lead})
@@ -93,18 +98,23 @@ class Located:
                 self.joints.add(start)
             start += len(piece.text)
 
-    def _seams(self) -> list[int]:
-        """Returns the places where the prompt runs a part's first or last word into its neighbour's."""
-        edges = {edge for item in self.items for edge in (item.atoms.start, item.atoms.stop)}
-        keys, seams = self.ours.keys, set()
-        for edge in edges - {0, len(keys)}:
-            end, start = self.ours.ends[edge - 1], self.ours.starts[edge]
-            is_loose = end == start or any(at in self.joints for at in range(end, start + 1))
-            if is_loose and (keys[edge - 1].isalnum() or keys[edge - 1] == "<") and keys[edge].isalnum():
-                tail = self.expected[max(end - len(keys[edge - 1]), 0) : end]
-                at = -1
-                while (at := self.observed.find(tail + keys[edge], at + 1)) >= 0:
-                    seams.add(at + len(tail))
+    def _seams(self, pieces: Sequence[PromptPiece]) -> list[int]:
+        """Returns the places where the prompt runs one piece into the next, so that no atom may span them."""
+        pairs = set()
+        filled = [piece for piece in pieces if piece.text and not piece.joint]
+        for left, right in itertools.pairwise(filled):
+            are_texts = left.part is not None and right.part is not None
+            if (
+                are_texts
+                or ((left.text[-1].isalnum() or left.text[-1] in "\\<") and right.text[0].isalnum())
+                or left.text[-1] == "\\"
+            ):
+                pairs.add((left.text[-_TELLING:], right.text[:_TELLING]))
+        seams = set()
+        for tail, head in pairs:
+            at = -1
+            while (at := self.observed.find(tail + head, at + 1)) >= 0:
+                seams.add(at + len(tail))
         return sorted(seams)
 
     def _code(self, keys: Sequence[str]) -> str:
@@ -126,7 +136,9 @@ class Located:
             # A part that goes on in the prompt is damaged, unless it is a text, where more text is an addition.
             sides = [_is_next(partner, item.atoms.start, -1), _is_next(partner, item.atoms[-1], 1)]
             is_text = item.part.kind not in ("name", "id", "arguments", "tools")
-            if all(sides) or (is_text and (len(there) >= _TELLING or self._follows_a_lead(first) or any(sides))):
+            if all(sides) or (
+                is_text and (len(there) >= _TELLING or self._follows_a_lead(first) or any(sides))
+            ):
                 item.found = self._take(there)
 
     def _take_json_tools(self) -> None:
@@ -135,7 +147,8 @@ class Located:
                 free = [
                     (tool, atoms)
                     for tool in json_tools(self.observed)
-                    if self._taken.find(1, (atoms := self._atoms_in(tool.start, tool.end)).start, atoms.stop) < 0
+                    if self._taken.find(1, (atoms := self._atoms_in(tool.start, tool.end)).start, atoms.stop)
+                    < 0
                     and not self._is_a_call(tool.function)
                 ]
                 # The list ends where another part comes between two tools.
@@ -145,11 +158,15 @@ class Located:
     @staticmethod
     def _is_a_call(function: dict[str, object]) -> bool:
         parameters = function.get("parameters")
-        is_schema = isinstance(parameters, dict) and ("properties" in parameters or parameters.get("type") == "object")
+        is_schema = isinstance(parameters, dict) and (
+            "properties" in parameters or parameters.get("type") == "object"
+        )
         return function.keys() == {"name", "parameters"} and not is_schema
 
     def _atoms_in(self, start: int, end: int) -> range:
-        return range(bisect.bisect_left(self.theirs.starts, start), bisect.bisect_left(self.theirs.starts, end))
+        return range(
+            bisect.bisect_left(self.theirs.starts, start), bisect.bisect_left(self.theirs.starts, end)
+        )
 
     def _follows_a_lead(self, at: int) -> bool:
         return self._coded.endswith(self._leads, 0, at)
@@ -168,7 +185,11 @@ class Located:
             if item.part.kind in ("name", "arguments", "tools"):
                 fits = self._follows_a_lead(at) and self._coded.startswith(after, there.stop)
             else:
-                ends = not following.isalnum() or self._taken[there.stop] or self._coded.startswith(after, there.stop)
+                ends = (
+                    not following.isalnum()
+                    or self._taken[there.stop]
+                    or self._coded.startswith(after, there.stop)
+                )
                 is_joined = (at > 0 and self._taken[at - 1]) or item.atoms.start in self._after_ids
                 fits = len(wanted) >= _TELLING or bool(ends and (self._follows_a_lead(at) or is_joined))
             if fits:
@@ -180,7 +201,9 @@ class Located:
         shown = {item.number for item in self.items}
         for number, part in enumerate(expectation.parts):
             if number not in shown and part.text.strip() and part.text.strip() not in self.expected:
-                item = Item(number, part, PromptPiece(text=part.text, part=number), -1, self._lexer.keys(part.text))
+                item = Item(
+                    number, part, PromptPiece(text=part.text, part=number), -1, self._lexer.keys(part.text)
+                )
                 if item.keys and (found := self._search(item)):
                     yield replace(item, found=found)
 
@@ -193,7 +216,9 @@ class Located:
             return
         found = [item for item in (*self.items, *self.extra) if item.found]
         ours, our_places = _masked(self.ours.keys, [(item.atoms, id(item)) for item in found if item.atoms])
-        theirs, their_places = _masked(self.theirs.keys, [(item.found or range(0), id(item)) for item in found])
+        theirs, their_places = _masked(
+            self.theirs.keys, [(item.found or range(0), id(item)) for item in found]
+        )
         partner = align(ours, theirs)
         for item in missing:
             first = bisect.bisect_left(our_places, item.atoms.start)
@@ -204,7 +229,9 @@ class Located:
     def _between_its_markup(self, index: int) -> range | None:
         """Returns what stands between a part's neighbours, if the markup on both sides is just as expected."""
         before = self.items[index - 1].found if index else range(-1, 0)
-        after = self.items[index + 1].found if index + 1 < len(self.items) else range(len(self._coded), 1 << 32)
+        after = (
+            self.items[index + 1].found if index + 1 < len(self.items) else range(len(self._coded), 1 << 32)
+        )
         if not (before and after):
             return None
         opening, closing = map(self._code, self._gaps[index : index + 2])
@@ -226,7 +253,12 @@ class Located:
         frames = self._code([key for gap in self._gaps for key in (*gap, "\0")])
         free = "".join(itertools.compress(self._coded, (not taken for taken in self._taken)))
         for item in sorted(self.items, key=lambda item: -len(item.keys)):
-            if item.found and item.part.kind != "id" and (coded := self._code(item.keys)) in free and coded not in frames:
+            if (
+                item.found
+                and item.part.kind != "id"
+                and (coded := self._code(item.keys)) in free
+                and coded not in frames
+            ):
                 while found := self._search(item):
                     yield replace(item, found=found)
 

@@ -25,7 +25,14 @@ def moved_prefix(
     expected = earlier.text_of(first)
     # To move a system message to the top is fair in one prompt, but a template that has a place for it keeps more.
     in_place = [each for each in later.renderings if each.later_system == "in place" and not each.ignores]
-    rivals = [second, *(each for each in in_place if second.later_system != "in place" and each.variables == second.variables)]
+    rivals = [
+        second,
+        *(
+            each
+            for each in in_place
+            if second.later_system != "in place" and each.variables == second.variables
+        ),
+    ]
     keeps = max(common_ends(expected, later.text_of(each))[0] for each in rivals)
 
     lexer = Lexer([*earlier.control, *earlier.markers])

@@ -87,10 +87,18 @@ def inlined(schema: Any) -> Any:
         if not isinstance(value, dict):
             return value
         target = value.get("$ref")
-        if isinstance(target, str) and target in definitions and target not in through and len(through) < 8 and budget[0]:
+        if (
+            isinstance(target, str)
+            and target in definitions
+            and target not in through
+            and len(through) < 8
+            and budget[0]
+        ):
             budget[0] -= 1
             rest = {key: each for key, each in value.items() if key != "$ref"}
             return expand(as_dict(definitions[target]) | rest, (*through, target))
-        return {key: expand(each, through) for key, each in value.items() if key not in ("$defs", "definitions")}
+        return {
+            key: expand(each, through) for key, each in value.items() if key not in ("$defs", "definitions")
+        }
 
     return expand(schema, ())

@@ -52,6 +52,7 @@ def _content(items: list[Item]) -> list[Item]:
 
 
 def _lost(located: Located) -> Iterator[Difference]:
+    shown = {(item.part.kind, item.part.message) for item in located.items if item.found}
     for is_lost, group in itertools.groupby(_content(located.items), key=lambda item: item.found is None):
         if not is_lost:
             continue
@@ -60,6 +61,8 @@ def _lost(located: Located) -> Iterator[Difference]:
         if len(run) == 1 and first.part.kind in ("name", "arguments"):
             what = "name" if first.part.kind == "name" else "arguments"
             kind, sentence = f"{what} lost in an earlier call", f"lacks the {what} of {_subject(first)}"
+        elif len(run) == 1 and (first.part.kind, first.part.message) in shown:
+            kind, sentence = f"{_noun(first)} cut", f"lacks one of the text parts of {_subject(first)}"
         elif len(set(map(_noun, run))) == 1:
             kind, sentence = f"{_noun(first)} lost", f"lacks {_subject(first)}"
         else:
@@ -97,7 +100,11 @@ def _run_on(before: Item | None, item: Item, located: Located) -> str | None:
         return None
     kinds = {before.part.kind, item.part.kind}
     had_markup = any(map(is_markup, located.ours.keys[before.atoms.stop : item.atoms.start]))
-    return before.part.kind if had_markup and len(kinds) == 2 and kinds <= {"user", "assistant", "result"} else None
+    return (
+        before.part.kind
+        if had_markup and len(kinds) == 2 and kinds <= {"user", "assistant", "result"}
+        else None
+    )
 
 
 def _in_context(item: Item, located: Located) -> tuple[str, str]:
@@ -122,7 +129,11 @@ def _order(items: list[Item], located: Located) -> Iterator[Difference]:
     sentence = f"The prompt has {_subject(theirs)} where the template has {_subject(ours)}."
     if nouns == {"tool result"}:
         kind = "tool result given to another call"
-    elif "tool list" in nouns and len(rising([at for at, i in zip(starts, content, strict=True) if i.part.kind != "tools"])) == len(content) - 1:
+    elif (
+        "tool list" in nouns
+        and len(rising([at for at, i in zip(starts, content, strict=True) if i.part.kind != "tools"]))
+        == len(content) - 1
+    ):
         yield differs(Level.SHOULD, "tool list moved", sentence, ours.piece.text, theirs.piece.text)
         return
     else:
@@ -140,5 +151,9 @@ def _ids(located: Located) -> Iterator[Difference]:
     known = set(of_calls.values())
     for item, text in seen:
         if text != of_calls[item.part.call] and text in known:
-            sentence = f"The prompt gives the tool result in message {item.part.message + 1} the id of another call."
-            yield differs(Level.MUST, "tool result given to another call", sentence, of_calls[item.part.call], text)
+            sentence = (
+                f"The prompt gives the tool result in message {item.part.message + 1} the id of another call."
+            )
+            yield differs(
+                Level.MUST, "tool result given to another call", sentence, of_calls[item.part.call], text
+            )

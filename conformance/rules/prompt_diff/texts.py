@@ -27,11 +27,15 @@ def text_differences(
         sentence = f"The prompt spells {subject} with other escapes than the template does."
         yield differs(Level.SHOULD, f"escapes in {noun}", sentence, expected, observed)
         return
-    seen = max(readings[escaped:], key=lambda each: (each.split() == meant.split(), sum(common_ends(meant, each))))
+    seen = max(
+        readings[escaped:], key=lambda each: (each.split() == meant.split(), sum(common_ends(meant, each)))
+    )
     damage, verb = _damage(meant, seen)
     is_spelling = damage == "padded" or (damage == "trimmed" and not ends_count)
     sentence = f"The prompt {verb.replace('$it', subject)}."
-    yield differs(Level.SHOULD if is_spelling else Level.MUST, f"{noun} {damage}", sentence, expected, observed)
+    yield differs(
+        Level.SHOULD if is_spelling else Level.MUST, f"{noun} {damage}", sentence, expected, observed
+    )
 
 
 def _damage(meant: str, seen: str) -> tuple[str, str]:
@@ -47,7 +51,9 @@ def _damage(meant: str, seen: str) -> tuple[str, str]:
     lost, gained = len(meant) - same_start - same_end, len(seen) - same_start - same_end
     at_an_end = not meant[:same_start].strip() or not meant[len(meant) - same_end :].strip()
     is_clean_cut = at_an_end and not gained
-    has_notice = gained <= _LONGEST_NOTICE and lost >= 2 * gained + _SHORTEST_CUT and same_start + same_end > gained
+    has_notice = (
+        gained <= _LONGEST_NOTICE and lost >= 2 * gained + _SHORTEST_CUT and same_start + same_end > gained
+    )
     if (is_clean_cut or has_notice) and gained < len(seen):
         return "cut", f"lacks {lost:,} of the {counted(len(meant), 'character')} of $it"
     return "changed", "has other text in $it"

@@ -1,5 +1,6 @@
 """Compares the tools. As JSON they are compared key by key, and in any other syntax by their words."""
 
+import html
 import itertools
 import re
 from collections import Counter
@@ -11,9 +12,16 @@ from conformance.core.jsonvalues import Location, as_dict, show, written_path
 from conformance.core.records.prompt import PromptExpectation, PromptPart
 from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff.arguments import respelt
-from conformance.rules.prompt_diff.atoms import Lexer, terms
+from conformance.rules.prompt_diff.atoms import Lexer, terms, unescaped
 from conformance.rules.prompt_diff.difference import Difference, differs
-from conformance.rules.prompt_diff.schemas import KEYWORDS, JsonTool, inlined, json_schemas, json_tools, keyword_at
+from conformance.rules.prompt_diff.schemas import (
+    KEYWORDS,
+    JsonTool,
+    inlined,
+    json_schemas,
+    json_tools,
+    keyword_at,
+)
 from conformance.rules.prompt_diff.texts import text_differences
 from conformance.rules.prompt_diff.values import ABSENT, changes, respellings, written
 
@@ -46,11 +54,20 @@ def tool_differences(
     yield from found
     if not found and not any(_canonical(each) in _canonical(observed) for each in expectation.optional):
         is_spacing = "".join(expected.split()) == "".join(observed.split())
-        yield respelt("spacing" if is_spacing else "spelling", _WHERE, _WHERE, expected, observed)
+        is_escaping = len({html.unescape(unescaped(text)) for text in (expected, observed)}) == 1
+        yield respelt(
+            "spacing" if is_spacing else "escapes" if is_escaping else "spelling",
+            _WHERE,
+            _WHERE,
+            expected,
+            observed,
+        )
 
 
 def _separators(text: str, tools: list[JsonTool]) -> str:
-    return "".join(dict.fromkeys(text[first.end : second.start] for first, second in itertools.pairwise(tools)))
+    return "".join(
+        dict.fromkeys(text[first.end : second.start] for first, second in itertools.pairwise(tools))
+    )
 
 
 def _between(expected: str, observed: str) -> Iterator[Difference]:
@@ -112,8 +129,16 @@ def _wrapper(tool: JsonTool) -> dict[str, Any] | None:
 def _change(path: Location, sent: Any, seen: Any, tool: str) -> Iterator[Difference]:
     keyword, is_a_name = keyword_at(path[1:])
     place = f"{show(written_path(path), 80)} of {tool}"
-    shown = [f"{written(str(path[-1]))}: {written(each)}" if each is not ABSENT else "" for each in (sent, seen)]
-    verb, done = ("lacks", "dropped") if seen is ABSENT else ("adds", "added") if sent is ABSENT else ("changes", "changed")
+    shown = [
+        f"{written(str(path[-1]))}: {written(each)}" if each is not ABSENT else "" for each in (sent, seen)
+    ]
+    verb, done = (
+        ("lacks", "dropped")
+        if seen is ABSENT
+        else ("adds", "added")
+        if sent is ABSENT
+        else ("changes", "changed")
+    )
     is_empty = all(each is ABSENT or each in _EMPTY for each in (sent, seen))
     if is_empty and not is_a_name and keyword not in ("default", "const"):
         yield differs(Level.SHOULD, f"empty field {done} in {_WHERE}", f"The prompt {verb} {place}.", *shown)
@@ -139,11 +164,15 @@ def _canonical(text: str) -> str:
     return "".join(f"\0{key}" for key in _LEXER.keys(text) if key.isalnum())
 
 
-def _by_words(expected: str, observed: str, part: PromptPart, expectation: PromptExpectation) -> Iterator[Difference]:
+def _by_words(
+    expected: str, observed: str, part: PromptPart, expectation: PromptExpectation
+) -> Iterator[Difference]:
     ours, theirs = terms(expected), terms(observed)
     missing, extra = ours - theirs, theirs - ours
     if lost := [name for name in part.names if _has_name(expected, name) and not _has_name(observed, name)]:
-        yield differs(Level.MUST, "tool lost", f"The prompt lacks the tool {show(lost[0], 60)}.", expected, observed)
+        yield differs(
+            Level.MUST, "tool lost", f"The prompt lacks the tool {show(lost[0], 60)}.", expected, observed
+        )
         return
     sent, seen = _canonical(expected), _canonical(observed)
     described = {tool.function.get("description") for tool in json_tools(expected) if part.is_json}
@@ -170,14 +199,26 @@ def _keywords(
     for keyword, words in keywords:
         if Counter(words.lost) <= missing and Counter(words.gained) <= extra:
             missing, extra = missing - Counter(words.lost), extra - Counter(words.gained)
-            sentence = f"The tools in the prompt lack what the template shows of the schema keyword {keyword}."
-            yield differs(Level.MUST, f"schema keyword {keyword} dropped", sentence, *_around(words.lost, expected, observed))
+            sentence = (
+                f"The tools in the prompt lack what the template shows of the schema keyword {keyword}."
+            )
+            yield differs(
+                Level.MUST,
+                f"schema keyword {keyword} dropped",
+                sentence,
+                *_around(words.lost, expected, observed),
+            )
     if set(missing) & set(terms(observed)) == set(missing):
         return
     for keyword, words in reversed(keywords):
         if set(missing) <= set(words.lost):
             sentence = f"The tools in the prompt lack some of what the template shows of the schema keyword {keyword}."
-            yield differs(Level.MUST, f"schema keyword {keyword} changed", sentence, *_around(missing, expected, observed))
+            yield differs(
+                Level.MUST,
+                f"schema keyword {keyword} changed",
+                sentence,
+                *_around(missing, expected, observed),
+            )
             return
 
 
@@ -185,6 +226,8 @@ def _around(words: Collection[str], expected: str, observed: str) -> tuple[str, 
     """Returns the first line that has one of the words and that the prompt lacks, where lines are short."""
     ours, theirs = expected.splitlines(), observed.splitlines()
     present = {"".join(line.split()) for line in theirs}
-    lacking = (line for line in ours if "".join(line.split()) not in present and terms(line).keys() & set(words))
+    lacking = (
+        line for line in ours if "".join(line.split()) not in present and terms(line).keys() & set(words)
+    )
     line = next(lacking, None)
     return (line, "") if line and len(line) < _LONGEST_LINE else (expected, observed)

@@ -130,7 +130,10 @@ def respellings(expected: Spelt, observed: Spelt, is_whole: bool) -> Iterator[tu
 
 def _respellings(expected: Any, observed: Any) -> Iterator[tuple[str, str, str]]:
     if isinstance(expected, dict) and isinstance(observed, dict):
-        ours, theirs = [key for key in expected if key in observed], [key for key in observed if key in expected]
+        ours, theirs = (
+            [key for key in expected if key in observed],
+            [key for key in observed if key in expected],
+        )
         if ours != theirs:
             yield "order of keys", ", ".join(ours), ", ".join(theirs)
         for key in ours:

@@ -89,7 +89,12 @@ def _to_json(
 ) -> str:
     """The arguments are in the order that transformers has, since a template may pass them by position."""
     return json.dumps(
-        value, ensure_ascii=ensure_ascii, indent=indent, separators=separators, sort_keys=sort_keys, default=list
+        value,
+        ensure_ascii=ensure_ascii,
+        indent=indent,
+        separators=separators,
+        sort_keys=sort_keys,
+        default=list,
     )
 
 

@@ -50,7 +50,9 @@ class _Builder:
     def expectation(self) -> PromptExpectation:
         fair = self._forms()
         if not fair:
-            raise NoRenderingError(f"{self.dialect.template}: the template refuses the conversation: {self.refusal}")
+            raise NoRenderingError(
+                f"{self.dialect.template}: the template refuses the conversation: {self.refusal}"
+            )
         table: dict[tuple[PromptPiece, int | None], int] = {}
         renderings, always_shown = [], set(self.parts.texts)
         for form, setting, ignores, text in itertools.islice(self._texts(fair), MAX_RENDERINGS):
@@ -59,7 +61,9 @@ class _Builder:
             # The same markup recurs all through a prompt. It is kept once for each place, so that runs are long.
             places = zip(pieces, [None, *(piece.part for piece in pieces)], strict=False)
             runs = _runs([table.setdefault(place, len(table)) for place in places])
-            renderings.append(Rendering(runs=runs, variables=setting, later_system=form.later_system, ignores=ignores))
+            renderings.append(
+                Rendering(runs=runs, variables=setting, later_system=form.later_system, ignores=ignores)
+            )
         tools, calls = forms.template_tools(self.conversation.tools, fair[0]), self.dialect.calls
         is_listed = self._tool_texts and not self._is_json(fair[0])
         functions = [as_dict(tool.get("function")) for tool in self.conversation.tools]
@@ -84,7 +88,9 @@ class _Builder:
             names = dict.fromkeys(name for tools in named for name in tool_names(tools))
             strings = descriptions(forms.template_tools(self.conversation.tools, fair[0]))
             is_json = self._is_json(fair[0])
-            return part.model_copy(update={"names": list(names), "is_json": is_json, "descriptions": {} if is_json else strings})
+            return part.model_copy(
+                update={"names": list(names), "is_json": is_json, "descriptions": {} if is_json else strings}
+            )
         return part if is_always_shown else part.model_copy(update={"text": self.parts.texts[index]})
 
     def _is_json(self, form: Form) -> bool:
@@ -98,7 +104,9 @@ class _Builder:
         ids = ["with the name"] if style.ids_hold_the_name else ["as sent", "nine characters"]
         for no_tools, each in itertools.product(("null", "undefined"), ids):
             start = Form(ids=each, no_tools=no_tools, arguments=arguments, no_text=style.no_text)
-            if found := self._keeping_instructions([form for form in self._repaired(start) if self._text(form)]):
+            if found := self._keeping_instructions(
+                [form for form in self._repaired(start) if self._text(form)]
+            ):
                 break
         texts = {self._text(form): form for form in reversed(found)}
         distinct = [form for form in found if texts[self._text(form)] is form]
@@ -133,7 +141,9 @@ class _Builder:
         if point == "filler":
             return not self._text(form)
         if point == "beside_calls":
-            return self.habits.refuses_both or (choice == "a turn of its own" and not self.dialect.calls.with_text)
+            return self.habits.refuses_both or (
+                choice == "a turn of its own" and not self.dialect.calls.with_text
+            )
         return True
 
     def _keeping_instructions(self, found: list[Form]) -> list[Form]:
@@ -150,8 +160,12 @@ class _Builder:
         slips = ["None", "'type'", '"text"']
         if other.arguments != form.arguments:
             sent = [forms.shown_arguments(call, other) for call in self.parts.calls]
-            slips = [json.dumps(each, ensure_ascii=False) if isinstance(each, str) else str(each) for each in sent]
-            if not all(each in after for each in sent if isinstance(each, str)):
+            slips = [
+                json.dumps(each, ensure_ascii=False) if isinstance(each, str) else str(each) for each in sent
+            ]
+            if self.dialect.calls.argument or not all(
+                each in after for each in sent if isinstance(each, str)
+            ):
                 return False
         return (
             bool(after)
@@ -180,11 +194,20 @@ class _Builder:
             listed = tools_text(tools, lambda each: self._with_tools(each, setting), self.lexer)
             self._tool_texts += [listed] if listed else []
         spans = ((text.find(each), len(each)) for each in self._tool_texts)
-        return self._layout(form, setting).pieces(text, next(((at, at + size) for at, size in spans if at >= 0), None))
+        return self._layout(form, setting).pieces(
+            text, next(((at, at + size) for at, size in spans if at >= 0), None)
+        )
 
     def _layout(self, form: Form, setting: Json) -> Layout:
         messages = forms.arranged(self.parts.messages, form)
-        return Layout(self.parts, self.lexer, self.dialect.calls.argument or "", messages, form, lambda each, show: self._render(each, show, form, setting))
+        return Layout(
+            self.parts,
+            self.lexer,
+            self.dialect.calls.argument or "",
+            messages,
+            form,
+            lambda each, show: self._render(each, show, form, setting),
+        )
 
     def _text(self, form: Form, setting: Json | None = None) -> str:
         return self._render(forms.arranged(self.parts.messages, form), plain, form, setting or {})

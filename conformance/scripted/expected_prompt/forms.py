@@ -78,7 +78,9 @@ def _with_later_system(messages: list[Message], how: str) -> list[Message]:
         return messages
     if how == "user":
         first = len(list(itertools.takewhile(lambda each: each.role in INSTRUCTIONS, messages)))
-        later = [replace(each, role="user") if each.role in INSTRUCTIONS else each for each in messages[first:]]
+        later = [
+            replace(each, role="user") if each.role in INSTRUCTIONS else each for each in messages[first:]
+        ]
         return messages[:first] + later
     top = [each for each in messages if each.role in INSTRUCTIONS]
     rest = [each for each in messages if each.role not in INSTRUCTIONS]
@@ -117,9 +119,11 @@ def _beside_calls(message: Message, how: str) -> list[Message]:
         return [message]
     if how == "a turn of its own":
         return [replace(message, calls=()), Message("assistant", calls=message.calls)]
-    if how == "left out":
-        return [replace(message, texts=()) if message.reasoning else message]
-    return [replace(message, texts=(), reasoning=message.reasoning + message.texts)]
+    if not message.reasoning:
+        return [message]
+    return [
+        replace(message, texts=(), reasoning=message.reasoning + (() if how == "left out" else message.texts))
+    ]
 
 
 def _filled(messages: list[Message], filler: str) -> Iterator[Message]:
@@ -158,7 +162,9 @@ def template_tools(tools: Sequence[Json], form: Form) -> list[Json]:
     for tool in tools:
         function = dict(as_dict(tool.get("function")))
         function.pop("namespace_description", None)
-        function["name"] = full_name(as_text(function.pop("namespace", "")), as_text(function.get("name")), form)
+        function["name"] = full_name(
+            as_text(function.pop("namespace", "")), as_text(function.get("name")), form
+        )
         shown.append(tool | {"function": function})
     return shown
 
@@ -174,7 +180,9 @@ def template_message(message: Message, form: Form, style: MessageStyle, show: Sh
     thought = JOINT.join(map(show, message.reasoning))
     if thought and style.reasoning_key == "content":
         texts = [JOINT.join(texts)] if texts else []
-        shown["content"] = [{"type": "thinking", "thinking": thought}] + [{"type": "text", "text": t} for t in texts]
+        shown["content"] = [{"type": "thinking", "thinking": thought}] + [
+            {"type": "text", "text": t} for t in texts
+        ]
     elif thought or (style.always_has_reasoning and message.role == "assistant"):
         shown |= {"reasoning_content": thought, style.reasoning_key or "reasoning_content": thought}
     if message.calls:

@@ -90,11 +90,16 @@ def _learn(renderer: Renderer, lexer: Lexer, fixed: Json) -> Habits:
     return Habits(
         style,
         # What comes before a turn's end says nothing about the next turn's role.
-        {text: role for text, role in _openers(turns, lexer).items() if not {renderer.begin, renderer.end} & set(text.split())},
+        {
+            text: role
+            for text, role in _openers(turns, lexer).items()
+            if not {renderer.begin, renderer.end} & set(text.split())
+        },
         _default_system(render([question], None, {}), render([system, question], None, {})),
         open_settings(read, fixed, samples),
         list(wrong_settings(read, fixed)),
-        bool(turns[1]) and not render([question, style.message([_REASONING, _ANSWER, CALLS[0]]), loop[1]], TOOLS, thinking),
+        bool(turns[1])
+        and not render([question, style.message([_REASONING, _ANSWER, CALLS[0]]), loop[1]], TOOLS, thinking),
     )
 
 

@@ -46,7 +46,9 @@ def _unmarked(marked: str) -> tuple[str, list[Span]]:
     spans, removed = [], 0
     for found in _MARK.finditer(marked):
         if found[1]:
-            spans.append(Span(found.start() - removed, found.start() - removed + len(found[2]), int(found[1])))
+            spans.append(
+                Span(found.start() - removed, found.start() - removed + len(found[2]), int(found[1]))
+            )
         removed += len(found[0]) - len(found[2] or "")
     return _MARK.sub(lambda found: found[2] or "", marked), spans
 
@@ -72,7 +74,8 @@ class Layout:
     def pieces(self, text: str, tools: tuple[int, int] | None) -> list[PromptPiece]:
         unmarked, spans = _unmarked(self.render(self.messages, _marked))
         spans = sorted(
-            [*self._with_edges(unmarked, spans), *self._arguments(unmarked, spans)], key=lambda each: each.start
+            [*self._with_edges(unmarked, spans), *self._arguments(unmarked, spans)],
+            key=lambda each: each.start,
         )
         if unmarked != text:
             spans = list(_found_again(unmarked, spans, text))
@@ -88,14 +91,20 @@ class Layout:
         if len(bare_spans) != len(spans):
             return spans
         gaps = [text[start:end] for start, end in _gaps(text, spans)]
-        kept = [len(gap) - (end - start) for gap, (start, end) in zip(gaps, _gaps(bare, bare_spans), strict=True)]
+        kept = [
+            len(gap) - (end - start) for gap, (start, end) in zip(gaps, _gaps(bare, bare_spans), strict=True)
+        ]
         widened = []
         for index, span in enumerate(spans):
             sent = self.parts.texts[span.part]
             lead, _, trail = sent.partition(sent.strip())
-            before = max(len(s) for s in _spellings(lead) if len(s) <= max(kept[index], 0) and gaps[index].endswith(s))
+            before = max(
+                len(s) for s in _spellings(lead) if len(s) <= max(kept[index], 0) and gaps[index].endswith(s)
+            )
             after = max(
-                len(s) for s in _spellings(trail) if len(s) <= max(kept[index + 1], 0) and gaps[index + 1].startswith(s)
+                len(s)
+                for s in _spellings(trail)
+                if len(s) <= max(kept[index + 1], 0) and gaps[index + 1].startswith(s)
             )
             kept[index + 1] -= after
             widened.append(Span(span.start - before, span.end + after, span.part))
@@ -159,7 +168,9 @@ class Layout:
         calls = {shown_id(call, self.form): call.number for call in self.parts.calls}
         if not calls:
             return
-        pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(calls, key=len, reverse=True)))})(?!\w)")
+        pattern = re.compile(
+            rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(calls, key=len, reverse=True)))})(?!\w)"
+        )
         for index, (start, end) in enumerate(_gaps(text, spans)):
             beside = [self.parts.all[span.part] for span in spans[max(index - 1, 0) : index + 1]]
             for found in pattern.finditer(text[start:end]):
@@ -172,7 +183,9 @@ class Layout:
         joined = {(first.part, second.part) for run in runs for first, second in itertools.pairwise(run)}
         for index, (start, end) in enumerate(_gaps(text, spans)):
             between = tuple(span.part for span in spans[max(index - 1, 0) : index + 1])
-            yield PromptPiece(text=text[start:end], joint=between in joined and bool(_JOINT.fullmatch(text, start, end)))
+            yield PromptPiece(
+                text=text[start:end], joint=between in joined and bool(_JOINT.fullmatch(text, start, end))
+            )
             for span in spans[index : index + 1]:
                 shown = text[span.start : span.end]
                 is_text = self.parts.all[span.part].kind not in ("name", "arguments", "id", "tools")

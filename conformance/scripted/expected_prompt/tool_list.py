@@ -42,7 +42,9 @@ def descriptions(tools: Sequence[Json]) -> dict[str, str]:
 
 def keyword_words(tools: Sequence[Json], render: RenderTools) -> dict[str, KeywordWords]:
     whole = terms(render(tools))
-    used = {key for tool in tools for schema in _schemas(tool["function"].get("parameters")) for key in schema}
+    used = {
+        key for tool in tools for schema in _schemas(tool["function"].get("parameters")) for key in schema
+    }
     found = {}
     for keyword in sorted(used & KEYWORDS - {"description"}):
         stripped = [

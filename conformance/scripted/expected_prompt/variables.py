@@ -31,7 +31,11 @@ def open_settings(read: Mapping[str, list[Any]], fixed: Json, samples: Samples) 
         for setting in [each for each in found.values() if name not in each]:
             for value in _values(name, read[name]):
                 texts = samples(fixed | setting | {name: value})
-                if len(found) < MAX_SETTINGS and _is_a_switch(plain, texts) and _ending(texts) not in opposite:
+                if (
+                    len(found) < MAX_SETTINGS
+                    and _is_a_switch(plain, texts)
+                    and _ending(texts) not in opposite
+                ):
                     found.setdefault(texts, setting | {name: value})
     return sorted(found.values(), key=len)
 
