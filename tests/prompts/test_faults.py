@@ -67,7 +67,7 @@ IN_THE_TEXT = [
     ("numbers", swap("1000000", "1e+06"), DIALECTS, f"should: spelling of numbers {CALL}"),
     (
         "numbers",
-        swap("0.1234567891", "0.12345678909999999739"),
+        swap("0.1234567891", f"{0.1234567891:.20f}"),
         DIALECTS,
         f"should: spelling of numbers {CALL}",
     ),

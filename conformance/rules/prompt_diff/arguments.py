@@ -1,5 +1,6 @@
 """Compares the arguments of an earlier call, as one JSON object or framed one by one."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from conformance.core.jsonvalues import Location, show, written_path
 from conformance.core.records.prompt import PromptPart
 from conformance.core.records.terms import Level
-from conformance.rules.prompt_diff.atoms import NUMBER, common_ends, terms
+from conformance.rules.prompt_diff.atoms import NUMBER, common_ends, terms, unescaped
 from conformance.rules.prompt_diff.difference import Difference, differs, named
 from conformance.rules.prompt_diff.texts import text_differences
 from conformance.rules.prompt_diff.values import (
@@ -41,6 +42,15 @@ def respelt(how: str, where: str, subject: str, expected: str, observed: str) ->
     return differs(Level.SHOULD, f"{how} in {where}", sentence, expected, observed)
 
 
+def how_else(expected: str, observed: str) -> str:
+    """Names a difference in spelling that nothing more exact has explained."""
+    if "".join(expected.split()) == "".join(observed.split()):
+        return "spacing"
+    return (
+        "escapes" if html.unescape(unescaped(expected)) == html.unescape(unescaped(observed)) else "spelling"
+    )
+
+
 def argument_differences(
     expected: str, observed: str, part: PromptPart, forms: Sequence[str]
 ) -> Iterator[Difference]:
@@ -57,7 +67,7 @@ def argument_differences(
         found = list(_framed(expected, observed, part, forms))
     yield from found
     if not found and not (theirs and isinstance(theirs.value, str)):
-        yield respelt("spelling", _WHERE, subject, expected, observed)
+        yield respelt(how_else(expected, observed), _WHERE, subject, expected, observed)
 
 
 def _values(expected: str, observed: str, at: Location, subject: str) -> Iterator[Difference]:
@@ -100,8 +110,6 @@ def _words(expected: str, observed: str, subject: str) -> Iterator[Difference]:
         yield differs(
             Level.MUST, f"{kind} in {_WHERE}", f"The prompt has {what} in {subject}.", expected, observed
         )
-    elif "".join(expected.split()) == "".join(observed.split()) and expected != observed:
-        yield respelt("spacing", _WHERE, subject, expected, observed)
 
 
 def _framed(expected: str, observed: str, part: PromptPart, forms: Sequence[str]) -> Iterator[Difference]:

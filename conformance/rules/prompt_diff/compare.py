@@ -15,7 +15,7 @@ from conformance.rules.prompt_diff.rendering import differences_from
 MAX_PROMPT = 1_000_000
 _MOST_TRIED = 6
 _REACH = 60
-_WORD = re.compile(r"\\+u[0-9a-fA-F]{4}|\\+[nrt]|([^\W\d]+)")
+_WORD = re.compile(r"\\++(?:u[0-9a-fA-F]{4}|[nrt])?|([^\W\d]+)")
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ _DATE = re.compile(rf"(?<!\d)(?:\d{{4}}-\d\d-\d\d|\d\d? {_MONTH} \d{{4}})|{_MONT
 _TIME = re.compile(r"(?<!\d)(?:\d\d?:\d\d:\d\d(?:\.\d+)?|\d\d:\d\d|1\d{9}(?:\d{3})?)(?!\d)")
 LISTED_PARTS = "text parts shown as a list"
 _LISTED_PART = re.compile(r"""["']type["']: ?["']text["']""")
+_LIST_END = re.compile(r"""["']\}\]""")
 DATE, TIME = "0date0", "0time0"
 # These words name roles, channels and calls. They are markup wherever a server puts them.
 _MARKUP_WORDS = frozenset(
@@ -158,7 +159,7 @@ class Gaps:
         elif lost:
             sentence = f"The prompt lacks some of the template's own wording {gap.place}."
             yield differs(Level.SHOULD, WORDING_KINDS[1], sentence, expected, gap.observed)
-        elif self._extends_a_text(gap, expected):
+        elif self._extends_a_text(gap, expected) and not _LIST_END.match(gap.observed):
             yield _added(gap, [])
         elif not (
             self._frames_instructions(gap) or any(text in gap.observed for text in self._expectation.optional)

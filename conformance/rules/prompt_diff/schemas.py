@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from conformance.core.jsonvalues import Json, Location, as_dict
-from conformance.rules.prompt_diff.values import Spelt, read_value
+from conformance.rules.prompt_diff.values import Spelt, values_at
 
 NAMED_SCHEMAS = frozenset({"properties", "patternProperties", "dependentSchemas", "$defs", "definitions"})
 VALUES = frozenset({"const", "default", "enum", "examples", "required", "dependentRequired"})
@@ -39,23 +39,15 @@ class JsonTool:
 
 def json_tools(text: str) -> Iterator[JsonTool]:
     """This also yields a call that has `name` and `parameters`, as Llama's have."""
-    searched = 0
-    while found := _TOOL_START.search(text, searched):
-        spelt = read_value(text, found.start())
-        searched = spelt.end if spelt else found.end()
-        function = as_dict(spelt.value.get("function", spelt.value)) if spelt else {}
-        if spelt and isinstance(function.get("name"), str) and "arguments" not in function:
-            yield JsonTool(found.start(), spelt.end, spelt, function)
+    for spelt in values_at(_TOOL_START, text):
+        function = as_dict(spelt.value.get("function", spelt.value))
+        if isinstance(function.get("name"), str) and "arguments" not in function:
+            yield JsonTool(spelt.end - len(spelt.text), spelt.end, spelt, function)
 
 
 def json_schemas(text: str) -> Iterator[Json]:
     """Yields the outermost schemas of a text that shows the rest of each tool in another way."""
-    searched = 0
-    while found := _SCHEMA_START.search(text, searched):
-        spelt = read_value(text, found.start())
-        searched = spelt.end if spelt else found.end()
-        if spelt and spelt.value.get("type") == "object":
-            yield spelt.value
+    return (spelt.value for spelt in values_at(_SCHEMA_START, text) if spelt.value.get("type") == "object")
 
 
 def keyword_at(path: Location) -> tuple[str, bool]:

@@ -1,6 +1,5 @@
 """Compares the tools. As JSON they are compared key by key, and in any other syntax by their words."""
 
-import html
 import itertools
 import re
 from collections import Counter
@@ -11,8 +10,8 @@ from typing import Any
 from conformance.core.jsonvalues import Location, as_dict, show, written_path
 from conformance.core.records.prompt import PromptExpectation, PromptPart
 from conformance.core.records.terms import Level
-from conformance.rules.prompt_diff.arguments import respelt
-from conformance.rules.prompt_diff.atoms import Lexer, terms, unescaped
+from conformance.rules.prompt_diff.arguments import how_else, respelt
+from conformance.rules.prompt_diff.atoms import Lexer, terms
 from conformance.rules.prompt_diff.difference import Difference, differs
 from conformance.rules.prompt_diff.schemas import (
     KEYWORDS,
@@ -53,15 +52,7 @@ def tool_differences(
         found = list(_by_words(expected, observed, part, expectation))
     yield from found
     if not found and not any(_canonical(each) in _canonical(observed) for each in expectation.optional):
-        is_spacing = "".join(expected.split()) == "".join(observed.split())
-        is_escaping = len({html.unescape(unescaped(text)) for text in (expected, observed)}) == 1
-        yield respelt(
-            "spacing" if is_spacing else "escapes" if is_escaping else "spelling",
-            _WHERE,
-            _WHERE,
-            expected,
-            observed,
-        )
+        yield respelt(how_else(expected, observed), _WHERE, _WHERE, expected, observed)
 
 
 def _separators(text: str, tools: list[JsonTool]) -> str:

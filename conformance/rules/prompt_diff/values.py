@@ -11,6 +11,7 @@ from conformance.core.jsonvalues import MAX_JSON_DEPTH, Location
 from conformance.rules.prompt_diff.atoms import NUMBER, unescaped
 
 ABSENT: Any = object()
+_LONGEST_RETRY = 80
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _TOKEN = re.compile(rf"\s*({_STRING}|{NUMBER.pattern}|[A-Za-z]+|[][{{}},:])", re.S)
 _WORDS = {"true": True, "false": False, "null": None, "True": True, "False": False, "None": None}
@@ -44,6 +45,24 @@ class Spelt:
 
 def read_value(text: str, start: int = 0) -> Spelt | None:
     """Reads the value that starts at `start`, if there is one."""
+    spelt = _read(text, start)
+    return spelt if spelt.text else None
+
+
+def values_at(starts: re.Pattern[str], text: str) -> Iterator[Spelt]:
+    """Yields each outermost value that begins with a match."""
+    searched = 0
+    while found := starts.search(text, searched):
+        spelt = _read(text, found.start())
+        # A broken value may hold whole ones. It is searched again only if that is cheap.
+        is_done = spelt.text or spelt.end - found.start() > _LONGEST_RETRY
+        searched = spelt.end if is_done else found.end()
+        if spelt.text:
+            yield spelt
+
+
+def _read(text: str, start: int) -> Spelt:
+    """The result has no `text` if the value is broken, and then `end` says how far reading got."""
     spelt = Spelt(end=start)
 
     def token() -> str:
@@ -79,7 +98,7 @@ def read_value(text: str, start: int = 0) -> Spelt | None:
     try:
         spelt.value = value(token(), 0)
     except (ValueError, InvalidOperation):
-        return None
+        return spelt
     spelt.text = text[start : spelt.end]
     return spelt
 

@@ -42,7 +42,7 @@ class Mismatch:
 
 
 def mismatches(dialect: Dialect, probes: Probes) -> Iterator[Mismatch]:
-    """Among the turns that the dialect claims to write."""
+    """Yields each probe turn that the dialect claims to write, and writes otherwise than the template."""
     calls = dialect.calls
     claims = {SEVERAL_CALLS: calls.parallel, TEXT_BESIDE_A_CALL: calls.with_text}
     for name in _TURNS:
@@ -59,7 +59,7 @@ def check(dialect: Dialect, probes: Probes) -> None:
 
 
 def call_mismatch(dialect: Dialect, probes: Probes) -> Mismatch | None:
-    """For another template of a dialect's family, whose think block and end token may differ."""
+    """Compares only the calls, since another template of the family may have another think block or end token."""
     for name in ("a call", "two arguments"):
         texts, turn = _call_texts(dialect, _TURNS[name]), probes.turn(*_TURNS[name])
         if not any(text in (turn or "") for text in texts):
@@ -77,13 +77,13 @@ def _call_texts(dialect: Dialect, parts: Sequence[Part]) -> list[str]:
 
 
 def _spellings(dialect: Dialect) -> list[Dialect]:
-    """As the model writes calls, and as a history shows them."""
+    """Returns the dialect as the model writes calls, and as the template shows earlier ones."""
     calls = dialect.calls.model_copy(update={"call": dialect.calls.in_history or dialect.calls.call})
     return [dialect, dialect.model_copy(update={"calls": calls})]
 
 
 def within_its_limits(dialect: Dialect, probes: Probes) -> Dialect:
-    """A derived dialect that claims only what it writes as the template does."""
+    """Narrows a derived dialect, so that it claims only what it writes as the template does."""
     wrong = {mismatch.turn: mismatch for mismatch in mismatches(dialect, probes)}
     limits = {
         "parallel": dialect.calls.parallel and not wrong.pop(SEVERAL_CALLS, None),
@@ -101,7 +101,7 @@ def _compare(name: str, dialect: Dialect, probes: Probes) -> Mismatch | None:
     parts, reasons = _TURNS[name], _TURNS[name][0] is _REASONING
     turn = probes.turn(*parts)
     if reasons and not (dialect.reasoning and THOUGHT in (turn or "")):
-        return None  # The history need not show it.
+        return None  # A template need not show earlier reasoning.
     candidates = [write(parts, each, Thinking.OPTIONAL) for each in _spellings(dialect)]
     output = None if turn is None else output_of(turn, probes.prompt, dialect.reasoning, reasons)
     for *pieces, end in candidates if output else ():
@@ -115,7 +115,7 @@ def _compare(name: str, dialect: Dialect, probes: Probes) -> Mismatch | None:
 
 
 def _pattern(written: str, dialect: Dialect) -> str:
-    """Exact, but for the white space after reasoning and between text and a call, which no format fixes."""
+    """The pattern is exact, except for white space after reasoning and before a call, which no format fixes."""
     closer = THOUGHT + dialect.reasoning.close.rstrip() if dialect.reasoning else THOUGHT
     head, found, rest = written.partition(closer)
     runs = [head + found, rest.lstrip()] if found else [written]

@@ -54,7 +54,7 @@ class _Reading:
         closing, end = derive_end(self.probes, self.markup, eos)
         separators: list[str] = []
         if end in self._output(CALLS[0]).partition(NAMES[0])[0]:
-            # A call starts with it, so it only separates messages, and the model goes on to its end token.
+            # A call starts with this token, so it only separates messages, and the model goes on to its end token.
             closing, separators, end = "", [end], eos
         elif self.reasoning and end in self.reasoning.close:
             if not source.end:
@@ -86,7 +86,7 @@ class _Reading:
             text=text,
             reasoning=self.reasoning,
             answers_after=self._answers_after(),
-            # Only a second choice, for a grammar that forbids bare JSON.
+            # The model writes this fence only where a server's grammar forbids bare JSON.
             json_fence=Frame(open="```json", close="```"),
             calls=calls,
         )
@@ -120,7 +120,7 @@ class _Reading:
         return Calls(call=general(1, None, 0), parallel=False, **fields)
 
     def _end_of_calls(self, behind: str, end: str) -> tuple[str, str | None]:
-        """What closes a turn of calls, and the token that ends it where that is not the usual one."""
+        """Returns what closes a turn of calls, and its end token if that is not the usual one."""
         if end in behind:
             return behind[: behind.index(end)], None
         if end not in self._output(ANSWER):
@@ -135,13 +135,13 @@ class _Reading:
                 return behind, None if following[0] == end else following[0]
             return behind, None
         last = "".join(self.markup.tokens(behind)[-1:])
-        # One that closes a tag, or follows each of several calls, ends no turn.
+        # A token that closes a tag, or follows each of several calls, ends no turn.
         if not last or "/" in last or self._output(*CALLS).count(last) > 1:
             return behind, None
         return behind[: behind.rindex(last)], last
 
     def _repeating(self, one: str, three: str) -> Json | None:
-        """The forms that give both texts, if there are any."""
+        """Returns the forms that write both one call and three, if there are any."""
         places = list(_PLACEHOLDER.finditer(one))
         before, core, behind = (
             one[: places[0].start()],
@@ -173,7 +173,7 @@ class _Reading:
         return {"preamble": None if frame == text else frame}
 
     def _markers(self, text: Frame, calls: Calls, end: str, source: TemplateSource) -> list[str]:
-        """The tokens in the model's output. Of bare tags, only those of a frame or round a whole call count."""
+        """Returns the special tokens that the model writes. A bare tag counts only in a frame or around a call."""
         frames = [each.open + each.close for each in (text, self.reasoning, calls.preamble) if each]
         of_a_call = self.markup.tokens(calls.call)
         outer = [token for token in of_a_call[:1] if calls.call.lstrip().startswith(token)]

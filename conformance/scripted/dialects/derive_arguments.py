@@ -21,7 +21,7 @@ SAMPLES: dict[str, Any] = {
 _TO_ESCAPE = "a\"b'c\\d\ne"
 
 Output = Callable[[Json], str]
-"""From a call's arguments to the turn that holds that call."""
+"""Renders the turn that holds a call with the given arguments."""
 
 
 class NotDerived(Exception):
@@ -29,7 +29,7 @@ class NotDerived(Exception):
 
 
 def derive_arguments(output: Output, markup: Markup) -> tuple[str, str, Json]:
-    """What comes before the arguments, what comes after, and the fields of `Calls` that describe them."""
+    """Returns the text before the arguments, the text after them, and the fields of `Calls` for them."""
     both = dict.fromkeys(KEYS, VALUE)
     two = output(both)
     for compact in (False, True):
@@ -43,7 +43,7 @@ def derive_arguments(output: Output, markup: Markup) -> tuple[str, str, Json]:
         return _general(output({KEYS[0]: value}).removeprefix(before).removesuffix(behind))
 
     fields: Json = {"argument": form, "between_arguments": between, "escape": _escape(form, written)}
-    # Python's True and None are the template's own slip, unless the call itself is Python.
+    # Python's True and None are the template's own mistake, unless the call itself is Python.
     fields["python"] = before.endswith("(") and "True" in written(True)
     forms = {kind: _form(written(value), value) for kind, value in SAMPLES.items()}
     if forms["integer"] and not (forms["array"] and forms["object"]):
@@ -60,7 +60,7 @@ def _general(text: str) -> str:
 
 
 def _split(one: str, two: str, none: str, markup: Markup) -> tuple[str, str, str, str]:
-    """Before the arguments, one argument, between two, and after them."""
+    """Returns the text before the arguments, one argument's form, the text between two, and the text after."""
     one, two = (_general(text).replace(VALUE, "$value") for text in (one, two))
     if "$key" not in one:
         raise NotDerived("it does not show the names of a call's arguments")
@@ -106,7 +106,7 @@ def _form(text: str, value: Any) -> str | None:
 
 
 def _nested(form: str, written: Callable[[Any], str]) -> Json:
-    """Arrays and objects in a syntax of the model's own."""
+    """Reads how arrays and objects are written where the model has a syntax of its own."""
     lead, _, trail = form.partition("$value")
     first, second = map(str, NUMBERS)
 

@@ -48,14 +48,14 @@ def _only_in_the_prompt(prompt: str, markup: Markup, source: str) -> ReasoningFr
 
 
 def _opener(prompt: str, markup: Markup) -> str:
-    """From the token that names thinking, or the one before such a word; else from the last token."""
+    """Returns the prompt's end, from the token at or before a word for thinking, or else from its last token."""
     starts = [prompt.rindex(token) for token in markup.tokens(prompt)[-2:]] or [0]
     naming = [start for start in starts if _OF_THINKING.search(prompt[start:])]
     return prompt[max(naming or starts) :]
 
 
 def _closer(rests: list[str], markup: Markup) -> str:
-    """What follows the reasoning, whatever comes next."""
+    """Returns the text that follows reasoning both before an answer and before a call."""
     if len(rests) > 1 and (shared := markup.common_start(*rests)).strip():
         return shared
     rest = rests[0].partition(TEXT)[0]
@@ -65,7 +65,7 @@ def _closer(rests: list[str], markup: Markup) -> str:
 
 
 def derive_end(probes: Probes, markup: Markup, eos: str) -> tuple[str, str]:
-    """What closes the text, and the token that then ends the turn."""
+    """Returns what closes the text, and the token that then ends the turn."""
     tail = (probes.turn(ANSWER) or "").partition(TEXT)[2]
     if probes.turn() == probes.prompt:
         # The template always adds its generation prompt.
@@ -73,7 +73,7 @@ def derive_end(probes: Probes, markup: Markup, eos: str) -> tuple[str, str]:
         tail = tail.removesuffix(repeated) + "".join(markup.tokens(repeated)[:1])
     tokens = markup.tokens(tail)
     if tokens[-1:] == [eos] and len(tokens) > 1 and eos not in _going_on(probes):
-        tokens.pop()  # It only marks the end of a training sample.
+        tokens.pop()  # This token only marks the end of a training sample.
     if tokens:
         return tail[: tail.index(tokens[-1])], tokens[-1]
     if len(words := tail.split()) == 1:
@@ -83,6 +83,6 @@ def derive_end(probes: Probes, markup: Markup, eos: str) -> tuple[str, str]:
 
 
 def _going_on(probes: Probes) -> str:
-    """What comes between an answer and the next question."""
+    """Returns the text between an answer and the next question."""
     turns = probes.turn(ANSWER, then=[{"role": "user", "content": FOLLOW_UP}], for_generation=True) or ""
     return turns.partition(TEXT)[2].partition(FOLLOW_UP)[0]

@@ -63,13 +63,13 @@ class Nested(_Documented):
 
 class Calls(_Documented):
     open: str = ""
-    """Before a turn's first call."""
+    """The text before a turn's first call."""
     call: CallForm
-    """One call, with `$name` and `$arguments`; perhaps with `$id`, `$index` (from 0) or `$number` (from 1)."""
+    """One call, with `$name` and `$arguments`. It may have `$id`, `$index` (from 0) or `$number` (from 1)."""
     between: str = ""
-    """Between two calls."""
+    """The text between two calls."""
     close: str = ""
-    """After a turn's last call."""
+    """The text after a turn's last call."""
     end: Token | None = None
     """The token that ends a turn of calls, where that is not the dialect's `end`."""
     in_history: CallForm | None = None
@@ -77,7 +77,7 @@ class Calls(_Documented):
     argument: ArgumentForm | None = None
     """One argument, with `$key` and `$value`. Without it, the arguments are one JSON object."""
     between_arguments: str = ""
-    """Between two arguments."""
+    """The text between two arguments."""
     escape: Literal["none", "json", "python"] = "none"
     """How a string is escaped in `argument`."""
     python: bool = False
@@ -91,9 +91,9 @@ class Calls(_Documented):
     cannot_write: list[str] = []
     """Kinds of arguments that the template does not render as these forms do. Cases with one are left out."""
     argument_by_type: dict[JsonType, ArgumentForm] = {}
-    """In place of `argument`, for a value that is not a string."""
+    """These forms replace `argument` for a value that is not a string."""
     preamble: Frame | None = None
-    """Around text that comes before a call, where that is not the dialect's `text`."""
+    """The frame around text that comes before a call, where that is not the dialect's `text`."""
     nested: Nested | None = None
     """The syntax of arrays and objects, where that is not JSON."""
 
@@ -121,7 +121,7 @@ class Format(_Documented):
     """All that a script's text and tokens depend on."""
 
     name: Annotated[str, Field(pattern=NAME_PATTERN)]
-    """In results, and the key of raw scripts. A built-in dialect's name needs that dialect's calls."""
+    """The name in results, and the key of raw scripts. A built-in dialect's name needs that dialect's calls."""
     begin: Token
     """The token that starts a prompt."""
     end: Token
@@ -131,15 +131,15 @@ class Format(_Documented):
     markers: list[Token]
     """Tokens that servers show to their parser."""
     closers: list[Token]
-    """What follows the text of an assistant's finished turn in a prompt."""
+    """The tokens that may follow the text of an assistant's finished turn in a prompt."""
     answers_after: Token | None = None
-    """Ends a prompt whose last message is a tool's result, where the model then answers without reasoning."""
+    """The token that ends a prompt after a tool's result, if the model then answers without reasoning."""
     text: Frame = Frame()
-    """Around the model's text."""
+    """The frame around the model's text."""
     reasoning: ReasoningFrame | None = None
-    """Around the model's reasoning."""
+    """The frame around the model's reasoning."""
     json_fence: Frame | None = None
-    """Around an answer in JSON, where a server's grammar demands that."""
+    """The frame around an answer in JSON, where a server's grammar demands that."""
     calls: Calls
 
     @model_validator(mode="after")
@@ -154,7 +154,7 @@ class Format(_Documented):
         return [*self.control, *self.markers]
 
     def split(self, text: str) -> list[str]:
-        """`text` as its special tokens and the runs between them."""
+        """Splits `text` into its special tokens and the runs between them."""
         tokens = sorted((token for token in self.special if token in text), key=len, reverse=True)
         runs = re.split(f"({'|'.join(map(re.escape, tokens))})", text) if tokens else [text]
         return [run for run in runs if run]
@@ -167,7 +167,7 @@ class _Common(Format):
     other_tokens: dict[Token, bool] = {}
     """The tokenizer's other special tokens, and whether servers hide each."""
     response_template: dict[str, Any] | None = None
-    """For `transformers serve`, which takes its parser from the model."""
+    """The parser for `transformers serve`, which takes it from the model."""
 
 
 class TemplateTable(_Documented):
@@ -185,5 +185,5 @@ class DialectFile(_Common):
 class Dialect(_Common):
     template_source: str = Field(repr=False)
     template: Path
-    """Where `template_source` was read from, for messages."""
+    """The file that `template_source` was read from, for messages."""
     origin: Literal["built-in", "derived", "file"] = "built-in"

@@ -74,7 +74,10 @@ def _variables(source: str) -> dict[str, list[Any]]:
     tree = _parsed(source)
     found: dict[str, list[Any]] = {name: [] for name in sorted(meta.find_undeclared_variables(tree))}
     for comparison in tree.find_all(nodes.Compare):
-        constants = [each.value for each in comparison.find_all(nodes.Const)]
+        values = [each.value for each in comparison.find_all(nodes.Const)]
+        constants = [
+            each for value in values for each in (value if isinstance(value, list | tuple) else [value])
+        ]
         for name in comparison.find_all(nodes.Name):
             found.get(name.name, []).extend(constants)
     return found

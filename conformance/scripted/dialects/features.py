@@ -14,7 +14,7 @@ class Feature:
 
 
 def values_in(value: Any) -> Iterator[Any]:
-    """Every value inside an array or an object, at any depth."""
+    """Yields every value inside an array or an object, at any depth."""
     for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         yield inner
         yield from values_in(inner)

@@ -1,4 +1,4 @@
-"""A dialect as a TOML file."""
+"""Reads and writes a dialect as a TOML file."""
 
 import textwrap
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ def dialect_toml(dialect: Dialect) -> str:
 
 
 def _table(model: pydantic.BaseModel, names: list[str], prefix: str) -> Iterator[str]:
-    """Plain values first, since a key after a table's heading belongs to that table."""
+    """Writes plain values first, since a key after a table's heading belongs to that table."""
     fields = type(model).model_fields
     given = [name for name in names if getattr(model, name) != fields[name].default or name == "format"]
     for name in sorted(given, key=lambda name: isinstance(getattr(model, name), pydantic.BaseModel | dict)):

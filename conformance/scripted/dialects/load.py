@@ -18,7 +18,7 @@ DIALECTS = tuple(sorted(path.stem for path in BUILT_IN.glob("*.toml")))
 
 
 def choose_dialect(name: str | None, template: Path | None) -> Dialect:
-    """From `--dialect` and `--template`. A template alone has its dialect derived."""
+    """Follows `--dialect` and `--template`. If only a template is given, its dialect is derived."""
     return (
         derived_dialect(template)
         if template and not name
@@ -27,7 +27,7 @@ def choose_dialect(name: str | None, template: Path | None) -> Dialect:
 
 
 def load_dialect(name: str, template: Path | None = None) -> Dialect:
-    """A built-in dialect or a TOML file's, with its own template or the given one."""
+    """Loads a built-in dialect or a TOML file's, with its own template or the given one."""
     if names_a_file(name):
         return _from_file(Path(name).expanduser().absolute(), template)
     known = name.strip().lower().replace("_", "-")
@@ -44,8 +44,9 @@ def names_a_file(name: str) -> bool:
 
 
 def derived_dialect(template: Path) -> Dialect:
-    """It gets a built-in dialect's name if it writes calls as that does."""
-    from conformance.scripted.dialects.derive import derive  # Slow, and few runs derive anything.
+    """Derives a dialect, and gives it the name of a built-in one that writes calls in the same way."""
+    # This is slow to import, and few runs derive anything.
+    from conformance.scripted.dialects.derive import derive
 
     dialect = derive(read_source(template))
     own_name = f"{dialect.name}-derived" if dialect.name in DIALECTS else dialect.name

@@ -1,11 +1,11 @@
-"""Comparing rendered texts without cutting a special token in two."""
+"""Compares rendered texts without cutting a special token in two."""
 
 import itertools
 import operator
 import re
 from collections.abc import Collection
 
-# How vendors spell special tokens: with bars, in capitals between brackets, or as a bare tag.
+# Vendors spell special tokens with bars, in capitals between brackets, or as a bare tag.
 _SURE = r"<[|｜][^\s<>]{1,48}[|｜]>|<\|\w{1,32}>|<\w{1,32}\|>|\[/?[A-Z_]{3,24}\]|<[A-Z]+_\d+>"
 _TAG = r"</?[A-Za-z][\w:|]{1,40}>"
 _TAG_START = r"</?[^\s<>$]*>?"
@@ -28,7 +28,7 @@ class Markup:
         return token in self._known or "|" in token or bool(re.fullmatch(_SURE, token))
 
     def endings(self, text: str) -> list[str]:
-        """Shortest first."""
+        """Returns each ending of `text` that cuts no token, the shortest first."""
         atoms = self._atom.findall(text)
         return ["".join(atoms[start:]) for start in range(len(atoms), -1, -1)]
 
@@ -44,7 +44,7 @@ def _common(first: list[str], second: list[str]) -> list[str]:
 
 
 def after(prefix: str, text: str) -> str | None:
-    """`text` without `prefix`, whose white space may differ or be absent. None if it does not start so."""
+    """Returns `text` without `prefix`, or None if it starts otherwise. White space in the prefix may differ."""
     found = re.match(r"\s*" * bool(prefix.strip()) + r"\s*".join(map(re.escape, prefix.split())), text)
     if not found:
         return None

@@ -16,7 +16,7 @@ from conformance.scripted.dialects.renderer import Renderer, TemplateRefusal
 QUESTION, FOLLOW_UP, TEXT, THOUGHT, RESULT = "Qq qq?", "Uu uu?", "Tt tt.", "Rr rr.", "Oo oo."
 NAMES, KEYS, VALUE = ("nna", "nnb", "nnc"), ("kka", "kkb"), "Vv vv"
 CALLS = tuple(Call(call=name, arguments={KEYS[0]: VALUE}) for name in NAMES)
-# Where templates look for an assistant's reasoning. Mistral's take it as a part of the content.
+# Templates look for an assistant's reasoning under these keys. Mistral's take it as a part of the content.
 _REASONING_KEYS = ("reasoning_content", "thinking", "reasoning", "thought", "tool_plan", "content")
 
 
@@ -76,7 +76,7 @@ class MessageStyle:
 
 
 class Probes:
-    """Each text is what follows the user's question."""
+    """Renders turns after one question. Each method returns the text that follows that question."""
 
     def __init__(self, renderer: Renderer) -> None:
         self.renderer, self.style = renderer, MessageStyle()
@@ -86,11 +86,11 @@ class Probes:
         self.style = self._style_for_reasoning()
 
     def turn(self, *parts: Part, then: Sequence[Json] = (), for_generation: bool = False) -> str | None:
-        """None where the template refuses the turn."""
+        """Returns None if the template refuses the turn."""
         return self._render(self.style, parts, then, for_generation)
 
     def after_a_result(self) -> str | None:
-        """A call, its result and the prompt for the answer."""
+        """Renders a call, its result and the prompt for the answer."""
         return self.turn(CALLS[0], then=[self.style.result(0, NAMES[0], RESULT)], for_generation=True)
 
     def _render(
@@ -116,7 +116,7 @@ class Probes:
                 if NAMES[0] in text and VALUE in text and str(CALLS[0].arguments) not in text
             ]
             if fitting:
-                # The longer one has an empty text, or the word None, which the model never wrote.
+                # The longer rendering has an empty text, or the word None, which the model never wrote.
                 return min(fitting, key=lambda style: len(shown[style]))
         raise NoCallsError(
             f"{self.renderer.path}: the template shows no tool calls, so it cannot say how its model writes them"
@@ -128,7 +128,7 @@ class Probes:
         for key, answer in itertools.product(_REASONING_KEYS, answers):
             style = replace(self.style, reasoning_key=key)
             shown = self._render(style, [thought, answer]) or ""
-            # One that does not know the parts prints the list, or takes the thought for text.
+            # A template that does not know the parts prints the list, or takes the thought for text.
             is_plain = key == "content" and (
                 "thinking'" in shown or 'thinking"' in shown or THOUGHT + TEXT in shown
             )
@@ -138,7 +138,7 @@ class Probes:
 
 
 def sample_prompt(renderer: Renderer) -> str:
-    """A whole prompt, with tools and one question."""
+    """Renders a whole prompt, with tools and one question."""
     try:
         sample = renderer.render([{"role": "user", "content": QUESTION}], TOOLS, for_generation=True)
     except TemplateRefusal as refusal:

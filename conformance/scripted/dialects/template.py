@@ -22,9 +22,9 @@ class Thinking(Enum):
 @dataclass(frozen=True)
 class Template:
     ending: str
-    """What follows the question in a prompt."""
+    """The text that follows the question in a prompt."""
     last_token: str
-    """The special token at the end of that, or the text after the last one."""
+    """The special token at the end of `ending`, or the text after the last one."""
     thinking: Thinking
     sample: str = ""
     """A whole prompt, with tools and one question."""

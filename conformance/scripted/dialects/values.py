@@ -1,4 +1,4 @@
-"""How a dialect that frames each argument spells a value."""
+"""Spells a value in a dialect that frames each argument."""
 
 import json
 import re
@@ -50,7 +50,7 @@ def argument_form(value: Any, form: Calls) -> str:
 
 
 def spelling(value: Any, form: Calls, how: Write) -> Iterator[tuple[str, bool]]:
-    """Its texts in order, each with whether it is the dialect's own and may hold special tokens."""
+    """Yields the value's texts in order, each with whether it is the dialect's and may hold special tokens."""
     if isinstance(value, str):
         yield (
             json_text(value, form, how)[1:-1] if form.escape == "json" else ESCAPES[form.escape](value),

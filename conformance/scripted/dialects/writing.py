@@ -11,7 +11,7 @@ from conformance.scripted.dialects.probes import call_id
 from conformance.scripted.dialects.template import Thinking
 from conformance.scripted.dialects.values import argument_form, json_text, spelling
 
-# In bytes. llama-cpp-python's server drops any longer token from its output.
+# llama-cpp-python's server drops a token of more bytes than this from its output.
 LONGEST_TOKEN = 32
 _WORD = re.compile(r"\s*\S+|\s+")
 _PLACEHOLDER = re.compile(r"\$(name|arguments|index|id|number|key|value)")
@@ -21,17 +21,17 @@ _PLACEHOLDER = re.compile(r"\$(name|arguments|index|id|number|key|value)")
 class Piece:
     data: bytes
     special: bool = False
-    """One of the dialect's own tokens."""
+    """The piece is one of the dialect's own tokens."""
     is_markup: bool = field(default=False, compare=False)
-    """The format's own, and no part of a value."""
+    """The piece belongs to the format, and is no part of a value."""
     firm: bool = False
     """A token has to end here."""
     otherwise: tuple[tuple["Piece", ...], ...] = ()
-    """What to say from here on if the server forbids this piece, best first."""
+    """The model says one of these from here on if the server forbids this piece. The best comes first."""
 
 
 def write(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
-    """A whole turn, with its end token."""
+    """Writes a whole turn, with its end token."""
     if all(isinstance(part, Reasoning) for part in parts):
         parts = [*parts, Text(text="")]
     pieces = [piece for index in range(len(parts)) for piece in write_part(parts, index, dialect)]
@@ -71,7 +71,7 @@ def joined(pieces: Sequence[Piece]) -> bytes:
 
 
 def _joins(parts: Sequence[Part], index: int) -> tuple[bool, bool]:
-    """Whether the part before, and the part after, are of this one's kind."""
+    """Tells whether the part before, and the part after, are of this one's kind."""
     kind = type(parts[index])
     before, after = parts[:index][-1:], parts[index + 1 : index + 2]
     return any(isinstance(p, kind) for p in before), any(isinstance(p, kind) for p in after)
