@@ -9,7 +9,6 @@ from conformance.reference import dialects as reference_dialects
 from conformance.reference.api import chat_request as reference_chat
 from conformance.reference.api.fields import Fields
 from conformance.reference.template import ChatTemplate
-
 from conformance.scripted.dialects.environment import render
 from conformance.scripted.dialects.probes import Probes
 from conformance.scripted.dialects.renderer import Renderer

@@ -95,7 +95,8 @@ def test_text_parts_printed_as_a_list_are_one_difference():
 
 
 def test_open_variables_and_the_date_are_free(tmp_path):
-    head = "Today is {{ strftime_now('%d %b %Y') }}. Effort: {{ reasoning_effort or 'medium' }}.{{ ' Terse.' if style == 'terse' }}"
+    head = "Today is {{ strftime_now('%d %b %Y') }}. Effort: {{ reasoning_effort or 'medium' }}."
+    head += "{{ ' Terse.' if style == 'terse' }}"
     dialect, conversation = made_up(tmp_path, head + template()), CONVERSATIONS["one-question"]
     prompt = prompt_of(dialect, conversation, reasoning_effort="low", style="terse").replace(
         "15 Jan 2026", "3 Feb 2031"

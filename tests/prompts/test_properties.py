@@ -96,9 +96,9 @@ def fair_prompts(dialect, conversation, rng):
 
 
 @pytest.mark.parametrize("name", DIALECTS)
-def test_fair_renderings_give_no_difference(name, seeds=range(12)):
+def test_fair_renderings_give_no_difference(name):
     dialect = load_dialect(name)
-    for seed in seeds:
+    for seed in range(12):
         conversation = drawn(rng := random.Random(seed), odd_roles=False)
         expectation = expect_prompt(dialect, conversation)
         for prompt in fair_prompts(dialect, conversation, rng):
@@ -106,18 +106,18 @@ def test_fair_renderings_give_no_difference(name, seeds=range(12)):
 
 
 @pytest.mark.parametrize("name", DIALECTS)
-def test_the_reference_renders_fairly(name, seeds=range(12)):
+def test_the_reference_renders_fairly(name):
     dialect = load_dialect(name)
-    for seed in seeds:
+    for seed in range(12):
         conversation = drawn(random.Random(seed), odd_roles=True)
         prompt = reference_prompt(dialect, conversation)
         assert (seed, compare_prompt(expect_prompt(dialect, conversation), prompt)) == (seed, [])
 
 
 @pytest.mark.parametrize("name", DIALECTS)
-def test_no_change_goes_unnoticed(name, seeds=range(6)):
+def test_no_change_goes_unnoticed(name):
     dialect = load_dialect(name)
-    for seed in seeds:
+    for seed in range(6):
         expectation = expect_prompt(dialect, drawn(rng := random.Random(seed), odd_roles=False))
         pieces = expectation.pieces_of(expectation.renderings[0])
         fair = {expectation.text_of(each) for each in expectation.renderings}
@@ -132,9 +132,9 @@ def test_no_change_goes_unnoticed(name, seeds=range(6)):
 
 
 @pytest.mark.parametrize("name", DIALECTS)
-def test_other_spacing_between_turns_is_never_a_must(name, seeds=range(12)):
+def test_other_spacing_between_turns_is_never_a_must(name):
     dialect = load_dialect(name)
-    for seed in seeds:
+    for seed in range(12):
         expectation = expect_prompt(dialect, drawn(random.Random(seed), odd_roles=True))
         texts = [
             piece.text if piece.part is not None else piece.text.replace("><", ">\n<").replace("][", "]\n[")

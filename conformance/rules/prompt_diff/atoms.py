@@ -12,7 +12,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-_ESCAPE = r"\\+u[dD][89abAB][0-9a-fA-F]{2}\\+u[dD][c-fC-F][0-9a-fA-F]{2}|\\+u[0-9a-fA-F]{4}|&(?:lt|gt|amp|quot|apos|#\d{2,6}|#x[0-9a-fA-F]{2,5});"
+_ESCAPE = (
+    r"\\+u[dD][89abAB][0-9a-fA-F]{2}\\+u[dD][c-fC-F][0-9a-fA-F]{2}|\\+u[0-9a-fA-F]{4}"
+    r"|&(?:lt|gt|amp|quot|apos|#\d{2,6}|#x[0-9a-fA-F]{2,5});"
+)
 _SKIPPED = r"\\+[nrt]|\\+(?!u[0-9a-fA-F]{4}|\\)|\s+"
 _TAG = (
     r"(?:<|&lt;|\\+u003[cC])([|｜][^\s<>\\&]{1,48}[|｜]|/?[A-Za-z][A-Za-z0-9_:|]{1,40})(?:>|&gt;|\\+u003[eE])"

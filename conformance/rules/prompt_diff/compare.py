@@ -9,7 +9,7 @@ from conformance.core.errors import InputError
 from conformance.core.records.prompt import PromptExpectation, PromptPiece, Rendering
 from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff.difference import LEVELS, Difference, differs, one_of_each_kind
-from conformance.rules.prompt_diff.gaps import MARKUP_KINDS, WORDING_KINDS
+from conformance.rules.prompt_diff.gaps import GENERATION_PROMPT, WORDING_KINDS
 from conformance.rules.prompt_diff.rendering import differences_from
 
 MAX_PROMPT = 1_000_000
@@ -35,7 +35,7 @@ def compare_prompt(
     """Returns one difference of each kind, the gravest first.
 
     `control_at` has the offset of each control token that the model got as that token, where that is known.
-    Set `shows_start` to False for a server's own account of its prompt, to which its tokenizer still adds a start token.
+    Set `shows_start` to False for a server's own account of its prompt, before its tokenizer adds a start token.
     """
     found = nearest(expectation, observed)
     differences = [*found.differences, *_start_token(expectation, found.rendering, observed, shows_start)]
@@ -100,7 +100,7 @@ def _gravity(found: Nearest) -> list[int]:
 
 
 def _doubts(found: Nearest) -> int:
-    return sum(each.count for each in found.differences if each.kind in (*WORDING_KINDS, MARKUP_KINDS[2]))
+    return sum(each.count for each in found.differences if each.kind in (*WORDING_KINDS, GENERATION_PROMPT))
 
 
 def _ranked(expectation: PromptExpectation, renderings: list[Rendering], observed: str) -> list[Rendering]:

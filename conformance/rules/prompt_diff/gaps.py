@@ -14,7 +14,7 @@ from conformance.rules.prompt_diff.difference import Difference, differs, named
 from conformance.rules.prompt_diff.locate import Item
 from conformance.rules.prompt_diff.structure import TEXTS
 
-MARKUP_KINDS = ("markup changed", "spacing of markup changed", "generation prompt changed")
+MARKUP, GENERATION_PROMPT = "markup changed", "generation prompt changed"
 WORDING_KINDS = ("template wording changed", "template wording lost")
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _DATE = re.compile(rf"(?<!\d)(?:\d{{4}}-\d\d-\d\d|\d\d? {_MONTH} \d{{4}})|{_MONTH} \d\d?,? \d{{4}}")
@@ -60,7 +60,6 @@ class Gap:
     observed: str
     before: Item | None
     after: Item | None
-    is_joint: bool = False
 
     @property
     def place(self) -> str:
@@ -120,8 +119,11 @@ class Gaps:
                 yield from self._between_neighbours(gap, gap.expected)
 
     def _is_free(self, gap: Gap) -> bool:
-        if gap.is_joint:
-            return not unescaped(gap.observed).strip()
+        if gap.before and gap.before.joins_next:
+            texts = [gap.expected or "", gap.observed]
+            return any(
+                len({"".join(each.split()) for each in both}) == 1 for both in (texts, map(unescaped, texts))
+            )
         # A counter beside a tool's name is the call's id, as in Kimi's `functions.name:0`.
         numberless = (re.sub(r"(?<=^:)\d+", "", text or "") for text in (gap.expected, gap.observed))
         return gap.touches("name")[0] and len(set(numberless)) == 1
@@ -237,11 +239,14 @@ def _added(gap: Gap, words: list[str]) -> Difference:
 def _other_markup(gap: Gap, expected: str) -> Difference:
     if gap.after is None:
         kind, sentence = (
-            MARKUP_KINDS[2],
+            GENERATION_PROMPT,
             "The prompt ends otherwise than the template's, where the model starts.",
         )
     elif "".join(without_dates(expected).split()) == "".join(without_dates(gap.observed).split()):
-        kind, sentence = MARKUP_KINDS[1], f"The prompt has other white space than the template {gap.place}."
+        kind, sentence = (
+            "spacing of markup changed",
+            f"The prompt has other white space than the template {gap.place}.",
+        )
     else:
-        kind, sentence = MARKUP_KINDS[0], f"The prompt has other markup than the template {gap.place}."
+        kind, sentence = MARKUP, f"The prompt has other markup than the template {gap.place}."
     return differs(Level.SHOULD, kind, sentence, expected, gap.observed)

@@ -36,6 +36,10 @@ class Item:
     atoms: range = range(0)
     found: range | None = None
     """Its atoms in the server's prompt."""
+    is_echo: bool = False
+    """The rendering has shown this part before, as when it names the tool again on a call's result."""
+    joins_last: bool = False
+    joins_next: bool = False
 
     @property
     def end(self) -> int:
@@ -48,8 +52,6 @@ class Located:
         self._lexer = Lexer([*expectation.control, *expectation.markers])
         self.ours, self.theirs = Atoms(), Atoms()
         self.items: list[Item] = []
-        self.joints: set[int] = set()
-        """The offsets in the rendering at which a joint starts."""
         self._read_expected(expectation, pieces)
         for start, end in itertools.pairwise([0, *self._seams(pieces), len(observed)]):
             self._lexer.add(self.theirs, observed, start, end)
@@ -87,16 +89,28 @@ class Located:
         return self.theirs.starts[item.found.start], self.theirs.ends[item.found[-1]]
 
     def _read_expected(self, expectation: PromptExpectation, pieces: Sequence[PromptPiece]) -> None:
-        start = 0
+        start, is_joined = 0, False
+        shown: set[int] = set()
         for piece in pieces:
             first = len(self.ours.keys)
             self._lexer.add(self.ours, self.expected, start, start + len(piece.text))
-            if piece.part is not None and (keys := self.ours.keys[first:]):
+            keys = self.ours.keys[first:]
+            if piece.part is not None and keys:
                 atoms = range(first, first + len(keys))
                 self.items.append(Item(piece.part, expectation.parts[piece.part], piece, start, keys, atoms))
-            elif piece.joint:
-                self.joints.add(start)
+                self.items[-1].is_echo = piece.part in shown
+                shown.add(piece.part)
+                if is_joined and len(self.items) > 1 and self.items[-2].atoms.stop == first:
+                    self._join(*self.items[-2:])
+            is_joined = piece.joint or (is_joined and not keys)
             start += len(piece.text)
+
+    def _join(self, left: Item, right: Item) -> None:
+        """White space beside a joint cannot be told from the joint's own, so the joint gets all of it."""
+        end, start = self.ours.ends[left.atoms[-1]], self.ours.starts[right.atoms.start]
+        left.piece = left.piece.model_copy(update={"text": self.expected[left.start : end]})
+        right.piece = right.piece.model_copy(update={"text": self.expected[start : right.end]})
+        right.start, left.joins_next, right.joins_last = start, True, True
 
     def _seams(self, pieces: Sequence[PromptPiece]) -> list[int]:
         """Returns the places where the prompt runs one piece into the next, so that no atom may span them."""

@@ -42,13 +42,9 @@ def _subject(item: Item) -> str:
 
 def _content(items: list[Item]) -> list[Item]:
     """Leaves out ids, and any name that only says which call a result is for."""
-    seen: set[int] = set()
-    kept = []
-    for item in items:
-        if item.part.kind != "id" and not (item.part.kind == "name" and item.number in seen):
-            kept.append(item)
-        seen.add(item.number)
-    return kept
+    return [
+        item for item in items if item.part.kind != "id" and not (item.part.kind == "name" and item.is_echo)
+    ]
 
 
 def _lost(located: Located) -> Iterator[Difference]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from conformance.core.jsonvalues import Location, as_dict, show, written_path
+from conformance.core.jsonvalues import Location, show, written_path
 from conformance.core.records.prompt import PromptExpectation, PromptPart
 from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff.arguments import how_else, respelt

@@ -24,11 +24,6 @@ class Number:
     value: Decimal
     text: str = field(compare=False)
 
-    def means(self, other: "Number") -> bool:
-        """A fraction passes through a double, so any spelling of that double is the same number."""
-        is_fraction = not self.text.lstrip("-").isdigit()
-        return self == other or (is_fraction and float(self.value) == float(other.value))
-
 
 @dataclass
 class Spelt:
@@ -121,11 +116,16 @@ def changes(expected: Any, observed: Any, at: Location = ()) -> Iterator[tuple[L
     elif isinstance(expected, list) and isinstance(observed, list) and len(expected) == len(observed):
         for index, pair in enumerate(zip(expected, observed, strict=True)):
             yield from changes(*pair, (*at, index))
-    elif isinstance(expected, Number) and isinstance(observed, Number):
-        if not expected.means(observed):
-            yield at, expected, observed
-    elif expected != observed:
+    elif expected != observed and not _are_one_number(expected, observed):
         yield at, expected, observed
+
+
+def _are_one_number(expected: Any, observed: Any) -> bool:
+    """A fraction passes through a double, so any spelling of that double is the same number."""
+    if not (isinstance(expected, Number) and isinstance(observed, Number)):
+        return False
+    is_fraction = not expected.text.lstrip("-").isdigit()
+    return expected == observed or (is_fraction and float(expected.value) == float(observed.value))
 
 
 def respellings(expected: Spelt, observed: Spelt, is_whole: bool) -> Iterator[tuple[str, str, str]]:
@@ -160,9 +160,8 @@ def _respellings(expected: Any, observed: Any) -> Iterator[tuple[str, str, str]]
     elif isinstance(expected, list) and isinstance(observed, list):
         for pair in zip(expected, observed, strict=False):
             yield from _respellings(*pair)
-    elif isinstance(expected, Number) and isinstance(observed, Number):
-        if expected.means(observed) and expected.text != observed.text:
-            yield "spelling of numbers", expected.text, observed.text
+    elif _are_one_number(expected, observed) and expected.text != observed.text:
+        yield "spelling of numbers", expected.text, observed.text
 
 
 def written(value: Any) -> str:
