@@ -85,6 +85,10 @@ def test_a_result_with_the_id_of_another_call_is_found():
     )
     assert kinds(dialect, conversation, prompt.replace("call0000", "id-")) == []
     assert kinds(dialect, conversation, swapped) == ["tool result given to another call"]
+    reversed_results = replace(conversation, messages=[conversation.messages[at] for at in (0, 1, 2, 4, 3)])
+    assert kinds(dialect, conversation, prompt_of(dialect, reversed_results)) == [
+        "tool results in another order"
+    ]
 
 
 def test_text_parts_printed_as_a_list_are_one_difference():
@@ -164,9 +168,10 @@ def test_a_conversation_that_the_template_always_refuses_has_no_expectation(tmp_
         (user([{"type": "image_url"}]), "all its content is text"),
         ({"role": "critic", "content": "No."}, "the role 'critic'"),
         (result(7, "Done."), "no earlier call"),
+        (user("\ud83d"), "surrogate"),
         (user("a" * 500_001), "only up to 500,000"),
     ],
-    ids=["image", "role", "result", "size"],
+    ids=["image", "role", "result", "surrogate", "size"],
 )
 def test_what_cannot_be_compared_is_refused(message, words):
     with pytest.raises(InputError, match=words):

@@ -47,13 +47,12 @@ def align(first: Sequence[str], second: Sequence[str]) -> list[int]:
 
 
 def _anchors(first: Sequence[str], second: Sequence[str]) -> list[tuple[int, int]]:
-    both = [(_runs(first, length), _runs(second, length)) for length in _RUN_LENGTHS[:1]]
     for length in _RUN_LENGTHS:
-        ours, theirs = both[0] if length == _RUN_LENGTHS[0] else (_runs(first, length), _runs(second, length))
-        if pairs := _pairs(ours, theirs, most=1):
+        if pairs := _pairs(_runs(first, length), _runs(second, length), most=1):
             return _longest_rising(pairs)
     # A text that repeats itself has no unique run. Runs that both sides have equally often are paired in order.
-    return _longest_rising(_pairs(*both[0], most=len(first)))
+    length = _RUN_LENGTHS[0]
+    return _longest_rising(_pairs(_runs(first, length), _runs(second, length), most=len(first)))
 
 
 def _runs(items: Sequence[str], length: int) -> list[tuple[str, ...]]:
@@ -70,10 +69,10 @@ def _pairs(ours: list[tuple[str, ...]], theirs: list[tuple[str, ...]], most: int
 
 
 def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    return [pairs[index] for index in rising([other for _, other in pairs])]
+    return [pairs[index] for index in _rising([other for _, other in pairs])]
 
 
-def rising(numbers: Sequence[int]) -> list[int]:
+def _rising(numbers: Sequence[int]) -> list[int]:
     """Returns the indexes of a longest rising subsequence."""
     tails: list[int] = []
     last: list[int] = []

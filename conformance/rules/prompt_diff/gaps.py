@@ -24,33 +24,12 @@ _LISTED_PART = re.compile(r"""["']type["']: ?["']text["']""")
 _LIST_END = re.compile(r"""["']\}\]""")
 DATE, TIME = "0date0", "0time0"
 # These words name roles, channels and calls. They are markup wherever a server puts them.
-_MARKUP_WORDS = frozenset(
-    {
-        "system",
-        "developer",
-        "user",
-        "assistant",
-        "model",
-        "tool",
-        "ipython",
-        "observation",
-        "function",
-        "functions",
-    }
-    | {
-        "analysis",
-        "commentary",
-        "final",
-        "json",
-        "to",
-        "name",
-        "arguments",
-        "parameters",
-        "parameter",
-        "id",
-        "type",
-    }
-)
+_MARKUP_WORDS = frozenset({
+    "system", "developer", "user", "assistant", "model", "tool", "ipython", "observation", "function", "functions",
+    "analysis", "commentary", "final", "json", "to", "name", "arguments", "parameters", "parameter", "id", "type",
+})  # fmt: skip
+# A few other words are another version of the wording, and a few words around a date are its label.
+_FEW_WORDS, _LONGEST_LABEL = 2, 8
 
 
 @dataclass(frozen=True)
@@ -68,9 +47,9 @@ class Gap:
         return f"after {named(self.before.part)}" if self.before else "in it"
 
     def touches(self, *kinds: str) -> tuple[bool, bool]:
-        return bool(self.before and self.before.part.kind in kinds), bool(
-            self.after and self.after.part.kind in kinds
-        )
+        """Tells whether the part before, and the part after, is of one of these kinds."""
+        before, after = (bool(item and item.part.kind in kinds) for item in (self.before, self.after))
+        return before, after
 
 
 def without_dates(text: str, times: bool = True) -> str:
@@ -96,6 +75,7 @@ class Gaps:
         shown = {item.part.kind for gap in gaps if (item := gap.after)}
         unshown = (part for part in expectation.parts if part.kind == "tools" and part.kind not in shown)
         self._unshown_tools = [name for part in unshown for name in part.names]
+        """The tools' names, if the template leaves the tools out or spreads them among other parts."""
 
     def differences(self, is_disturbed: bool) -> Iterator[Difference]:
         """A part that is lost or moved changes markup elsewhere too, such as which turns keep a think block.
@@ -105,7 +85,12 @@ class Gaps:
         for gap in self._gaps:
             if is_disturbed and self._frame_words.issuperset(self._words(gap.observed)):
                 continue
-            if gap.expected != gap.observed and any(name in gap.observed for name in self._unshown_tools):
+            if gap.expected is not None and without_dates(gap.expected) == without_dates(gap.observed):
+                continue
+            if any(name in (gap.expected or "") for name in self._unshown_tools):
+                sentence = f"The prompt differs from the template {gap.place}, where that shows the tools."
+                yield differs(Level.SHOULD, "tool list changed", sentence, gap.expected or "", gap.observed)
+            elif any(name in gap.observed for name in self._unshown_tools):
                 sentence = f"The prompt describes the tools in a way of its own {gap.place}."
                 yield differs(Level.NOTE, "tool list kept", sentence, gap.expected or "", gap.observed)
             elif _LISTED_PART.search(gap.observed) and not _LISTED_PART.search(gap.expected or ""):
@@ -115,7 +100,7 @@ class Gaps:
                 yield differs(Level.MUST, LISTED_PARTS, sentence, gap.expected or "", gap.observed)
             elif gap.expected is None:
                 yield from self._between_strangers(gap)
-            elif without_dates(gap.expected) != without_dates(gap.observed) and not self._is_free(gap):
+            elif not self._is_free(gap):
                 yield from self._between_neighbours(gap, gap.expected)
 
     def _is_free(self, gap: Gap) -> bool:
@@ -209,7 +194,8 @@ class Gaps:
             return sum(map(bool, theirs[inner])) > sum(map(bool, ours[inner]))
         sent, seen = (list(itertools.chain(*passages)) for passages in (ours, theirs))
         partner = align(seen, sent)
-        if len(sent) - (len(partner) - partner.count(-1)) > 0 and partner.count(-1) <= 2:
+        new = partner.count(-1)
+        if len(sent) > len(seen) - new and new <= _FEW_WORDS:
             return False
         ends = list(itertools.accumulate(len(passage) for passage in theirs if passage))
         return any(partner[at] < 0 for at in [0, *ends[:-1], *(end - 1 for end in ends)])
@@ -230,7 +216,7 @@ class Gaps:
 
 
 def _added(gap: Gap, words: list[str]) -> Difference:
-    is_time = TIME in words or (DATE in words and len(words) < 8)
+    is_time = TIME in words or (DATE in words and len(words) < _LONGEST_LABEL)
     kind, what = ("timestamp added", "a date or time") if is_time else ("text added", "text")
     sentence = f"The prompt has {what} {gap.place} that neither the request nor the template has."
     return differs(Level.MUST, kind, sentence, gap.expected or "", gap.observed)

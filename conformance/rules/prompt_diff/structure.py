@@ -2,15 +2,16 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from conformance.core.records.prompt import PromptExpectation
 from conformance.core.records.terms import Level
-from conformance.rules.prompt_diff.align import rising
 from conformance.rules.prompt_diff.atoms import is_markup
 from conformance.rules.prompt_diff.difference import Difference, differs, named, noun
 from conformance.rules.prompt_diff.locate import Item, Located
 
 TEXTS = ("system", "developer", "user", "assistant", "reasoning", "result")
+_MISPLACED = "tool result given to another call"
 _LONGEST_LEAD = 400
 
 
@@ -18,14 +19,21 @@ def structure_differences(located: Located, expectation: PromptExpectation) -> I
     yield from _lost(located)
     yield from _repeated(located)
     recast = set()
-    for before, item in itertools.pairwise([None, *located.items]):
+    for before, item in zip([None, *located.items], located.items, strict=False):
         if item.found and (role := _other_role(item, located, expectation) or _run_on(before, item, located)):
             recast.add(item.number)
             sentence = f"The prompt shows {named(item.part)} as {noun(role)}."
             kind = f"{noun(item.part.kind)} shown as {noun(role)}"
             yield differs(Level.MUST, kind, sentence, *_in_context(item, located))
-    yield from _order([item for item in located.items if item.found and item.number not in recast], located)
-    yield from _ids(located)
+    order = list(
+        _order([item for item in located.items if item.found and item.number not in recast], located)
+    )
+    ids = list(_ids(located))
+    if ids and [each.kind for each in order] == [_MISPLACED]:
+        # The results took their ids with them, so each still belongs to its call.
+        yield replace(order[0], kind="tool results in another order")
+    else:
+        yield from order or ids
     for item in located.extra:
         level = Level.SHOULD if item.part.kind == "reasoning" else Level.NOTE
         sentence = f"The prompt has {named(item.part)}, which the template leaves out."
@@ -116,25 +124,21 @@ def _order(items: list[Item], located: Located) -> Iterator[Difference]:
         places.setdefault((item.part.kind, *item.keys), []).append(item.found or range(0))
     for item in content:
         item.found = places[item.part.kind, *item.keys].pop()
-    starts = [located.span(item)[0] for item in content]
-    if len(rising(starts)) == len(content):
-        return
     seen = sorted(content, key=located.span)
     moved = [(ours, theirs) for ours, theirs in zip(content, seen, strict=True) if ours is not theirs]
+    if not moved:
+        return
     (ours, theirs), nouns = moved[0], {_noun(item) for item, _ in moved}
     sentence = f"The prompt has {_subject(theirs)} where the template has {_subject(ours)}."
-    if nouns == {"tool result"}:
-        kind = "tool result given to another call"
-    elif (
-        "tool list" in nouns
-        and len(rising([at for at, i in zip(starts, content, strict=True) if i.part.kind != "tools"]))
-        == len(content) - 1
-    ):
-        yield differs(Level.SHOULD, "tool list moved", sentence, ours.piece.text, theirs.piece.text)
-        return
-    else:
-        kind = "earlier calls in another order" if nouns == {"earlier call"} else "messages in another order"
-    yield differs(Level.MUST, kind, sentence, ours.piece.text, theirs.piece.text)
+    others = [located.span(item) for item in content if item.part.kind != "tools"]
+    level, kind = Level.MUST, "messages in another order"
+    if others == sorted(others):
+        level, kind = Level.SHOULD, "tool list moved"
+    elif nouns == {"tool result"} and len({item.part.call for item, _ in moved}) > 1:
+        kind = _MISPLACED
+    elif nouns == {"earlier call"}:
+        kind = "earlier calls in another order"
+    yield differs(level, kind, sentence, ours.piece.text, theirs.piece.text)
 
 
 def _ids(located: Located) -> Iterator[Difference]:
@@ -150,6 +154,4 @@ def _ids(located: Located) -> Iterator[Difference]:
             sentence = (
                 f"The prompt gives the tool result in message {item.part.message + 1} the id of another call."
             )
-            yield differs(
-                Level.MUST, "tool result given to another call", sentence, of_calls[item.part.call], text
-            )
+            yield differs(Level.MUST, _MISPLACED, sentence, of_calls[item.part.call], text)

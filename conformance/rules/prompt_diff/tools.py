@@ -135,8 +135,8 @@ def _change(path: Location, sent: Any, seen: Any, tool: str) -> Iterator[Differe
         yield differs(Level.SHOULD, f"empty field {done} in {_WHERE}", f"The prompt {verb} {place}.", *shown)
     elif path[-1] == "description" and (len(path) == 1 or (keyword == "description" and not is_a_name)):
         noun = "tool description" if len(path) == 1 else "parameter description"
-        texts = [each if isinstance(each, str) else written(each) for each in (sent, seen)]
-        yield from text_differences(*texts, noun, place, ends_count=False)
+        ours, theirs = [each if isinstance(each, str) else written(each) for each in (sent, seen)]
+        yield from text_differences(ours, theirs, noun, place, ends_count=False)
     elif path[0] != "parameters":
         yield differs(Level.SHOULD, f"field beside the schema {done}", f"The prompt {verb} {place}.", *shown)
     elif keyword in _SETS and done == "changed" and _as_a_set(sent) == _as_a_set(seen):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from conformance.scripted.expected_prompt.tool_list import descriptions, keyword
 
 MAX_CHARACTERS = 500_000
 MAX_RENDERINGS = 400
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 class NoRenderingError(InputError):
@@ -34,6 +36,8 @@ def expect_prompt(dialect: Dialect, conversation: Conversation) -> PromptExpecta
         raise InputError(
             f"the conversation has {size:,} characters, and prompts are compared only up to {MAX_CHARACTERS:,}"
         )
+    if _HALF_A_PAIR.search(json.dumps([conversation.messages, conversation.tools], ensure_ascii=False)):
+        raise InputError("the conversation has half of a surrogate pair, which no prompt can hold")
     with open_renderer(dialect.template, dialect.template_source, dialect.begin, dialect.end) as renderer:
         return _Builder(dialect, conversation, renderer).expectation()
 

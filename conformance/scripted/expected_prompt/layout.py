@@ -124,11 +124,11 @@ class Layout:
                 at = text.find(shown_id(call, self.form), searched)
                 places = [(at, end) for start, end in gaps if start <= at < end]
             found = (self._whole(call, text, max(start, searched), end) for start, end in places)
-            if span := next(filter(None, found), None) if not (self.argument_form and call.value) else None:
-                searched = span.end
-                yield span
-            elif call.value:
+            if self.argument_form and call.value:
                 framed.append((call, indexes))
+            elif whole := next(filter(None, found), None):
+                searched = whole.end
+                yield whole
         if framed:
             yield from self._framed(text, spans, framed)
 
