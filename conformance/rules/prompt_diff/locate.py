@@ -158,12 +158,14 @@ class Located:
     def _take_json_tools(self) -> None:
         for item in self.items:
             if item.part.kind == "tools" and item.found is None and item.part.is_json:
+                elsewhere = self.expected[: item.start] + self.expected[item.end :]
                 free = [
                     (tool, atoms)
                     for tool in json_tools(self.observed)
                     if self._taken.find(1, (atoms := self._atoms_in(tool.start, tool.end)).start, atoms.stop)
                     < 0
                     and not self._is_a_call(tool.function)
+                    and tool.text not in elsewhere
                 ]
                 # The list ends where another part comes between two tools.
                 run = [atoms for _, atoms in free if self._taken.find(1, free[0][1].start, atoms.start) < 0]

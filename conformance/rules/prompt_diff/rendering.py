@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from conformance.core.records.prompt import PromptExpectation, PromptPiece
 from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff.arguments import argument_differences
-from conformance.rules.prompt_diff.atoms import common_ends
+from conformance.rules.prompt_diff.atoms import common_ends, terms
 from conformance.rules.prompt_diff.difference import Difference, differs, named, noun, one_of_each_kind
 from conformance.rules.prompt_diff.gaps import (
     GENERATION_PROMPT,
@@ -112,10 +112,10 @@ def _part_differences(item: Item, observed: str, expectation: PromptExpectation)
         yield differs(Level.MUST, _RENAMED[item.is_echo], sentence, expected, observed)
     elif part.kind in TEXTS:
         # Where a system message is lost, the template puts its default one in that place.
-        is_default = without_dates(observed).split() == without_dates(expectation.default_system).split()
+        is_default = terms(without_dates(observed)) == terms(without_dates(expectation.default_system))
         yield from text_differences(
             expected,
-            "" if is_default and part.kind == "system" and expected.split() != observed.split() else observed,
+            "" if is_default and part.kind == "system" and terms(expected) != terms(observed) else observed,
             noun(part.kind),
             named(part),
             escaped=item.piece.escaped,

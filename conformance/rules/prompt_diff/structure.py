@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import replace
 
 from conformance.core.records.prompt import PromptExpectation
 from conformance.core.records.terms import Level
@@ -12,7 +11,7 @@ from conformance.rules.prompt_diff.locate import Item, Located
 
 TEXTS = ("system", "developer", "user", "assistant", "reasoning", "result")
 _MISPLACED = "tool result given to another call"
-_LONGEST_LEAD = 400
+_LONGEST_LEAD, _SLACK = 400, 4
 
 
 def structure_differences(located: Located, expectation: PromptExpectation) -> Iterator[Difference]:
@@ -20,6 +19,7 @@ def structure_differences(located: Located, expectation: PromptExpectation) -> I
     yield from _repeated(located)
     recast = set()
     for before, item in zip([None, *located.items], located.items, strict=False):
+        before = None if before and before.number in recast else before
         if item.found and (role := _other_role(item, located, expectation) or _run_on(before, item, located)):
             recast.add(item.number)
             sentence = f"The prompt shows {named(item.part)} as {noun(role)}."
@@ -28,12 +28,7 @@ def structure_differences(located: Located, expectation: PromptExpectation) -> I
     order = list(
         _order([item for item in located.items if item.found and item.number not in recast], located)
     )
-    ids = list(_ids(located))
-    if ids and [each.kind for each in order] == [_MISPLACED]:
-        # The results took their ids with them, so each still belongs to its call.
-        yield replace(order[0], kind="tool results in another order")
-    else:
-        yield from order or ids
+    yield from order or _ids(located)
     for item in located.extra:
         level = Level.SHOULD if item.part.kind == "reasoning" else Level.NOTE
         sentence = f"The prompt has {named(item.part)}, which the template leaves out."
@@ -135,10 +130,22 @@ def _order(items: list[Item], located: Located) -> Iterator[Difference]:
     if others == sorted(others):
         level, kind = Level.SHOULD, "tool list moved"
     elif nouns == {"tool result"} and len({item.part.call for item, _ in moved}) > 1:
-        kind = _MISPLACED
+        kind = "tool results in another order" if _has_its_id(theirs, located) else _MISPLACED
     elif nouns == {"earlier call"}:
         kind = "earlier calls in another order"
     yield differs(level, kind, sentence, ours.piece.text, theirs.piece.text)
+
+
+def _has_its_id(result: Item, located: Located) -> bool:
+    """A result that took its id along still belongs to its call."""
+    ids = [item for item in located.items if item.part.kind == "id" and item.part.call == result.part.call]
+    if not ids:
+        return False
+    text = located.observed[slice(*located.span(ids[0]))] if ids[0].found and ids[1:] else ids[0].piece.text
+    (start, end), own = located.span(result), ids[-1]
+    if own.start < result.start:
+        return text in located.observed[max(start - (result.start - own.end) - len(text) - _SLACK, 0) : start]
+    return text in located.observed[end : end + own.start - result.end + len(text) + _SLACK]
 
 
 def _ids(located: Located) -> Iterator[Difference]:

@@ -25,10 +25,11 @@ from conformance.scripted.dialects.probes import (
     Probes,
 )
 from conformance.scripted.dialects.renderer import Renderer, TemplateRefusal
+from conformance.scripted.expected_prompt.layout import differing
 from conformance.scripted.expected_prompt.variables import open_settings, wrong_settings
 
 _SYSTEM = "Ss ss."
-_LONGEST_OPENER = 12
+_LONGEST_OPENER, _SIGNS = 12, 4
 _ANSWER, _REASONING = Text(text=TEXT), Reasoning(reasoning=THOUGHT)
 
 
@@ -89,13 +90,8 @@ def _learn(renderer: Renderer, lexer: Lexer, fixed: Json) -> Habits:
     read = renderer.variables()
     return Habits(
         style,
-        # What comes before a turn's end says nothing about the next turn's role.
-        {
-            text: role
-            for text, role in _openers(turns, lexer).items()
-            if not {renderer.begin, renderer.end} & set(text.split())
-        },
-        _default_system(render([question], None, {}), render([system, question], None, {})),
+        _openers(turns, lexer, {renderer.begin, renderer.end}),
+        _default_system(render([question], None, {}), render([system, question], None, {}), lexer),
         open_settings(read, fixed, samples),
         list(wrong_settings(read, fixed)),
         bool(turns[1])
@@ -103,7 +99,7 @@ def _learn(renderer: Renderer, lexer: Lexer, fixed: Json) -> Habits:
     )
 
 
-def _openers(turns: list[str], lexer: Lexer) -> dict[str, PartKind]:
+def _openers(turns: list[str], lexer: Lexer, ends: set[str]) -> dict[str, PartKind]:
     """An opener is the shortest markup before a role's text that comes before no other role's."""
     roles: dict[str, PartKind] = {
         _SYSTEM: "system",
@@ -121,15 +117,17 @@ def _openers(turns: list[str], lexer: Lexer) -> dict[str, PartKind]:
     ]
     openers: dict[str, PartKind] = {}
     for lead, role in leads:
-        for size in range(1, len(lead) + 1):
-            ending = lead[-size:]
-            if is_markup(ending[0]) and all(other[-size:] != ending for other, its in leads if its != role):
-                openers[" ".join(ending)] = role
-                break
+        others = [other for other, its in leads if its != role]
+        sizes = range(1, len(lead) + 1)
+        size = next((n for n in sizes if all(other[-n:] != lead[-n:] for other in others)), None)
+        # That another turn has just ended says nothing about this one's role.
+        if size is None or (size > 1 and lead[-size] in ends):
+            continue
+        # A bare word could be anyone's text, so the opener reaches back to markup.
+        size = next((n for n in sizes[size - 1 : size + _SIGNS] if is_markup(lead[-n])), size + _SIGNS)
+        openers[" ".join(lead[-size:])] = role
     return openers
 
 
-def _default_system(without: str, given: str) -> str:
-    before, found, after = given.partition(_SYSTEM)
-    fits = found and without.startswith(before) and without.endswith(after)
-    return without[len(before) : len(without) - len(after)] if fits else ""
+def _default_system(without: str, given: str, lexer: Lexer) -> str:
+    return without[slice(*differing(without, given, lexer))] if _SYSTEM in given else ""

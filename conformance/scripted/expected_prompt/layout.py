@@ -160,6 +160,7 @@ class Layout:
                 shift = start - gap.rfind(opener, 0, start + len(opener))
                 if 0 < shift <= start and gap[:end].endswith(gap[start - shift : start].rstrip()):
                     start, end = start - shift, end - len(gap[start - shift : start].rstrip())
+                end = len(gap[:end].rstrip())
                 if start < end:
                     yield Span(gaps[index][0] + start, gaps[index][0] + end, call.arguments.part)
                     break
