@@ -24,7 +24,6 @@ from conformance.rules.judge.controls import control_for, decoded_steps
 from conformance.rules.judge.policy import LONG_REQUEST
 from conformance.rules.judge.verdict import judge
 from conformance.scripted.counts import TokenCounts
-from conformance.scripted.phrases import TRIPPED
 from conformance.servers.state import Server, Watch
 from conformance.wire.client import Endpoint, send_once
 
@@ -173,9 +172,6 @@ class CaseExecutor:
                 "script_tokens": counts.of_turn(case, turn),
                 "written_tokens": counts.written(case, turn),
                 "spells_a_marker": counts.spells_a_marker(case, turn),
-                "lost_phrases": {TRIPPED: wire.phrases}
-                if (wire := case.spec.turns[turn].tripwire) and wire.missing
-                else {},
             }
         return step.model_copy(update={"expected": step.expected.model_copy(update=self._script_facts[key])})
 

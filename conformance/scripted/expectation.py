@@ -44,6 +44,9 @@ def expectation(case: Case, index: int) -> Expectation:
         needs_script=turn.needs_script,
         has_tripwire=len(messages) > 1 and has_script(turn),
         tripwire_messages=messages if has_script(turn) else {},
+        lost_phrases={tripped(each, found=False): [each] for each in wire.phrases}
+        if wire and wire.missing
+        else {},
         more_input=turn.expect.more_input,
         unsorted_keys=any(
             _is_unsorted(value) for value in (*(call.arguments for call in calls), *json_texts)

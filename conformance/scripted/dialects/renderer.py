@@ -12,6 +12,7 @@ from typing import Any
 
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json
+from conformance.core.text import one_line
 
 MAX_SECONDS = 10
 BUILT_IN = Path(__file__).parent / "builtin"
@@ -42,7 +43,9 @@ class Renderer:
     def _answer(self, request: Json | None) -> Json:
         answer = self.ask(json.dumps(request))
         if "line" in answer:
-            raise InputError(f"{self.path}:{answer['line']}: not a Jinja template: {answer['error']}")
+            raise InputError(
+                f"{self.path}:{answer['line']}: not a Jinja template: {one_line(answer['error'])}"
+            )
         if "limit" in answer:
             raise InputError(f"{self.path}: the template {answer['limit']} for one prompt")
         if "error" in answer:
