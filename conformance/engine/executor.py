@@ -171,6 +171,7 @@ class CaseExecutor:
                 "script": counts.text_of(case, turn),
                 "script_tokens": counts.of_turn(case, turn),
                 "written_tokens": counts.written(case, turn),
+                "default_temperature": self._plan.default_temperature,
                 "spells_a_marker": counts.spells_a_marker(case, turn),
             }
         return step.model_copy(update={"expected": step.expected.model_copy(update=self._script_facts[key])})

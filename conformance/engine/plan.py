@@ -42,6 +42,11 @@ class Plan(Settings):
     def model_dialect(self) -> Dialect:
         return self.dialect or choose_dialect(None, None)
 
+    @property
+    def default_temperature(self) -> float | None:
+        """It is unknown where an argument of the user's may have set another."""
+        return self.runner.default_temperature if self.runner and not self.server_arg else None
+
     def words_of(self, *names: str) -> list[str]:
         return [word for name in names for word in self.words[name]]
 

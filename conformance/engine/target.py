@@ -47,6 +47,12 @@ class RunContext:
     def why_left_out(self, case: Case) -> str | None:
         if not (self.dialect and self.probe.scripted):
             return None
+        asks_for_the_default = any(
+            turn.expect.draws and "temperature" in case.settings(index).omit
+            for index, turn in enumerate(case.spec.turns)
+        )
+        if asks_for_the_default and self.plan.default_temperature is None:
+            return "the server's default temperature is not known"
         return self.left_out.get(case.name) or left_out(case, self.dialect, self.probe.scripted.reasoning)
 
     def runnable(self, cases: Sequence[Case]) -> list[Case]:

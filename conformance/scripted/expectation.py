@@ -38,6 +38,8 @@ def expectation(case: Case, index: int) -> Expectation:
         agreed=turn.expect.agreed,
         keeps=turn.expect.keeps,
         gradual=turn.expect.gradual,
+        draws=turn.expect.draws,
+        cached=turn.expect.cached,
         wanted_by=turn.expect.wanted_by,
         unusual_spelling=any(not isinstance(part, Raw) and part.write.is_unusual for part in turn.model),
         violates_request=turn.contrary is not None,

@@ -34,6 +34,8 @@ class Problem:
     """Rules whose finding this problem causes, besides those that its rule always explains."""
     fault: str = ""
     """The whole key, where other rules can see the same fault."""
+    inconclusive: bool = False
+    """It is no fault. The message says why the rule could not tell, and the case cannot pass."""
 
 
 @dataclass(frozen=True)

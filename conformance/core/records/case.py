@@ -102,6 +102,10 @@ class Expect(Spec):
     """Words of an irregular script that have to reach the client in some form, unless it gets an error."""
     gradual: bool = False
     """This long answer, and those before it, arrive as they are generated. The first turn is a short one."""
+    draws: bool = False
+    """The message holds the cue for drawing tokens, and the draws have to fit the request's sampling settings."""
+    cached: bool = False
+    """This turn reuses the prompt of the turn before, if the server reported cached tokens for a repeated request."""
     wanted_by: str | None = None
     """A real client that sends this request, though the specification lets a server refuse it."""
 

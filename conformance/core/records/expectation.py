@@ -31,6 +31,10 @@ class Expectation(StoredModel):
     agreed: bool = True
     keeps: list[str] = []
     gradual: bool = False
+    draws: bool = False
+    default_temperature: float | None = None
+    """What the runner has set for a request that names no temperature."""
+    cached: bool = False
     wanted_by: str | None = None
     violates_request: Annotated[bool, stored_as("contrary")] = False
     """The model tries to violate the request, so only the request's demands are judged."""

@@ -89,6 +89,7 @@ class Runner(_Table):
     dialect_args: dict[str, list[Word]] = {}
     setup_notes: dict[str, str] = {}
     min_version: Annotated[str, StringConstraints(pattern=r"^\d+(\.\d+)*$")] = "0"
+    default_temperature: float | None = Field(default=None, ge=0, le=2)
     never_run: bool = False
     all_interfaces: bool = False
     binary: Binary | None = None

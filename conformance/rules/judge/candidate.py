@@ -15,6 +15,7 @@ class Candidate:
     rule: Rule
     finding: Finding
     also_explains: Collection[str]
+    inconclusive: bool = False
     client_coped: bool = False
     """The only client that it named was run on these bytes, and was not seen to fail on this."""
 

@@ -72,7 +72,9 @@ def _one_per_cause(
                 first[problem.cause] = replace(kept, breaks={*kept.breaks, *_clients(rule, problem)})
             counts[problem.cause] = counts.get(problem.cause, 0) + 1
     return [
-        Candidate(rule, _finding(rule, problem, counts[cause], response), problem.explains)
+        Candidate(
+            rule, _finding(rule, problem, counts[cause], response), problem.explains, problem.inconclusive
+        )
         for cause, problem in first.items()
     ]
 

@@ -62,7 +62,9 @@ class _Row:
 
 def apply_policy(candidates: Sequence[Candidate], situation: Situation | None) -> FilterResult:
     """Without a situation, as for a bare stream, a finding can only be explained by another."""
-    filtered = FilterResult(list(candidates))
+    filtered = FilterResult([each for each in candidates if not each.inconclusive])
+    if undecided := [each for each in candidates if each.inconclusive]:
+        filtered.unjudged[Outcome.INCONCLUSIVE] = undecided[0].finding.message
     harmless = [each for each in candidates if each.client_coped and Excuse.CLIENT_COPES in each.rule.excuses]
     filtered.remove(
         [(each, "the installed SDK was not seen to fail on this") for each in harmless], client_coped=True
