@@ -237,3 +237,31 @@ def test_a_hang_up_of_the_terminal_keeps_every_result(tmp_path):
         os.killpg(running.process.pid, signal.SIGHUP)
         running.process.wait(60)
     assert outcomes(tmp_path) == ["fail", "fail"]
+
+
+def test_it_says_which_turn_lost_the_cache_and_whether_the_client_changed_its_request(tmp_path):
+    cached = iter([0, 890, 12, 0, 0])
+
+    def handle(seen):
+        usage = {
+            "prompt_tokens": 900,
+            "completion_tokens": 2,
+            "prompt_tokens_details": {"cached_tokens": next(cached)},
+        }
+        answer = json.loads(mock.says(seen).partition(b"\r\n\r\n")[2])
+        return mock.reply(200, answer | {"usage": usage | {"total_tokens": 902}})
+
+    def turn(system, rounds, question="Go."):
+        loop = [{"role": "assistant", "content": "Hello."}, {"role": "user", "content": "More."}] * rounds
+        messages = [{"role": "system", "content": system}, {"role": "user", "content": question}, *loop]
+        httpx.post(f"{running.url}/chat/completions", json={"model": "m", "messages": messages})
+
+    with mock.serve(handle) as origin, proxy(origin, tmp_path) as running:
+        for arguments in [("A", 0), ("A", 1), ("B", 2), ("B", 3), ("B", 4, "Another conversation.")]:
+            turn(*arguments)
+    client, server = (line for line in running.output.splitlines() if line.startswith("cache: "))
+    assert client.startswith(
+        "cache: proxy/00003 reused 12 of the 900 tokens of the turn before, proxy/00002."
+    )
+    assert client.endswith("The client's own request changed there, first in message 1 (system).")
+    assert ("proxy/00004" in server, "only added to its request, so the server" in server) == (True, True)

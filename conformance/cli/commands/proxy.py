@@ -67,6 +67,8 @@ def command(url: str, port: int, folder: Path, stall_timeout: float) -> None:
         _tell(one_line(f"  {key} ({counted(count, 'exchange')})"))
     for request, count in report.passed_on.most_common(MAX_LISTED):
         _tell(one_line(f"Not judged: {request} ({counted(count, 'time')})"))
+    if report.cache.misses:
+        _tell(f"The prefix cache was missed in {counted(report.cache.misses, 'turn')}.")
     if report.not_saved:
         _tell(f"Not saved or judged: {counted(report.not_saved, 'exchange')}")
     if report.faults:

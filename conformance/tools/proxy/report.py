@@ -13,6 +13,7 @@ import filelock
 import httpx
 
 from conformance import __version__
+from conformance.apis import decode_exchange
 from conformance.core.errors import InputError
 from conformance.core.files import check_writable
 from conformance.core.outputs import check_replaceable
@@ -32,6 +33,7 @@ from conformance.reports.store import (
 )
 from conformance.reports.text import describe_finding
 from conformance.rules.judge.verdict import judge
+from conformance.tools.proxy.cache_watch import CacheWatch, TurnSummary, summarise
 from conformance.tools.proxy.exchanges import save_copy
 from conformance.tools.proxy.traffic import Copy
 from conformance.tools.proxy.worker import Worker
@@ -39,6 +41,7 @@ from conformance.wire.client import Limits
 from conformance.wire.credentials import masked_command, secrets_in_request
 
 MAX_TOLD = 1000
+MAX_MISSES_TOLD = 20
 LOCK_FILE = ".proxy-lock"
 # Searching a larger exchange for secrets would hold up every stream in this process.
 SMALL_EXCHANGE = 128 * 1024
@@ -56,6 +59,7 @@ class ProxyReport:
         self.passed_on: Counter[str] = Counter()
         """The requests that are for no API of the suite, by their method, path and status."""
         self.not_saved = 0
+        self.cache = CacheWatch()
         self._lock = _lock(folder)
         self._headlines: dict[str, str] = {}
         self._told: set[str] = set()
@@ -117,8 +121,9 @@ class ProxyReport:
     def _judge_each(self, worker: Worker) -> None:
         for name, record in iter(self._saved.get, None):
             try:
-                result = worker.run(_judge_file, self._folder / record)
+                result, turn = worker.run(_judge_file, self._folder / record)
             except Exception as error:
+                turn = None
                 result = Result(
                     id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}"
                 )
@@ -128,6 +133,8 @@ class ProxyReport:
             except InputError as error:
                 self._tell_once(str(error))
             self._tell_of(result, self._folder / record)
+            if turn and (miss := self.cache.add(turn)) and self.cache.misses <= MAX_MISSES_TOLD:
+                self._tell(one_line(miss))
 
     def _tell_of(self, result: Result, saved: Path) -> None:
         for finding in result.musts:
@@ -148,8 +155,9 @@ class ProxyReport:
             self._tell(one_line(line))
 
 
-def _judge_file(path: Path) -> Result:
-    return judge(load_recording(path))
+def _judge_file(path: Path) -> tuple[Result, TurnSummary | None]:
+    recording = load_recording(path)
+    return judge(recording), summarise(recording.id, decode_exchange(recording.attempts[0].steps[0].exchange))
 
 
 def _lock(folder: Path) -> filelock.BaseFileLock:

@@ -1,9 +1,19 @@
 """For each rule, where it fires and where it is quiet."""
 
-from tests.rules.examples import chat, counts, errors, framing, messages, replies, requests, responses
+from tests.rules.examples import (
+    chat,
+    counts,
+    errors,
+    framing,
+    messages,
+    replies,
+    requests,
+    responses,
+    sampling,
+)
 
 EXAMPLES = {
     rule: examples
-    for topic in (chat, counts, errors, framing, messages, replies, requests, responses)
+    for topic in (chat, counts, errors, framing, messages, replies, requests, responses, sampling)
     for rule, examples in topic.EXAMPLES.items()
 }
