@@ -44,6 +44,10 @@ class Case:
         return any(turn.upstream for turn in self.spec.turns)
 
     @property
+    def needs_mirror(self) -> bool:
+        return any(turn.mirror for turn in self.spec.turns)
+
+    @property
     def needed_by(self) -> list[str]:
         clients = {
             *self.spec.needed_by,

@@ -49,6 +49,9 @@ def check_case(document: Document, case: Case) -> None:
         if len(turn.results or ()) != calls_before:
             message = f"needs one result for each of the {calls_before} calls in the turn before"
             raise document.error(("turns", index, "results"), message)
+        if turn.mirror and (case.spec.driver or turn.upstream or case.spec.delivery == "overlap"):
+            message = "does not go with `driver`, `upstream` or `delivery: overlap`"
+            raise document.error(("turns", index, "mirror"), message)
         if turn.expect.more_input and index == 0:
             raise document.error(("turns", 0, "expect", "more_input"), "there is no turn before this one")
         calls_before = sum(isinstance(part, Call) for part in turn.expected_reply)

@@ -39,11 +39,15 @@ class Library:
         self._toolsets: dict[Path, Toolset] = {}
         self._shapes: dict[str, ClientShape] = {}
 
+    def unpadded_shape(self, name: str) -> ClientShape:
+        document = load_yaml(self._find("clients", name)[0])
+        shape = document.parse(ClientShape)
+        check_shape(document, shape)
+        return shape
+
     def shape(self, name: str) -> ClientShape:
         if name not in self._shapes:
-            document = load_yaml(self._find("clients", name)[0])
-            shape = document.parse(ClientShape)
-            check_shape(document, shape)
+            shape = self.unpadded_shape(name)
             padded = {
                 "instructions": shape.instructions and pad_passage(shape.instructions),
                 "opening": [

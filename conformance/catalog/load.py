@@ -16,6 +16,7 @@ from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json
 from conformance.core.paths import CASES
 from conformance.core.records.case import DEFAULT_APIS, CaseSpec
+from conformance.core.records.script import Call
 from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.yamlfile import Document, load_yaml
 
@@ -88,15 +89,34 @@ def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
         spec = document.parse(CaseSpec, data, context=APIS)
         check_names(document, spec)
         try:
-            shape = library.shape(spec.client) if spec.client else None
+            read_shape = library.unpadded_shape if spec.abridged else library.shape
+            shape = read_shape(spec.client) if spec.client else None
         except LookupError as unknown:
             raise document.error(("client",), str(unknown)) from None
         tools = _tools_by_turn(document, spec, shape, library)
+        if spec.abridged:
+            tools = tuple(_only_the_called(spec, offered) for offered in tools)
         for api in [shape.api] if shape else _apis_of(document, spec):
-            streams = [True] if shape and "stream" not in spec.model_fields_set else spec.stream
-            cases = [Case(name, labels, api, stream, document.path, spec, shape, tools) for stream in streams]
+            cases = [
+                Case(name, labels, api, stream, document.path, spec, shape, tools)
+                for stream in _streams(spec)
+            ]
             check_case(document, cases[0])
             yield from cases
+
+
+def _only_the_called(spec: CaseSpec, tools: Sequence[Tool]) -> tuple[Tool, ...]:
+    calls = [part for turn in spec.turns for part in turn.model if isinstance(part, Call)]
+    return tuple(tool for tool in tools if any(tool.name == (call.namespace or call.call) for call in calls))
+
+
+def _streams(spec: CaseSpec) -> list[bool]:
+    if "stream" in spec.model_fields_set:
+        return spec.stream
+    # The mirror is never streamed.
+    return (
+        [True] if spec.client else [False] if all(turn.only_mirrors for turn in spec.turns) else spec.stream
+    )
 
 
 def _apis_of(document: Document, spec: CaseSpec) -> list[str]:

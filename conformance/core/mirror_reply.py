@@ -71,6 +71,7 @@ class Unreadable(StrEnum):
     ABSENT = "the model did not read its prompt back"
     CUT = "the model's reading of its prompt was cut short"
     DAMAGED = "the model's reading of its prompt came back damaged"
+    MISCOUNTED = "the model read back more tokens than the server counts as input"
     TOO_LONG = f"the prompt has more than the {MAX_PROMPT_TOKENS:,} tokens that the model can read back"
 
 

@@ -8,13 +8,18 @@ from conformance.apis.common.compare import call_names
 from conformance.apis.common.response import DecodedResponse
 from conformance.catalog import Case
 from conformance.catalog.conversation import Conversation
+from conformance.core.errors import InputError
 from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.recording import Attempt, RecordedStep
 from conformance.core.records.terms import Mode
+from conformance.engine.mirror import mirror
+from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.expectation import expectation
 from conformance.servers.upstream.control import send_through
 from conformance.wire.client import Connection, Endpoint, run_blocking
+
+_GIVEN_UP = (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE)
 
 
 @dataclass
@@ -26,6 +31,8 @@ class CaseRunner:
     limit_field: str | None = None
     upstream: str | None = None
     """URL of the suite's upstream server, if the endpoint is a gateway."""
+    dialect: Dialect | None = None
+    """The scripted model's. A turn with `mirror` needs it."""
     kept: Connection | None = None
     """The connection that all turns share, in a case that asks for one."""
 
@@ -57,6 +64,16 @@ class CaseRunner:
                 update={"capped": conversation.is_capped(index)}
             )
             request, log = conversation.request(index), None
+            if turn.mirror:
+                try:
+                    steps.append(await self.mirrored(request, expected))
+                except InputError as error:
+                    return Attempt(steps=steps, not_sent=f"the prompt cannot be compared: {error}")
+                if steps[-1].exchange.ending in _GIVEN_UP:
+                    return Attempt(steps=steps, finished=False)
+                if turn.only_mirrors:
+                    can_go_on = True
+                    continue
             if turn.upstream and self.upstream:
                 exchange, log = await send_through(self.endpoint, request, self.upstream, turn.upstream)
             else:
@@ -65,7 +82,7 @@ class CaseRunner:
             is_last = index == len(self.case.spec.turns) - 1
             if log and is_last:
                 break
-            if exchange.ending in (Ending.UNREACHABLE, Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE):
+            if exchange.ending in _GIVEN_UP:
                 return Attempt(steps=steps, finished=False)
             if turn.twin:
                 parity = expected.model_copy(update={"is_parity_request": True, "more_input": None})
@@ -87,6 +104,14 @@ class CaseRunner:
             if can_go_on and not abandoned:
                 conversation.append_reply(response.turn)
         return Attempt(steps=steps, finished=finished)
+
+    async def mirrored(self, request: Request, expected: Expectation) -> RecordedStep:
+        if self.dialect is None:
+            raise InputError("only the scripted model can read it back")
+        step = await mirror(request, self.dialect, self.send, self.limit_field)
+        of_the_case = expected.model_dump(include={"turn", "agreed", "wanted_by"})
+        answer = {"answer": expected.answer} if expected.answer == "served-or-refused" else {}
+        return step.model_copy(update={"expected": step.expected.model_copy(update=of_the_case | answer)})
 
     def conversation(self) -> Conversation:
         return Conversation(self.case, self.model, self.endpoint.url, self.mode, self.limit_field)

@@ -70,7 +70,7 @@ class CaseExecutor:
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",
             attempts=attempts,
         )
-        if needed := next(filter(None, (control_for(steps, mode) for steps in decoded)), None):
+        if needed := next(filter(None, (control_for(steps, mode) for steps in decoded if steps)), None):
             control = control_case(case.api, case.stream, with_call=needed == "call")
             step = self._controls.get(control.id) or self._attempt(control).steps[0]
             recording = recording.model_copy(update={"control": step})
@@ -137,7 +137,13 @@ class CaseExecutor:
 
             return drive(case, endpoint, model, mode, unconfined=self._plan.unconfined)
         attempt = CaseRunner(
-            case, endpoint, model, mode, context.probe.limit_fields[case.api], context.upstream
+            case,
+            endpoint,
+            model,
+            mode,
+            context.probe.limit_fields[case.api],
+            context.upstream,
+            context.dialect,
         ).run()
         steps = [self._with_provocation(case, step, endpoint) for step in attempt.steps]
         return attempt.model_copy(update={"steps": steps})
@@ -161,7 +167,7 @@ class CaseExecutor:
     def _with_script_facts(self, case: Case, step: RecordedStep) -> RecordedStep:
         """Records what the model was to write, and in how many tokens, for the rules to compare with."""
         dialect, probe, turn = self.context.dialect, self.context.probe, step.expected.turn or 0
-        if not (dialect and probe.scripted):
+        if not (dialect and probe.scripted) or step.expected.prompt:
             return step
         # A long script takes half a second to split into tokens, and is the same on every API.
         counted = probe.output_tokens.get(case.api)

@@ -42,7 +42,11 @@ def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
     if not response.ok:
         return
     # How far a truncated or malformed answer gets, and by which events, depends on the dialect's own tokens.
-    if expected.answer != "cut" and expected.agreed and not (expected.violates_request or expected.draws):
+    if (
+        expected.answer != "cut"
+        and expected.agreed
+        and not (expected.violates_request or expected.draws or expected.prompt)
+    ):
         if response.streamed:
             kinds = (kind for payload in response.payloads for kind in api.event_labels(payload))
             yield from (f"  {kind}" for kind, _ in itertools.groupby(kinds))

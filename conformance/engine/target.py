@@ -19,6 +19,7 @@ from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expressible import left_out
+from conformance.scripted.kept_templates import kept_template, template_digest
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.scripts import has_script, scripts_digest
 from conformance.scripted.served_format import ServedFormat
@@ -46,7 +47,11 @@ class RunContext:
 
     def why_left_out(self, case: Case) -> str | None:
         if not (self.dialect and self.probe.scripted):
-            return None
+            return "only the scripted model can read its prompt back" if case.needs_mirror else None
+        if case.needs_mirror and not self.dialect.template_source:
+            return (
+                f"the model's template is not on this machine; give --template {self.dialect.template.name}"
+            )
         asks_for_the_default = any(
             turn.expect.draws and "temperature" in case.settings(index).omit
             for index, turn in enumerate(case.spec.turns)
@@ -56,9 +61,12 @@ class RunContext:
         return self.left_out.get(case.name) or left_out(case, self.dialect, self.probe.scripted.reasoning)
 
     def runnable(self, cases: Sequence[Case]) -> list[Case]:
-        if self.dialect:
-            return [case for case in cases if not self.why_left_out(case)]
-        return [case for case in cases if self.plan.costly or "costly" not in case.spec.tags]
+        is_affordable = self.dialect or self.plan.costly
+        return [
+            case
+            for case in cases
+            if not self.why_left_out(case) and (is_affordable or "costly" not in case.spec.tags)
+        ]
 
     @property
     def snapshots(self) -> Path | None:
@@ -153,4 +161,8 @@ def _dialect_served(
             raise InputError(f"{flag} is {asked.name}, but the scripted model speaks {dialect.name}")
         if asked.origin != "built-in" and not holds_the_scripts(asked):
             raise InputError(f"{flag} is {asked.name}, but the scripted model speaks another {dialect.name}")
-    return dialect
+    if served is None:
+        return dialect
+    is_given = asked and template_digest(asked.template_source) == served.template_digest
+    source = asked.template_source if asked and is_given else kept_template(served.template_digest)
+    return dialect.model_copy(update={"template_source": source})

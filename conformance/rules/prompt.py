@@ -1,33 +1,41 @@
 """What reached the model, seen from outside."""
 
+import functools
+import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from conformance.apis import api_named
 from conformance.apis.common.api import Api
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.features import LATER_SYSTEM_MESSAGE, unusual_features
-from conformance.apis.common.request import NeutralRequest, texts_in
+from conformance.apis.common.request import NeutralRequest, ReasoningPart, texts_in
+from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
-from conformance.apis.common.subjects import ScriptedResponse, Step
+from conformance.apis.common.subjects import ScriptedResponse, Step, Subject
 from conformance.core.clients.profiles import MEASURED_CLIENTS
+from conformance.core.mirror_reply import MirroredPrompt, Unreadable, read_mirror
+from conformance.core.records.prompt import PromptExpectation
 from conformance.core.records.terms import Level
+from conformance.rules.prompt_diff import Difference, compare_prompt, moved_prefix
 
 NAMESPACE_LOST = "the functions of a namespace were dropped"
+_NAMESPACE_LOST, _DEVELOPER_LOST = "namespace lost", "developer message lost"
+_TEMPLATE = "the model's chat template"
 
 
 @rule("prompt.tripwire", Level.MUST, breaks=MEASURED_CLIENTS, source=CASE, excuses={Excuse.UNAGREED})
 def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem]:
-    """The prompt holds all that the request sent, rendered as the model was trained to see it.
+    """The prompt has each phrase that the case looks for, and none that only a wrong rendering makes.
 
-    The scripted model says so when a phrase is missing from its prompt, or when one is there that
-    only a wrong rendering makes.
+    The scripted model names the phrase in place of its script.
     """
     for phrase, meaning in reply.expected.tripwire_messages.items():
         if phrase in reply.turn.text or phrase in reply.turn.reasoning:
-            fault = loss_key(reply.response.request, reply.expected.lost_phrases.get(phrase, []))
-            yield Problem(
-                f"the prompt was wrong: {meaning}", at=reply.turn.text_span, cause=meaning, fault=fault
-            )
+            fault = tripwire_key(reply.response.request, meaning, reply.expected.lost_phrases.get(phrase, []))
+            message = f"the prompt was wrong: {meaning}. The model says: {phrase}"
+            yield Problem(message, at=reply.turn.text_span, cause=meaning, fault=fault)
 
 
 @rule(
@@ -49,22 +57,140 @@ def more_input_counts_more_tokens(step: Step) -> Iterator[Problem]:
         yield Problem(message, at=step.response.turn.usage.span, fault=fault)
 
 
+@dataclass(frozen=True)
+class MirroredResponse(Subject):
+    """A successful response in which the scripted model was to read its prompt back."""
+
+    step: Step
+    expected: PromptExpectation
+
+    @classmethod
+    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+        return (
+            cls(response, step, step.expected.prompt)
+            if step and step.expected.prompt and response.served
+            else None
+        )
+
+    @functools.cached_property
+    def prompt(self) -> MirroredPrompt | Unreadable:
+        return read_prompt(self.response, self.expected)
+
+    @functools.cached_property
+    def differences(self) -> list[Difference]:
+        if isinstance(self.prompt, Unreadable):
+            return []
+        starts = itertools.accumulate((len(part.text) for part in self.prompt.parts), initial=0)
+        control_at = [
+            start for start, part in zip(starts, self.prompt.parts, strict=False) if part.is_special
+        ]
+        # The scripted model's tokenizer adds no start token, where a real model's may.
+        return compare_prompt(self.expected, self.prompt.text, control_at=control_at, shows_start=False)
+
+    def problems(self, level: Level) -> Iterator[Problem]:
+        for each in self.differences:
+            if each.level is level:
+                is_namespace = each.kind in ("tool lost", "tool list lost") and self._lacks_only_namespaces()
+                yield _problem(replace(each, kind=_NAMESPACE_LOST) if is_namespace else each)
+
+    def _lacks_only_namespaces(self) -> bool:
+        assert isinstance(self.prompt, MirroredPrompt)
+        ours, theirs = self.expected.text_of(self.expected.renderings[0]), self.prompt.text
+        lost = [
+            tool for tool in self.response.request.tools if theirs.count(tool.name) < ours.count(tool.name)
+        ]
+        return bool(lost) and all(tool.namespace for tool in lost)
+
+
+@rule("prompt.content", Level.MUST, breaks=MEASURED_CLIENTS, source=_TEMPLATE, excuses={Excuse.UNAGREED})
+def prompt_has_the_conversation(mirrored: MirroredResponse) -> Iterator[Problem]:
+    """The prompt has what the request sent: nothing is lost, added, cut, repeated, changed or moved.
+
+    The scripted model reads its prompt back, and that is compared with the chat template's own rendering.
+    """
+    if isinstance(mirrored.prompt, Unreadable):
+        yield Problem(mirrored.prompt.value, inconclusive=True)
+    yield from mirrored.problems(Level.MUST)
+
+
+@rule("prompt.spelling", Level.SHOULD, source=_TEMPLATE, excuses={Excuse.UNAGREED})
+def prompt_is_spelt_as_trained(mirrored: MirroredResponse) -> Iterator[Problem]:
+    """The prompt has the template's own escapes, spacing, order of keys and markup, as the model was trained on."""
+    yield from mirrored.problems(Level.SHOULD)
+
+
+@rule("prompt.wording", Level.NOTE, source=_TEMPLATE)
+def other_wording_is_reported(mirrored: MirroredResponse) -> Iterator[Problem]:
+    """A server may follow another version of the template, or ignore a field that no specification has."""
+    yield from mirrored.problems(Level.NOTE)
+
+
+@rule("prompt.prefix", Level.SHOULD, source=_TEMPLATE, excuses={Excuse.UNAGREED})
+def prompt_keeps_its_prefix(mirrored: MirroredResponse) -> Iterator[Problem]:
+    """As far as the template keeps one turn's prompt as the start of the next, the server does too.
+
+    A prefix cache holds only up to the first byte that differs.
+    """
+    earlier = [(response, each.prompt) for response, each in mirrored.step.history if each.prompt]
+    for response, expected in earlier[-1:]:
+        before, now = read_prompt(response, expected), mirrored.prompt
+        if isinstance(before, Unreadable) or isinstance(now, Unreadable):
+            return
+        if moved := moved_prefix(expected, before.text, mirrored.expected, now.text):
+            yield _problem(moved)
+
+
+def read_prompt(response: DecodedResponse, expected: PromptExpectation) -> MirroredPrompt | Unreadable:
+    turn, ending = response.turn, expected.text_of(expected.renderings[0])
+    prompt = read_mirror(turn.text, ending)
+    if prompt is Unreadable.ABSENT:
+        # A parser may take the answer for reasoning.
+        prompt = read_mirror(turn.reasoning, ending)
+    # Tokens that a grammar forced before the answer look like the end of the prompt, but are not counted as input.
+    counted = turn.usage and turn.usage.input
+    return (
+        Unreadable.MISCOUNTED
+        if isinstance(prompt, MirroredPrompt) and counted and prompt.tokens > counted
+        else prompt
+    )
+
+
+def _problem(difference: Difference) -> Problem:
+    sentence = difference.sentence[:1].lower() + difference.sentence[1:].removesuffix(".")
+    return Problem(f"{sentence}\n{difference.diff}", cause=difference.kind, fault=_key(difference.kind))
+
+
+def _key(kind: str) -> str:
+    return f"prompt: {kind}"
+
+
 def loss_key(request: NeutralRequest, phrases: Sequence[str]) -> str:
-    """Many cases show that a server drops one kind of message. Any other loss is known by what its case calls it."""
+    """Gives the mirror's key for the same loss. Any other loss is known by what its case calls it."""
+
+    def holds(*texts: str) -> bool:
+        return any(phrase in text for phrase in phrases for text in texts)
+
     holders = [
-        (message.role, index)
-        for index, message in enumerate(request.messages)
-        if any(phrase in text for phrase in phrases for text in texts_in(message.parts))
+        (each.role, index) for index, each in enumerate(request.messages) if holds(*texts_in(each.parts))
     ]
-    if any(role == "developer" for role, _ in holders):
-        return "prompt: developer message lost"
+    roles = {role for role, _ in holders}
+    if "developer" in roles:
+        return _key(_DEVELOPER_LOST)
     if systems := [index for role, index in holders if role == "system"]:
-        return "prompt: later system message lost" if max(systems) else "prompt: system message lost"
-    return ""
+        return _key("later system message lost" if max(systems) else "system message lost")
+    if holds(*(part.text for part in request.parts if isinstance(part, ReasoningPart))):
+        return _key("reasoning lost")
+    return _key("assistant text lost") if roles == {"assistant"} else ""
+
+
+def tripwire_key(request: NeutralRequest, meaning: str, phrases: Sequence[str]) -> str:
+    return _key(_NAMESPACE_LOST) if meaning == NAMESPACE_LOST else loss_key(request, phrases)
 
 
 def uncounted_key(api: Api, request: NeutralRequest) -> str:
     if any(tool.namespace for tool in request.tools):
-        return f"prompt.tripwire: {NAMESPACE_LOST}"
+        return _key(_NAMESPACE_LOST)
+    if any(message.role == "developer" for message in request.messages):
+        return _key(_DEVELOPER_LOST)
     suspects = [name for name in unusual_features(api, request.body) if name != LATER_SYSTEM_MESSAGE]
     return f"prompt.input-tokens: {suspects[0]}" if suspects else ""

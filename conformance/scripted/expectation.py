@@ -6,6 +6,7 @@ from conformance.catalog import Case
 from conformance.core.jsonvalues import parse_object
 from conformance.core.records.expectation import Expectation, ExpectedCall
 from conformance.core.records.script import Call, Raw, Reasoning, Text
+from conformance.rules.prompt import NAMESPACE_LOST
 from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, tripped
 from conformance.scripted.scripts import has_script
 
@@ -20,7 +21,7 @@ def expectation(case: Case, index: int) -> Expectation:
     if wire := turn.tripwire:
         messages |= {tripped(phrase, found=bool(wire.found)): wire.means for phrase in wire.phrases}
     if any(call.namespace for call in calls):
-        messages[NAMESPACE_DROPPED] = "the functions of a namespace were dropped"
+        messages[NAMESPACE_DROPPED] = NAMESPACE_LOST
     return Expectation(
         turn=index,
         answer=turn.expect.answer,

@@ -12,6 +12,7 @@ from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.renderer import BUILT_IN
 from conformance.scripted.dialects.template import Template, Thinking, analyse_template
 from conformance.scripted.expressible import left_out
+from conformance.scripted.kept_templates import keep_template
 from conformance.scripted.loops import LOOP_CUES, Loops, add_loops, add_words
 from conformance.scripted.phrases import HANDSHAKE, NO_CUE, Handshake
 from conformance.scripted.prompts import Prompts
@@ -101,6 +102,7 @@ def compile_program(
     else:
         # Nobody wrote the cases for this format, so one that it cannot say is left out.
         failed = {case.name for case in said if any(turn.cue_phrase in failures for turn in case.spec.turns)}
+        keep_template(dialect.template_source)
         served = ServedFormat.of(dialect, template, unseen_cases(said, dialect), sorted(failed))
         hello = plain_script(replace(handshake, format=served.pack()).answer, dialect, template.thinking)
     table.add(HANDSHAKE, hello)

@@ -10,6 +10,7 @@ from conformance.core.errors import EndpointError, ScriptError
 from conformance.core.records.base import StoredModel
 from conformance.scripted.dialects.dialect import Dialect, Format
 from conformance.scripted.dialects.template import Template
+from conformance.scripted.kept_templates import template_digest
 
 # With the rest of the handshake it has to fit 100 tokens of 32 bytes.
 MAX_PACKED = 2400
@@ -23,6 +24,7 @@ class ServedFormat(StoredModel):
     origin: Literal["built-in", "derived", "file"]
     file_name: str
     template: Template
+    template_digest: str = ""
     unseen: list[str]
     """These cases are about a part of the prompt that the template itself leaves out."""
     unsayable: list[str]
@@ -35,6 +37,7 @@ class ServedFormat(StoredModel):
             origin=dialect.origin,
             file_name=dialect.template.name,
             template=replace(template, sample=""),
+            template_digest=template_digest(dialect.template_source),
             unseen=unseen,
             unsayable=unsayable,
         )

@@ -35,6 +35,8 @@ class Step(Subject):
     earlier: Sequence[DecodedResponse] = ()
     """All the case's responses before this one."""
     upstream: UpstreamLog | None = None
+    history: Sequence[tuple[DecodedResponse, Expectation]] = ()
+    """The same responses as `earlier`, each with what was expected of it."""
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> "Step | None":

@@ -132,6 +132,8 @@ class TurnSpec(Spec):
     contrary: list[Part] | None = None
     """What the model tries first, against the request. It falls back on `model` where the server forbids it."""
     tripwire: Tripwire | None = None
+    mirror: bool = False
+    """Compare the prompt with the template's rendering. With `model`, this is a request of its own."""
     expect: Expect = Expect()
     twin: bool = False
     """Also send the request with streaming switched; both answers have to agree."""
@@ -158,6 +160,10 @@ class TurnSpec(Spec):
     @property
     def expected_reply(self) -> list[Part]:
         return self.model if self.expect.reply is None else self.expect.reply
+
+    @property
+    def only_mirrors(self) -> bool:
+        return self.mirror and "model" not in self.model_fields_set
 
     @property
     def needs_script(self) -> bool:
@@ -203,6 +209,8 @@ class CaseSpec(Spec):
     """pytest marks. `costly` cases are opt-in on any model."""
     client: str | None = None
     """A file of clients/. It decides the API, and streams."""
+    abridged: bool = False
+    """Send the client's texts without their padding, and only the tools that the model calls."""
     driver: str | None = Field(default=None, pattern=r"^[a-z-]+@[\d.]+$")
     """A real CLI, as NAME@VERSION, that makes the requests itself. Runs only with `--client`."""
     needed_by: list[str] = []

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from conformance.core.records.base import StoredModel, stored_as
+from conformance.core.records.prompt import PromptExpectation
 
 
 class ExpectedCall(StoredModel):
@@ -26,6 +27,8 @@ class Expectation(StoredModel):
     exact_text: bool = False
     any_reply: bool = False
     """The turn has no script, so any reply will do."""
+    prompt: PromptExpectation | None = None
+    """The scripted model reads its prompt back, and that has to be one of these."""
     captured: bool = False
     """The request is a user's own, and no case's."""
     agreed: bool = True

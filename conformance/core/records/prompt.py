@@ -23,6 +23,8 @@ class PromptPart(StoredModel):
     """The keys of the arguments, or the names of the tools."""
     strings: list[str] = []
     """The keys of the arguments that are strings."""
+    custom_input: str | None = None
+    """The input of a custom tool's call. The server chooses the key under which the template gets it."""
     is_json: bool = False
     """The template shows each tool as one JSON object, and nothing else of it."""
     descriptions: dict[str, str] = {}
@@ -77,6 +79,10 @@ class PromptExpectation(StoredModel):
     """This is filled only where the template does not show the tools as JSON."""
     optional: list[str] = []
     """Texts that have no place in a template, so that a server may add them to the tools or leave them out."""
+    without_schema: list[str] = []
+    """The tools that were sent with no schema, such as custom tools. The server may give them any."""
+    extensions: dict[str, str] = {}
+    """Maps a variable to the field that fixes it, where no specification has that field."""
 
     def pieces_of(self, rendering: Rendering) -> list[PromptPiece]:
         return [piece for start, stop in rendering.runs for piece in self.pieces[start:stop]]

@@ -26,6 +26,8 @@ class Attempt(StoredModel):
     steps: list[RecordedStep] = []
     finished: bool = True
     """This is false if later turns could not be run."""
+    not_sent: str = ""
+    """Why a request could not be made."""
     crash: Annotated[str | None, stored_as("death")] = None
     """How the server died, with the end of its log."""
     # Older files lack the field, and tell a hang only by how `crash` begins.

@@ -24,6 +24,8 @@ SAME_SIZE = 16
 LONG_PROMPT = 8000
 LONG_REQUEST = 16_000
 """A request of this many characters is long. Agents' requests are longer."""
+# Where one of these provoked a failure, the server took the request itself.
+THE_OUTPUT, THE_LIMIT = "the model's output", "the output limit"
 BUSY_LOAD = 3
 """A machine with this many runnable processes for each core is busy."""
 
@@ -88,7 +90,11 @@ def _apply_rows(rows: Sequence[_Row], filtered: FilterResult, situation: Situati
             filtered.remove([(each, row.reason) for each in suppressible])
             if row.outcome:
                 detail = situation.step.response.exchange.detail
-                why = detail if row.excuse is None else f"{row.reason}: {suppressible[0].finding.message}"
+                why = (
+                    detail
+                    if row.outcome is Outcome.ERROR
+                    else f"{row.reason}: {suppressible[0].finding.message}"
+                )
                 filtered.unjudged.setdefault(row.outcome, why)
 
 
@@ -124,6 +130,11 @@ def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation)
     may_think = mode is Mode.ANY_MODEL and not (expected.captured and response.status)
     has_work = may_think or (is_long and response.turn.is_empty) or (exchange.load or 0) >= BUSY_LOAD
     return has_work and exchange.ending is Ending.STALLED
+
+
+def _mirror_provoked_it(situation: Situation) -> bool:
+    expected = situation.step.expected
+    return expected.prompt is not None and expected.provoked_by in (THE_OUTPUT, THE_LIMIT)
 
 
 def _is_unspecified(situation: Situation) -> bool:
@@ -203,6 +214,12 @@ def _custom_input_is_wrapped(situation: Situation) -> bool:
 # A finding that these rows set aside is no fault at all, so it cannot explain another finding.
 _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
+    _Row(
+        None,
+        _mirror_provoked_it,
+        "the server failed on the model's reading of its prompt",
+        Outcome.INCONCLUSIVE,
+    ),
     _Row(Excuse.UNAGREED, _is_unspecified, "the case has no agreed answer"),
     _Row(Excuse.CONTEXT_TOO_SMALL, _context_is_too_small, "the prompt may not fit the server's context"),
     _Row(Excuse.MODEL_BLAMED, _model_is_blamed, "the server says that its model is the cause"),

@@ -129,17 +129,17 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
         if response.exchange.ending is Ending.HUNG_UP and expected.captured:
             verdict.note(Outcome.INCONCLUSIVE, "the client hung up before the answer was over")
         elif response.exchange.ending is not Ending.HUNG_UP or upstream:
-            step = Step(
-                response, expected, mode, previous, control, [each for each, _ in steps[:index]], upstream
-            )
+            responses = [each for each, _ in steps[:index]]
+            step = Step(response, expected, mode, previous, control, responses, upstream, steps[:index])
             _judge_response(
                 verdict, response, Situation(step, attempt.crash is not None, verdict.reported), index
             )
         if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
             verdict.output_tokens += max(usage.output or 0, 0)
-        if not (expected.is_parity_request or response.exchange.request.side):
+        if not (expected.is_parity_request or expected.prompt or response.exchange.request.side):
             previous = response
+    verdict.note(Outcome.INCONCLUSIVE, attempt.not_sent)
     if not attempt.finished:
         verdict.note(Outcome.INCONCLUSIVE, "later turns could not be played on this answer")
     if recording.control and control and control_for(steps, mode):

@@ -54,7 +54,10 @@ def how_else(expected: str, observed: str) -> str:
 def argument_differences(
     expected: str, observed: str, part: PromptPart, forms: Sequence[str]
 ) -> Iterator[Difference]:
-    if expected == observed:
+    has_the_input = part.custom_input and any(
+        part.custom_input in each for each in (observed, unescaped(observed))
+    )
+    if expected == observed or has_the_input:
         return
     subject = named(part)
     ours, theirs = read_whole(expected), read_whole(observed)

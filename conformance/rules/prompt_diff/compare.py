@@ -64,7 +64,14 @@ def nearest(expectation: PromptExpectation, observed: str) -> Nearest:
                 f"The prompt is the one that the template gives where {name} is not as the request sets it."
             )
             texts = (expectation.text_of(each.rendering) for each in (best, other))
-            ignored = differs(Level.SHOULD, f"{name} ignored", sentence, *texts)
+            if field := expectation.extensions.get(name):
+                sentence += f" No specification has the field {field}, which sets it."
+            ignored = differs(
+                Level.NOTE if field else Level.SHOULD,
+                f"extension {field} ignored" if field else f"{name} ignored",
+                sentence,
+                *texts,
+            )
             return Nearest(best.rendering, [*other.differences, ignored])
     return best
 

@@ -63,7 +63,8 @@ def _lost(located: Located) -> Iterator[Difference]:
         elif len(run) == 1 and (first.part.kind, first.part.message) in shown:
             kind, sentence = f"{_noun(first)} cut", f"lacks one of the text parts of {_subject(first)}"
         elif len(set(map(_noun, run))) == 1:
-            kind, sentence = f"{_noun(first)} lost", f"lacks {_subject(first)}"
+            later = "later " * (first.part.kind == "system" and last.part.message > 0)
+            kind, sentence = f"{later}{_noun(first)} lost", f"lacks {_subject(first)}"
         else:
             kind, sentence = "several parts lost", f"lacks all from {_subject(first)} to {_subject(last)}"
         yield differs(Level.MUST, kind, f"The prompt {sentence}.", text, "")

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +28,8 @@ _WHERE = "the tools"
 _EMPTY: tuple[Any, ...] = (None, "", [], {})
 # The order of these lists means nothing.
 _SETS = ("required", "enum", "type")
+# This field is for the server's grammar, so the model may be shown it or not.
+_STRICT = "strict"
 _ENOUGH_TO_KNOW = 5
 _LONGEST_LINE = 160
 _LEXER = Lexer()
@@ -40,7 +42,7 @@ def tool_differences(
         return
     ours, theirs = list(json_tools(expected)), list(json_tools(observed))
     if part.is_json and theirs:
-        found = list(_as_json(ours, theirs, expectation.optional))
+        found = list(_as_json(ours, theirs, expectation))
         found += _between(_separators(expected, ours), _separators(observed, theirs))
     elif part.is_json and len(schemas := list(json_schemas(observed))) == len(ours):
         found = [respelt("spelling", _WHERE, _WHERE, expected, observed)]
@@ -51,7 +53,8 @@ def tool_differences(
     else:
         found = list(_by_words(expected, observed, part, expectation))
     yield from found
-    if not found and not any(_canonical(each) in _canonical(observed) for each in expectation.optional):
+    has_additions = any(_canonical(each) in _canonical(observed) for each in (*expectation.optional, _STRICT))
+    if not (found or has_additions or expectation.without_schema):
         yield respelt(how_else(expected, observed), _WHERE, _WHERE, expected, observed)
 
 
@@ -67,7 +70,9 @@ def _between(expected: str, observed: str) -> Iterator[Difference]:
         yield differs(Level.MUST, "text added", sentence, expected, observed)
 
 
-def _as_json(ours: list[JsonTool], theirs: list[JsonTool], optional: Sequence[str]) -> Iterator[Difference]:
+def _as_json(
+    ours: list[JsonTool], theirs: list[JsonTool], expectation: PromptExpectation
+) -> Iterator[Difference]:
     sent, seen = [tool.name for tool in ours], [tool.name for tool in theirs]
     lost, added = list(Counter(sent) - Counter(seen)), list(Counter(seen) - Counter(sent))
     names = ", ".join(sent), ", ".join(seen)
@@ -87,15 +92,19 @@ def _as_json(ours: list[JsonTool], theirs: list[JsonTool], optional: Sequence[st
         by_name.setdefault(tool.name, []).append(tool)
     for tool in ours:
         if others := by_name.get(renamed.get(tool.name, tool.name)):
-            yield from _one_tool(tool, others.pop(), optional)
+            yield from _one_tool(tool, others.pop(), expectation)
 
 
-def _one_tool(ours: JsonTool, theirs: JsonTool, optional: Sequence[str]) -> Iterator[Difference]:
+def _one_tool(ours: JsonTool, theirs: JsonTool, expectation: PromptExpectation) -> Iterator[Difference]:
     if ours.text == theirs.text:
         return
     subject = f"the tool {show(ours.name, 60)}"
     function = theirs.function | {"name": ours.name}
-    for text in optional:
+    if _STRICT not in ours.function:
+        function.pop(_STRICT, None)
+    if ours.name in expectation.without_schema:
+        function["parameters"] = ours.function.get("parameters")
+    for text in expectation.optional:
         if isinstance(described := function.get("description"), str) and text in described:
             is_own = text in str(ours.function.get("description"))
             function["description"] = described if is_own else described.replace(text, "").strip()
@@ -109,7 +118,7 @@ def _one_tool(ours: JsonTool, theirs: JsonTool, optional: Sequence[str]) -> Iter
     if _wrapper(ours) != _wrapper(theirs):
         yield respelt("wrapper", _WHERE, subject, ours.text, theirs.text)
         spellings = replace(ours.spelt, value=ours.function), replace(theirs.spelt, value=function)
-    for how, sent, seen in respellings(*spellings, is_whole=not found):
+    for how, sent, seen in respellings(*spellings, is_whole=not found and function == theirs.function):
         yield respelt(how, _WHERE, subject, sent, seen)
 
 
@@ -175,6 +184,8 @@ def _by_words(
             sentence = f"The prompt lacks {'the end of ' * (damage == 'cut')}the {noun} {show(text, 60)}."
             yield differs(Level.MUST, f"{noun} {damage}", sentence, str(text), "")
             missing -= Counter({word: count * times for word, count in terms(str(text)).items()})
+    if expectation.without_schema:
+        del missing["input"]
     yield from _keywords(missing, extra, expectation, expected, observed)
 
 

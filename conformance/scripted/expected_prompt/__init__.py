@@ -8,5 +8,6 @@ markup that opens each role. `conformance.rules.prompt_diff` holds a server's pr
 
 from conformance.scripted.expected_prompt.conversation import Conversation
 from conformance.scripted.expected_prompt.expect import NoRenderingError, expect_prompt
+from conformance.scripted.expected_prompt.request import conversation_of
 
-__all__ = ["Conversation", "NoRenderingError", "expect_prompt"]
+__all__ = ["Conversation", "NoRenderingError", "conversation_of", "expect_prompt"]

@@ -24,9 +24,11 @@ class Conversation:
     `reasoning_content` and `tool_calls`, with arguments as an object or as text. A tool's has `tool_call_id`."""
     tools: Sequence[Json] = ()
     """Chat's function tools. A function, here and in a call, may have a `namespace`; here it may also have a
-    `namespace_description`."""
+    `namespace_description`, and `has_no_schema` where the server chooses one. A call's `type` may be `custom`."""
     variables: Mapping[str, Any] = field(default_factory=dict)
     """The template variables that the request fixes, such as `enable_thinking` and `reasoning_effort`."""
+    extensions: Mapping[str, str] = field(default_factory=dict)
+    """Maps a variable to the field that fixes it, where no specification has that field."""
 
 
 @dataclass(frozen=True)
@@ -83,8 +85,8 @@ class Parts:
             self.ids[answers.number, True] = self._add(
                 PromptPart(kind="id", message=index, call=answers.number)
             ).part
-        thought = as_text(given.get("reasoning_content"))
-        reasoning = (self._add(PromptPart(kind="reasoning", message=index), thought),) if thought else ()
+        thoughts = filter(None, _texts(index, given.get("reasoning_content")))
+        reasoning = tuple(self._add(PromptPart(kind="reasoning", message=index), each) for each in thoughts)
         part = PromptPart(kind=_KINDS[role], message=index, call=answers.number if answers else None)
         texts = tuple(self._add(part, text) for text in _texts(index, given.get("content")) if text)
         calls = tuple(self._call(index, call) for call in as_dicts(given.get("tool_calls")))
@@ -96,7 +98,12 @@ class Parts:
         value = parse_object(sent) if isinstance(sent, str) else as_dict(sent)
         strings = [key for key, each in (value or {}).items() if isinstance(each, str)]
         arguments = PromptPart(
-            kind="arguments", message=index, call=number, names=list(value or ()), strings=strings
+            kind="arguments",
+            message=index,
+            call=number,
+            names=list(value or ()),
+            strings=strings,
+            custom_input=as_dict(value).get("input") if given.get("type") == "custom" else None,
         )
         call = Call(
             number,

@@ -83,6 +83,14 @@ class _Builder:
             argument_forms=[calls.argument, *calls.argument_by_type.values()] if calls.argument else [],
             keywords=keyword_words(tools, lambda each: self._with_tools(each, {})) if is_listed else {},
             optional=sorted({as_text(each.get("namespace_description")) for each in functions} - {""}),
+            without_schema=sorted(
+                {
+                    forms.full_name(as_text(each.get("namespace")), as_text(each.get("name")), form)
+                    for each, form in itertools.product(functions, fair)
+                    if each.get("has_no_schema")
+                }
+            ),
+            extensions=dict(self.conversation.extensions),
         )
 
     def _part(self, index: int, is_always_shown: bool, fair: list[Form]) -> PromptPart:

@@ -13,6 +13,7 @@ from conformance.scripted.expected_prompt.conversation import Call, Message, Tex
 INSTRUCTIONS = ("system", "developer")
 JOINT = "\n"
 _SHORTEST_ID = 4
+_OUR_FIELDS = ("namespace_description", "has_no_schema")
 Show = Callable[[Text], str]
 
 
@@ -160,8 +161,9 @@ def shown_arguments(call: Call, form: Form) -> Json | str:
 def template_tools(tools: Sequence[Json], form: Form) -> list[Json]:
     shown = []
     for tool in tools:
-        function = dict(as_dict(tool.get("function")))
-        function.pop("namespace_description", None)
+        function = {
+            key: value for key, value in as_dict(tool.get("function")).items() if key not in _OUR_FIELDS
+        }
         function["name"] = full_name(
             as_text(function.pop("namespace", "")), as_text(function.get("name")), form
         )

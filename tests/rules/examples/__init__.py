@@ -6,6 +6,7 @@ from tests.rules.examples import (
     errors,
     framing,
     messages,
+    prompts,
     replies,
     requests,
     responses,
@@ -14,6 +15,6 @@ from tests.rules.examples import (
 
 EXAMPLES = {
     rule: examples
-    for topic in (chat, counts, errors, framing, messages, replies, requests, responses, sampling)
+    for topic in (chat, counts, errors, framing, messages, prompts, replies, requests, responses, sampling)
     for rule, examples in topic.EXAMPLES.items()
 }

@@ -1,0 +1,11 @@
+purpose: In opencode's loop, each prompt has what was sent, and starts with the prompt before it.
+client: opencode
+abridged: true
+turns:
+  - user: Use glob with only the pattern **/*.ini and say what is there.
+    mirror: true
+    model:
+      - text: I will search the whole tree first.
+      - {call: glob, arguments: {pattern: "**/*.ini"}}
+  - results: [/home/dev/project/tools/lint.ini]
+    mirror: true

@@ -1,0 +1,54 @@
+"""Prompts that the scripted model read back."""
+
+from conformance.core import mirror_reply
+from conformance.core.mirror_reply import Source, token_word
+from conformance.scripted.dialects.load import load_dialect
+from conformance.scripted.expected_prompt import Conversation, expect_prompt
+from tests.prompts.conversations import assistant, system, user
+from tests.rules.build import CHAT, Examples, record, says, step
+
+HERMES = load_dialect("hermes")
+FIRST = [system("You maintain a ledger."), user("Check the books, please.")]
+SECOND = [*FIRST, assistant("They balance."), system("From now on, answer in French."), user("And the cash?")]
+SWITCHED_OFF = {"variables": {"enable_thinking": False}}
+
+
+def reply_for(prompt):
+    """What the model says on seeing `prompt`, with a token for each run of text."""
+    sources = {True: Source.SPECIAL, False: Source.TEXT}
+    tokens = [(run.encode(), sources[run in HERMES.special]) for run in HERMES.split(prompt)]
+    words = [token_word(*token, 0) for token in (*tokens, (b"0-0", Source.OWN))]
+    waits = [mirror_reply.wait_word(0, turn) for turn in range(mirror_reply.REACHES[0] - len(words))]
+    return "".join([mirror_reply.OPENER, mirror_reply.step_word(0), *waits, *words, mirror_reply.END])
+
+
+def mirrored(messages, old="", new="", later_system="in place", spoil=str, **more):
+    expected = expect_prompt(HERMES, Conversation(messages, **more))
+    prompt = expected.text_of(next(each for each in expected.renderings if each.later_system == later_system))
+    assert old in prompt
+    reply = says(CHAT, spoil(reply_for(prompt.replace(old, new))), stream=False)
+    return step(reply, {"any_reply": True, "prompt": expected})
+
+
+WHOLE = record(mirrored(FIRST))
+EXAMPLES = {
+    "prompt.content": Examples(
+        fires=[record(mirrored(FIRST, "the books", "the cooks"))],
+        quiet=[WHOLE, record(mirrored(FIRST, spoil=lambda reply: reply.replace("books", "cooks")))],
+    ),
+    "prompt.spelling": Examples(fires=[record(mirrored(FIRST, "please.", "please.\n"))], quiet=[WHOLE]),
+    "prompt.wording": Examples(
+        fires=[
+            record(
+                mirrored(
+                    FIRST, "<think>\n\n</think>\n\n", extensions={"enable_thinking": "think"}, **SWITCHED_OFF
+                )
+            )
+        ],
+        quiet=[WHOLE, record(mirrored(FIRST, "<think>\n\n</think>\n\n", **SWITCHED_OFF))],
+    ),
+    "prompt.prefix": Examples(
+        fires=[record(mirrored(FIRST), mirrored(SECOND, later_system="joined at the top"))],
+        quiet=[record(mirrored(FIRST), mirrored(SECOND))],
+    ),
+}
