@@ -21,7 +21,9 @@ from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff import Difference, compare_prompt, moved_prefix
 
 NAMESPACE_LOST = "the functions of a namespace were dropped"
-_NAMESPACE_LOST, _DEVELOPER_LOST = "namespace lost", "developer message lost"
+# A tripwire has this key of itself, also in the results of earlier releases.
+_NAMESPACE_KEY = f"prompt.tripwire: {NAMESPACE_LOST}"
+_DEVELOPER_LOST = "developer message lost"
 _TEMPLATE = "the model's chat template"
 
 
@@ -33,7 +35,7 @@ def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem
     """
     for phrase, meaning in reply.expected.tripwire_messages.items():
         if phrase in reply.turn.text or phrase in reply.turn.reasoning:
-            fault = tripwire_key(reply.response.request, meaning, reply.expected.lost_phrases.get(phrase, []))
+            fault = loss_key(reply.response.request, reply.expected.lost_phrases.get(phrase, []))
             message = f"the prompt was wrong: {meaning}. The model says: {phrase}"
             yield Problem(message, at=reply.turn.text_span, cause=meaning, fault=fault)
 
@@ -91,7 +93,7 @@ class MirroredResponse(Subject):
         for each in self.differences:
             if each.level is level:
                 is_namespace = each.kind in ("tool lost", "tool list lost") and self._lacks_only_namespaces()
-                yield _problem(replace(each, kind=_NAMESPACE_LOST) if is_namespace else each)
+                yield replace(_problem(each), fault=_NAMESPACE_KEY) if is_namespace else _problem(each)
 
     def _lacks_only_namespaces(self) -> bool:
         assert isinstance(self.prompt, MirroredPrompt)
@@ -183,13 +185,9 @@ def loss_key(request: NeutralRequest, phrases: Sequence[str]) -> str:
     return _key("assistant text lost") if roles == {"assistant"} else ""
 
 
-def tripwire_key(request: NeutralRequest, meaning: str, phrases: Sequence[str]) -> str:
-    return _key(_NAMESPACE_LOST) if meaning == NAMESPACE_LOST else loss_key(request, phrases)
-
-
 def uncounted_key(api: Api, request: NeutralRequest) -> str:
     if any(tool.namespace for tool in request.tools):
-        return _key(_NAMESPACE_LOST)
+        return _NAMESPACE_KEY
     if any(message.role == "developer" for message in request.messages):
         return _key(_DEVELOPER_LOST)
     suspects = [name for name in unusual_features(api, request.body) if name != LATER_SYSTEM_MESSAGE]
