@@ -19,8 +19,7 @@ from conformance.core.records.results import Run
 from conformance.core.records.terms import PASSING, Level
 from conformance.core.text import say
 from conformance.reports.compact import SUFFIX
-from conformance.reports.comparison import COMMON, faults_across
-from conformance.reports.faults import group_by_fault, headline
+from conformance.reports.faults import COMMON, faults_across, group_by_fault, headline
 from conformance.reports.markdown import code, inline, table
 from conformance.reports.store import load_run
 from conformance.scripted.dialects.load import DIALECTS, derived_dialect

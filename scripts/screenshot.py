@@ -11,8 +11,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 from conformance.core.errors import ConformanceError
 from conformance.core.outputs import OutputFolder
+from conformance.reports.compact import gather
 from conformance.reports.series import arrange
-from conformance.reports.site.gather import gather
 from conformance.reports.site.site import render_site
 
 ROOT = Path(__file__).resolve().parent.parent

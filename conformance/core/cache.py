@@ -20,7 +20,7 @@ def make_once(folder: Path, make: Callable[[], None], progress: Progress) -> Non
     """Call `make` with `folder` absent, unless an earlier call ran to its end."""
     if is_finished(folder):
         return
-    from filelock import FileLock, Timeout  # Slow, and what is finished needs no lock.
+    from filelock import FileLock, Timeout  # It is slow to import, and a finished folder needs no lock.
 
     lock = FileLock(f"{folder}.lock")
     try:

@@ -1,11 +1,11 @@
-"""What can go wrong that a user can fix. Each is shown as its message, with no traceback."""
+"""The errors that a user can fix. Each is shown as its message, with no traceback."""
 
 from collections.abc import Collection
 from enum import IntEnum
 
 
 class ExitCode(IntEnum):
-    """The same numbers as pytest's."""
+    """These are the same numbers as pytest's."""
 
     OK = 0
     SERVER_FAILED = 1

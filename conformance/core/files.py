@@ -1,4 +1,4 @@
-"""Reading the files that users write, and writing files that are never seen half-done."""
+"""Reads the files that users write, and writes files that are never seen half-done."""
 
 import re
 import tempfile

@@ -18,7 +18,7 @@ def variant_of(case_id: str) -> str:
 
 
 def file_stem(case_id: str) -> str:
-    """`family/name[variant]` as `family/name.variant`, safe on any file system."""
+    """Turns `family/name[variant]` into `family/name.variant`, which is safe on any file system."""
     plain = case_id.replace("[", ".").removesuffix("]")
     safe = re.sub(r"[^A-Za-z0-9_.+/-]|\.\.|^/", "_", plain)[:180]
     return safe if safe == plain else f"{safe}.{hashlib.sha256(case_id.encode()).hexdigest()[:8]}"

@@ -1,4 +1,4 @@
-"""Reading JSON that a server sent, which may have any shape at all."""
+"""Reads JSON that a server sent, which may have any shape at all."""
 
 import functools
 import json
@@ -12,7 +12,7 @@ Json = dict[str, Any]
 Location = tuple[str | int, ...]
 """The keys and indexes that lead to a value."""
 REMOVED = object()
-"""As the new value in an edit, it takes that member out."""
+"""An edit with this as its new value takes that member out."""
 
 
 class NotJson(ValueError):
@@ -83,7 +83,7 @@ def join_text(pieces: list[str]) -> str:
 
 
 def same_json(left: Any, right: Any) -> bool:
-    """Equality where 5 is 5.0, as in JSON, but true is not 1."""
+    """Compares as JSON does: 5 is 5.0, but true is not 1."""
     if isinstance(left, dict) and isinstance(right, dict):
         return left.keys() == right.keys() and all(same_json(left[key], right[key]) for key in left)
     if isinstance(left, list) and isinstance(right, list):
@@ -101,7 +101,7 @@ def compact(value: Any) -> str:
 
 
 def show(value: Any, limit: int = 200) -> str:
-    """A value, for a message."""
+    """Writes a value for a message, shortened to `limit` characters."""
     text = compact(value)
     return text if len(text) <= limit else f"{text[:limit]}…"
 
@@ -112,13 +112,13 @@ def arguments_text(value: Any) -> str:
 
 
 def written_path(location: Location) -> str:
-    """Such as `messages[0].content`."""
+    """Writes a location in the form `messages[0].content`."""
     steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
     return "".join(steps).removeprefix(".")
 
 
 def edited(value: Any, edits: Mapping[Location, Any], at: Location = ()) -> Any:
-    """A copy with the edits made. Each location is that in the original, whatever is removed before it."""
+    """Gives a copy with the edits made. Each location is that in the original, whatever is removed before it."""
     if at in edits:
         return edits[at]
     if isinstance(value, list):

@@ -39,7 +39,7 @@ class OutputFolder:
             self._written[name].add(digest)
 
     def is_free(self, name: str) -> bool:
-        """Whether writing this file would lose nothing."""
+        """Says whether writing this file would lose nothing."""
         return not os.path.lexists(self._folder / name) or self._is_unchanged(self._folder / name)
 
     def write_all(self, files: Mapping[str, str | bytes]) -> None:

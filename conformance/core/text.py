@@ -29,5 +29,5 @@ def counted(number: int, noun: str) -> str:
 
 
 def say(line: str) -> None:
-    """Progress, on the standard error."""
+    """Prints a line of progress to the standard error."""
     print(printable(line), file=sys.stderr, flush=True)

@@ -20,14 +20,14 @@ _KEYWORD_GROUPS = {
 class Violation(NamedTuple):
     message: str
     keyword: str
-    """The keyword's group; empty for those that give a value its structure."""
+    """The keyword's group. It is empty for the keywords that give a value its structure."""
 
 
 def violation(value: Any, schema: Any, check_formats: bool = False) -> Violation | None:
-    """Why `value` breaks `schema`. None if it does not, or if the schema cannot be applied."""
+    """Says why `value` breaks `schema`. Gives None if it does not, or if the schema cannot be applied."""
     if not isinstance(schema, dict):
         return None
-    # Imported here because they are slow to load.
+    # They are imported here because they are slow to load.
     import jsonschema
     import referencing
 

@@ -10,7 +10,7 @@ Location = tuple[str | int, ...]
 def first_error(
     invalid: pydantic.ValidationError, patterns: Mapping[str, str] | None = None
 ) -> tuple[Location, str]:
-    """Where and what. `patterns` says in words what each regular expression asks for."""
+    """Gives the error's location and its message. `patterns` says in words what each regular expression asks for."""
     # A misspelt field also makes the real one missing; the misspelling is the cause.
     errors = [each for each in invalid.errors() if each["type"] != "default_factory_not_called"]
     error = max(errors, key=lambda each: (each["type"] == "extra_forbidden", len(each["loc"])))

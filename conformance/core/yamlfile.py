@@ -32,7 +32,7 @@ class Document:
 
     @classmethod
     def without_file(cls, path: Path, data: Any) -> Self:
-        """For data that was made or read otherwise. Its errors name the field, and the first line."""
+        """Wraps data that did not come from YAML. Its errors name the field, and the first line."""
         return cls(path, data, yaml.MappingNode("", [], yaml.Mark("", 0, 0, 0, None, 0)))
 
     def error(self, location: Location, message: str) -> InputError:
@@ -69,7 +69,7 @@ def load_yaml(path: Path) -> Document:
     except yaml.MarkedYAMLError as error:
         refuse_no_break_space(path, text)
         line = error.problem_mark.line if error.problem_mark else 0
-        # As a repr, in which a tab or a no-break space can be seen.
+        # A repr lets the user see a tab or a no-break space.
         quoted = repr("".join(text.split("\n")[line : line + 1])[:60])
         raise InputError(f"{path}:{line + 1}: not valid YAML: {error.problem}, in {quoted}") from None
     except yaml.YAMLError as error:
@@ -80,7 +80,7 @@ def load_yaml(path: Path) -> Document:
 
 
 def _check_events(path: Path, text: str) -> None:
-    # Checked on the flat events, because composing a deep document overflows libyaml's C stack.
+    # This reads the flat events, because composing a deep document overflows libyaml's C stack.
     depth = 0
     lines = text.split("\n") if "\xa0" in text else []
     for event in yaml.parse(text, Loader=_LOADER):

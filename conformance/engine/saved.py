@@ -28,6 +28,7 @@ from conformance.reports.store import (
     parse_saved,
     record_path,
     reports_under,
+    results_file,
 )
 from conformance.rules.judge.verdict import judge, judge_exchange
 from conformance.wire.captures import Capture, SavedRequest, read_har, refuse_other_files
@@ -62,14 +63,14 @@ def judge_saved(*paths: str | os.PathLike[str]) -> Run:
 
 
 def is_a_proxys_report(path: Path) -> bool:
-    """Its results can be rebuilt from its exchanges, so they may be cut short or absent."""
+    """A proxy's results can be rebuilt from its exchanges, so they may be truncated or absent."""
     folder = path.parent if path.name == RESULTS_FILE else path
     return folder.is_dir() and bool(captured_files(folder))
 
 
 def check_path(path: Path) -> Iterator[Result]:
     if is_a_proxys_report(path):
-        yield from _check_run(path / RESULTS_FILE if path.is_dir() else path)
+        yield from _check_run(results_file(path))
         return
     if path.is_dir() and not (path / RESULTS_FILE).exists():
         files = reports_under(path) or sorted(
@@ -80,7 +81,7 @@ def check_path(path: Path) -> Iterator[Result]:
         for file in files:
             yield from check_path(file)
         return
-    path = path / RESULTS_FILE if path.is_dir() else path
+    path = results_file(path)
     data = read_bytes(path, MAX_FILE).removeprefix(codecs.BOM_UTF8)
     text = data.decode(errors="replace") if data.lstrip().startswith(b"{") else ""
     document = parse_object(text) or {}

@@ -1,4 +1,4 @@
-"""What a user can try against a fault: a setting, or another build."""
+"""Suggests what a user can try against a fault: a setting, or another build."""
 
 import functools
 import json
@@ -12,7 +12,7 @@ from conformance.core.yamlfile import load_yaml
 
 _HERE = Path(__file__).parent
 OTHER_BUILDS = _HERE / "other_builds.json"
-"""By server, dialect and version: the APIs and the faults of the published runs. `nox -s generate` writes it."""
+"""The published runs' APIs and faults, by server, dialect and version. `nox -s generate` writes it."""
 
 
 def advice_on(result: Result, finding: Finding, target: Target) -> list[str]:
@@ -44,7 +44,7 @@ def _builds_without(result: Result, finding: Finding, target: Target) -> list[st
 
 
 def _is_clean(result: Result, finding: Finding, failures: Mapping[str, Sequence[str]]) -> bool:
-    """Only faults of the envelope may remain: any other could have hidden this one."""
+    """Only faults in the API's own framing may remain, since any other could have hidden this one."""
     rules = [rule for rule, cases in failures.items() if f"{result.api} {result.case}" in cases]
     return all(rule != finding.rule and rule.startswith(f"{result.api}.") for rule in rules)
 

@@ -29,7 +29,7 @@
 - rule: error.late
   try: check the request before sending any header; a gateway should wait for its backend's status
 - rule: error.status-5xx
-  try: answer a request that cannot be served with a 4xx and a JSON error, which clients show and do not retry
+  try: refuse a request that you cannot handle with a 4xx and a JSON error, which clients show and do not retry
 - rule: error.silent-overflow
   try: give the server a larger context, and set the same size in the client so that it compacts in time
 - rule: reply.cut

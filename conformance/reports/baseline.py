@@ -43,7 +43,7 @@ class Baseline:
         return cls(file)
 
     def apply_to(self, target: Target, updating: bool) -> None:
-        """Keeps to what the file says of this mode and dialect."""
+        """Selects what the file says about this mode and dialect."""
         self._dialect = target.dialect
         same = [each for each in self._judged if (each.mode, each.dialect) == (target.mode, target.dialect)]
         self._conclusive = {case_id for each in same for case_id in _ids(each)}
@@ -62,7 +62,7 @@ class Baseline:
         return next(filter(None, reasons), "in the baseline")
 
     def knows(self, result: Result, finding: Finding) -> bool:
-        """Whether the fault of a generated case is listed, for any case."""
+        """Says whether the fault of a generated case is listed, for any case."""
         if not self.known_faults.isdisjoint((finding.key, finding.symptom)):  # Format 2 listed symptoms.
             return True
         # An entry with no key cannot say which of a rule's faults it is about. Those of the framing show in any case.
@@ -87,7 +87,7 @@ class Baseline:
         return [entry for entry in entries if not _shows(result, entry)]
 
     def is_lost(self, result: Result) -> bool:
-        """An `error` is ours or the network's, and has an exit code of its own."""
+        """Says whether a case is no longer judged. An `error` does not count, since it has its own exit code."""
         return result.id in self._conclusive and result.outcome in (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED)
 
     def fixed_patterns(self, run: Run) -> list[KnownFailure]:
@@ -116,7 +116,7 @@ class Baseline:
         return Gate(new=new, fixed=fixed, known=failing - new, losses=losses)
 
     def update(self, run: Run) -> None:
-        """What it says of cases that were not run, and of other dialects, stays as it is."""
+        """Records this run. The entries for cases that were not run, and for other dialects, stay as they are."""
         self._apis, target = None, run.target
         others = [
             each for each in self._judged if each.mode == target.mode and each.dialect != target.dialect

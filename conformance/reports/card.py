@@ -1,4 +1,4 @@
-"""All that the pages, the summary and the badge say about one run."""
+"""Gathers all that the pages, the summary and the badge say about one run."""
 
 import functools
 from collections.abc import Iterator
@@ -12,8 +12,7 @@ from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import Fault, worst_first
-from conformance.reports.scores import expansions_of, scores_of
-from conformance.reports.tally import NOT_RUN, tally
+from conformance.reports.scores import NOT_RUN, expansions_of, scores_of, tally
 from conformance.reports.text import inference_notice
 from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
 
@@ -25,7 +24,7 @@ BEST_FIRST = (
 
 @dataclass(frozen=True)
 class FixImpact:
-    """The best that fixing one fault can do; a fault can hide another behind it."""
+    """The most that fixing one fault can achieve. It may be less, since a fault can hide another behind it."""
 
     cleared: int
     left: int
@@ -36,9 +35,9 @@ class FixImpact:
 class Card:
     def __init__(self, report: Report) -> None:
         self.report, self.target = report, report.target
-        expansions = expansions_of(report)
-        self.tally = tally(expansions)
-        self.scores = scores_of(expansions)
+        variants = expansions_of(report)
+        self.tally = tally(variants)
+        self.scores = scores_of(variants)
         self.verdicts = verdicts_of(report)
         self.title = report.title
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
@@ -62,7 +61,7 @@ class Card:
 
     @property
     def role(self) -> str:
-        """Empty for an ordinary server."""
+        """Says what is special about the server. It is empty for an ordinary one."""
         if self.target.is_gateway:
             return "a gateway, in front of the suite's own server"
         return "the suite's own server" if self.is_reference else ""
@@ -74,7 +73,7 @@ class Card:
 
     @property
     def device(self) -> str:
-        """Empty for the CPU, since few servers say what they compute on."""
+        """Names the device. It is empty for the CPU, since few servers say what they compute on."""
         backend = self.target.backend or {}
         name = str(backend.get("backend") or "").removesuffix("cpu")
         return f"{name} (software device)" if backend.get("software") else name
@@ -94,7 +93,7 @@ class Card:
 
     @property
     def rank(self) -> tuple[int, int]:
-        """Lower is better: by verdicts, then by scores."""
+        """Orders runs by their verdicts and then by their scores, with the best first."""
         order = [ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN, ClientStatus.BROKEN]
         worst = sum(order.index(v.status) if v.status in order else len(order) - 1 for v in self.verdicts)
         return worst, -sum(score.percent or 0 for score in self.scores)
@@ -120,7 +119,7 @@ class Card:
 
     @property
     def setting(self) -> str:
-        """What tells it from another target of the same name."""
+        """Names what tells it from another target of the same name."""
         backend = self.target.backend or {}
         model = self.target.model if self.target.model != "scripted" else ""
         words = [
@@ -166,7 +165,7 @@ class Card:
                 if absent
                 else "It stopped early"
             )
-            yield f"This run is partial. {lacks}, and what did not run earns nothing."
+            yield f"This run is partial. {lacks}, and a case that did not run does not count as a pass."
         elif not self.coverage_known:
             yield "These results do not say which cases they lack, so the score is of the listed cases alone."
         if is_stale(self.report):
@@ -195,7 +194,7 @@ def _without(result: Result, key: str) -> Result:
 
 
 def is_stale(run: Run) -> bool:
-    """Whether it ran the shipped cases, and those have changed since."""
+    """Says whether it ran the shipped cases, and those have changed since."""
     return bool(run.rerun) and "--cases" not in run.rerun and run.catalog_digest != _shipped_digest()
 
 

@@ -1,40 +1,42 @@
-"""A run with the requests that its pages show, and the same in one small file."""
+"""Loads runs with the requests that their pages show, and packs each into one small file."""
 
 import functools
 import lzma
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_bytes, write_atomically
-from conformance.core.records.exchange import Exchange
 from conformance.core.records.recording import CaseRecording
-from conformance.core.records.results import Finding, Report, Result, Run, Sent
+from conformance.core.records.results import Report, Result, Run, Sent
 from conformance.core.records.terms import Level, Outcome
 from conformance.reports.faults import group_by_fault
-from conformance.reports.masking.report import masked_report
+from conformance.reports.masking.report import MAX_ANSWER, masked_report
 from conformance.reports.store import (
     MAX_FILE,
     RESULTS_FILE,
+    judged_steps,
     load_run,
     parse_saved,
     recording_of,
+    reports_under,
+    results_file,
 )
 from conformance.reports.upgrade import upgrade
 
 SUFFIX = ".json.xz"
-MAX_ANSWER = 32 * 1024
 
 
 def shown_in_full(run: Run) -> set[str]:
-    """Every failure, and one example of each lesser fault."""
+    """Gives the ids of every failure, and of one example of each lesser fault."""
     failures = {result.id for result in run.results if result.outcome is Outcome.FAIL}
     return failures | {fault.example[0].id for fault in group_by_fault(run.results)}
 
 
 def load_report(path: Path, with_requests: bool = True) -> Report:
-    """From a compact file, a results file, or the folder that holds one. Captured traffic comes masked."""
+    """Loads a compact file, a results file, or the folder that holds one. Captured traffic is masked."""
+    folder = results_file(path).parent
     if path.suffix.lower() == ".xz":
         report = parse_saved(Report, _unpack(path), path)
         kept = {
@@ -43,11 +45,12 @@ def load_report(path: Path, with_requests: bool = True) -> Report:
         report = upgrade(report, lambda result, step: kept.get((result.id, step)))
         report = masked_report(report, lambda _: None) if report.is_captured else report
     elif (run := load_run(path)).is_captured:
-        report = masked_report(run, functools.partial(recording_of, path if path.is_dir() else path.parent))
+        report = masked_report(run, functools.partial(recording_of, folder))
     else:
-        folder = path if path.is_dir() else path.parent
         wanted = shown_in_full(run) if with_requests else set()
-        requests = {r.id: dict(_sent(folder, r)) for r in run.results if r.id in wanted}
+        requests = {
+            r.id: dict(requests_behind(r, recording_of(folder, r))) for r in run.results if r.id in wanted
+        }
         report = Report(**{name: getattr(run, name) for name in run.model_fields_set}, requests=requests)
     for case_id, count in Counter(result.id for result in report.results).items():
         if count > 1:
@@ -58,14 +61,14 @@ def load_report(path: Path, with_requests: bool = True) -> Report:
 
 
 def name_of(path: Path) -> str:
-    """What its owner called a run: the folder of a results.json, or else the file."""
+    """Names a run after the folder of its results.json, or else after its file."""
     path = path.resolve()
     name = path.parent.name if path.name == RESULTS_FILE else path.name
     return name.removesuffix(".xz").removesuffix(".json") or "server"
 
 
 def compact_json(report: Report) -> str:
-    """With the whole answer only for each fault's example, and no pointers to exchanges that stay behind."""
+    """Keeps the whole answer only for each fault's example, and drops the paths of the saved exchanges."""
     shown = shown_in_full(report)
     results = []
     for result in report.results:
@@ -104,21 +107,39 @@ def _unpack(path: Path) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def _sent(folder: Path, result: Result) -> Iterator[tuple[int, Sent]]:
-    if recording := recording_of(folder, result):
-        yield from requests_behind(result, recording)
+def requests_behind(result: Result, recording: CaseRecording | None) -> Iterator[tuple[int, Sent]]:
+    """Yields each request that a finding is about, with the number of its step."""
+    if not recording or recording.id != result.id:
+        return
+    for number, step in enumerate(judged_steps(result, recording)):
+        if findings := [finding for finding in result.findings if finding.step == number]:
+            exchange = step.exchange
+            quoted = len(exchange.body) <= MAX_ANSWER and any(each.level is Level.MUST for each in findings)
+            answer = exchange.body.decode(errors="backslashreplace") if quoted else None
+            yield number, Sent(request=exchange.request, status=exchange.status, answer=answer)
 
 
-def requests_behind(result: Result, recording: CaseRecording) -> Iterator[tuple[int, Sent]]:
-    """Those that a finding is about, by step."""
-    wanted = {finding.step for finding in result.findings}
-    if recording.id == result.id and 0 <= result.attempt < len(recording.attempts):
-        for step, played in enumerate(recording.attempts[result.attempt].steps):
-            if step in wanted:
-                yield step, _describe(played.exchange, [f for f in result.findings if f.step == step])
+def gather(paths: Sequence[Path], expected: Sequence[str]) -> tuple[list[Report], list[str]]:
+    """Gives the runs that the command line names, and the names of the expected ones that are absent."""
+    files: dict[Path, Path] = {}
+    wanted = list(expected)
+    for path in paths:
+        found = _results_in(path)
+        if expected and not found[0].exists():
+            # A job that died early leaves an empty folder or none, and a shell passes on a glob that matched nothing.
+            if "*" not in str(path):
+                wanted.append(name_of(path))
+        else:
+            files |= {file.resolve(): file for file in found}
+    reports = [load_report(file) for file in files.values()]
+    # A compact file is an earlier run, and must not stand in for one that is due.
+    fresh = [pair for pair in zip(files, reports, strict=True) if pair[0].suffix.lower() != ".xz"]
+    present = {name for file, report in fresh for name in (name_of(file), report.target.name)}
+    return reports, [name for name in dict.fromkeys(wanted) if name not in present]
 
 
-def _describe(exchange: Exchange, findings: list[Finding]) -> Sent:
-    text = exchange.body.decode(errors="backslashreplace") if len(exchange.body) <= MAX_ANSWER else None
-    is_wrong = any(finding.level is Level.MUST for finding in findings)
-    return Sent(request=exchange.request, status=exchange.status, answer=text if is_wrong else None)
+def _results_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    own = path / RESULTS_FILE
+    return [own] if own.exists() else sorted(path.glob(f"*{SUFFIX}")) or reports_under(path) or [own]

@@ -19,7 +19,7 @@ from conformance.rules import RULES
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
 
 MAX_QUOTED = 12_000
-"""In characters. An issue on GitHub holds 65,536."""
+"""The limit is in characters. An issue on GitHub holds 65,536."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Replay:
     sent: Sent
     curl: str
     body_file: str | None
-    """Set where the body cannot go on a command line. Runs that send the same body share the file."""
+    """It is set if the body cannot go on a command line. Runs that send the same body share the file."""
 
     @property
     def answer_file(self) -> str | None:
@@ -37,11 +37,11 @@ class Replay:
 
 class Evidence:
     def __init__(self, card: Card, result: Result, fault: Fault | None = None) -> None:
-        """With a fault, it is about that fault alone."""
+        """If `fault` is given, the evidence is about that fault alone."""
         self._card, self.result = card, result
         report = card.report
         self.findings = [fault.seen[result.id][1]] if fault else result.musts or result.findings
-        self.upstream_reports = reports_of(fault, card.target) if fault else []
+        self.tracker_reports = reports_of(fault, card.target) if fault else []
         steps = {finding.step for finding in result.findings}
         # The request behind the first finding leads, since the bug report quotes it.
         first = self.findings[0].step if self.findings else 0
@@ -77,15 +77,13 @@ class Evidence:
                 yield f"Answer {finding.step + 1}, from byte {finding.excerpt.offset}:"
                 yield markdown.block(finding.excerpt.marked or finding.excerpt.before)
         if self.replays and (answer := self.replays[0].sent.answer) and len(answer) <= MAX_QUOTED:
-            yield from (
-                f"All that came back, under HTTP {self.replays[0].sent.status}:",
-                markdown.block(answer.rstrip()),
-            )
+            yield f"All that came back, under HTTP {self.replays[0].sent.status}:"
+            yield markdown.block(answer.rstrip())
         yield from self._reproduction()
-        if self.upstream_reports:
-            yield "Reported with the same symptom: " + ", ".join(map(markdown.code, self.upstream_reports))
+        if self.tracker_reports:
+            yield "Reported with the same symptom: " + ", ".join(map(markdown.code, self.tracker_reports))
         if result.sources:
-            # In code spans, so that filing this leaves no notice on those threads.
+            # They go in code spans, so that filing this leaves no notice on those threads.
             yield "Reports behind the case: " + ", ".join(
                 markdown.code(source_url(s) or s) for s in result.sources
             )
@@ -100,28 +98,21 @@ class Evidence:
             if replay.body_file and len(body) <= MAX_QUOTED and one_line(body) == body:
                 lines.append(f"cat > {replay.body_file} <<'END'\n{body}\nEND")
             name = f"folder {MODEL_FOLDER}" if takes_a_folder(report) else MODEL_FILE
-            model = (
-                f", on the attached {name}, a tiny model that writes just that"
-                if report.server_script
-                else ""
-            )
+            model = f", on the attached {name}, a tiny model that writes just that"
             attached = (
                 f", with the attached {replay.body_file}" if replay.body_file and len(lines) == 1 else ""
             )
-            yield f"**To reproduce**{model}{attached}:"
+            yield f"**To reproduce**{model if report.server_script else ''}{attached}:"
             yield markdown.block("\n".join([*lines, replay.curl]).strip(), "sh")
         if report.is_captured:
             yield f"The masked request has not been sent. {markdown.code(self.rerun)} finds a small one that fails."
             return
-        writes_model = (
-            [one_line(f"{report.model_command} --case {shlex.quote(self.result.id)}")]
-            if report.model_command
-            else []
-        )
-        yield "Or in a clone of llm-conformance" + (
-            ", which also writes that model:" if writes_model else ":"
-        )
-        yield markdown.block("\n".join(["pip install .", self.rerun, *writes_model]), "sh")
+        lead, lines = "Or in a clone of llm-conformance", ["pip install .", self.rerun]
+        if report.model_command:
+            lead += ", which also writes that model"
+            lines.append(one_line(f"{report.model_command} --case {shlex.quote(self.result.id)}"))
+        yield f"{lead}:"
+        yield markdown.block("\n".join(lines), "sh")
 
 
 def _replay(step: int, sent: Sent, report: Report) -> Replay:

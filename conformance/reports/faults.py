@@ -1,11 +1,13 @@
 """Findings grouped by their key: one missing field that fails 200 cases is one fault."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from conformance.core.records.results import Finding, Result
+from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level
 from conformance.rules.errors import FAILED_REQUEST_RULES
+
+COMMON = "in every dialect"
 
 
 def headline(finding: Finding, limit: int = 200) -> str:
@@ -71,7 +73,7 @@ def could_show(result: Result, finding: Finding) -> bool:
 
 
 def shows(result: Result, finding: Finding) -> bool:
-    """Whether this result of the same case, from another run, has that fault too.
+    """Says whether this result of the same case, from another run, has that fault too.
 
     The same symptom counts as well, since another run may have counted the fault under a more general key.
     """
@@ -101,3 +103,28 @@ def worst_first(results: Iterable[Result], deciding: Sequence[Fault]) -> list[Fa
             not fault.breaks,
         ),
     )
+
+
+def faults_across(runs: Mapping[str, Run], share: float = 1) -> dict[str, list[tuple[str, Fault]]]:
+    """Groups one server's faults by the dialects that have them, with the common ones first.
+
+    The keys are headings, and each fault comes with the first dialect that has it.
+    A fault is common if this `share` of the dialects have it.
+    """
+    found: dict[str, dict[str, Fault]] = {}
+    for name, run in runs.items():
+        for fault in group_by_fault(run.results):
+            if fault.level is Level.MUST:
+                found.setdefault(fault.key, {})[name] = fault
+    judged = {
+        name: {each.id for each in run.results if each.outcome in CONCLUSIVE} for name, run in runs.items()
+    }
+    groups: dict[str, list[tuple[str, Fault]]] = {}
+    for faults in sorted(found.values(), key=len, reverse=True):
+        cases = {case_id for fault in faults.values() for case_id in fault.seen}
+        # A dialect that cannot express those cases is no counterexample.
+        able = [name for name in runs if name in faults or not cases.isdisjoint(judged[name])]
+        is_common = len(faults) > 1 and len(faults) >= share * len(able)
+        heading = COMMON if is_common else f"only in {', '.join(faults)}"
+        groups.setdefault(heading, []).append(next(iter(faults.items())))
+    return dict(sorted(groups.items(), key=lambda group: group[0] != COMMON))

@@ -11,7 +11,7 @@ def digest(text: str, length: int = 8) -> str:
 
 
 def slug(text: str) -> str:
-    """Safe in a path, a URL and an id, and different for different texts on any file system."""
+    """Gives a name that is safe in a path, a URL and an id. Different texts get different names."""
     if re.fullmatch(r"[a-z0-9]([a-z0-9./-]{0,98}[a-z0-9])?", text):
         return text.replace("/", "_")
     return f"{re.sub(r'[^a-z0-9]+', '-', text.lower()).strip('-')[:60] or 'x'}_{digest(text)}"

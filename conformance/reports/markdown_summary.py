@@ -7,11 +7,10 @@ from conformance.core.clients.profiles import profile_of
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
 from conformance.reports.card import Card
-from conformance.reports.comparison import faults_across
-from conformance.reports.faults import headline
+from conformance.reports.faults import faults_across, headline
 from conformance.reports.markdown import block, code, inline, table
+from conformance.reports.scores import percent
 from conformance.reports.series import Series, apart_from_subsets
-from conformance.reports.tally import percent
 from conformance.reports.verdicts import Verdict
 from conformance.reports.words import CLIENTS, MARKS, MODES
 
@@ -27,12 +26,12 @@ def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
     subsets, others = apart_from_subsets(series)
     for mode in Mode:
         if cards := [each.card for each in others if each.card.target.mode is mode]:
-            parts += [
-                f"## {MODES[mode]}",
-                table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards)),
-            ]
+            parts += [f"## {MODES[mode]}", _table_of_runs(cards)]
     if subsets:
-        rows = ([*_row(each.card)[:2], f"{MARKS[Outcome.PASS]} {_scores(each.card)}"] for each in subsets)
+        rows = (
+            [*_row(each.card)[:2], f"{MARKS[Outcome.PASS]} {inline(each.card.score_text)}"]
+            for each in subsets
+        )
         parts += ["## Selected cases", table(["server", "setting", "result"], rows)]
     if missing:
         parts += ["## Not run", ", ".join(map(code, missing))]
@@ -40,7 +39,7 @@ def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
 
 
 def summary_of_dialects(cards: Sequence[Card]) -> str:
-    parts = [table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards))]
+    parts = [_table_of_runs(cards)]
     runs = {card.target.dialect or card.title: card.report for card in cards}
     for heading, faults in faults_across(runs).items():
         examples = [fault.example for _, fault in faults[:MAX_FAULTS]]
@@ -52,30 +51,26 @@ def summary_of_dialects(cards: Sequence[Card]) -> str:
 
 
 def _label(verdict: Verdict) -> str:
-    return f"{verdict.status}: {inline(', '.join(verdict.missing))}" if verdict.missing else verdict.status
+    missing = f": {inline(', '.join(verdict.missing))}" if verdict.missing else ""
+    return f"{MARKS[verdict.status]} {verdict.status}{missing}"
 
 
-def _scores(card: Card) -> str:
-    return inline(card.score_text)
+def _table_of_runs(cards: Sequence[Card]) -> str:
+    return table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards))
 
 
 def _row(card: Card) -> list[str]:
-    verdicts = [f"{MARKS[verdict.status]} {_label(verdict)}" for verdict in card.verdicts]
-    return [
-        inline(card.title),
-        ", ".join(map(inline, card.setting.split(" · "))),
-        *verdicts,
-        _scores(card),
-        str(len(card.faults[Level.MUST])),
-    ]
+    setting = ", ".join(map(inline, card.setting.split(" · ")))
+    faults = str(len(card.faults[Level.MUST]))
+    return [inline(card.title), setting, *map(_label, card.verdicts), inline(card.score_text), faults]
 
 
 def _about_run(card: Card) -> Iterator[str]:
-    yield f"## Conformance of {inline(card.title)}: {_scores(card)}; {card.fault_count}"
+    yield f"## Conformance of {inline(card.title)}: {inline(card.score_text)}; {card.fault_count}"
     yield from (f"**{notice}**" for notice in card.notices())
     yield table(
         ["client", "verdict", "why"],
-        ([CLIENTS[v.client], f"{MARKS[v.status]} {_label(v)}", inline(v.reason)] for v in card.verdicts),
+        ([CLIENTS[v.client], _label(v), inline(v.reason)] for v in card.verdicts),
     )
     states = card.tally.states
     if states:
@@ -86,17 +81,11 @@ def _about_run(card: Card) -> Iterator[str]:
     yield from _faults(card, Level.SHOULD, "Warnings")
     if states:
         yield "### Families"
-        yield table(
-            ["family", "score", *states],
-            (
-                [
-                    inline(name),
-                    f"{percent(part.score)}%" if part.conclusive and part.score is not None else "–",
-                ]
-                + [str(part.counts[state] or "") for state in states]
-                for name, part in card.tally.parts.items()
-            ),
-        )
+        rows = []
+        for name, part in card.tally.parts.items():
+            score = f"{percent(part.score)}%" if part.conclusive and part.score is not None else "–"
+            rows.append([inline(name), score, *(str(part.counts[state] or "") for state in states)])
+        yield table(["family", "score", *states], rows)
     yield "Run: " + "; ".join(f"{name} {inline(value)}" for name, value in card.facts.items()) + "."
     if card.report.rerun:
         yield "To run it again (add `--case ID` for one case):\n" + block(one_line(card.report.rerun), "sh")

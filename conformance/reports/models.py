@@ -21,27 +21,21 @@ class Models:
         self._cases, self._digest = {case.id: case for case in catalog}, catalog_digest(catalog)
         self._paths: dict[tuple[str, str, bool], str] = {}
         self.files: dict[str, bytes] = {}
-        """By path in the site."""
+        """The content of each model, by its path in the site."""
 
     def path_for(self, run: Run, result: Result) -> str | None:
-        """None where the run's cases or template are not at hand, since another model would say something else."""
+        """Gives None without the run's cases and template, since another model would say something else."""
         target, case = run.target, self._cases.get(result.id)
         if not (case and target.dialect and target.dialect in DIALECTS):
             return None
         if target.template or target.dialect_origin != "built-in" or "--cases" in run.rerun:
             return None
-        # A run on an earlier catalogue is served too, unless its script is known to have changed.
-        scripts = (
-            spoken(case, i, load_dialect(target.dialect))
-            for i, turn in enumerate(case.spec.turns)
-            if turn.model
-        )
-        if (
-            run.catalog_digest != self._digest
-            and result.script
-            and not any(each[:1000] in result.script for each in scripts)
-        ):
-            return None
+        # A run on an earlier catalogue gets a model too, unless its script is known to have changed.
+        if run.catalog_digest != self._digest and result.script:
+            dialect = load_dialect(target.dialect)
+            scripts = (spoken(case, i, dialect) for i, turn in enumerate(case.spec.turns) if turn.model)
+            if not any(each[:1000] in result.script for each in scripts):
+                return None
         key = target.dialect, result.id, takes_a_folder(run)
         if key not in self._paths:
             self._paths[key] = self._add(case, target.dialect, takes_a_folder(run))
@@ -67,7 +61,7 @@ def _gguf(program: Program, scratch: Path) -> bytes:
 
 
 def _zipped_folder(program: Program, scratch: Path) -> bytes:
-    from conformance.scripted.hf_folder import write_hf  # Slow to import.
+    from conformance.scripted.hf_folder import write_hf  # It is slow to import.
 
     write_hf(program, scratch / MODEL_FOLDER)
     packed = io.BytesIO()

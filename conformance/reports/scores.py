@@ -1,30 +1,107 @@
-"""Decides what each expansion earns, and gives one score for each API. docs/scorecards.md has the method."""
+"""Counts the variants of a run by family and case, and scores each API. docs/scorecards.md has the method."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
 
 from conformance.apis import APIS
 from conformance.apis.common.groups import SDK_RULES
 from conformance.catalog.load import load_catalog
-from conformance.core.ids import family_of, variant_of
+from conformance.core.ids import case_name, family_of, variant_of
 from conformance.core.records.results import Result, Run
-from conformance.core.records.terms import PASSING, Level, Outcome
-from conformance.reports.tally import LEFT_OUT, NOT_RUN, Expansion, Tally, percent, tally
+from conformance.core.records.terms import CONCLUSIVE, PASSING, Level, Outcome
 
-# By topic or rule: the cases where a fault is charged. Elsewhere, the same fault costs nothing more.
+NOT_RUN, LEFT_OUT = "not-run", "left-out"
+WORST_FIRST = (
+    *(Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED),
+    *(NOT_RUN, Outcome.WARN, Outcome.PASS, LEFT_OUT),
+)
 BASICS = ("basics/text-answer", "basics/tool-call")
-_HOMES = {"sse": BASICS, "sdk": BASICS, "tools.choice": ("tool-choice/required",)}
+# A fault of these topics and rules lowers the score once, in these cases. In other families it costs nothing more.
+_SCORED_IN = {"sse": BASICS, "sdk": BASICS, "tools.choice": ("tool-choice/required",)}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A case on one API, streamed or not, with what came of it in a run."""
+
+    id: str
+    state: str
+    """An outcome, NOT_RUN or LEFT_OUT."""
+    api: str
+    counts_as_pass: bool | None
+    """It is None if the variant is not scored."""
+    reason: str = ""
+    result: Result | None = None
+
+    @property
+    def case(self) -> str:
+        return case_name(self.id)
+
+
+@dataclass
+class Tally:
+    """The variants of a case, a family or a run, with the count of each state."""
+
+    parts: dict[str, "Tally"] = field(default_factory=dict)
+    variants: list[Variant] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def total(self) -> int:
+        return self.counts.total() - self.counts[LEFT_OUT]
+
+    @property
+    def passing(self) -> int:
+        return sum(self.counts[outcome] for outcome in PASSING)
+
+    @property
+    def conclusive(self) -> int:
+        return sum(self.counts[outcome] for outcome in CONCLUSIVE)
+
+    @property
+    def states(self) -> list[str]:
+        return [state for state in WORST_FIRST if self.counts[state]]
+
+    @property
+    def score(self) -> Fraction | None:
+        """Families weigh the same, as do a family's cases and a case's variants. It is None if none is scored."""
+        if self.parts:
+            scores = [score for part in self.parts.values() if (score := part.score) is not None]
+        else:
+            scores = [
+                Fraction(each.counts_as_pass) for each in self.variants if each.counts_as_pass is not None
+            ]
+        return sum(scores, Fraction()) / len(scores) if scores else None
+
+
+def percent(score: Fraction) -> int:
+    """Rounds down, so that 100 means all."""
+    return math.floor(score * 100)
+
+
+def tally(variants: Iterable[Variant]) -> Tally:
+    whole = Tally()
+    for each in sorted(variants, key=lambda each: each.case.partition("/")):
+        family = whole.parts.setdefault(family_of(each.id), Tally())
+        case = family.parts.setdefault(each.case, Tally())
+        case.variants.append(each)
+        for level in (whole, family, case):
+            level.counts[each.state] += 1
+    return whole
 
 
 @dataclass(frozen=True)
 class Score:
     api: str
-    """Empty for results that do not say."""
+    """It is empty for results that do not name their API."""
     tally: Tally
 
     @property
     def percent(self) -> int | None:
-        """None where the server lacks the API, or nothing was judged."""
+        """Gives None if the server lacks the API, or nothing was judged."""
         score = self.tally.score
         return percent(score) if score is not None and self.tally.conclusive else None
 
@@ -32,14 +109,9 @@ class Score:
     def text(self) -> str:
         if self.percent is not None:
             return f"{self.percent}%"
-        counts = self.tally.counts
-        return (
-            "none"
-            if counts[Outcome.UNSUPPORTED]
-            else "not run"
-            if counts[NOT_RUN] == self.tally.total
-            else "not judged"
-        )
+        if self.tally.counts[Outcome.UNSUPPORTED]:
+            return "none"
+        return "not run" if self.tally.counts[NOT_RUN] == self.tally.total else "not judged"
 
     @property
     def label(self) -> str:
@@ -51,53 +123,49 @@ def api_of(case_id: str, stored: str | None = None) -> str:
     return stored or (first if first in APIS else "")
 
 
-def scores_of(expansions: Sequence[Expansion]) -> list[Score]:
-    apis = sorted({each.api for each in expansions if each.state != LEFT_OUT})
-    return [Score(api, tally(each for each in expansions if each.api == api)) for api in apis]
+def scores_of(variants: Sequence[Variant]) -> list[Score]:
+    apis = sorted({each.api for each in variants if each.state != LEFT_OUT})
+    return [Score(api, tally(each for each in variants if each.api == api)) for api in apis]
 
 
-def expansions_of(run: Run) -> list[Expansion]:
+def expansions_of(run: Run) -> list[Variant]:
     # A case that did not run has only its id to say what kind it is.
     unscored = {case.id for case in load_catalog() if not case.agreed} if run.not_run else set()
-    found = {i: Expansion(i, LEFT_OUT, api_of(i), None, why) for i, why in run.left_out.items()}
+    found = {i: Variant(i, LEFT_OUT, api_of(i), None, why) for i, why in run.left_out.items()}
     for case_id in run.not_run:
-        found[case_id] = Expansion(case_id, NOT_RUN, api_of(case_id), None if case_id in unscored else False)
-    charged = _charged(run.results)
+        found[case_id] = Variant(case_id, NOT_RUN, api_of(case_id), None if case_id in unscored else False)
+    counted = _counted_once(run.results)
     for result in run.results:
-        at_home = any(
-            family_of(home) == result.family for each in result.musts for home in _home_of(each.rule)
-        )
-        earns = (result.outcome in PASSING and not result.reason) or (
-            not at_home and _only_charged(result, charged)
-        )
+        families = {family_of(case) for each in result.musts for case in _scored_in(each.rule)}
+        is_repeat = result.family not in families and _only_repeats(result, counted)
+        passes = (result.outcome in PASSING and not result.reason) or is_repeat
+        scored = None if result.agreed is False else passes
         api = api_of(result.id, result.api)
-        found[result.id] = Expansion(
-            result.id, result.outcome, api, None if result.agreed is False else earns, result.reason, result
-        )
+        found[result.id] = Variant(result.id, result.outcome, api, scored, result.reason, result)
     return list(found.values())
 
 
 def broken_basics(results: Sequence[Result]) -> set[tuple[str | None, str]]:
     """Gives the API and the name of each basic case in which the model's output does not get through."""
-    charged = _charged(results)
+    counted = _counted_once(results)
     return {
         (each.api, each.case)
         for each in results
-        if each.case in BASICS and each.outcome is Outcome.FAIL and not _only_charged(each, charged)
+        if each.case in BASICS and each.outcome is Outcome.FAIL and not _only_repeats(each, counted)
     }
 
 
-def _charged(results: Sequence[Result]) -> set[tuple[str | None, str]]:
-    return {(each.api, f.key) for each in results for f in each.musts if each.case in _home_of(f.rule)}
+def _counted_once(results: Sequence[Result]) -> set[tuple[str | None, str]]:
+    return {(each.api, f.key) for each in results for f in each.musts if each.case in _scored_in(f.rule)}
 
 
-def _home_of(rule: str) -> tuple[str, ...]:
+def _scored_in(rule: str) -> tuple[str, ...]:
     topic = rule.partition(".")[0]
-    return BASICS if topic in APIS else _HOMES.get(topic) or _HOMES.get(rule, ())
+    return BASICS if topic in APIS else _SCORED_IN.get(topic) or _SCORED_IN.get(rule, ())
 
 
-def _only_charged(result: Result, charged: Collection[tuple[str | None, str]]) -> bool:
-    """It fails only by faults that are charged elsewhere, and the model's output did get through."""
+def _only_repeats(result: Result, counted: Collection[tuple[str | None, str]]) -> bool:
+    """Says whether it fails only by faults that are counted elsewhere, and the model's output did get through."""
     if result.outcome is not Outcome.FAIL or result.reason or not result.musts:
         return False
     hidden = [
@@ -106,4 +174,4 @@ def _only_charged(result: Result, charged: Collection[tuple[str | None, str]]) -
         if each.level is Level.MUST and each.rule not in SDK_RULES and not each.client_coped
     ]
     got_through = not hidden or "tools.choice" in result.failed_rules
-    return got_through and all((result.api, finding.key) in charged for finding in result.musts)
+    return got_through and all((result.api, finding.key) in counted for finding in result.musts)

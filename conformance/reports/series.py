@@ -23,15 +23,15 @@ _RELEASE = re.compile(r"[bv]?([0-9]{1,6}(?:\.[0-9]{1,9}){0,5})(?: .*)?")
 class Entry:
     card: Card
     folder: str
-    """From the root of the site."""
+    """The path is relative to the root of the site."""
     diff: Diff | None
-    """From the run before it."""
+    """The changes since the run before it."""
 
 
 @dataclass(frozen=True)
 class Series:
     entries: list[Entry]
-    """The newest first."""
+    """The newest run comes first."""
 
     @property
     def card(self) -> Card:
@@ -42,7 +42,7 @@ class Series:
         return self.entries[0].folder
 
     def fixed_in(self, entry: Entry, result: Result) -> Entry | None:
-        """The first later run since which the case has shown none of the result's faults."""
+        """Finds the first later run since which the case has shown none of the result's faults."""
         fixed = None
         for later in itertools.takewhile(lambda each: each is not entry, self.entries):
             same = later.card.by_id.get(result.id)
@@ -65,7 +65,7 @@ def faults_only_in(card: Card, other: Card) -> list[Fault]:
 
 
 def arrange(reports: Iterable[Report]) -> list[Series]:
-    """The best first. Whoever shows them keeps the modes apart."""
+    """Groups runs into series, with the best first. The caller has to keep the modes apart."""
     grouped: dict[tuple[str, ...], list[Report]] = defaultdict(list)
     for report in reports:
         grouped[_setting(report.target)].append(report)
@@ -79,7 +79,7 @@ def arrange(reports: Iterable[Report]) -> list[Series]:
 
 
 def apart_from_subsets(series: Sequence[Series]) -> tuple[list[Series], list[Series]]:
-    """Those that passed a few selected cases, and the others, which alone are ranked."""
+    """Separates the series that only passed a few selected cases from the others, which alone are ranked."""
     subsets = [each for each in series if each.card.is_passed_subset and not each.card.has_a_verdict]
     return subsets, [each for each in series if not any(each is subset for subset in subsets)]
 
@@ -87,27 +87,20 @@ def apart_from_subsets(series: Sequence[Series]) -> tuple[list[Series], list[Ser
 def _setting(target: Target) -> tuple[str, ...]:
     backend = target.backend or {}
     # Few servers say what they compute on, so the CPU is not set apart from silence.
-    device = (
-        str(backend.get("backend") or "").removesuffix("cpu"),
-        "software" if backend.get("software") else "",
-    )
-    return (
-        target.name,
-        target.mode,
-        target.model,
-        "-".join(filter(None, [target.dialect, _template_name(target)])),
-        *device,
-    )
+    device = str(backend.get("backend") or "").removesuffix("cpu")
+    software = "software" if backend.get("software") else ""
+    dialect = "-".join(filter(None, [target.dialect, _template_name(target)]))
+    return target.name, target.mode, target.model, dialect, device, software
 
 
 def _template_name(target: Target) -> str:
-    """Where it tells runs in one dialect apart."""
-    name = slug(Path(target.template or "").stem.lower()) if target.template else ""
+    """Gives the template's name, unless the dialect's name already says it."""
+    name = slug(Path(target.template).stem.lower()) if target.template else ""
     return "" if name.replace(".", "-") == target.dialect else name
 
 
 def _folder_name(target: Target) -> str:
-    """Free of the version, so that a link to a page or a badge outlives a release."""
+    """The name holds no version, so that a link to a page or a badge outlives a release."""
     name, _, model, dialect, backend, software = _setting(target)
     words = [name, "" if backend in name else backend, software, dialect or model]
     return slug("-".join(filter(None, words)).lower())

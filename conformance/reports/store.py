@@ -14,7 +14,7 @@ from conformance.core.ids import file_stem
 from conformance.core.outputs import check_replaceable
 from conformance.core.records.base import StoredModel
 from conformance.core.records.exchange import Request
-from conformance.core.records.recording import CaseRecording
+from conformance.core.records.recording import CaseRecording, RecordedStep
 from conformance.core.records.results import CAPTURED_FAMILY, Result, Run, Target
 from conformance.core.records.terms import Mode, Outcome
 from conformance.core.validation import first_error
@@ -27,6 +27,11 @@ LOG_FILE = "server.log"
 MAX_FILE = 512 * MIB
 
 Saved = TypeVar("Saved", bound=StoredModel)
+
+
+def results_file(path: Path) -> Path:
+    """A report is named by its results file, or by the folder that holds it."""
+    return path / RESULTS_FILE if path.is_dir() else path
 
 
 def save_recording(folder: Path, recording: CaseRecording) -> str:
@@ -65,11 +70,11 @@ def captured_files(folder: Path) -> list[Path]:
 
 
 def _remove_earlier_report(folder: Path) -> None:
-    """Only the files that its results name."""
+    """Removes only the files that the earlier results name."""
     with contextlib.suppress(InputError, OSError, ValueError):
         earlier, exchanges = _read_run(folder / RESULTS_FILE), (folder / EXCHANGES_FOLDER).resolve()
-        for path in ((folder / result.record).resolve() for result in earlier.results if result.record):
-            if path.is_relative_to(exchanges):
+        for result in earlier.results:
+            if (path := record_path(folder, result)) and path.is_relative_to(exchanges):
                 path.unlink(missing_ok=True)
         if earlier.target.runner:
             (folder / LOG_FILE).unlink(missing_ok=True)
@@ -96,7 +101,7 @@ class RunningResults:
             with self._path.open("r+b", buffering=0) as file:
                 end = file.seek(-len(self._END), os.SEEK_END)
                 try:
-                    # On a full disk, a write is first cut short, and only the next one fails.
+                    # On a full disk, a write is first truncated, and only the next one fails.
                     while entry:
                         entry = entry[file.write(entry) :]
                 except OSError:
@@ -110,21 +115,16 @@ class RunningResults:
 
 
 def load_run(path: Path) -> Run:
-    """From a results file, or from the folder that holds it. A proxy's results are completed from its exchanges."""
-    path = path / RESULTS_FILE if path.is_dir() else path
+    """Loads a results file, or the folder that holds it. A proxy's results are completed from its exchanges."""
+    path = results_file(path)
     captured = captured_files(path.parent) if path.name == RESULTS_FILE else []
     run = earlier_results(path.parent) if captured else _read_run(path)
     if run is None or (captured and run.is_captured):
         run = _with_every_exchange(run, captured)
 
     def request_of(result: Result, step: int) -> Request | None:
-        recording = recording_of(path.parent, result)
-        steps = (
-            [each.steps for each in recording.attempts][result.attempt : result.attempt + 1]
-            if recording
-            else []
-        )
-        return steps[0][step].exchange.request if steps and 0 <= step < len(steps[0]) else None
+        steps = judged_steps(result, recording_of(path.parent, result))
+        return steps[step].exchange.request if 0 <= step < len(steps) else None
 
     return upgrade(run, request_of)
 
@@ -159,7 +159,7 @@ def _with_every_exchange(run: Run | None, files: Sequence[Path]) -> Run:
 
 
 def record_path(folder: Path, result: Result) -> Path | None:
-    """Where a result's exchanges are. A results file from a stranger must not name a file elsewhere."""
+    """Finds a result's exchanges. A results file from a stranger must not name a file elsewhere."""
     if not result.record or "\0" in result.record:
         return None
     path = (folder / result.record).resolve()
@@ -170,6 +170,12 @@ def recording_of(folder: Path, result: Result) -> CaseRecording | None:
     """A results file often travels without its exchanges."""
     path = record_path(folder, result)
     return load_recording(path) if path and path.is_file() else None
+
+
+def judged_steps(result: Result, recording: CaseRecording | None) -> list[RecordedStep]:
+    """Gives the steps of the attempt that the result's findings are about."""
+    attempts = recording.attempts if recording else []
+    return attempts[result.attempt].steps if 0 <= result.attempt < len(attempts) else []
 
 
 def load_recording(path: Path) -> CaseRecording:

@@ -11,10 +11,11 @@ from conformance.core.records.results import Excerpt, Finding, Target
 from conformance.core.text import one_line, printable
 
 MAX_INLINE_BODY = 1000
+_BEFORE_THE_KEY = {"authorization": "Bearer ", "x-api-key": ""}
 
 
 def describe_finding(finding: Finding, with_bytes: bool = True, cases: int = 1) -> str:
-    """What is wrong, whom it breaks, and the bytes."""
+    """Says what is wrong and whom it breaks, and shows the bytes."""
     times = f" ({finding.count} times)" if finding.count > 1 else ""
     times += f" ({cases:,} cases)" if cases > 1 else ""
     first, _, rest = printable(finding.message).partition("\n")
@@ -47,23 +48,19 @@ def fits_a_command_line(body: str) -> bool:
 
 
 def curl_line(request: Request, body_file: Path | str | None = None, key_variable: str | None = None) -> str:
-    """With `body_file`, the body is read from it. Secret headers are named, for the user to fill in."""
+    """The line reads the body from `body_file`, if that is given. Secret headers are named, for the user to fill in."""
     headers = {"content-type": "application/json"} | request.headers
     words = ["curl", "-sSN", shlex.quote(request.url)]
     words += [f"-H {shlex.quote(f'{name}: {value}')}" for name, value in headers.items()]
     for name in request.secret_headers:
-        if name == "authorization" and key_variable and re.fullmatch(r"\w+", key_variable):
-            words.append(f'-H "authorization: Bearer ${key_variable}"')
-        elif name == "x-api-key" and key_variable and re.fullmatch(r"\w+", key_variable):
-            words.append(f'-H "x-api-key: ${key_variable}"')
+        if name in _BEFORE_THE_KEY and key_variable and re.fullmatch(r"\w+", key_variable):
+            words.append(f'-H "{name}: {_BEFORE_THE_KEY[name]}${key_variable}"')
         else:
             words.append(f"-H {shlex.quote(f'{name}: …')}")
-    data = (
-        f"--data-binary {shlex.quote(f'@{body_file}')}"
-        if body_file
-        else f"--data-raw {shlex.quote(request.body)}"
-    )
-    return one_line(" ".join([*words, data] if request.method == "POST" else words))
+    if request.method == "POST":
+        flag, data = ("--data-binary", f"@{body_file}") if body_file else ("--data-raw", request.body)
+        words += [flag, shlex.quote(data)]
+    return one_line(" ".join(words))
 
 
 def describe_target(target: Target) -> str:
@@ -84,5 +81,5 @@ def inference_notice(target: Target) -> list[str]:
         return []
     return [
         f"The format was derived from {target.template}, which is an inference: "
-        "hold the script of each wrong reply against what the real model writes."
+        "compare the script of each wrong reply with what the real model writes."
     ]

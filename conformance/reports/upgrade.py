@@ -52,9 +52,8 @@ def _with_keys(results: list[Result], request_of: RequestOf) -> list[Result]:
                 if turns and turns[0].expect.answer == "refused":
                     keys[result.id, finding.symptom] = failure_key(f"the invalid request of {result.case}")
                 else:
-                    by_error[" ".join(own_words(finding.message.partition(': "')[2][:-1]))].append(
-                        (result, finding)
-                    )
+                    error = " ".join(own_words(finding.message.partition(': "')[2][:-1]))
+                    by_error[error].append((result, finding))
             elif (
                 finding.rule.startswith("prompt.") and turns and (request := request_of(result, finding.step))
             ):
@@ -80,19 +79,15 @@ def _key_of_a_loss(finding: Finding, tripwire: Tripwire | None, request: Request
     sent = api.read_request(parse_object(request.body) or {})
     if finding.rule == "prompt.input-tokens":
         return uncounted_key(api, sent)
-    return (
-        loss_key(sent, tripwire.phrases)
-        if tripwire and tripwire.missing and tripwire.means == finding.cause
-        else ""
-    )
+    if tripwire and tripwire.missing and tripwire.means == finding.cause:
+        return loss_key(sent, tripwire.phrases)
+    return ""
 
 
 def _suspects(request: Request | None) -> list[str]:
-    return (
-        unusual_features(APIS[request.api], parse_object(request.body) or {})
-        if request and request.api in APIS
-        else []
-    )
+    if not (request and request.api in APIS):
+        return []
+    return unusual_features(APIS[request.api], parse_object(request.body) or {})
 
 
 def _with_controls(results: list[Result]) -> list[Result]:

@@ -8,10 +8,10 @@ from conformance.core.records.results import Target
 from conformance.reports.faults import Fault
 
 SYMPTOMS = Path(__file__).with_name("symptoms.json")
-"""For each report, the cases and rules that catch its fault. `nox -s generate` writes it."""
+"""The cases and rules that catch each report's fault. `nox -s generate` writes it."""
 
 _LLAMA_CPP = "ggml-org/llama.cpp"
-# By the start of a runner's name. Those that wrap llama-server pass its faults on.
+# The keys are the starts of runners' names. Servers that wrap llama-server pass its faults on.
 _TRACKERS = {
     "docker-model-runner": ("docker/model-runner", _LLAMA_CPP),
     "lemonade": ("lemonade-sdk/lemonade", _LLAMA_CPP),

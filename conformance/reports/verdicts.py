@@ -33,9 +33,9 @@ class Verdict:
     status: ClientStatus
     reason: str
     faults: list[Fault] = field(default_factory=list)
-    """What makes it broken or partial, each with only the cases that do."""
+    """The faults that make it broken or partial, each with only the cases that decide that."""
     missing: list[str] = field(default_factory=list)
-    """For `partial`: what does not work."""
+    """The features that do not work, if it is `partial`."""
 
     @property
     def label(self) -> str:
@@ -47,10 +47,9 @@ def verdicts_of(run: Run) -> list[Verdict]:
 
 
 def verdict_on(client: str, run: Run) -> Verdict:
-    listed = {api_of(case_id) for case_id in run.not_run} | {
-        api_of(each.id, each.api) for each in run.results
-    }
-    if listed.isdisjoint(PROFILES[client].apis) and not set(DEFAULT_APIS) & set(PROFILES[client].apis):
+    apis = set(PROFILES[client].apis)
+    listed = {*map(api_of, run.not_run), *(api_of(each.id, each.api) for each in run.results)}
+    if apis.isdisjoint([*listed, *DEFAULT_APIS]):
         return Verdict(
             client, ClientStatus.NOT_RUN, f"the run has no case on the {PROFILES[client].apis[0]} API"
         )
@@ -58,7 +57,7 @@ def verdict_on(client: str, run: Run) -> Verdict:
     answered = [result for result in needed if result.outcome is not Outcome.UNSUPPORTED]
     # An API that was left out of the run may still be there.
     tried = {api_of(result.id, result.api) for result in needed}
-    if needed and not answered and (len(PROFILES[client].apis) == 1 or tried >= set(PROFILES[client].apis)):
+    if needed and not answered and (len(apis) == 1 or tried >= apis):
         return Verdict(client, ClientStatus.NO_API, needed[0].reason or "the server lacks its API")
     by_need = _faults_by_need(client, run)
     if core := [result for need, results in by_need if need.is_core for result in results]:
@@ -145,12 +144,9 @@ def _not_established(client: str, run: Run, results: Sequence[Result], core: boo
         ]
         # A real model cooperates only at times, so one case that it does cooperate in is enough.
         enough = run.target.mode is Mode.ANY_MODEL and len(unproven) < len(group)
-        if unproven := [
-            result for result in unproven if not (enough and result.outcome is Outcome.INCONCLUSIVE)
-        ]:
-            return f"{name} is {unproven[0].outcome}" + (
-                f": {unproven[0].reason}" if unproven[0].reason else ""
-            )
+        for result in unproven:
+            if not (enough and result.outcome is Outcome.INCONCLUSIVE):
+                return f"{name} is {result.outcome}" + (f": {result.reason}" if result.reason else "")
     if "needed_not_run" not in run.model_fields_set and (run.not_run or run.partial):
         return "the run is partial, and may lack cases that it needs"
     absent = [
@@ -165,7 +161,7 @@ def _not_established(client: str, run: Run, results: Sequence[Result], core: boo
 
 
 def deciding_faults(verdicts: Sequence[Verdict]) -> list[Fault]:
-    """Those that break a client, then those that make one partial."""
+    """Gives the faults that break a client, then those that make one partial."""
     return [
         fault
         for status in (ClientStatus.BROKEN, ClientStatus.PARTIAL)

@@ -2,7 +2,7 @@
 
 from conformance.core.clients.profiles import with_verdicts
 from conformance.core.records.terms import Mode, Outcome
-from conformance.reports.tally import LEFT_OUT, NOT_RUN
+from conformance.reports.scores import LEFT_OUT, NOT_RUN
 from conformance.reports.verdicts import ClientStatus
 
 CLIENTS = {name: profile.heading for name, profile in with_verdicts().items()}

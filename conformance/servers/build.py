@@ -58,12 +58,8 @@ def prepare(runner: Runner, progress: Progress) -> Path:
         progress(doing)
         _uv(["venv", "--no-project", "--python", sys.executable, str(folder)], folder, doing, progress)
         if runner.requirements:
-            _uv(
-                ["pip", "install", "--python", str(python), "--", *runner.requirements],
-                folder,
-                doing,
-                progress,
-            )
+            arguments = ["pip", "install", "--python", str(python), "--", *runner.requirements]
+            _uv(arguments, folder, doing, progress)
         if library:
             (packages,) = folder.glob("lib/*/site-packages")
             (packages / "library.pth").write_text(os.path.relpath(library / "packages", packages) + "\n")

@@ -44,11 +44,8 @@ def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[st
         return None
     try:
         backend = client.get(f"{origin}/backend", timeout=30).raise_for_status().json()
-        found, offloaded, layers = (
-            backend["backend"],
-            int(backend["layers_offloaded"]),
-            int(backend["layers"]),
-        )
+        found = backend["backend"]
+        offloaded, layers = int(backend["layers_offloaded"]), int(backend["layers"])
     except (httpx.HTTPError, ValueError, LookupError, TypeError):
         raise LaunchError(f"{runner.name} does not say at /backend which device it uses") from None
     wanted = runner.device.backend
@@ -68,7 +65,7 @@ def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[st
         raise LaunchError(f"{runner.name} does not say how much of the graph runs on the device")
     if wanted != "cpu" and splits > MAX_GRAPH_SPLITS:
         raise LaunchError(
-            f"{runner.name} cut the graph into {splits} parts: the device declined operations, "
+            f"{runner.name} split the graph into {splits} parts: the device declined operations, "
             "which fell back to the CPU"
         )
     return dict(backend)

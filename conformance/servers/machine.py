@@ -43,11 +43,8 @@ def missing_tools(build: Build) -> list[str]:
     if chosen and not shutil.which(chosen[0]):
         return [f"a C++ compiler (CXX names {chosen[0]}, which is not installed)", *missing]
     if not any(map(shutil.which, chosen or ["c++", "g++", "clang++"])):
-        how = (
-            "xcode-select --install"
-            if platform.system() == "Darwin"
-            else "apt install g++, or dnf install gcc-c++"
-        )
+        is_macos = platform.system() == "Darwin"
+        how = "xcode-select --install" if is_macos else "apt install g++, or dnf install gcc-c++"
         return [f"a C++ compiler ({how})", *missing]
     return missing
 

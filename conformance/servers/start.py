@@ -27,7 +27,6 @@ class Launch:
     dialect: str
     server_binary: Path | None = None
     port: int | None = None
-    threads: int | None = None
     extra_args: tuple[str, ...] = ()
     hf_folder: Path | None = None
     upstream: str = ""
@@ -88,7 +87,7 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
         "model": runner.model,
         "port": str(port),
         "python": str(python),
-        "threads": str(launch.threads or (1 if launch.gguf.stat().st_size < _TINY_MODEL else cores())),
+        "threads": str(1 if launch.gguf.stat().st_size < _TINY_MODEL else cores()),
     }
     files = runner.files | runner.dialects.get(launch.dialect, {})
     for name, text in files.items():

@@ -13,6 +13,7 @@ from conformance.core.errors import LaunchError
 from conformance.core.files import MIB, write_atomically
 from conformance.core.text import log_text
 
+LOG_FILE, _STATE_FILE, _REFUSAL_FILE = "server.log", "server.json", "server-refusal.txt"
 _POLL_SECONDS = 0.05
 _LOGGED_ERROR = re.compile(r"(?<![\w\"-])(error|exception|failed|fatal|panic)\b(?![\"-])|level=WARN", re.I)
 
@@ -37,7 +38,7 @@ class Watch:
         """Gives the running server, and waits while it restarts."""
         while True:
             try:
-                state = json.loads(_state_file(self._folder).read_bytes())
+                state = json.loads((self._folder / _STATE_FILE).read_bytes())
             except FileNotFoundError:
                 raise LaunchError(f"no server was started in {self._folder}") from None
             if state["error"]:
@@ -56,7 +57,7 @@ class Watch:
         deadline = time.monotonic() + grace
         while not file.exists():
             # The suite itself cut the connection then, and no case may get the blame.
-            if (refusal := _refusal_file(self._folder)).exists():
+            if (refusal := self._folder / _REFUSAL_FILE).exists():
                 raise LaunchError(refusal.read_text(encoding="utf-8"))
             if time.monotonic() >= deadline:
                 return None
@@ -68,28 +69,21 @@ class Watch:
         hang_file(self._folder, generation).touch()
 
     def log_size(self) -> int:
-        return (self._folder / "server.log").stat().st_size
+        return (self._folder / LOG_FILE).stat().st_size
 
     def logged_errors(self, since: int) -> list[str]:
         """Gives the first lines that look like errors after byte `since` of the log."""
-        with (self._folder / "server.log").open("rb") as log:
+        with (self._folder / LOG_FILE).open("rb") as log:
             log.seek(since)
             lines = log_text(log.read(MIB).decode(errors="replace")).split("\n")
-        return list(dict.fromkeys(line.strip()[:300] for line in lines if _LOGGED_ERROR.search(line[:120])))[
-            :3
-        ]
-
-
-def forget_earlier_runs(folder: Path) -> None:
-    for file in (*folder.glob("server-crash-*.txt"), *folder.glob("server-hang-*")):
-        file.unlink()
-    _refusal_file(folder).unlink(missing_ok=True)
+        errors = (line.strip()[:300] for line in lines if _LOGGED_ERROR.search(line[:120]))
+        return list(dict.fromkeys(errors))[:3]
 
 
 def publish(folder: Path, server: Server | None = None, error: str | None = None) -> None:
     """A state with neither a server nor an error means that a server is starting."""
     state = {"supervisor": os.getpid(), "server": server and dataclasses.asdict(server), "error": error}
-    write_atomically(_state_file(folder), json.dumps(state))
+    write_atomically(folder / _STATE_FILE, json.dumps(state))
 
 
 def record_crash(folder: Path, generation: int, account: str) -> None:
@@ -101,19 +95,11 @@ def record_crash(folder: Path, generation: int, account: str) -> None:
 def record_refusal(folder: Path, reason: str) -> None:
     """Says why the supervisor is about to stop a healthy server for good."""
     publish(folder, error=reason)
-    write_atomically(_refusal_file(folder), reason)
-
-
-def _refusal_file(folder: Path) -> Path:
-    return folder / "server-refusal.txt"
+    write_atomically(folder / _REFUSAL_FILE, reason)
 
 
 def hang_file(folder: Path, generation: int) -> Path:
     return folder / f"server-hang-{generation}"
-
-
-def _state_file(folder: Path) -> Path:
-    return folder / "server.json"
 
 
 def _crash_file(folder: Path, generation: int) -> Path:

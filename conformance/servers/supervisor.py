@@ -35,10 +35,11 @@ class Supervisor:
     """Builds and starts a server, and starts another whenever it dies or hangs. Leaving `with` stops it."""
 
     def __init__(self, launch: Launch, folder: Path, progress: Progress) -> None:
+        """`folder` has to be new, since it receives the server's log and state."""
         self._launch = launch
         self._runner = launch.runner
         self._folder = folder
-        self._log = folder / "server.log"
+        self._log = folder / state.LOG_FILE
         self._progress = progress
         self._lock = threading.Lock()
         self._stopped = False
@@ -60,12 +61,6 @@ class Supervisor:
         binary = self._runner.binary
         self._binary = find_binary(binary, self._launch.server_binary) if binary else None
         self._python = prepare(self._runner, self._progress)
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-            self._log.write_bytes(b"")
-            state.forget_earlier_runs(self._folder)
-        except OSError as error:
-            raise LaunchError(f"cannot write {error.filename}: {error.strerror}") from None
         try:
             state.publish(self._folder)
             self._cleanup.callback(self._publish_end, "the server was stopped")

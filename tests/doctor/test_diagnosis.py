@@ -111,7 +111,7 @@ def test_it_names_the_tool_the_property_and_a_value_that_works_and_its_curl_and_
         "tool `task_edit`, property `notes`, `maxLength: 5000`; 2000 is accepted, and 2001 is not."
         in done.stdout
     )
-    assert "Without the tool `task_edit`, the request is served." in done.stdout
+    assert "Without the tool `task_edit`, the request succeeds." in done.stdout
     assert not any(PRIVATE in path.read_text() for path in (tmp_path / "conformance-doctor").rglob("*.*"))
 
 

@@ -144,7 +144,7 @@ def test_secret_fields_are_left_out_and_named(tmp_path):
     (tmp_path / "file").write_text(json.dumps(BODY | secrets))
     given = read_input(tmp_path / "file")
     assert KEY not in repr(given)
-    assert "aws_secret_access_key, extra_headers.X-Token" in given.note
+    assert "aws_secret_access_key, extra_headers.X-Token" in " ".join(given.notes)
 
 
 @pytest.mark.parametrize("results_file", ["whole", "cut short", "absent"])

@@ -120,7 +120,7 @@ def test_the_request_is_found(tmp_path, form, line_end):
     (tmp_path / "body.json").write_text(TEXT)
     found = read(tmp_path, FORMS[form].replace("\n", line_end))
     assert (found.api.name, found.body) == ("messages", BODY)
-    assert ("Took" in found.note) == (form == "beside other commands")
+    assert ("Took" in " ".join(found.notes)) == (form == "beside other commands")
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_what_would_take_a_guess_is_refused(tmp_path, text, cause):
     ],
 )
 def test_each_difference_is_said(tmp_path, text, note):
-    assert re.search(note, read(tmp_path, text).note)
+    assert re.search(note, " ".join(read(tmp_path, text).notes))
 
 
 def test_the_last_that_failed_is_taken_unless_another_is_asked_for(tmp_path):
@@ -208,7 +208,7 @@ def test_the_last_that_failed_is_taken_unless_another_is_asked_for(tmp_path):
 
 def test_the_body_for_another_path_is_sent_where_the_user_asks(tmp_path):
     found = read(tmp_path, f"curl localhost:1/api/chat -d {QUOTED}", api=APIS["chat"])
-    assert (found.body, "/api/chat" in found.note) == (BODY, True)
+    assert (found.body, "/api/chat" in " ".join(found.notes)) == (BODY, True)
 
 
 @pytest.mark.parametrize("sdk", [openai, anthropic])

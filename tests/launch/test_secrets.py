@@ -1,8 +1,9 @@
 import pytest
 
-from conformance.servers import Supervisor, Watch, load_runner
+from conformance.servers import Supervisor, load_runner
 from conformance.servers.runner import shipped_runners
 from conformance.servers.script import flags_of, server_script
+from conformance.servers.state import Watch
 from conformance.wire.secrets import Secrets
 from tests.launch.test_supervisor import crash, refusal
 

@@ -11,7 +11,8 @@ import httpx
 import pytest
 
 from conformance.core.errors import LaunchError
-from conformance.servers import Supervisor, Watch
+from conformance.servers import Supervisor
+from conformance.servers.state import Watch
 
 
 def about(url):
@@ -69,9 +70,6 @@ def test_a_death_is_recorded_and_a_new_server_takes_over(toy, tmp_path):
         assert about(second.url)["pids"] != pids
         assert all_end(pids)
         assert watch.crash(2) is None
-    with Supervisor(toy(), tmp_path, print) as supervisor:
-        supervisor.start()
-        assert watch.crash(1) is None
 
 
 def test_a_server_that_cannot_come_back_is_an_error_for_watchers(toy, tmp_path):

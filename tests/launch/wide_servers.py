@@ -10,7 +10,8 @@ import httpx
 import pytest
 
 from conformance.core.errors import LaunchError
-from conformance.servers import Supervisor, Watch, listeners
+from conformance.servers import Supervisor, listeners
+from conformance.servers.state import Watch
 from tests.launch.test_supervisor import about, all_end, crash, refusal
 
 WIDE = "env.TOY_HOST = '0.0.0.0'\n"

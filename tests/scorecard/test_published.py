@@ -122,7 +122,8 @@ def output_of(script, folder):
 @pytest.fixture
 def fault(page, site):
     """Open on the page of a refusal, whose text it gives."""
-    path = min((site / "servers/llama-server-hermes/faults").glob("error.refused-*"))
+    errors = (site / "servers/llama-server-hermes/faults").glob("error-*")
+    path = min(each for each in errors if "`error.refused`" in each.read_text())
     page.goto(path.as_uri())
     answer = page.get_by_role("link", name="All of answer").get_attribute("href")
     return json.loads((path.parent / answer).read_bytes())["error"]["message"]

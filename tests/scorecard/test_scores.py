@@ -14,7 +14,7 @@ def percent(*results, **more):
     return score.percent
 
 
-def test_neither_a_family_nor_a_case_gains_weight_from_expansions() -> None:
+def test_neither_a_family_nor_a_case_gains_weight_from_variants() -> None:
     many = [result(f"a/wide[{n}]") for n in range(200)]
     assert percent(*many, result("b/one[x]", "fail")) == 50
     assert percent(*many, result("a/narrow[x]", "fail")) == 50

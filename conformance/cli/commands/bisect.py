@@ -1,20 +1,47 @@
-"""`conformance bisect`."""
+"""`conformance bisect` runs the same cases on one build after another."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import click
 
 from conformance.cli.terminal.flags import FORMAT, run_options
-from conformance.core.errors import ExitCode, InputError
-from conformance.core.options import RunOptions
+from conformance.core.errors import EndpointError, ExitCode, InputError, LaunchError
+from conformance.core.options import RunOptions, program_path
+from conformance.core.records.results import Result
+from conformance.core.records.terms import CONCLUSIVE
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import one_line
-from conformance.engine.plan import one_plan
+from conformance.engine.plan import Plan, one_plan
+from conformance.engine.run import run_quietly
 from conformance.reports.faults import headline
-from conformance.tools.bisect import BuildResult, try_build
 
 # `git bisect run` takes this exit code for a commit that cannot be tested.
 SKIP = 125
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    name: str
+    results: dict[str, Result]
+    """The conclusive results, by id."""
+    problem: str
+    """It says why a case, or the whole build, could not be judged."""
+
+    def changes_from(self, earlier: "BuildResult") -> list[Result]:
+        before = earlier.results
+        return [
+            now for now in self.results.values() if bool(before.get(now.id, now).musts) != bool(now.musts)
+        ]
+
+
+def try_build(plan: Plan, binary: str) -> BuildResult:
+    try:
+        results = run_quietly([replace(plan, server_binary=program_path(binary))], lambda _: None).results
+    except (LaunchError, EndpointError) as error:
+        return BuildResult(binary, {}, str(error).partition("\n")[0])
+    judged = {result.id: result for result in results if result.outcome in CONCLUSIVE}
+    return BuildResult(binary, judged, next((result.reason for result in results if result.reason), ""))
 
 
 @click.command("bisect")

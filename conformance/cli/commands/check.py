@@ -25,20 +25,12 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
     results = run.results
     counts = Counter(result.outcome for result in results)
     if as_json:
-        click.echo(
-            json.dumps(
-                {
-                    "format": 1,
-                    "sdk_versions": run.sdk_versions,
-                    "results": [result.model_dump(mode="json") for result in results],
-                }
-            )
-        )
+        stored = [result.model_dump(mode="json") for result in results]
+        click.echo(json.dumps({"format": 1, "sdk_versions": run.sdk_versions, "results": stored}))
     else:
         for result in results:
-            click.echo(
-                one_line(f"{result.outcome}: {result.id}" + (f": {result.reason}" if result.reason else ""))
-            )
+            reason = f": {result.reason}" if result.reason else ""
+            click.echo(one_line(f"{result.outcome}: {result.id}{reason}"))
             for finding in result.findings:
                 click.echo(describe_finding(finding, with_bytes=finding.level is Level.MUST))
         click.echo(", ".join(f"{counts[outcome]} {outcome}" for outcome in Outcome if counts[outcome]))

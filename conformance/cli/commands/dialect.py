@@ -19,5 +19,5 @@ def command(template: str) -> None:
     path = Path(template).expanduser()
     is_a_dialect = names_a_file(template) or (template.lower() in DIALECTS and not path.exists())
     dialect = load_dialect(template) if is_a_dialect else derived_dialect(path.absolute())
-    # As bytes, since TOML is UTF-8 whatever the terminal's encoding.
+    # It is written as bytes, since TOML is UTF-8 whatever the terminal's encoding.
     click.echo(dialect_toml(dialect).encode(errors="backslashreplace"), nl=False)

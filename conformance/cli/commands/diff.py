@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from conformance.reports.compact import load_report
-from conformance.reports.diff import compare
-from conformance.reports.diff_text import as_markdown, as_terminal_text
+from conformance.reports.diff import as_markdown, as_terminal_text, compare
 
 
 @click.command("diff")

@@ -103,25 +103,25 @@ def command(
         write_up(fault, replayer, output.expanduser(), options.api_key_env) for fault in diagnosis.faults
     ]
     if as_json:
-        about = {
+        document = {
             "format": 1,
             "api": request.api.name,
             "requests": replayer.requests,
             "tokens": replayer.tokens,
+            "faults": [*map(dataclasses.asdict, faults)],
+            "notes": [*notes, *diagnosis.notes],
+            "stopped": diagnosis.stopped,
+            "served": diagnosis.successes,
+            "served_when_mended": diagnosis.succeeds_after_fix,
+            "served_without_tools": diagnosis.succeeds_without_tools,
         }
-        click.echo(
-            json.dumps(
-                about
-                | vars(diagnosis)
-                | {"notes": [*notes, *diagnosis.notes], "faults": [*map(dataclasses.asdict, faults)]}
-            )
-        )
+        click.echo(json.dumps(document))
     else:
         _print([*diagnosis.notes, *diagnosis_lines(diagnosis, faults)])
         click.echo(f"{counted(replayer.requests, 'request')}, {counted(replayer.tokens, 'token')}")
     if faults:
         raise SystemExit(ExitCode.SERVER_FAILED)
-    raise SystemExit(ExitCode.OK if diagnosis.served else ExitCode.COULD_NOT_JUDGE)
+    raise SystemExit(ExitCode.OK if diagnosis.successes else ExitCode.COULD_NOT_JUDGE)
 
 
 def _print(lines: list[str]) -> None:

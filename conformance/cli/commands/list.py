@@ -12,7 +12,7 @@ from conformance.core.text import one_line
 @click.command("list")
 @click.argument("prefix", default="")
 @click.option("--rules", is_flag=True, help="List the rules, not the cases.")
-@click.option("--expanded", is_flag=True, help="List the id of every expansion.")
+@click.option("--expanded", is_flag=True, help="List the id of every variant.")
 @click.option("--cases", "folders", multiple=True, type=Path, metavar="DIR", help="A folder of cases.")
 def command(prefix: str, rules: bool, expanded: bool, folders: tuple[Path, ...]) -> None:
     """List the cases or the rules, or those whose name starts with PREFIX."""

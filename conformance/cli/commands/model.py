@@ -20,8 +20,6 @@ from conformance.scripted.hf_folder import holds_other_files, write_hf
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
 
-_PATH = click.Path(path_type=Path)
-
 
 @click.command("model")
 @run_options(*FORMAT, "cases")
@@ -39,14 +37,14 @@ _PATH = click.Path(path_type=Path)
     show_default=True,
     help="One GGUF file, or a Hugging Face folder with safetensors.",
 )
-@click.option("-o", "--output", type=_PATH, required=True, help="The file or folder to write.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), required=True, help="The file or folder to write."
+)
 def command(file_format: str, output: Path, **given: Any) -> None:
     """Write the scripted model, for any server to load."""
     options = RunOptions.parse(**given)
-    cases, chosen = (
-        cases_named(load_catalog(options.cases), options.case),
-        one_plan(options, Selection()).model_dialect,
-    )
+    cases = cases_named(load_catalog(options.cases), options.case)
+    chosen = one_plan(options, Selection()).model_dialect
     reasons = [left_out(case, chosen, reasoning=True) for case in cases] if options.case else [None]
     if all(reasons):
         raise InputError(f"{options.case[0]} is left out: {reasons[0]}")

@@ -53,7 +53,7 @@ def command(arguments: tuple[str, ...]) -> None:
     options = RunOptions.parse(**values | ({} if given.url is None else {"endpoint": given.url}))
     # Each way imports much that the other does not need.
     if unknown or given.for_pytest or os.environ.get("PYTEST_ADDOPTS"):
-        from conformance.cli.pytest_adapter.isolated import run_pytest
+        from conformance.cli.pytest_adapter.flags import run_pytest
 
         raise SystemExit(
             run_pytest([*chain(*options.as_words().values(), *given.for_pytest or ()), *unknown])

@@ -3,11 +3,11 @@
 import click
 
 from conformance.core.errors import LaunchError
-from conformance.servers import Runner, load_runner
+from conformance.core.records.runner import Runner
 from conformance.servers.build import needs_compiling
 from conformance.servers.confinement import obstacle
 from conformance.servers.machine import find_binary, installed_builds, missing_tools, probe, wrong_system
-from conformance.servers.runner import shipped_runners
+from conformance.servers.runner import load_runner, shipped_runners
 
 _SOFTWARE_DEVICES = ("llvmpipe", "swiftshader")
 

@@ -6,8 +6,8 @@ import click
 
 from conformance.core.outputs import OutputFolder
 from conformance.core.text import one_line
+from conformance.reports.compact import gather
 from conformance.reports.series import arrange
-from conformance.reports.site.gather import gather
 from conformance.reports.site.site import render_site
 
 

@@ -13,7 +13,7 @@ from conformance.core.text import say
 from conformance.engine.launching import started
 from conformance.engine.plan import one_plan
 from conformance.engine.selection import Selection
-from conformance.servers import Watch
+from conformance.servers.state import Watch
 
 
 @click.command("serve")

@@ -11,9 +11,8 @@ from typing import Any
 import pytest
 
 from conformance import __version__
-from conformance.cli.pytest_adapter.collection import CaseCollection
-from conformance.cli.pytest_adapter.isolated import ISOLATED
-from conformance.cli.pytest_adapter.items import CaseItem
+from conformance.cli.pytest_adapter.collection import CaseCollection, CaseItem
+from conformance.cli.pytest_adapter.flags import ISOLATED
 from conformance.cli.pytest_adapter.workers import Coordinator
 from conformance.cli.terminal.summary import Summary
 from conformance.core.errors import ExitCode, InputError

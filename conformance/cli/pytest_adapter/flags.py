@@ -1,16 +1,28 @@
-"""The suite's options in pytest. Only the long forms, which start with `--conformance-`, are registered.
+"""Builds pytest's command line. Only our options' long forms, which start with `--conformance-`, are registered.
 
 The short forms cannot then clash with an option of the project's or of another plugin. Those that nobody defines are
 rewritten to the long form before pytest parses the command line.
 """
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
 
 import pytest
 
 from conformance.core.options import KEY_ADVICE, OPTIONS, argparse_settings, flag_of
+from conformance.core.paths import pytest_cache
 
 _LONG_FORMS = {flag_of(name): flag_of(f"conformance_{name}") for name in OPTIONS}
+ISOLATED = (
+    "--noconftest",
+    "--disable-plugin-autoload",
+    "-p",
+    "xdist.plugin",
+    "-p",
+    "llm_conformance_pytest",
+    "--assert=plain",
+)
 
 
 def add_options(parser: pytest.Parser) -> None:
@@ -30,3 +42,9 @@ def in_long_form(args: list[str], undefined: Collection[str]) -> list[str]:
         names = [flag if flag.startswith("--") else flag[:2] for flag in unknown]
         raise pytest.UsageError(f"unrecognized arguments: {' '.join(names)} (note that {KEY_ADVICE})")
     return [long + word.removeprefix(flag) for word, flag, long in zip(args, flags, ours, strict=True)]
+
+
+def run_pytest(words: Sequence[str]) -> int:
+    """Runs pytest so that nothing in the current folder changes the run."""
+    here = [f"--config-file={os.devnull}", f"--rootdir={Path.cwd()}", "-o", f"cache_dir={pytest_cache()}"]
+    return pytest.main([*here, *ISOLATED, "-rN", "--tb=no", *words])

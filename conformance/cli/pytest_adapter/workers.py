@@ -1,4 +1,4 @@
-"""What xdist's workers and its controller tell each other, over a channel, since they may share no folder."""
+"""xdist's workers and its controller talk over a channel, since they may share no folder."""
 
 import contextlib
 import threading

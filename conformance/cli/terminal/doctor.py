@@ -21,7 +21,7 @@ def what_was_read(api: Api, body: Json, base: str) -> str:
 
 
 def diagnosis_lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator[str]:
-    """Each still has to be made printable."""
+    """The caller still has to make each line printable."""
     for number, fault in enumerate(faults, 1):
         yield ""
         yield f"Fault {number}: {fault.rule}: {fault.message}"
@@ -35,12 +35,12 @@ def diagnosis_lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator
         yield f"  A case: {fault.files['case']}"
     if faults:
         yield ""
-    elif diagnosis.served:
-        yield f"No fault: the request was served {counted(diagnosis.served, 'time')}, and no answer broke a `must`."
-    if diagnosis.served_when_mended:
-        yield f"With {'that' if len(faults) == 1 else 'those'} changed wherever it occurs, the request is served."
-    if tools := diagnosis.served_without_tools:
+    elif diagnosis.successes:
+        yield f"No fault: the request succeeded {counted(diagnosis.successes, 'time')}, and no answer broke a `must`."
+    if diagnosis.succeeds_after_fix:
+        yield f"With {'that' if len(faults) == 1 else 'those'} changed wherever it occurs, the request succeeds."
+    if tools := diagnosis.succeeds_without_tools:
         names = ", ".join(f"`{name}`" for name in tools)
-        yield f"Without the {'tool' if len(tools) == 1 else 'tools'} {names}, the request is served."
+        yield f"Without the {'tool' if len(tools) == 1 else 'tools'} {names}, the request succeeds."
     if diagnosis.stopped:
         yield f"It stopped early: {diagnosis.stopped}."

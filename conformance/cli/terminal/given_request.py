@@ -1,4 +1,4 @@
-"""From the file that a user names to a request, asking before any MCP server is started."""
+"""Turns the file that a user names into a request. It asks before any MCP server is started."""
 
 import sys
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from conformance.core.paths import CASES
 from conformance.core.records.tools import Tool
 from conformance.core.text import one_line, say
 from conformance.tools.doctor.edits import QUESTION
-from conformance.tools.doctor.inputs import GivenRequest, read_input
+from conformance.tools.doctor.inputs import read_input
 from conformance.tools.doctor.mcp_config import McpConfig
-from conformance.tools.doctor.saved_request import some
+from conformance.tools.doctor.saved_request import GivenRequest, some
 
 
 def request_in(
@@ -31,7 +31,7 @@ def request_in(
             note(line)
         return replace(given, notes=())
     if isinstance(given, McpConfig):
-        # Here, because the MCP SDK takes a second to import.
+        # It is imported here, because the MCP SDK takes a second to import.
         from conformance.tools.doctor.mcp_servers import tools_of
 
         _ask_to_start(given, start_servers)

@@ -18,7 +18,7 @@ def progress_bar(total: int) -> Iterator[Advance]:
     if not sys.stderr.isatty():
         yield _lines(total)
         return
-    from rich import console, progress  # Slow, and a log does not need it.
+    from rich import console, progress  # It is slow to import, and a log does not need it.
 
     columns = (
         progress.BarColumn(),

@@ -13,8 +13,14 @@ from conformance.engine.failure import background, reproduction
 from conformance.engine.plan import Plan
 from conformance.engine.session import Runs
 from conformance.reports.advice import advice_on
-from conformance.reports.comparison import faults_across
-from conformance.reports.faults import Fault, example_rank, group_by_fault, headline, worst_first
+from conformance.reports.faults import (
+    Fault,
+    example_rank,
+    faults_across,
+    group_by_fault,
+    headline,
+    worst_first,
+)
 from conformance.reports.scores import expansions_of, scores_of
 from conformance.reports.text import describe_finding, inference_notice
 from conformance.reports.verdicts import Verdict, deciding_faults, verdicts_of

@@ -1,9 +1,12 @@
 """Carries a client's requests to the endpoint, records them, and decides what the client may see."""
 
+import asyncio
+import contextlib
+import socket
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from conformance.apis import decode_exchange
 from conformance.apis.common.api import Api
@@ -17,6 +20,8 @@ from conformance.engine.real_clients.task import Task
 from conformance.rules.judge.policy import explains_stall
 from conformance.rules.judge.reasons import error_reason
 from conformance.wire.client import Endpoint, send_once
+from conformance.wire.relay.app import Incoming, Outgoing
+from conformance.wire.relay.server import serving
 
 MAX_REQUESTS_PER_TURN = 2
 _NOT_FORWARDED = {
@@ -105,3 +110,24 @@ class Relay:
             self.objection = "it was stopped when the server stalled"
         elif stray := self._gate(exchange, self._task.calls):
             self.objection = f"the server sent {stray}, which was kept from the client"
+
+
+@contextlib.contextmanager
+def serve_relay_socket(relay: Relay, listener: socket.socket) -> Iterator[None]:
+    async def handle(incoming: Incoming, outgoing: Outgoing) -> None:
+        if (incoming.method, incoming.path) != ("POST", f"/v1{relay.api.path}"):
+            await outgoing.error(404, "The relay carries only the task's requests.")
+            return
+        body = incoming.body.decode(errors="replace")
+        exchange = await asyncio.to_thread(relay.relay, incoming.header_texts(), body, incoming.query)
+        if not (exchange and exchange.status):
+            await outgoing.error(502, "The server gave no answer that the client may see.")
+            return
+        kind = exchange.headers.get("content-type", "").encode("ascii", errors="replace")
+        await outgoing.start(exchange.status, [(b"content-type", kind)] if kind else [])
+        await outgoing.write(exchange.body)
+        if exchange.ending is Ending.COMPLETE:
+            await outgoing.end()
+
+    with serving(handle, listener):
+        yield

@@ -38,7 +38,7 @@ _REGEX_CLASS = re.compile(
     r"(\\[dDwWsSbBAZz]|\\[pP]\{[A-Z][a-z]?\}|\b(?:a-z|A-Z|0-9|a-f|A-F)+|\{\d{1,4}(?:,\d{0,4})?\})"
 )
 _DATA_URL = re.compile(r"data:image/(png|jpeg|gif|webp);base64,")
-# By the number of bytes in UTF-8, since some faults depend on that.
+# A stand-in has as many bytes in UTF-8 as the original, since some faults depend on that.
 _STAND_INS = {2: "é", 3: "文", 4: "🙂"}
 
 
@@ -179,7 +179,7 @@ class Masker:
 
 
 def _is_ordinary(number: float) -> bool:
-    """Whether it looks like a setting, a count or a type's bound, and not like an id or an amount."""
+    """Says whether it looks like a setting, a count or a type's bound, and not like an id or an amount."""
     digits = re.sub(r"e.*|\D", "", repr(number)).strip("0")
     is_a_bound = isinstance(number, int) and any((abs(number) + step).bit_count() == 1 for step in (0, 1))
     return is_a_bound or len(digits) <= (5 if isinstance(number, int) else 3)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +13,29 @@ from conformance.core.clients.profiles import labels
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, printable
 from conformance.reports import links, words
-from conformance.reports.diff import Change
-from conformance.reports.diff_text import totals
+from conformance.reports.card import Card
+from conformance.reports.diff import Change, totals
 from conformance.reports.evidence import Evidence
 from conformance.reports.faults import headline
 from conformance.reports.markdown_summary import summary_of_all, summary_of_run
 from conformance.reports.models import Models
+from conformance.reports.scores import WORST_FIRST, percent
 from conformance.reports.series import Entry, Series, apart_from_subsets, faults_only_in
-from conformance.reports.site.badge import segments
-from conformance.reports.site.matrix import case_rows, rows_of
-from conformance.reports.site.servers import format_names, servers_of
-from conformance.reports.tally import WORST_FIRST, percent
+from conformance.reports.site.tables import case_rows, format_names, rows_of, servers_of
+from conformance.reports.verdicts import ClientStatus
+from conformance.reports.words import CLIENTS, MARKS
 from conformance.rules import RULES
 
 _HERE = Path(__file__).parent
+_COLOURS = {
+    ClientStatus.WORKS: "#1a7f37",
+    ClientStatus.PARTIAL: "#9a6700",
+    ClientStatus.BROKEN: "#c62828",
+    ClientStatus.NO_API: "#c62828",
+    ClientStatus.UNKNOWN: "#656d76",
+    ClientStatus.NOT_RUN: "#656d76",
+}
+_LETTER_WIDTH, _PADDING = 6.2, 14
 
 
 def render_site(series: Sequence[Series], missing: Sequence[str]) -> dict[str, str | bytes]:
@@ -50,7 +60,7 @@ def _files_of_run(pages: "_Pages", series: Series, entry: Entry) -> Iterator[tup
     about = {"card": card, "entry": entry, "series": series}
     yield f"{folder}/index.html", pages.render("run.html", folder, **about)
     yield f"{folder}/summary.md", summary_of_run(card)
-    yield f"{folder}/badge.svg", pages.render("badge.svg", folder, card=card, segments=segments(card))
+    yield f"{folder}/badge.svg", pages.render("badge.svg", folder, card=card, segments=_badge_parts(card))
     by_case: dict[str, list[Evidence]] = defaultdict(list)
     for result in sorted(card.report.results, key=lambda result: result.outcome is not Outcome.FAIL):
         if result.id in card.shown:
@@ -117,3 +127,22 @@ def _prose(text: str) -> Markup:
     if len(pieces) % 2 == 0:
         pieces = ["`".join(pieces)]
     return Markup().join(Markup("<code>%s</code>") % p if i % 2 else p for i, p in enumerate(pieces))
+
+
+@dataclass(frozen=True)
+class BadgePart:
+    text: str
+    colour: str
+    left: int
+    width: int
+
+
+def _badge_parts(card: Card) -> list[BadgePart]:
+    """Gives the parts of a badge: the mode and the scores, then each client's verdict."""
+    parts = [(f"conformance ({card.target.mode}) {card.score_text}", "#30363d")]
+    parts += [(f"{MARKS[v.status]} {CLIENTS[v.client]}", _COLOURS[v.status]) for v in card.verdicts]
+    placed, left = [], 0
+    for text, colour in parts:
+        placed.append(BadgePart(text, colour, left, round(len(text) * _LETTER_WIDTH) + _PADDING))
+        left += placed[-1].width
+    return placed

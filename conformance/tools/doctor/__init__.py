@@ -1,1 +1,1 @@
-"""From the request that a user's agent fails on to the part of it that is the cause."""
+"""Finds the part of a request that makes a user's agent fail."""

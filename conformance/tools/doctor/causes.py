@@ -1,4 +1,4 @@
-"""From a shrunk request to its cause in plain words, and to the user's request with that cause taken out."""
+"""Names the cause in a shrunk request, and takes that cause out of the user's request."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ from typing import Any
 from conformance.catalog.tool_lists import read_tool
 from conformance.core.jsonvalues import Location, as_dict, as_int, show, written_path
 from conformance.reports.masking import Masker
-from conformance.tools.doctor.edits import Edited, is_a_name
+from conformance.tools.doctor.edits import Edited, free_texts, is_a_name, stand_in
 from conformance.tools.doctor.shrink import Shrinker
-from conformance.tools.doctor.texts import free_texts, stand_in
 
 
 @dataclass(frozen=True)
@@ -20,17 +19,17 @@ class Part:
     tool: str | None
     property: str | None
     value: Any
-    """As far as it is needed."""
+    """The part's value, shrunk to what the failure needs."""
     accepted: int | None
     """A number, length or count that the server takes."""
     words: str
     public_words: str
-    """The same, masked for a bug report."""
+    """The same words, masked for a bug report."""
     remedy: str
 
 
 def needed_parts(shrinker: Shrinker, masker: Masker) -> list[Part]:
-    """The innermost ones. Those with a known bound, or with text, come first."""
+    """Gives the innermost parts that the failure needs. Parts with a known bound, or with text, come first."""
     special = [*shrinker.numbers, *shrinker.counts, *shrinker.lengths, *shrinker.texts]
     needed = list(dict.fromkeys([*special, *reversed(shrinker.needed)]))
     innermost = [at for at in needed if not any(other != at and other[: len(at)] == at for other in needed)]
@@ -38,20 +37,16 @@ def needed_parts(shrinker: Shrinker, masker: Masker) -> list[Part]:
 
 
 def without_cause(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
-    """Without that part, and without those like it elsewhere in the request."""
+    """Takes that part out of the request, and all others like it."""
     at, value = part.location, request.original_at(part.location)
     if at in shrinker.counts:
         return request.without(request.children(at)[part.accepted :])
     if at in shrinker.lengths:
-        texts = free_texts(request)
-        return request.replacing(
-            {each: text[: part.accepted] for each, text in texts if len(text) >= len(part.value)}
-        )
+        too_long = ((each, text) for each, text in free_texts(request) if len(text) >= len(part.value))
+        return request.replacing({each: text[: part.accepted] for each, text in too_long})
     if at in shrinker.texts:
-        texts = free_texts(request)
-        return request.replacing(
-            {each: stand_in(each, text) for each, text in texts if shrinker.texts[at] in text}
-        )
+        holders = ((each, text) for each, text in free_texts(request) if shrinker.texts[at] in text)
+        return request.replacing({each: stand_in(each, text) for each, text in holders})
     if isinstance(at[-1], int) or is_a_name(at):
         return request.without(next(group for group in request.groups(at[:-1]) if at in group))
     alike = [
@@ -73,20 +68,11 @@ def changed_tools(request: Edited) -> dict[Location, str]:
 def _part(shrinker: Shrinker, at: Location, masker: Masker) -> Part:
     request = shrinker.smallest
     value, tool = request.value_at(at), _tool_at(request, at)
-    bound = shrinker.numbers.get(at) or shrinker.counts.get(at) or shrinker.lengths.get(at)
     words, remedy = _in_words(shrinker, at, value, str)
     public_words, _ = _in_words(shrinker, at, masker.value_at(at, value), masker.name)
     properties = ".".join(_property_names(at)) or None
-    return Part(
-        at,
-        tool and tool[1],
-        properties,
-        value,
-        bound.accepted if bound else None,
-        words,
-        public_words,
-        remedy,
-    )
+    accepted = bound.accepted if (bound := shrinker.bound_at(at)) else None
+    return Part(at, tool and tool[1], properties, value, accepted, words, public_words, remedy)
 
 
 def _in_words(shrinker: Shrinker, at: Location, value: Any, name: Callable[[str], str]) -> tuple[str, str]:
@@ -101,14 +87,12 @@ def _in_words(shrinker: Shrinker, at: Location, value: Any, name: Callable[[str]
         place.append(
             f"`{written_path(tuple(name(step) if isinstance(step, str) else step for step in outer))}`"
         )
-    bound = shrinker.numbers.get(at) or shrinker.counts.get(at) or shrinker.lengths.get(at)
+    bound = shrinker.bound_at(at)
     subject = f"`{field}`" if field else "it"
     if bound and at in shrinker.numbers:
-        what, remedy = (
-            f"`{field}: {value}`; {bound.accepted} is accepted",
-            f"lower {subject} to {bound.accepted}",
-        )
+        what = f"`{field}: {value}`; {bound.accepted} is accepted"
         what += f", and {bound.accepted + 1} is not" if bound.is_exact else ""
+        remedy = f"lower {subject} to {bound.accepted}"
     elif bound:
         unit, size = "characters" if at in shrinker.lengths else "entries", len(request.original_at(at))
         what = f"the size of {subject}, {size:,} {unit}; {bound.accepted:,} are accepted"
@@ -127,7 +111,7 @@ def _property_names(at: Location) -> list[str]:
 
 
 def _tool_at(request: Edited, location: Location) -> tuple[Location, str] | None:
-    """The innermost, since a namespace has tools of its own."""
+    """Finds the innermost tool, since a namespace has tools of its own."""
     found = None
     for end in (2, 4):
         if len(location) >= end and location[end - 2] == "tools" and isinstance(location[end - 1], int):

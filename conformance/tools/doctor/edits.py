@@ -1,18 +1,48 @@
 """A request with parts removed or replaced. A part keeps the location that it has in the user's request."""
 
 import copy
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from conformance.apis.common.api import Api
 from conformance.apis.common.request import NeutralRequest
-from conformance.core.jsonvalues import REMOVED, Json, Location, as_dicts, as_list, edited, value_at
+from conformance.core.jsonvalues import (
+    REMOVED,
+    Json,
+    Location,
+    as_dicts,
+    as_list,
+    edited,
+    parse_object,
+    value_at,
+)
 
 QUESTION = "Say hello."
 _ESSENTIAL = ("type", "role", "name", "id", "text")
 # The keys of these are the user's own names, and not fields or keywords.
 _MAPS_OF_NAMES = ("properties", "patternProperties", "$defs", "definitions")
+# These fields hold names, or words of the API or of JSON Schema. Another value would make another request.
+_NOT_TEXT = {
+    *(
+        "type",
+        "role",
+        "name",
+        "namespace",
+        "model",
+        "status",
+        "detail",
+        "media_type",
+        "syntax",
+        "phase",
+        "ttl",
+    ),
+    *("format", "pattern", "$ref", "$schema", "required"),
+}
+_ABOUT_THE_USER = re.compile(r"user|meta|key|identifier|instructions|system|prompt|stop|header")
+_SETTING = re.compile(r"[a-z][a-z0-9_.]{0,39}")
+_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 
 
 @dataclass(frozen=True)
@@ -74,7 +104,7 @@ class Edited:
         return not is_a_name(location) and name in (*_ESSENTIAL, *self.api.essential_fields)
 
     def groups(self, location: Location) -> list[list[Location]]:
-        """Its children that may go. A call and its result go or stay together."""
+        """Groups the children that may be removed. A call and its result go or stay together."""
         children = [child for child in self.children(location) if not self.is_essential(child)]
         if location != (self.api.history_field,):
             return [[child] for child in children]
@@ -103,5 +133,44 @@ class Edited:
 
 
 def is_a_name(location: Location) -> bool:
-    """Whether its last step is the name of a property or a definition."""
+    """Says whether its last step is the name of a property or a definition."""
     return len(location) > 1 and location[-2] in _MAPS_OF_NAMES and not is_a_name(location[:-1])
+
+
+def free_texts(request: Edited) -> Iterator[tuple[Location, str]]:
+    """Yields the strings that shrinking may replace."""
+    for location in request.descendants():
+        text = None if request.children(location) else request.value_at(location)
+        if isinstance(text, str) and text and _is_free_text(request.api, location, text):
+            yield location, text
+
+
+def stand_in(location: Location, text: str) -> str:
+    """Gives other text of the same kind, so that the request stays valid."""
+    if text.startswith("data:"):
+        return f"data:image/png;base64,{_PIXEL}"
+    if location[-1] == "data":
+        return _PIXEL
+    if re.fullmatch(r"https?://\S+", text):
+        return "https://example.com/"
+    if parse_object(text) is not None:
+        return "{}"
+    return QUESTION if _field(location) in ("content", "text", "input") else "text"
+
+
+def _field(location: Location) -> str:
+    return next(step for step in reversed(location) if isinstance(step, str))
+
+
+def _is_free_text(api: Api, location: Location, text: str) -> bool:
+    top, name = str(location[0]), _field(location)
+    if top == api.history_field:
+        is_an_argument = "input" in location[1:-1]
+        return is_an_argument or not (name in _NOT_TEXT or name == "id" or name.endswith("_id"))
+    if _ABOUT_THE_USER.search(top):
+        return name not in ("type", "ttl") or "meta" in top
+    if not {"default", "const", "enum", "examples", "description", "title"}.isdisjoint(
+        step for end, step in enumerate(location, 1) if not is_a_name(location[:end])
+    ):
+        return True
+    return name not in _NOT_TEXT and (top == "tools" or not _SETTING.fullmatch(text))

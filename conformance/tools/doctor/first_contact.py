@@ -23,9 +23,9 @@ def first_answer(
         if _is_about_the_model(answer, str(body["model"])):
             listed = replayer.listed_models()
             if listed and body["model"] not in listed:
-                unknown = f"the server has no model {show(body['model'])}; "
-                body = {**body, "model": _only_one(listed, unknown, may_change_model)}
-                note(f"T{unknown[1:]}its only one, {show(body['model'])}, was used.")
+                lacks = f"has no model {show(body['model'])}"
+                body = {**body, "model": _only_one(listed, f"the server {lacks}; ", may_change_model)}
+                note(f"The server {lacks}; its only one, {show(body['model'])}, was used.")
                 return body, _send(replayer, body)
             if answer.response.status == 404:
                 raise EndpointError(
@@ -44,21 +44,13 @@ def _send(replayer: Replayer, body: Json) -> Answer:
     try:
         return replayer.send(body)
     except CannotGoOn as stop:
-        hint = (
-            "; a key in the file is never sent, so name one with --api-key-env"
-            if stop.status in (401, 403)
-            else ""
-        )
-        raise EndpointError(f"{replayer.base}: {stop}{hint}") from None
+        hint = "; a key in the file is never sent, so name one with --api-key-env"
+        raise EndpointError(f"{replayer.base}: {stop}{hint if stop.status in (401, 403) else ''}") from None
 
 
 def _is_about_the_model(answer: Answer, model: str) -> bool:
-    said = answer.response.error_text
-    return (
-        not answer.response.ok
-        and "model" in said.lower()
-        and (model in said or answer.response.status == 404)
-    )
+    response, said = answer.response, answer.response.error_text
+    return not response.ok and "model" in said.lower() and (model in said or response.status == 404)
 
 
 def _only_one(listed: Sequence[str], why: str, may_choose: bool = True) -> str:

@@ -1,4 +1,4 @@
-"""What is wrong with a request itself. A server may refuse such a request, so shrinking must not make one."""
+"""Finds mistakes in a request itself. A server may refuse such a request, so shrinking must not make one."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,10 @@ import jsonschema
 from conformance.apis import APIS
 from conformance.apis.common.api import Api
 from conformance.core.errors import InputError
-from conformance.core.jsonvalues import Json, as_dict, as_list, compact, show
+from conformance.core.jsonvalues import Json, as_dict, compact, places, show
 
+_DRAFTS = (jsonschema.Draft202012Validator, jsonschema.Draft7Validator, jsonschema.Draft4Validator)
+_MAY_BE_EMPTY = {"required", "summary", "annotations", "default"}
 _LOCAL_REFERENCE = re.compile(r'"\$ref":"#/(\$defs|definitions)/([^"/~%\\]+)"')
 
 
@@ -18,11 +20,9 @@ def check_for_a_conversation(api: Api, body: Json) -> None:
     """A request with no conversation has nothing to shrink, and a server is right to refuse it."""
     if api.history_field in body or "previous_response_id" in body:
         return
-    others = {each.history_field: f"POST {each.path}" for each in reversed(APIS.values())} | {
-        "prompt": "POST /completions"
-    }
+    paths = {each.history_field: each.path for each in reversed(APIS.values())} | {"prompt": "/completions"}
     hint = "".join(
-        f" It has `{name}`, which belongs to {route}." for name, route in others.items() if name in body
+        f" It has `{name}`, which belongs to POST {paths[name]}." for name in paths if name in body
     )
     raise InputError(
         f"the request was refused, and has no `{api.history_field}`, which POST {api.path} needs.{hint}"
@@ -30,7 +30,7 @@ def check_for_a_conversation(api: Api, body: Json) -> None:
 
 
 def broken_links(api: Api, body: Json) -> set[str]:
-    """Parts that name another part which is not there."""
+    """Describes each part that names another part which is not there."""
     asked = api.read_request(body)
     calls, results = asked.call_ids, asked.result_ids
     flaws = {f"the call {show(each)} has no result" for each in calls - results}
@@ -45,7 +45,8 @@ def broken_links(api: Api, body: Json) -> set[str]:
         flaws.add(f"it demands the tool {show(asked.named_tool)}, which it does not offer")
     if asked.forces_a_call and not asked.tools:
         flaws.add("it demands a call, and offers no tool")
-    return flaws | set(_empty_lists(body))
+    empty = {at[-1] for at, value in places(body) if value == []} - _MAY_BE_EMPTY
+    return flaws | {f"its {name} is empty" for name in empty}
 
 
 def invalid_schemas(api: Api, body: Json) -> Iterator[str]:
@@ -55,16 +56,6 @@ def invalid_schemas(api: Api, body: Json) -> Iterator[str]:
             yield f"the schema of tool {tool.name} is not valid JSON Schema at {errors[0]}"
 
 
-_DRAFTS = (jsonschema.Draft202012Validator, jsonschema.Draft7Validator, jsonschema.Draft4Validator)
-
-
 def _schema_error(draft: Any, schema: Json) -> str | None:
-    # Not `check_schema`, which holds each pattern against Python's own regular expressions.
+    # `check_schema` will not do, since it judges each pattern by Python's own regular expressions.
     return next((str(error.json_path) for error in draft(draft.META_SCHEMA).iter_errors(schema)), None)
-
-
-def _empty_lists(value: Any) -> Iterator[str]:
-    for name, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
-        if inner == [] and name not in ("required", "summary", "annotations", "default"):
-            yield f"its {name} is empty"
-        yield from _empty_lists(inner)

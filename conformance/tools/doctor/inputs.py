@@ -23,7 +23,14 @@ from conformance.core.records.recording import CaseRecording
 from conformance.core.records.tools import Tool
 from conformance.core.text import counted
 from conformance.engine.saved import api_of_answer, har_captures, is_a_proxys_report
-from conformance.reports.store import RESULTS_FILE, load_recording, load_run, parse_saved
+from conformance.reports.store import (
+    judged_steps,
+    load_recording,
+    load_run,
+    parse_saved,
+    record_path,
+    results_file,
+)
 from conformance.rules.judge.verdict import as_captured, judge
 from conformance.tools.doctor.mcp_config import McpConfig, read_mcp_config
 from conformance.tools.doctor.saved_request import GivenRequest, api_of_body, is_for_another_api, to_send
@@ -32,8 +39,6 @@ from conformance.wire.pasted.literals import why_not_json
 from conformance.wire.pasted.requests import find_requests, requests_in
 from conformance.wire.pasted.tidy import fenced_blocks, tidy
 
-__all__ = ["GivenRequest", "read_input"]
-
 MAX_INPUT = 256 * MIB
 # The reader of JSON with comments is slow.
 MAX_COMMENTED = 128 * 1024
@@ -41,7 +46,7 @@ MAX_TOOLS = 5000
 _A_RESPONSE = "a response, not a request; `conformance check` judges those"
 _NO_REQUEST = "it holds no request, no tools and no MCP servers"
 _INSTEAD = "`conformance proxy` saves requests whole"
-# What a text is, by a sign in it, if no request was found there.
+# If a text holds no request, these signs tell what it is instead.
 _WITHOUT_A_REQUEST = {
     r"^\s*(data:|event:|HTTP/\d)": _A_RESPONSE,
     r"SamplingParams\(": f"a log of vLLM or SGLang, which shows the rendered prompt and not the request; {_INSTEAD}",
@@ -65,7 +70,7 @@ class _Saved:
 
 def read_input(path: Path, api: Api | None = None, number: int | None = None) -> Given:
     """`number` chooses, from 1, among several requests."""
-    path = path / RESULTS_FILE if path.is_dir() else path
+    path = results_file(path)
     try:
         if is_a_proxys_report(path):
             return _from_report(path, api, number)
@@ -94,16 +99,17 @@ def _in_json(path: Path, text: str, value: Any) -> tuple[_Saved, ...] | McpConfi
         return _from_har(document)
     if api_of_body(document):
         return (_Saved(SavedRequest(text)),)
-    if found := _tools_or_servers(path, value) or tuple(map(_Saved, requests_in(value))):
+    if config := read_mcp_config(document, path):
+        return config
+    tools = _limited(read_tool_list(value) or _tools_one_by_one([document]))
+    if found := tools or tuple(map(_Saved, requests_in(value))):
         return found
     is_a_response = api_of_answer(read_frames(text.encode(errors="replace"), False, None).payloads)
     raise InputError(_A_RESPONSE if is_a_response else _NO_REQUEST)
 
 
 def _in_text(path: Path, text: str) -> tuple[_Saved, ...] | McpConfig | list[Tool]:
-    blocks = fenced_blocks(text) or [text]
-    if path.suffix.lower() == ".toml":
-        blocks = [text]
+    blocks = [text] if path.suffix.lower() == ".toml" else fenced_blocks(text) or [text]
     # A configuration comes first, because the command of one of its servers may be curl.
     for value in _configurations(path, blocks):
         if config := read_mcp_config(as_dict(value), path):
@@ -138,11 +144,6 @@ def _configurations(path: Path, blocks: Sequence[str]) -> Iterator[Any]:
             whole = f"{{{block}\n}}" if block.lstrip().startswith('"') else block
             with contextlib.suppress(ValueError, RecursionError):
                 yield parse_json(json.dumps(json5.loads(whole)))
-
-
-def _tools_or_servers(path: Path, value: Any) -> McpConfig | list[Tool] | None:
-    config = read_mcp_config(as_dict(value), path)
-    return config or _limited(read_tool_list(value) or _tools_one_by_one([as_dict(value)]))
 
 
 def _tools_one_by_one(objects: Sequence[Json]) -> list[Tool]:
@@ -184,14 +185,13 @@ def _from_har(document: Json) -> tuple[_Saved, ...]:
 
 def _from_recording(recording: CaseRecording) -> tuple[_Saved, ...]:
     result = judge(recording)
-    steps = recording.attempts[result.attempt].steps if recording.attempts else []
     return tuple(
         _Saved(
             SavedRequest(request.body, headers=[*request.headers.items()]),
             APIS.get(request.api),
             [finding.key for finding in result.musts if finding.step == index],
         )
-        for index, request in enumerate(step.exchange.request for step in steps)
+        for index, request in enumerate(step.exchange.request for step in judged_steps(result, recording))
         if not request.side
     )
 
@@ -202,8 +202,7 @@ def _from_report(path: Path, api: Api | None, number: int | None) -> GivenReques
     is_one = len(results) == 1
     failed = [index for index, each in enumerate(results, 1) if each.musts]
     index = _number(1 if is_one else number, failed, len(results))
-    record = (path.parent / str(results[index - 1].record)).resolve()
-    if not record.is_relative_to(path.parent.resolve()):
+    if not (record := record_path(path.parent, results[index - 1])):
         raise InputError(f"the exchanges of {results[index - 1].id} were not saved with it")
     saved = _from_recording(load_recording(record))
     if is_one:

@@ -28,7 +28,7 @@ _OTHER_PROGRAMS = re.compile(r"\.cursor|windsurf|\.gemini|cline_|\.roo|\.kiro|\.
 class McpServer:
     name: str
     command: list[str] = field(repr=False)
-    """As written, with its variables. Empty for a remote server."""
+    """The command as written, with its variables. It is empty for a remote server."""
     env: dict[str, str] = field(repr=False)
     cwd: str | None
     url: str = field(repr=False)
@@ -37,17 +37,17 @@ class McpServer:
     only_tools: list[str] | None
     not_tools: list[str]
     expands: bool
-    """Whether its client fills in variables in the command. Codex does not."""
+    """It is true if its client fills in variables in the command. Codex does not."""
 
     @property
     def texts(self) -> list[str]:
-        """All that may hold a variable."""
+        """Gives each text that may hold a variable."""
         written = [*self.command, self.cwd or "", self.url, *self.env.values()] if self.expands else []
         return [*written, *self.headers.values()]
 
     @property
     def shown(self) -> str:
-        """For the user to agree to: all that decides what runs, or what is sent where, without the secrets."""
+        """Shows the user what would run, or what would be sent where, without the secrets."""
         if not self.command:
             headers = [f"{name}: {_masked(name, value)}" for name, value in self.headers.items()]
             return one_line(", with ".join([*masked_command([self.url]), *headers]))
@@ -62,11 +62,11 @@ class McpConfig:
     """The client shape of the program that it belongs to, if the suite has one."""
     servers: list[McpServer]
     notes: list[str]
-    """What the client would have, and the doctor does not."""
+    """Each note names something that the client would have, and the doctor lacks."""
 
 
 def read_mcp_config(data: Json, path: Path) -> McpConfig | None:
-    """None if `data` is no such configuration."""
+    """Gives None if `data` is no such configuration."""
     here = as_dict(as_dict(data.get("projects")).get(str(Path.cwd())))
     data = as_dict(as_dict(data.get("customizations")).get("vscode") or data.get("settings")) | data
     mcp = as_dict(data.get("mcp"))

@@ -31,7 +31,7 @@ _GUARD = Path(__file__).with_name("mcp_guard.py")
 
 
 def tools_of(config: McpConfig, shape: ClientShape | None, note: Callable[[str], None]) -> list[Tool]:
-    """As the client offers them. `note` hears of each server that is left out."""
+    """Lists the tools as the client offers them. `note` hears of each server that is left out."""
     # The SDK logs a server's stray output, which can hold its secrets.
     for name in ("mcp", "client"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
@@ -40,7 +40,7 @@ def tools_of(config: McpConfig, shape: ClientShape | None, note: Callable[[str],
         statuses: list[int] = []
         try:
             listed = run_blocking(_list_tools(server, statuses))
-        except Exception as error:  # Another program, which can fail in any way.
+        except Exception as error:  # It is another program, which can fail in any way.
             note(f"The MCP server {one_line(server.name)} was left out: {_why(error, server, statuses)}.")
             continue
         allowed = (tool for tool in listed if server.only_tools is None or tool.name in server.only_tools)
@@ -105,11 +105,9 @@ def _why(error: BaseException, server: McpServer, statuses: list[int]) -> str:
         if isinstance(error, OSError) and error.strerror:
             return f"its command could not be started ({error.strerror})"
         return "it ended, or did not answer as an MCP server"
-    status = (
-        error.response.status_code
-        if isinstance(error, httpx2.HTTPStatusError)
-        else max(statuses[-1:], default=0)
-    )
+    status = statuses[-1] if statuses else None
+    if isinstance(error, httpx2.HTTPStatusError):
+        status = error.response.status_code
     if status in (401, 403):
         return f"it refused the configuration's headers with HTTP {status}, and the doctor does not log in"
     return f"it answered with HTTP {status}, and no list of tools" if status else "it could not be reached"

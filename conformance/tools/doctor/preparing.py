@@ -1,4 +1,4 @@
-"""What the doctor changes in a user's request before it sends it. Each change comes with a sentence that says so."""
+"""Changes a user's request before the doctor sends it. Each change comes with a sentence that says so."""
 
 import re
 from collections.abc import Callable
@@ -22,24 +22,23 @@ _ACTING_FIELDS = (
 def without_hosted_tools(body: Json, note: Callable[[str], None]) -> Json:
     """The request is sent many times, and a server that runs a tool itself could act each time."""
     tools = as_list(body.get("tools"))
-    hosted = [tool["type"] for tool in tools if _is_hosted(tool)]
+    hosted = [tool for tool in tools if _is_hosted(tool)]
     fields = [name for name in _ACTING_FIELDS if body.get(name) not in (None, [])]
     if not (hosted or fields):
         return body
-    kept = {"tools": [tool for tool in tools if not _is_hosted(tool)]} if hosted else {}
-    if hosted and not kept["tools"]:
+    has_no_tool_left = bool(hosted) and len(hosted) == len(tools)
+    if has_no_tool_left:
         fields += [name for name in ("tool_choice", "parallel_tool_calls") if name in body]
-    elif hosted and _names_any(body.get("tool_choice"), [tool for tool in tools if _is_hosted(tool)]):
+    elif _names_any(body.get("tool_choice"), hosted):
         fields.append("tool_choice")
-    left_out = [
-        *(f"the tool of type `{kind}`" for kind in dict.fromkeys(hosted)),
-        *(f"`{name}`" for name in fields),
-    ]
+    kinds = dict.fromkeys(tool["type"] for tool in hosted)
+    left_out = [f"the tool of type `{kind}`" for kind in kinds] + [f"`{name}`" for name in fields]
     note(
         f"Left out, so that the server does nothing on its own: {', '.join(left_out)}. "
         "A fault that needs this does not show; --hosted-tools sends it too."
     )
-    gone = [*fields, *(["tools"] if hosted and not kept["tools"] else [])]
+    kept = {"tools": [tool for tool in tools if not _is_hosted(tool)]} if hosted else {}
+    gone = [*fields, "tools"] if has_no_tool_left else fields
     return {name: value for name, value in (body | kept).items() if name not in gone}
 
 

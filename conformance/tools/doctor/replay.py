@@ -15,11 +15,12 @@ from conformance.engine.access import Access
 from conformance.engine.executor import CHARACTERS_A_TOKEN, tokens_spent
 from conformance.engine.handshake import ask_for_models, models_in
 from conformance.rules.judge.verdict import as_captured, judge
-from conformance.wire.client import send_once
+from conformance.wire.client import Endpoint, send_once
 
 MAX_REQUESTS = 200
+MAX_ERROR = 2000
 DEFAULT_BUDGET = 200_000
-"""In tokens. It holds where a key is given, since the requests may then be paid for."""
+"""This many tokens are the budget if a key is given, since the requests may then be paid for."""
 _GIVEN_UP = (Ending.STALLED, Ending.TOO_SLOW, Ending.TOO_LARGE)
 
 
@@ -32,8 +33,8 @@ class CannotGoOn(Exception):
 
 
 @dataclass(frozen=True)
-class Failure:
-    """Equal for the same failure of different requests."""
+class ReplayFailure:
+    """One way in which a request fails. Two are equal if different requests fail in the same way."""
 
     key: str
     status: int | None
@@ -44,8 +45,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Answer:
-    failures: list[Failure]
-    """The one that a user would notice first comes first."""
+    failures: list[ReplayFailure]
+    """The failure that a user would notice first comes first."""
     result: Result
     response: DecodedResponse
 
@@ -54,27 +55,28 @@ class Replayer:
     def __init__(self, access: Access, api: Api, headers: dict[str, str], budget: int | None) -> None:
         self.api, self.base = api, access.bases[0]
         self.requests = self.tokens = 0
-        secrets = access.endpoint(self.base, api.name).secrets
-        self._access, self._budget = (
-            access,
-            budget or (DEFAULT_BUDGET if secrets.headers or secrets.query else None),
-        )
+        self._access = access
+        secrets = self._endpoint.secrets
+        self._budget = budget or (DEFAULT_BUDGET if secrets.headers or secrets.query else None)
         self._headers = {**api.headers, **headers}
-        self._failures: dict[bytes, list[Failure]] = {}
+        self._failures: dict[bytes, list[ReplayFailure]] = {}
+
+    @property
+    def _endpoint(self) -> Endpoint:
+        return self._access.endpoint(self.base, self.api.name)
 
     def request_for(self, body: Json) -> Request:
-        secret_headers = sorted(self._access.endpoint(self.base, self.api.name).secrets.headers)
         return Request(
             api=self.api.name,
             url=self.base + self.api.path,
             headers=self._headers,
-            secret_headers=secret_headers,
+            secret_headers=sorted(self._endpoint.secrets.headers),
             body=compact(body),
         )
 
     def listed_models(self) -> list[str]:
         self.requests += 1
-        return models_in(ask_for_models(self._access.endpoint(self.base, self.api.name), self.api.name))
+        return models_in(ask_for_models(self._endpoint, self.api.name))
 
     def send(self, body: Json) -> Answer:
         request = self.request_for(body)
@@ -86,15 +88,15 @@ class Replayer:
                 f"the next request could go over the budget of {self._budget:,} tokens; --budget raises it"
             )
         self.requests += 1
-        exchange = send_once(self._access.endpoint(self.base, self.api.name), request)
+        exchange = send_once(self._endpoint, request)
         response, result = decode_exchange(exchange), judge(as_captured("doctor", exchange))
         # A request that was given up on may still run to its end, and be paid for.
         self.tokens += most if exchange.ending in _GIVEN_UP else tokens_spent(response)
         if result.outcome is Outcome.ERROR:
             raise CannotGoOn(result.reason, exchange.status)
-        says = "" if response.served else response.error_text
+        says = "" if response.served else response.error_text[:MAX_ERROR]
         failures = [
-            Failure(finding.symptom, response.status, gist_of(response) if says else "", finding, says)
+            ReplayFailure(finding.symptom, response.status, gist_of(response) if says else "", finding, says)
             for finding in sorted(
                 result.musts, key=lambda each: not each.rule.startswith(("http.", "error."))
             )
@@ -102,7 +104,7 @@ class Replayer:
         self._failures[_digest(body)] = failures
         return Answer(failures, result, response)
 
-    def failures(self, body: Json) -> list[Failure]:
+    def failures(self, body: Json) -> list[ReplayFailure]:
         """Sends it only if it has not been sent."""
         known = self._failures.get(_digest(body))
         return self.send(body).failures if known is None else known

@@ -1,4 +1,4 @@
-"""From a request as a file holds it to the one that is sent, with a note for each difference."""
+"""Turns a request as a file holds it into the one that is sent, with a note for each difference."""
 
 import json
 import re
@@ -34,13 +34,9 @@ class GivenRequest:
     body: Json
     headers: dict[str, str] = field(default_factory=dict)
     saved_faults: Sequence[str] = ()
-    """What was wrong with the answer that the file holds."""
+    """The keys of the faults in the answer that the file holds."""
     notes: Sequence[str] = ()
-    """Which request of the file this is, and how it differs from the file."""
-
-    @property
-    def note(self) -> str:
-        return " ".join(self.notes)
+    """The notes say which request of the file this is, and how it differs from the file."""
 
 
 def api_of_body(body: Json) -> Api | None:

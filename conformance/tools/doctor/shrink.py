@@ -3,12 +3,12 @@
 import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from conformance.core.jsonvalues import Json, Location, as_int, parse_object
 from conformance.reports.masking import masked_text
-from conformance.tools.doctor.edits import QUESTION, Edited, is_a_name
+from conformance.tools.doctor.edits import QUESTION, Edited, free_texts, is_a_name, stand_in
 from conformance.tools.doctor.flaws import broken_links
-from conformance.tools.doctor.texts import free_texts, stand_in
 
 # If more parts than this are needed together, the failure is taken to be about size.
 MAX_TOGETHER = 3
@@ -35,19 +35,22 @@ class Shrinker:
         self.counts: dict[Location, Bound] = {}
         self.lengths: dict[Location, Bound] = {}
         self.texts: dict[Location, str] = {}
-        """What is needed of the user's own text."""
+        """The pieces of the user's own text that the failure needs."""
         self._fails = fails
         self._flaws = broken_links(request.api, request.body())
 
     def run(self) -> None:
         history = (self.smallest.api.history_field,)
         if history[0] in self.smallest.original and self.smallest.children(history):
-            self._try(self.smallest.replacing({history: self.smallest.plain_history()}))
+            self._try_values({history: self.smallest.plain_history()})
         self._shrink(())
         self._replace_texts()
         for location in self.needed:
             if (as_int(self.smallest.value_at(location)) or 0) > 1 and location[-1] != "const":
                 self._find_bound(location)
+
+    def bound_at(self, location: Location) -> Bound | None:
+        return self.numbers.get(location) or self.counts.get(location) or self.lengths.get(location)
 
     def _still_fails(self, request: Edited) -> bool:
         body = request.body()
@@ -57,6 +60,9 @@ class Shrinker:
         if fails := self._still_fails(request):
             self.smallest = request
         return fails
+
+    def _try_values(self, values: dict[Location, Any]) -> bool:
+        return self._try(self.smallest.replacing(values))
 
     def _shrink(self, location: Location) -> None:
         kept = self._keep_fewest(location, self.smallest.groups(location))
@@ -68,7 +74,7 @@ class Shrinker:
                 self._shrink(child)
 
     def _keep_fewest(self, location: Location, groups: list[list[Location]]) -> list[list[Location]]:
-        """Again and again, finds the shortest start of the list that fails: its last part is needed."""
+        """Repeatedly finds the shortest start of the list that fails, since its last part is needed."""
         kept: list[list[Location]] = []
 
         def without(some: Sequence[list[Location]]) -> Edited:
@@ -79,7 +85,7 @@ class Shrinker:
                 if len(groups) > MAX_TOGETHER:
                     self.counts[location] = Bound(len(self.smallest.children(location)) - len(kept[0]))
                     return kept
-                # A few fields that only make sense together.
+                # These are a few fields that only make sense together.
                 return [*reversed(kept), *(group for group in groups if not self._try(without([group])))]
             count = 1 + bisect.bisect(
                 range(1, len(groups)), False, key=lambda n: self._try(without(groups[n:]))
@@ -93,13 +99,9 @@ class Shrinker:
         self._replace_some([location for location, text in texts.items() if text != QUESTION], texts)
 
     def _replace_some(self, locations: list[Location], texts: dict[Location, str]) -> None:
-        if not locations or self._try(
-            self.smallest.replacing({at: stand_in(at, texts[at]) for at in locations})
-        ):
+        if not locations or self._try_values({at: stand_in(at, texts[at]) for at in locations}):
             return
-        if self.counts and self._try(
-            self.smallest.replacing({at: masked_text(texts[at]) for at in locations})
-        ):
+        if self.counts and self._try_values({at: masked_text(texts[at]) for at in locations}):
             return
         if len(locations) == 1:
             self._shrink_text(locations[0], texts[locations[0]])
@@ -109,7 +111,7 @@ class Shrinker:
 
     def _shrink_text(self, location: Location, text: str) -> None:
         def fails_with(value: str) -> bool:
-            return self._try(self.smallest.replacing({location: value}))
+            return self._try_values({location: value})
 
         self.needed.append(location)
         if parse_object(text) is not None or text.startswith("data:"):

@@ -35,7 +35,7 @@ function setUpFilters() {
     element,
     rows: [...element.querySelectorAll("[data-states]")].map((row) => ({
       row,
-      expansions: JSON.parse(row.dataset.expansions).map(([state, breaks, findings]) => ({
+      variants: JSON.parse(row.dataset.variants).map(([state, breaks, findings]) => ({
         state,
         breaks,
         text: `${row.dataset.words} ${findings}`.toLowerCase(),
@@ -48,15 +48,15 @@ function setUpFilters() {
     const active = Boolean(query || state || client);
     // A pasted id, such as family/case[chat-stream], finds its case.
     const terms = query.replace(/\[[^\]]*\]/g, " ").split(/\s+/);
-    const fits = (expansion) =>
-      (!state || expansion.state === state) &&
-      (!client || expansion.breaks.includes(client)) &&
-      terms.every((term) => expansion.text.includes(term));
+    const fits = (variant) =>
+      (!state || variant.state === state) &&
+      (!client || variant.breaks.includes(client)) &&
+      terms.every((term) => variant.text.includes(term));
     let shown = 0;
     for (const { element, rows } of families) {
       const before = shown;
-      for (const { row, expansions } of rows) {
-        row.hidden = !expansions.some(fits);
+      for (const { row, variants } of rows) {
+        row.hidden = !variants.some(fits);
         if (!row.hidden) shown += 1;
       }
       element.hidden = shown === before;

@@ -1,11 +1,13 @@
-"""All that is known of one server: a series for each format that it was judged in."""
+"""Builds the rows of the site's tables: servers with their formats, and families and cases across runs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from conformance.core.records.results import Target
 from conformance.reports.card import BEST_FIRST
+from conformance.reports.faults import headline
+from conformance.reports.scores import Tally, Variant
 from conformance.reports.series import Series
 from conformance.reports.verdicts import Verdict
 
@@ -23,9 +25,11 @@ class UsualVerdict:
 
 
 @dataclass(frozen=True)
-class Server:
+class ServerRow:
+    """All that is known of one server: a series for each format that it was judged in."""
+
     formats: list[Series]
-    """The leading one first, and vendors' templates last."""
+    """The leading format comes first, and vendors' templates come last."""
 
     @property
     def lead(self) -> Series:
@@ -52,19 +56,19 @@ class Server:
         return next((each for each in self.formats if each.card.format == name), None)
 
 
-def servers_of(series: Sequence[Series]) -> list[Server]:
-    """The best first; then gateways, and last the suite's own. `series` are of one mode."""
+def servers_of(series: Sequence[Series]) -> list[ServerRow]:
+    """Ranks the servers, with gateways and then the suite's own at the end. `series` are of one mode."""
     grouped: dict[tuple[str, str], list[Series]] = defaultdict(list)
     for each in series:
         grouped[each.card.target.name, each.card.device].append(each)
     servers = [
-        Server(sorted(formats, key=lambda each: _format_order(each.card.target)))
+        ServerRow(sorted(formats, key=lambda each: _format_order(each.card.target)))
         for formats in grouped.values()
     ]
     return sorted(servers, key=_server_order)
 
 
-def format_names(servers: Sequence[Server]) -> list[str]:
+def format_names(servers: Sequence[ServerRow]) -> list[str]:
     cards = [series.card for server in servers for series in server.formats]
     return list(dict.fromkeys(card.format for card in sorted(cards, key=lambda c: _format_order(c.target))))
 
@@ -75,7 +79,50 @@ def _format_order(target: Target) -> tuple[bool, int, str]:
     return bool(target.template), 0 if target.template else leading, name.lower()
 
 
-def _server_order(server: Server) -> tuple[bool, bool, int, int]:
+def _server_order(server: ServerRow) -> tuple[bool, bool, int, int]:
     card = server.lead.card
     worst = sum(BEST_FIRST.index(usual.verdict.status) for usual in server.verdicts)
     return card.is_reference, card.target.is_gateway, worst, card.rank[1]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: list[Tally]
+    """There is one for each run. It is empty if the run does not know the name."""
+
+    @property
+    def states(self) -> list[str]:
+        return sorted({state for cell in self.cells for state in cell.states})
+
+
+@dataclass(frozen=True)
+class CaseRow(Row):
+    purpose: str
+    sources: list[str]
+    variants: list[tuple[str, list[str], str]]
+    """Each variant's state, the clients that it breaks, and its findings. The filters must all match one variant."""
+
+
+def rows_of(tallies: Sequence[Tally]) -> list[Row]:
+    names = sorted({name for tally in tallies for name in tally.parts})
+    return [Row(name, [tally.parts.get(name) or Tally() for tally in tallies]) for name in names]
+
+
+def case_rows(family: Row) -> Iterator[CaseRow]:
+    for row in rows_of(family.cells):
+        variants = [each for cell in row.cells for each in cell.variants]
+        results = [each.result for each in variants if each.result]
+        sources = sorted({source for result in results for source in result.sources})
+        distinct = {repr(facts): facts for facts in map(_filtered_by, variants)}
+        purpose = results[0].purpose if results else ""
+        yield CaseRow(row.name, row.cells, purpose, sources, list(distinct.values()))
+
+
+def _filtered_by(variant: Variant) -> tuple[str, list[str], str]:
+    result = variant.result
+    if result is None:
+        return variant.state, [], ""
+    breaks = sorted({client for finding in result.musts for client in finding.breaks})
+    words = " ".join(f"{finding.rule} {headline(finding)}" for finding in result.findings)
+    return variant.state, breaks, words
