@@ -19,7 +19,8 @@ from conformance.core.files import write_atomically
 from conformance.core.records.strictness import Effect, MeasuredField, Strictness
 from conformance.core.text import say
 from conformance.engine.real_clients import sandbox
-from conformance.engine.real_clients.agents import AGENTS, install
+from conformance.engine.real_clients.agents import AGENTS
+from conformance.engine.real_clients.install import install
 from conformance.servers.machine import cores
 from scripts.strictness import sdk
 from scripts.strictness.agents import SHELL_CALLS

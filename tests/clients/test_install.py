@@ -7,7 +7,8 @@ import pytest
 
 from conformance.core.clients.profiles import Client
 from conformance.core.errors import LaunchError
-from conformance.engine.real_clients.agents import AGENTS, install
+from conformance.engine.real_clients.agents import AGENTS
+from conformance.engine.real_clients.install import install
 
 CODEX = AGENTS[Client.CODEX]
 UNPACK = "d=node_modules/@openai/codex/vendor/any/bin; mkdir -p $d; touch $d/codex"

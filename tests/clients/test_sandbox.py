@@ -7,7 +7,7 @@ import pytest
 
 from conformance.core.errors import LaunchError
 from conformance.engine.real_clients import sandbox
-from conformance.engine.real_clients.agents import clients_folder
+from conformance.engine.real_clients.install import clients_folder
 from conformance.servers.confinement import PYTHON
 
 LOOK_AROUND = """

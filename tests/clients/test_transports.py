@@ -8,7 +8,8 @@ import pytest
 
 from conformance.core.jsonvalues import parse_object
 from conformance.engine.real_clients import sandbox
-from conformance.engine.real_clients.agents import AGENTS, Setup, install
+from conformance.engine.real_clients.agents import AGENTS, Setup
+from conformance.engine.real_clients.install import install
 from conformance.wire.relay.server import serving
 from tests.faults.reply import JSON, Reply
 from tests.faults.writer import Call, Said, failed_stream, refusal, write

@@ -11,8 +11,9 @@ from conformance.core.records.recording import Attempt
 from conformance.core.records.terms import Mode
 from conformance.core.text import one_line
 from conformance.engine.real_clients import sandbox
-from conformance.engine.real_clients.agents import AGENTS, Agent, Setup, install
+from conformance.engine.real_clients.agents import AGENTS, Agent, Setup
 from conformance.engine.real_clients.gate import stray_call
+from conformance.engine.real_clients.install import install
 from conformance.engine.real_clients.relay import CallFilter, Relay, serve_relay_socket
 from conformance.engine.real_clients.task import Task
 from conformance.servers.process import Process

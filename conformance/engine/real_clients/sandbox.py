@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from conformance.core.errors import LaunchError
-from conformance.engine.real_clients.agents import clients_folder
+from conformance.engine.real_clients.install import clients_folder
 from conformance.servers import bridge
 from conformance.servers.confinement import PYTHON, confined, obstacle
 from conformance.servers.process import Process
