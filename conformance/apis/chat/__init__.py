@@ -3,10 +3,11 @@
 import functools
 from pathlib import Path
 
-from conformance.apis.chat import parser, request, rules, sdk
+from conformance.apis.chat import parser, request, rules
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
-from conformance.apis.common.openai import DONE, replay_through_sdk
+from conformance.apis.common.openai import DONE
+from conformance.apis.common.replay import replay
 from conformance.core.clients.profiles import Client
 
 CHAT = Api(
@@ -29,7 +30,7 @@ CHAT = Api(
     end_marker=DONE,
     sends_end_marker=True,
     shapes=rules.SHAPES,
-    sdk=Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream)),
+    sdk=Sdk(Client.SDK, "openai", functools.partial(replay, "openai", "OpenAI", parser.read_with_sdk)),
     write_request=request.write_request,
     read_request=request.read_request,
     settings=request.SETTINGS,

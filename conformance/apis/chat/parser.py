@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.apis.common.api import ProposedCall
-from conformance.apis.common.lifecycle import Lifecycle, Tracker
+from conformance.apis.common.api import ProposedCall, SdkResult
 from conformance.apis.common.openai import read_usage
 from conformance.apis.common.turn import Finish, Payload, ReportedError, ToolCall, Turn, read_error
 from conformance.core.jsonvalues import (
@@ -23,11 +22,6 @@ from conformance.wire.sse import Span
 
 _FINISHES = {"length": Finish.CUT, "content_filter": Finish.FILTERED}
 _CALL_FIELDS = ("index", "id", "type", "function")
-LIFECYCLE = Lifecycle(
-    start="open",
-    legal={"open": {"output": "open", "finish": "finished"}},
-    illegal={"finished": {"output": "finished"}},
-)
 
 
 @dataclass
@@ -47,7 +41,8 @@ class ChatParser:
     def __init__(self, payloads: Sequence[Payload], streamed: bool) -> None:
         self.calls: list[CallDeltas] = []
         self.finish_reasons: list[tuple[str, Span]] = []
-        self.lifecycle = Tracker(LIFECYCLE)
+        self.late_output: Span | None = None
+        """The first output that follows a finish reason."""
         self.has_role = False
         self._latest: dict[int | None, CallDeltas] = {}
         self._text: list[str] = []
@@ -67,7 +62,7 @@ class ChatParser:
             )
             for choice in as_dicts(payload.data.get("choices")):
                 if _index_of(choice) == first_choice:
-                    self._read_choice(choice, payload, streamed)
+                    self._read_choice(choice, payload.span, streamed)
         reason, finish_span = self.finish_reasons[-1] if self.finish_reasons else (None, None)
         if reason == "error" and finish_span:  # OpenRouter's way to close a failed stream.
             reason, failure = None, failure or ReportedError('finish_reason is "error"', "", finish_span)
@@ -85,14 +80,13 @@ class ChatParser:
             items=tuple(self._reasoning_details),
         )
 
-    def _read_choice(self, choice: dict[str, Any], payload: Payload, streamed: bool) -> None:
-        span = payload.span
+    def _read_choice(self, choice: dict[str, Any], span: Span, streamed: bool) -> None:
         delta = as_dict(choice.get("delta" if streamed else "message"))
         text, calls = as_text(delta.get("content")), as_dicts(delta.get("tool_calls"))
         reasoning = as_text(delta.get("reasoning_content")) or as_text(delta.get("reasoning"))
         self.has_role |= bool(delta.get("role"))
-        if text or reasoning or calls:
-            self.lifecycle.move("output", payload)
+        if self.finish_reasons and (text or reasoning or calls):
+            self.late_output = self.late_output or span
         if text:
             self._text.append(text)
             self._text_span = ((self._text_span or span)[0], span[1])
@@ -103,7 +97,6 @@ class ChatParser:
             self._read_call(call, span, streamed)
         if reason := as_text(choice.get("finish_reason")):
             self.finish_reasons.append((reason, span))
-            self.lifecycle.move("finish", payload)
 
     def _read_call(self, delta: dict[str, Any], span: Span, streamed: bool) -> None:
         index, function = as_int(delta.get("index")), as_dict(delta.get("function"))
@@ -170,3 +163,13 @@ def proposed_calls(chunks: Sequence[Json]) -> Iterator[ProposedCall]:
         names = dict.fromkeys(filter(None, (as_text(function.get("name")) for function in functions)))
         arguments = "".join(arguments_text(function.get("arguments")) for function in functions)
         yield ProposedCall(", ".join(names), None, arguments)
+
+
+def read_with_sdk(client: Any) -> SdkResult:
+    """Reads a stream as the `openai` package's stream helper does."""
+    with client.chat.completions.stream(model="replay", messages=[]) as stream:
+        for _ in stream:
+            pass
+        message = stream.current_completion_snapshot.choices[0].message
+    calls = [(call.id, call.function.name, call.function.arguments) for call in message.tool_calls or ()]
+    return SdkResult(text=message.content or "", calls=tuple(calls))

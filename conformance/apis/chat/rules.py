@@ -1,7 +1,6 @@
 """The rules of chat completions."""
 
-import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,41 +9,31 @@ from conformance.apis.chat.parser import ChatParser
 from conformance.apis.common.error_classes import is_context_overflow
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
+from conformance.apis.common.lifecycle import describe_silence
 from conformance.apis.common.rule import Problem, rule
-from conformance.apis.common.shapes import load_shapes, shape_faults
-from conformance.apis.common.silence import describe_silence
-from conformance.apis.common.strictness import Rejection, certain_rejections, load_strict_fields
-from conformance.apis.common.subjects import ApiResponse
+from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
 from conformance.core.clients.profiles import Client
-from conformance.core.jsonvalues import Json, as_dict, as_dicts, as_int, as_text, show
+from conformance.core.jsonvalues import as_dict, as_dicts, as_int, as_text, show
 from conformance.core.records.terms import Level
 from conformance.core.text import counted
 from conformance.core.validation import Location
 from conformance.wire.sse import Span
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
-STRICTNESS = Path(__file__).with_name("strictness.json")
 FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_call")
 
 
-class ChatResponse(ApiResponse[ChatParser]):
+class ChatResponse(CheckedResponse[ChatParser]):
     parser = ChatParser
+    shapes = SHAPES
 
-    @property
-    def kind(self) -> str:
-        return "chunk" if self.response.streamed else "completion"
+    def kind_of(self, payload: Payload) -> str | None:
+        return None if read_error(payload) else "chunk" if self.response.streamed else "completion"
 
-    def place(self, path: Location) -> str:
+    def place(self, kind: str, path: Location, value: Any) -> str:
         steps = [step for step in path if isinstance(step, str)]
-        return ".".join(steps if "usage" in steps else [self.kind, *steps])
-
-    @functools.cached_property
-    def rejections(self) -> list[tuple[Payload, list[Rejection]]]:
-        """Each payload that is not an error, with the values in it that a client rejects."""
-        strict = load_strict_fields(STRICTNESS)
-        payloads = (payload for payload in self.response.payloads if not read_error(payload))
-        return [(payload, strict.rejections(self.kind, payload.data)) for payload in payloads]
+        return ".".join(steps if "usage" in steps else [kind, *steps])
 
 
 class ChatStream(ChatResponse):
@@ -91,8 +80,8 @@ def finish_reason_fits_the_turn(chat: ChatResponse) -> Iterator[Problem]:
 @rule("chat.after-finish", Level.SHOULD)
 def nothing_is_said_after_the_finish(stream: ChatStream) -> Iterator[Problem]:
     """No text, reasoning or call follows the chunk that has the `finish_reason`."""
-    if late := stream.parsed.lifecycle.first_illegal():
-        yield Problem("output follows the finish_reason", at=late.payload.span)
+    if late := stream.parsed.late_output:
+        yield Problem("output follows the finish_reason", at=late)
 
 
 @rule("chat.role", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
@@ -186,24 +175,16 @@ def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Proble
 
     opencode parses each whole chunk, so `"error": null` or `"usage": []` ends its task.
     """
-    for payload, rejections in chat.rejections:
-        for each in rejections:
-            problem = each.problem(payload, lambda path, _: chat.place(path))
-            # opencode gets by without the index in the delta that names the call, and in no other.
-            is_later_index = each.name == "index" and "function" in each.holder and not each.holder.get("id")
-            yield replace(problem, breaks={*each.breaks, Client.OPENCODE}) if is_later_index else problem
+    for each, problem in chat.rejected():
+        # opencode gets by without the index in the delta that names the call, and in no other.
+        is_later_index = each.name == "index" and "function" in each.holder and not each.holder.get("id")
+        yield replace(problem, breaks={*each.breaks, Client.OPENCODE}) if is_later_index else problem
 
 
 @rule("chat.shape", Level.SHOULD, explained_by={"http.body"})
 def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
     """Chunks and completions have the specified fields and types; `finish_reason` is null until the end."""
-    shape = load_shapes(SHAPES)[chat.kind]
-    for payload, rejections in chat.rejections:
-        for fault in shape_faults(
-            payload.data, shape, certain_rejections(rejections, chat.response.streamed)
-        ):
-            what = f"{chat.place(fault.path)} {fault.complaint}"
-            yield Problem(what, at=payload.span, cause=what)
+    yield from (problem for _, _, problem in chat.misshapen)
 
 
 def _optional_fields(chat: ChatResponse) -> Iterator[tuple[str, Any, Span]]:
@@ -211,18 +192,12 @@ def _optional_fields(chat: ChatResponse) -> Iterator[tuple[str, Any, Span]]:
     holder = "delta" if chat.response.streamed else "message"
     for payload in chat.response.payloads:
         for message in (as_dict(choice.get(holder)) for choice in as_dicts(payload.data.get("choices"))):
-            objects: list[tuple[str, Json, Sequence[str]]] = [
-                (holder, message, ("tool_calls", "function_call"))
-            ]
+            objects = [(holder, message, ["tool_calls", "function_call"])]
             for call in as_dicts(message.get("tool_calls")) if chat.response.streamed else ():
-                objects += [
-                    ("tool_calls", call, ("id", "type")),
-                    ("function", as_dict(call.get("function")), ("name",)),
-                ]
+                objects.append(("tool_calls", call, ["id", "type"]))
+                objects.append(("function", as_dict(call.get("function")), ["name"]))
             for place, fields, names in objects:
-                yield from (
-                    (f"{place}.{name}", fields[name], payload.span) for name in names if name in fields
-                )
+                yield from ((f"{place}.{key}", fields[key], payload.span) for key in names if key in fields)
 
 
 @rule(

@@ -1,10 +1,13 @@
 """A lifecycle as a table of moves. Following one never fails: illegal moves are recorded, for the rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from conformance.apis.common.response import DecodedResponse
+from conformance.apis.common.rule import Problem
 from conformance.apis.common.turn import Payload
+from conformance.core.records.exchange import Ending
 
 Moves = Mapping[str, Mapping[str, str]]
 """The next state, keyed by state and then by event."""
@@ -39,3 +42,16 @@ class Tracker:
     def first_illegal(self, state: str | None = None, event: str | None = None) -> IllegalMove | None:
         moves = (m for m in self.illegal_moves if state in (None, m.state) and event in (None, m.event))
         return next(moves, None)
+
+
+def describe_silence(response: DecodedResponse, ending: str) -> Iterator[Problem]:
+    """Checks, for each API's own rule, that a response says how it ended."""
+    if response.turn.finish or response.turn.failure:
+        return
+    broke = response.exchange.ending is Ending.BROKEN
+    if response.payloads:
+        how = "the connection broke" if broke else "the answer ended"
+        yield Problem(f"{how} without {ending}, and with no error", at=response.end)
+    elif response.streamed:
+        message = f"HTTP {response.status} and then no event: neither {ending}, nor an error"
+        yield Problem(message, at=response.whole, cause="no event")

@@ -1,18 +1,12 @@
 """What OpenAI's APIs have in common, for their packages to share."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from conformance.apis.common.api import SdkResult
 from conformance.apis.common.bodies import read_thinking
-from conformance.apis.common.replay import replay
 from conformance.apis.common.request import ImagePart, NeutralRequest, RequestPart
 from conformance.apis.common.turn import Usage
 from conformance.core.jsonvalues import Json, as_dict, as_int, as_text
 from conformance.wire.sse import Span
-
-if TYPE_CHECKING:
-    import openai
 
 DONE = "[DONE]"
 SHARED_SETTINGS: dict[str, tuple[str, ...]] = {
@@ -65,9 +59,3 @@ def read_usage(usage: Any, input_key: str, output_key: str, span: Span) -> Usage
     cached = as_int(as_dict(usage.get(f"{input_key}_details")).get("cached_tokens"))
     counts = [as_int(usage.get(key)) for key in (input_key, output_key, "total_tokens")]
     return Usage(counts[0], counts[1], counts[2], reasoning or 0, span, cached, reasoning is not None)
-
-
-def replay_through_sdk(
-    read: "Callable[[openai.OpenAI], SdkResult]", body: bytes, content_type: str = "text/event-stream"
-) -> SdkResult:
-    return replay("openai", "OpenAI", read, body, content_type)

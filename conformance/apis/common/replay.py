@@ -13,10 +13,11 @@ from conformance.core.errors import RuleError
 _SDK_LOCK = threading.Lock()
 # Its line splitting is quadratic in the size of a read, so it gets pieces as from a socket.
 _READ_SIZE = 16384
+_SSE = "text/event-stream"
 
 
 def replay(
-    package: str, client_class: str, read: Callable[[Any], SdkResult], body: bytes, content_type: str
+    package: str, client_class: str, read: Callable[[Any], SdkResult], body: bytes, content_type: str = _SSE
 ) -> SdkResult:
     """Calls `read` with a client that gets `body` for any request.
 

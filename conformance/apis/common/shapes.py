@@ -31,9 +31,6 @@ class ShapeFault:
     complaint: str
     """What is wrong, such as `lacks id` or `is null, not string`."""
 
-    def is_about(self, name: str) -> bool:
-        return name in (self.missing or self.path[-1:])
-
 
 @functools.cache
 def load_shapes(path: Path) -> dict[str, Json]:
@@ -58,47 +55,38 @@ def words_in(node: Any) -> Iterator[str]:
             yield from words_in(inner)
 
 
-def shape_faults(value: Any, shape: Json, reported: Collection[Location] = ()) -> list[ShapeFault]:
+def shape_faults(payload: Json, shape: Json, reported: Collection[Location] = ()) -> list[ShapeFault]:
     """`reported` are the fields, present or not, that a graver rule speaks of."""
-    checker = _Checker(reported)
-    checker.check(value, shape, ())
-    return checker.faults
+    faults: list[ShapeFault] = []
 
-
-class _Checker:
-    def __init__(self, reported: Collection[Location]) -> None:
-        self._reported = reported
-        self.faults: list[ShapeFault] = []
-
-    def check(self, value: Any, shape: Json, path: Location) -> None:
-        if len(self.faults) >= MAX_FAULTS_PER_PAYLOAD or path in self._reported:
+    def check(value: Any, shape: Json, path: Location) -> None:
+        if len(faults) >= MAX_FAULTS_PER_PAYLOAD or path in reported:
             return
         if "type" in shape and not _has_type(value, shape["type"]):
             wanted = shape["type"] if isinstance(shape["type"], str) else " or ".join(shape["type"])
-            self.faults.append(ShapeFault(path, value, (), f"is {describe_type(value)}, not {wanted}"))
+            faults.append(ShapeFault(path, value, (), f"is {_describe_type(value)}, not {wanted}"))
         if "enum" in shape and value not in shape["enum"]:
-            given = show(value, 40) if isinstance(value, str) else describe_type(value)
-            self.faults.append(
-                ShapeFault(path, value, (), f"is {given}, not one of {json.dumps(shape['enum'])}")
-            )
+            given = show(value, 40) if isinstance(value, str) else _describe_type(value)
+            faults.append(ShapeFault(path, value, (), f"is {given}, not one of {json.dumps(shape['enum'])}"))
         if isinstance(value, dict):
-            self._check_object(value, shape, path)
+            check_object(value, shape, path)
         elif isinstance(value, list) and "items" in shape:
             for index, item in enumerate(value):
-                self.check(item, shape["items"], (*path, index))
+                check(item, shape["items"], (*path, index))
 
-    def _check_object(self, value: Json, shape: Json, path: Location) -> None:
+    def check_object(value: Json, shape: Json, path: Location) -> None:
         required = shape.get("required", ())
-        if missing := [
-            name for name in required if name not in value and (*path, name) not in self._reported
-        ]:
-            self.faults.append(ShapeFault(path, value, tuple(missing), f"lacks {', '.join(missing)}"))
+        if missing := [name for name in required if name not in value and (*path, name) not in reported]:
+            faults.append(ShapeFault(path, value, tuple(missing), f"lacks {', '.join(missing)}"))
         for name, inner in shape.get("properties", {}).items():
             if name in value:
-                self.check(value[name], inner, (*path, name))
+                check(value[name], inner, (*path, name))
         for branch in [shape] if "if" in shape else shape.get("allOf", ()):
             if value.get("type") == branch["if"]["properties"]["type"]["const"]:
-                self.check(value, branch["then"], path)
+                check(value, branch["then"], path)
+
+    check(payload, shape, ())
+    return faults
 
 
 def _has_type(value: Any, allowed: str | list[str]) -> bool:
@@ -110,6 +98,6 @@ def _has_type(value: Any, allowed: str | list[str]) -> bool:
     )
 
 
-def describe_type(value: Any) -> str:
+def _describe_type(value: Any) -> str:
     names = {dict: "an object", list: "an array", str: "a string", bool: "a boolean", type(None): "null"}
     return names.get(type(value), "a number")

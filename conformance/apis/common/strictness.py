@@ -1,15 +1,17 @@
-"""Finds, in a payload, the values that a real client was measured not to accept."""
+"""Checks the fields of a response: for values that a real client was measured to reject, and against the shapes."""
 
 import functools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from conformance.apis.common.rule import Problem
+from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
+from conformance.apis.common.subjects import ApiResponse, ParserT
 from conformance.apis.common.turn import Payload
 from conformance.core.clients.profiles import Client
-from conformance.core.jsonvalues import Json, as_list
+from conformance.core.jsonvalues import as_list
 from conformance.core.records.strictness import Effect, MeasuredField, Strictness
 from conformance.core.validation import Location
 
@@ -69,15 +71,6 @@ class Rejection:
     def name(self) -> str:
         return str(self.path[-1])
 
-    def problem(self, payload: Payload, place: Callable[[Location, Any], str]) -> Problem:
-        """`place` names a path in the API's own way, given the object that is there."""
-        if self.value_class == ABSENT:
-            what = f"{place(self.path[:-1], self.holder)} lacks {self.name}"
-        else:
-            what = f"{place(self.path, None)} is {self.value_class}"
-        explains = ["reply.calls"] if self.name == "name" else []
-        return Problem(what, at=payload.span, cause=what, breaks=self.breaks, explains=explains)
-
 
 @dataclass
 class _Node:
@@ -86,31 +79,73 @@ class _Node:
     children: dict[str, "_Node"] = field(default_factory=dict)
 
 
-class StrictFields:
+class CheckedResponse(ApiResponse[ParserT]):
+    """A response whose fields are checked once, for all of its API's rules on fields."""
+
+    shapes: ClassVar[Path]
+    """The API's shapes.yaml. Its strictness.json is in the same folder."""
+    measured_as: ClassVar[Mapping[str, str]] = {}
+    """Kinds of payload that were not measured, each with the kind that clients read in the same way."""
+
+    def kind_of(self, payload: Payload) -> str | None:
+        """Returns the payload's name in both files, or None if it is not to be checked, as an error is not."""
+        raise NotImplementedError
+
+    def place(self, kind: str, path: Location, value: Any) -> str:
+        """Names a path for a message. `value` is what stands there, if that is known."""
+        return ".".join([kind, *(step for step in path if isinstance(step, str))])
+
+    @functools.cached_property
+    def _payloads(self) -> list[tuple[Payload, str, list[Rejection]]]:
+        roots, found = _load_strict_fields(self.shapes), []
+        for payload in self.response.payloads:
+            if (kind := self.kind_of(payload)) is not None:
+                root = roots.get(self.measured_as.get(kind, kind))
+                found.append((payload, kind, list(_walk(root, payload.data, ())) if root else []))
+        return found
+
+    def rejected(self) -> Iterator[tuple[Rejection, Problem]]:
+        for payload, kind, rejections in self._payloads:
+            for each in rejections:
+                if each.value_class == ABSENT:
+                    what = f"{self.place(kind, each.path[:-1], each.holder)} lacks {each.name}"
+                else:
+                    what = f"{self.place(kind, each.path, None)} is {each.value_class}"
+                explains = ["reply.calls"] if each.name == "name" else []
+                yield each, Problem(what, at=payload.span, cause=what, breaks=each.breaks, explains=explains)
+
+    @functools.cached_property
+    def misshapen(self) -> list[tuple[str, ShapeFault, Problem]]:
+        """Each fault of a shape that no graver rule is sure to report, with the kind of its payload."""
+        shapes, found = load_shapes(self.shapes), []
+        # The replay of a stream may still show that an SDK copes with what it was measured to reject.
+        uncertain = ({Client.SDK}, {Client.ANTHROPIC_SDK}) if self.response.streamed else ()
+        for payload, kind, rejections in self._payloads:
+            reported = {each.path for each in rejections if each.breaks not in uncertain}
+            for fault in shape_faults(payload.data, shapes.get(kind, {}), reported):
+                what = f"{self.place(kind, fault.path, fault.value)} {fault.complaint}"
+                found.append((kind, fault, Problem(what, at=payload.span, cause=what)))
+        return found
+
+
+@functools.cache
+def _load_strict_fields(shapes: Path) -> dict[str, _Node]:
     """A class of value counts against a field only if a client failed on it in every payload of the kind.
 
     Where it failed in only some, the change removed what that payload was carrying, and other rules see the loss.
     """
-
-    def __init__(self, measured: Strictness) -> None:
-        self._roots: dict[str, _Node] = {}
-        sites: dict[tuple[str, str], list[MeasuredField]] = {}
-        for each in measured.fields:
-            sites.setdefault((each.kind, each.path), []).append(each)
-        for (kind, path), fields in sites.items():
-            if rejected := _rejected_everywhere(fields, measured.clients):
-                node = self._roots.setdefault(kind, _Node())
-                for step in path.split("."):
-                    node = node.children.setdefault(step, _Node())
-                node.known, node.rejected = fields[0].known, rejected
-
-    def rejections(self, kind: str, data: Json) -> list[Rejection]:
-        return list(_walk(self._roots[kind], data, ())) if kind in self._roots else []
-
-
-@functools.cache
-def load_strict_fields(path: Path) -> StrictFields:
-    return StrictFields(Strictness.model_validate_json(path.read_bytes()))
+    measured = Strictness.model_validate_json(shapes.with_name("strictness.json").read_bytes())
+    roots: dict[str, _Node] = {}
+    sites: dict[tuple[str, str], list[MeasuredField]] = {}
+    for each in measured.fields:
+        sites.setdefault((each.kind, each.path), []).append(each)
+    for (kind, path), fields in sites.items():
+        if rejected := _rejected_everywhere(fields, measured.clients):
+            node = roots.setdefault(kind, _Node())
+            for step in path.split("."):
+                node = node.children.setdefault(step, _Node())
+            node.known, node.rejected = fields[0].known, rejected
+    return roots
 
 
 def _rejected_everywhere(
@@ -164,12 +199,3 @@ def _check(node: _Node, holder: Any, value: Any, path: Location) -> Iterator[Rej
         yield Rejection(path, holder, value_class, node.rejected[value_class])
     elif node.children:
         yield from _walk(node, value, path)
-
-
-def certain_rejections(rejections: Sequence[Rejection], streamed: bool) -> set[Location]:
-    """The fields whose rejection stands whatever the SDK's replay of a stream shows."""
-    return {
-        each.path
-        for each in rejections
-        if not (streamed and each.breaks in ({Client.SDK}, {Client.ANTHROPIC_SDK}))
-    }

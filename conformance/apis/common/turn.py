@@ -17,6 +17,11 @@ class Payload:
     span: Span
     event_name: str | None = None
 
+    @property
+    def type(self) -> str:
+        """The event's type: that in its data, or else its name."""
+        return as_text(self.data.get("type")) or self.event_name or ""
+
 
 class Finish(StrEnum):
     STOP = "stop"

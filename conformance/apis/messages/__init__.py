@@ -5,12 +5,14 @@ from pathlib import Path
 
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
-from conformance.apis.messages import field_rules, lifecycle_rules, parser, request, sdk, turn_rules
+from conformance.apis.common.replay import replay
+from conformance.apis.messages import parser, request, rules, sdk
+from conformance.apis.messages.subjects import MessagesResponse
 from conformance.core.clients.profiles import Client
 from conformance.wire.secrets import bearer
 
-# Importing a module of rules registers them.
-__all__ = ["MESSAGES", "lifecycle_rules", "turn_rules"]
+# Importing the module of rules registers them.
+__all__ = ["MESSAGES", "rules"]
 
 MESSAGES = Api(
     name="messages",
@@ -41,8 +43,12 @@ MESSAGES = Api(
     # The marker is no part of this API, but gateways append it and clients skip it.
     end_marker="[DONE]",
     last_events=("message_stop",),
-    shapes=field_rules.SHAPES,
-    sdk=Sdk(Client.ANTHROPIC_SDK, "anthropic", sdk.replay_stream),
+    shapes=MessagesResponse.shapes,
+    sdk=Sdk(
+        Client.ANTHROPIC_SDK,
+        "anthropic",
+        functools.partial(replay, "anthropic", "Anthropic", sdk.read_with_sdk),
+    ),
     write_request=request.write_request,
     read_request=request.read_request,
     settings=request.SETTINGS,

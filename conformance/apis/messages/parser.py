@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from conformance.apis.common.api import ProposedCall
-from conformance.apis.common.lifecycle import Tracker
+from conformance.apis.common.lifecycle import Lifecycle, Tracker
 from conformance.apis.common.turn import Finish, Payload, ToolCall, Turn, Usage, read_error
-from conformance.apis.messages.lifecycle import BLOCK, MESSAGE
 from conformance.core.jsonvalues import (
     Json,
     arguments_text,
@@ -39,9 +38,26 @@ _FINISHES = {
 }
 _INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
+MESSAGE = Lifecycle(
+    start="new",
+    legal={"new": {"message_start": "open"}, "open": {"message_stop": "ended"}},
+    illegal={
+        "new": {"block": "open", "message_delta": "open", "message_stop": "ended"},
+        "open": {"message_start": "open"},
+        "ended": dict.fromkeys(("message_start", "block", "message_delta", "message_stop"), "ended"),
+    },
+)
 
-def event_type(payload: Payload) -> str:
-    return as_text(payload.data.get("type")) or payload.event_name or ""
+# `end` is the end of the message.
+BLOCK = Lifecycle(
+    start="new",
+    legal={"new": {"start": "open"}, "open": {"stop": "closed"}},
+    illegal={
+        "new": {"delta": "open", "stop": "closed"},
+        "open": {"end": "open"},
+        "closed": {"delta": "closed", "stop": "closed"},
+    },
+)
 
 
 def recognises(payloads: Sequence[Payload]) -> bool:
@@ -49,7 +65,7 @@ def recognises(payloads: Sequence[Payload]) -> bool:
 
 
 def _is_its_own(payload: Payload) -> bool:
-    data, kind = payload.data, event_type(payload)
+    data, kind = payload.data, payload.type
     is_an_error = kind == "error" and "type" in as_dict(data.get("error")) and "sequence_number" not in data
     return (
         is_an_error
@@ -89,6 +105,11 @@ class Block:
                 return join_text(self.deltas.get("input", [])) or compact(whole)
 
     @property
+    def call(self) -> ToolCall:
+        call_id, name = as_text(self.start.get("id")), as_text(self.start.get("name"))
+        return ToolCall(call_id, name, self.arguments, self.span)
+
+    @property
     def replayed(self) -> Json:
         """The block as Claude Code sends it back."""
         if self.type == "tool_use":
@@ -125,16 +146,7 @@ class MessagesParser:
         self.turn = Turn(
             reasoning="".join(block.text("thinking") for block in self.blocks if block.type == "thinking"),
             text="".join(block.text("text") for block in texts),
-            calls=tuple(
-                ToolCall(
-                    as_text(block.start.get("id")),
-                    as_text(block.start.get("name")),
-                    block.arguments,
-                    block.span,
-                )
-                for block in self.blocks
-                if block.type == "tool_use"
-            ),
+            calls=tuple(block.call for block in self.blocks if block.type == "tool_use"),
             finish=_FINISHES.get(as_text(self.ending.get("stop_reason")), Finish.STOP) if self._end else None,
             usage=self._usage(),
             failure=failure,
@@ -151,7 +163,7 @@ class MessagesParser:
         self._note_usage(payload.data, payload)
 
     def _read_event(self, payload: Payload) -> None:
-        kind, data = event_type(payload), payload.data
+        kind, data = payload.type, payload.data
         self.lifecycle.move("block" if kind.startswith("content_block_") else kind, payload)
         if kind == "message_start":
             self._note_usage(as_dict(data.get("message")), payload)
@@ -190,22 +202,11 @@ class MessagesParser:
 
     def _usage(self) -> Usage | None:
         """A later count replaces an earlier one. Cached tokens are counted apart from the other input."""
-        counts = {
-            name: value
-            for usage, _ in self.usages
-            for name, value in usage.items()
-            if as_int(value) is not None
-        }
         if not self.usages:
             return None
-        return Usage(
-            input_count(counts),
-            counts.get("output_tokens"),
-            None,
-            0,
-            self.usages[-1][1],
-            counts.get("cache_read_input_tokens"),
-        )
+        counts = {key: n for usage, _ in self.usages for key, n in usage.items() if as_int(n) is not None}
+        output, cached = counts.get("output_tokens"), counts.get("cache_read_input_tokens")
+        return Usage(input_count(counts), output, None, 0, self.usages[-1][1], cached)
 
 
 def input_count(usage: Json) -> int | None:
@@ -216,7 +217,7 @@ def input_count(usage: Json) -> int | None:
 def event_labels(payload: Payload) -> list[str]:
     inner = as_dict(payload.data.get("content_block") or payload.data.get("delta"))
     detail = inner.get("type") or inner.get("stop_reason")
-    return [show(event_type(payload)).strip('"') + (f" {show(detail)}" if detail else "")]
+    return [show(payload.type).strip('"') + (f" {show(detail)}" if detail else "")]
 
 
 def proposed_calls(objects: Sequence[Json]) -> Iterator[ProposedCall]:

@@ -4,14 +4,9 @@ import json
 from typing import Any
 
 from conformance.apis.common.api import SdkResult
-from conformance.apis.common.replay import replay
 
 
-def replay_stream(body: bytes) -> SdkResult:
-    return replay("anthropic", "Anthropic", _read_stream, body, "text/event-stream")
-
-
-def _read_stream(client: Any) -> SdkResult:
+def read_with_sdk(client: Any) -> SdkResult:
     with client.messages.stream(model="replay", max_tokens=1, messages=[]) as stream:
         return result_of(stream.get_final_message())
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
-from conformance.apis.common.openai import DONE, replay_through_sdk
-from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, sdk, transports
+from conformance.apis.common.openai import DONE
+from conformance.apis.common.replay import replay
+from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, transports
 from conformance.core.clients.profiles import Client
 
 # Importing a module of rules registers them.
@@ -27,7 +28,7 @@ RESPONSES = Api(
     end_marker=DONE,
     last_events=("response.completed", "response.incomplete", "response.failed"),
     shapes=field_rules.SHAPES,
-    sdk=Sdk(Client.SDK, "openai", functools.partial(replay_through_sdk, sdk.read_stream)),
+    sdk=Sdk(Client.SDK, "openai", functools.partial(replay, "openai", "OpenAI", parser.read_with_sdk)),
     write_request=request.write_request,
     read_request=request.read_request,
     settings=request.SETTINGS,

@@ -1,29 +1,25 @@
 """The rules on the fields of events and bodies. shapes.yaml and strictness.json say what each may hold."""
 
-import functools
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import SDK_RULES
 from conformance.apis.common.rule import Problem, rule
-from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
-from conformance.apis.common.strictness import Rejection, certain_rejections, load_strict_fields
+from conformance.apis.common.shapes import ShapeFault
+from conformance.apis.common.strictness import CheckedResponse, Rejection
 from conformance.apis.common.turn import Payload
-from conformance.apis.responses.event_types import EVENT_TYPES
-from conformance.apis.responses.parser import event_type, read_failure
-from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
+from conformance.apis.responses.parser import ResponsesParser, read_failure
+from conformance.apis.responses.subjects import ResponsesStream
 from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_int, as_text, show
 from conformance.core.records.terms import Level
 from conformance.core.validation import Location
 
 SHAPES = Path(__file__).with_name("shapes.yaml")
-STRICTNESS = Path(__file__).with_name("strictness.json")
-_MEASURED_AS = {"response.incomplete": "response.completed"}
 _OBJECTS = ("response", "usage", "item", "part")
 _INDEXES = ("output_index", "content_index")
 # SDKs before 3 look up the item or part of each of these, in any response.
@@ -36,54 +32,52 @@ _INDEXED_EVENTS = (
     "response.output_text.done",
     "response.function_call_arguments.delta",
 )
+# The types of event that the API defines, by subject. `reasoning` is Open Responses' name for `reasoning_text`.
+_STAGES = {
+    "created queued in_progress completed incomplete failed": "",
+    "output_item content_part reasoning_summary_part": "added done",
+    "output_text refusal reasoning reasoning_text reasoning_summary_text audio audio.transcript": "delta done",
+    "function_call_arguments custom_tool_call_input mcp_call_arguments code_interpreter_call_code": "delta done",
+    "shell_call_command": "added delta done",
+    "shell_call_output_content": "delta done",
+    "output_text.annotation": "added",
+    "file_search_call web_search_call": "in_progress searching completed",
+    "code_interpreter_call": "in_progress interpreting completed",
+    "image_generation_call": "in_progress generating partial_image completed",
+    "mcp_call mcp_list_tools": "in_progress completed failed",
+}
+EVENT_TYPES = frozenset(
+    {
+        f"response.{subject}.{stage}".rstrip(".")
+        for subjects, stages in _STAGES.items()
+        for subject in subjects.split()
+        for stage in stages.split(" ")
+    }
+    | {"error", "keepalive"}
+)
 
 
-@dataclass(frozen=True)
-class _Fields:
-    """What is wrong with the fields of one payload."""
+class ShapedResponse(CheckedResponse[ResponsesParser]):
+    parser = ResponsesParser
+    shapes = SHAPES
+    measured_as = {"response.incomplete": "response.completed"}
 
-    payload: Payload
-    kind: str
-    rejections: list[Rejection]
-    faults: list[ShapeFault]
-    """The faults of those fields that no graver rule is sure to report."""
+    def kind_of(self, payload: Payload) -> str | None:
+        kind = payload.type if self.response.streamed else "response"
+        return kind if self.response.streamed == ("." in kind) and not read_failure(payload) else None
 
-    def shape_problem(self, fault: ShapeFault) -> Problem:
-        what = f"{self.place(fault.path, fault.value)} {fault.complaint}"
-        return Problem(what, at=self.payload.span, cause=what)
-
-    def misplaces(self, fault: ShapeFault) -> bool:
-        return self.kind in _INDEXED_EVENTS and any(map(fault.is_about, _INDEXES))
-
-    def place(self, path: Location, value: Any) -> str:
+    def place(self, kind: str, path: Location, value: Any) -> str:
         """Names a path from the nearest response, usage, item or part, so that it is the same in every event."""
-        steps = _steps([self.kind, *path])
-        kind = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
-        return ".".join(steps) + (f" of type {show(kind, 40)}" if isinstance(kind, str) else "")
-
-
-class ShapedResponse(ResponsesResponse):
-    """A response whose fields are checked once for all the rules here."""
-
-    @functools.cached_property
-    def fields(self) -> list[_Fields]:
-        shapes, strict, streamed = load_shapes(SHAPES), load_strict_fields(STRICTNESS), self.response.streamed
-        found = []
-        for payload in self.response.payloads:
-            kind = event_type(payload) if streamed else "response"
-            if streamed == ("." in kind) and not read_failure(payload):
-                rejections = strict.rejections(_MEASURED_AS.get(kind, kind), payload.data)
-                faults = shape_faults(
-                    payload.data, shapes.get(kind, {}), certain_rejections(rejections, streamed)
-                )
-                found.append(_Fields(payload, kind, rejections, faults))
-        return found
+        steps = _steps([kind, *path])
+        own = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
+        return ".".join(steps) + (f" of type {show(own, 40)}" if isinstance(own, str) else "")
 
     def rejected_under(self, rule_id: str) -> Iterator[Problem]:
-        for each in self.fields:
-            yield from (
-                one.problem(each.payload, each.place) for one in each.rejections if _rule_of(one) == rule_id
-            )
+        return (problem for each, problem in self.rejected() if _rule_of(each) == rule_id)
+
+
+def _misplaces(kind: str, fault: ShapeFault) -> bool:
+    return kind in _INDEXED_EVENTS and any(name in _INDEXES for name in fault.missing or fault.path[-1:])
 
 
 def _rule_of(rejection: Rejection) -> str:
@@ -166,14 +160,11 @@ def events_say_where_they_belong(subject: ShapedResponse) -> Iterator[Problem]:
     No two items share an `output_index`.
     """
     yield from (replace(problem, cause="") for problem in subject.rejected_under("responses.event-index"))
-    for each in subject.fields:
-        yield from (
-            replace(each.shape_problem(fault), cause="") for fault in each.faults if each.misplaces(fault)
-        )
+    yield from (replace(each, cause="") for kind, fault, each in subject.misshapen if _misplaces(kind, fault))
     # An item that loses its index while still open is `responses.item-done`'s to report.
     finished = set()
     for payload in subject.response.payloads:
-        kind, index = event_type(payload), as_int(payload.data.get("output_index"))
+        kind, index = payload.type, as_int(payload.data.get("output_index"))
         if kind == "response.output_item.done" and index is not None:
             finished.add(index)
         elif kind == "response.output_item.added" and index in finished:
@@ -189,5 +180,4 @@ def usage_counters_are_integers(subject: ShapedResponse) -> Iterator[Problem]:
 @rule("responses.shape", Level.SHOULD, explained_by={"http.body"})
 def responses_has_the_specified_shape(subject: ShapedResponse) -> Iterator[Problem]:
     """Responses, items and events have the specified fields and types."""
-    for each in subject.fields:
-        yield from (each.shape_problem(fault) for fault in each.faults if not each.misplaces(fault))
+    yield from (problem for kind, fault, problem in subject.misshapen if not _misplaces(kind, fault))

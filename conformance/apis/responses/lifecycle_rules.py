@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
+from conformance.apis.common.lifecycle import describe_silence
 from conformance.apis.common.rule import Problem, rule
-from conformance.apis.common.silence import describe_silence
 from conformance.apis.common.turn import Finish
 from conformance.apis.responses.parser import (
     CALL_TYPES,
@@ -14,7 +14,6 @@ from conformance.apis.responses.parser import (
     TERMINALS,
     ResponsesParser,
     channel_value,
-    event_type,
 )
 from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 from conformance.core.clients.profiles import Client
@@ -35,7 +34,7 @@ def stream_starts_with_created(stream: ResponsesStream) -> Iterator[Problem]:
     """The SDK raises unless the first event is response.created."""
     if stream.response.served and (move := stream.parsed.lifecycle.first_illegal(state="new")):
         first = move.payload
-        yield Problem(f"the first event is {show(event_type(first))}, not response.created", at=first.span)
+        yield Problem(f"the first event is {show(first.type)}, not response.created", at=first.span)
 
 
 @rule(
@@ -55,15 +54,15 @@ def response_says_how_it_ended(subject: ResponsesResponse) -> Iterator[Problem]:
 def nothing_follows_the_end(stream: ResponsesStream) -> Iterator[Problem]:
     """No event follows the terminal one."""
     if late := stream.parsed.lifecycle.first_illegal(state="ended"):
-        yield Problem(f"{show(event_type(late.payload))} follows the terminal event", at=late.payload.span)
+        yield Problem(f"{show(late.payload.type)} follows the terminal event", at=late.payload.span)
 
 
 @rule("responses.status", Level.MUST, breaks={Client.CODEX}, explains={"error.false-success"})
 def terminal_event_fits_the_status(stream: ResponsesStream) -> Iterator[Problem]:
     """The terminal event agrees with the `status`: Codex takes any response.completed for a success."""
     end, status = stream.parsed.terminal, stream.parsed.response.get("status")
-    if end and status in TERMINALS.values() and status != TERMINALS[event_type(end)]:
-        yield Problem(f"{event_type(end)} carries status {show(status)}", at=end.span)
+    if end and status in TERMINALS.values() and status != TERMINALS[end.type]:
+        yield Problem(f"{end.type} carries status {show(status)}", at=end.span)
 
 
 @rule(
@@ -120,7 +119,7 @@ def runs_of_deltas_are_opened_and_closed(stream: ResponsesStream) -> Iterator[Pr
     if stream.response.turn.finish is not Finish.STOP:
         return
     for item in stream.parsed.items:
-        kinds = {event_type(event) for event in item.events}
+        kinds = {event.type for event in item.events}
         wanted = [f"response.{channel}.done" for channel in item.deltas]
         wanted += ["response.content_part.done"] if "response.content_part.added" in kinds else []
         missing = [kind for kind in wanted if kind not in kinds] + (
@@ -138,9 +137,7 @@ def deltas_add_up(stream: ResponsesStream) -> Iterator[Problem]:
             streamed = join_text(deltas) or None
             finals = [(channel_value(item.value, channel), item.span)] if item.done else []
             key = CHANNELS[channel][1]
-            if ends := [
-                e for e in item.events if event_type(e) == f"response.{channel}.done" and key in e.data
-            ]:
+            if ends := [e for e in item.events if e.type == f"response.{channel}.done" and key in e.data]:
                 finals.append(("".join(arguments_text(end.data[key]) for end in ends), ends[-1].span))
             for final, span in finals:
                 # A server may keep raw reasoning out of the finished item.
@@ -231,7 +228,7 @@ def responses_error_is_response_failed(stream: ResponsesStream) -> Iterator[Prob
         yield Problem(
             "an error is not followed by response.failed", at=failure.span, cause="no response.failed"
         )
-    elif end and event_type(end) == "response.failed":
+    elif end and end.type == "response.failed":
         if not as_text(error.get("message")):
             yield Problem("response.failed has no error.message", at=end.span, cause="message")
         elif not isinstance(error.get("code"), str | None):

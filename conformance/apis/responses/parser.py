@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from conformance.apis.common.api import ProposedCall
-from conformance.apis.common.lifecycle import Tracker
+from conformance.apis.common.api import ProposedCall, SdkResult
+from conformance.apis.common.lifecycle import Lifecycle, Tracker
 from conformance.apis.common.openai import read_usage
 from conformance.apis.common.turn import (
     Finish,
@@ -16,7 +16,6 @@ from conformance.apis.common.turn import (
     failure_from,
     read_error,
 )
-from conformance.apis.responses.lifecycle import ITEM, RESPONSE
 from conformance.core.jsonvalues import (
     Json,
     arguments_text,
@@ -44,9 +43,29 @@ CHANNELS = {
     "custom_tool_call_input": ("custom_tool_call", "input"),
 }
 
+RESPONSE = Lifecycle(
+    start="new",
+    legal={"new": {"created": "open"}, "open": {"terminal": "ended"}},
+    illegal={
+        "new": {"other": "open", "terminal": "ended"},
+        "ended": dict.fromkeys(("created", "other", "terminal"), "ended"),
+    },
+)
 
-def event_type(payload: Payload) -> str:
-    return as_text(payload.data.get("type")) or payload.event_name or ""
+# `delta` is any delta but one of output text, and `terminal` the end of the response.
+ITEM = Lifecycle(
+    start="new",
+    legal={
+        "new": {"output_item.added": "open"},
+        "open": {"content_part.added": "has a part", "output_item.done": "done"},
+        "has a part": {"output_item.done": "done"},
+    },
+    illegal={
+        "new": {"delta": "new", "output_text.delta": "new", "output_item.done": "done", "terminal": "new"},
+        "open": {"output_text.delta": "has a part", "terminal": "open"},
+        "has a part": {"terminal": "has a part"},
+    },
+)
 
 
 def read_failure(payload: Payload) -> ReportedError | None:
@@ -106,13 +125,11 @@ class ResponsesParser:
         failure = None
         for payload in payloads:
             failure = failure or read_failure(payload)
-            if not streamed or event_type(payload) in TERMINALS:
+            if not streamed or payload.type in TERMINALS:
                 self.lifecycle.move("terminal", payload)
                 self.terminal = self.terminal or payload
             else:
-                self.lifecycle.move(
-                    "created" if event_type(payload) == "response.created" else "other", payload
-                )
+                self.lifecycle.move("created" if payload.type == "response.created" else "other", payload)
                 self._read_event(payload)
         if end := self.terminal:
             for item in self.items:
@@ -140,7 +157,7 @@ class ResponsesParser:
     def _finish(self) -> Finish | None:
         if self.terminal is None:
             return None
-        statuses = (self.response.get("status"), TERMINALS.get(event_type(self.terminal)))
+        statuses = (self.response.get("status"), TERMINALS.get(self.terminal.type))
         if "failed" in statuses:
             return None
         if "incomplete" not in statuses:
@@ -149,7 +166,7 @@ class ResponsesParser:
         return Finish.FILTERED if filtered else Finish.CUT
 
     def _read_event(self, payload: Payload) -> None:
-        subject, _, stage = event_type(payload).removeprefix("response.").rpartition(".")
+        subject, _, stage = payload.type.removeprefix("response.").rpartition(".")
         if subject == "output_item" and stage in ("added", "done"):
             kind = as_text(as_dict(payload.data.get("item")).get("type"))
             if stage == "added":
@@ -199,7 +216,7 @@ def _reasoning(item: dict[str, Any]) -> str:
     return channel_value(item, "reasoning_text") or channel_value(item, "reasoning_summary_text")
 
 
-def read_call(item: dict[str, Any], span: Span) -> ToolCall:
+def read_call(item: Json, span: Span = (0, 0)) -> ToolCall:
     custom = item.get("type") == "custom_tool_call"
     return ToolCall(
         id=as_text(item.get("call_id")),
@@ -213,16 +230,14 @@ def read_call(item: dict[str, Any], span: Span) -> ToolCall:
 
 def recognises(payloads: Sequence[Payload]) -> bool:
     return any(
-        event_type(each).startswith("response.")
-        or each.data.get("object") == "response"
-        or "output" in each.data
+        each.type.startswith("response.") or each.data.get("object") == "response" or "output" in each.data
         for each in payloads
     )
 
 
 def event_labels(payload: Payload) -> list[str]:
     inner = as_dict(payload.data.get("item") or payload.data.get("part")).get("type")
-    return [show(event_type(payload)).strip('"') + (f" {show(inner)}" if inner else "")]
+    return [show(payload.type).strip('"') + (f" {show(inner)}" if inner else "")]
 
 
 def proposed_calls(events: Sequence[Json]) -> Iterator[ProposedCall]:
@@ -235,3 +250,15 @@ def proposed_calls(events: Sequence[Json]) -> Iterator[ProposedCall]:
                 yield ProposedCall(item.get("name"), item.get("namespace") or None, arguments, announced)
             elif kind not in ("message", "reasoning"):
                 yield ProposedCall(f"an item of type {kind}", None, arguments)
+
+
+def read_with_sdk(client: Any) -> SdkResult:
+    """Reads a stream as the `openai` package's stream helper does."""
+    with client.responses.stream(model="replay", input="") as stream:
+        if "response.incomplete" in {event.type for event in stream}:
+            return SdkResult()
+        response = stream.get_final_response()
+    calls = [
+        (item.call_id, item.name, item.arguments) for item in response.output if item.type == "function_call"
+    ]
+    return SdkResult(text=response.output_text, calls=tuple(calls))

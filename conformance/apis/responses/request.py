@@ -17,6 +17,7 @@ from conformance.apis.common.request import (
     texts_in,
 )
 from conformance.apis.common.turn import ToolCall
+from conformance.apis.responses.parser import CALL_TYPES, read_call
 from conformance.core.jsonvalues import (
     Json,
     arguments_text,
@@ -172,13 +173,8 @@ def _read_item(entry: Any) -> RequestMessage:
         return RequestMessage(
             "tool", [ResultPart(call_id, bodies.read_parts(item.get("output"), openai.read_part))]
         )
-    if kind in ("function_call", "custom_tool_call"):
-        custom, name = kind == "custom_tool_call", as_text(item.get("name"))
-        arguments = arguments_text(item.get("input" if custom else "arguments"))
-        call = ToolCall(
-            call_id, name, arguments, namespace=as_text(item.get("namespace")) or None, custom=custom
-        )
-        return RequestMessage("assistant", [call], items=[item])
+    if kind in CALL_TYPES:
+        return RequestMessage("assistant", [read_call(item)], items=[item])
     if kind == "reasoning":
         texts = texts_in(bodies.read_parts(item.get("content") or item.get("summary"), openai.read_part))
         return RequestMessage("assistant", [*map(ReasoningPart, texts or [""])], items=[item])
