@@ -12,7 +12,6 @@ from starlette.applications import Starlette
 
 from .app import create_app
 from .dialects import DIALECTS, detect
-from .engine.backend import describe
 from .engine.scheduler import Scheduler
 from .errors import StartupError
 from .model import Model
@@ -48,7 +47,6 @@ def _load(options: argparse.Namespace) -> Starlette:
     if not options.gguf.is_file():
         raise StartupError(f"{options.gguf} is not a file")
     try:
-        from .engine import devices
         from .engine.llama import Llama
     except (ImportError, OSError, RuntimeError) as error:
         raise StartupError(f"cannot load llama-cpp-python: {error}") from None
@@ -60,8 +58,7 @@ def _load(options: argparse.Namespace) -> Starlette:
         raise StartupError("the model's chat template is in no known tool format; name one with --dialect")
     dialect = DIALECTS[name](llama.template)
     model = Model(options.model_name, llama.template, dialect, llama.vocabulary(dialect.enders), llama.size)
-    backend = describe(llama.log.text, devices.registered(), llama.layers, devices.VERSION)
-    return create_app(model, Scheduler(llama), backend)
+    return create_app(model, Scheduler(llama), llama.backend())
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -70,20 +70,13 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
             Route("/v1/responses", _no_websocket),
             Route("/v1/messages", generating(messages_request.read, MessagesReply), methods=["POST"]),
             Route("/v1/messages/count_tokens", count_tokens, methods=["POST"]),
-            Route("/v1/models", _fixed({"object": "list", "data": [card]})),
+            Route("/v1/models", json_response({"object": "list", "data": [card]}), methods=["GET"]),
             Route("/v1/models/{name:path}", one_model),
-            Route("/health", _fixed({"status": "ok"})),
-            Route("/backend", _fixed(backend)),
+            Route("/health", json_response({"status": "ok"}), methods=["GET"]),
+            Route("/backend", json_response(backend), methods=["GET"]),
         ],
         exception_handlers={RequestError: _error, HTTPException: _error, Exception: _error},
     )
-
-
-def _fixed(body: Json) -> Endpoint:
-    async def endpoint(_: Request) -> Response:
-        return json_response(body)
-
-    return endpoint
 
 
 async def _no_websocket(request: Request) -> Response:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Json = dict[str, Any]
+Role = Literal["system", "user", "assistant", "tool"]
+Mode = Literal["auto", "none", "required"]
 
 
 def shown_name(name: str, namespace: str | None) -> str:
@@ -34,7 +36,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "assistant", "tool"]
+    role: Role
     text: str = ""
     reasoning: str = ""
     calls: tuple[Call, ...] = ()
@@ -43,7 +45,7 @@ class Message:
 
 @dataclass(frozen=True)
 class ToolChoice:
-    mode: Literal["auto", "none", "required"] = "auto"
+    mode: Mode = "auto"
     among: tuple[str, ...] | None = None
     single: bool = False
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json
@@ -50,8 +51,6 @@ def _before_the_cut(text: str) -> Any:
         from_json(text)
     except ValueError as error:
         if str(error).startswith("EOF"):
-            try:
+            with suppress(ValueError):
                 return from_json(text, allow_partial="trailing-strings")
-            except ValueError:
-                return None
     return None

@@ -2,7 +2,7 @@
 
 from .constraint import ConstraintCompiler, is_demanded
 from .conversation import Conversation
-from .dialects import Dialect, Parser
+from .dialects.base import Dialect, Parser
 from .errors import RequestError
 from .generation import Generation
 from .sampler import Sampler

@@ -1,14 +1,12 @@
 """The little that parsers and grammars need to know of a JSON Schema. Any JSON may be passed as one."""
 
-from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
 from .conversation import Json
 
 _MAX_STEPS = 1000  # References can form cycles.
-_TYPE_NAMES = {
+TYPE_NAMES = {
     str: "string",
     bool: "boolean",
     int: "integer",
@@ -19,13 +17,16 @@ _TYPE_NAMES = {
 }
 
 
-def type_name(value: Any) -> str:
-    return _TYPE_NAMES[type(value)]
-
-
 def branches(schema: Any, root: Json) -> list[Json]:
     """The alternatives that a schema allows, with references followed and at most one `type` each."""
-    return [branch for branch in islice(_walk(schema, root), _MAX_STEPS) if branch is not None]
+    found, pending = [], [schema if isinstance(schema, dict) else {}]
+    for _ in range(_MAX_STEPS):
+        if not pending:
+            break
+        if (simpler := _simplified(node := pending.pop(), root)) is None:
+            found.append(node)
+        pending += reversed(simpler or [])
+    return found
 
 
 def properties(root: Json) -> Json:
@@ -43,15 +44,6 @@ def parameter_branches(root: Json, key: str) -> list[Json]:
         if isinstance(declared, dict):
             found += branches(declared, root)
     return found
-
-
-def _walk(schema: Any, root: Json) -> Iterator[Json | None]:
-    pending = [schema if isinstance(schema, dict) else {}]
-    while pending:
-        node = pending.pop()
-        simpler = _simplified(node, root)
-        yield node if simpler is None else None
-        pending += reversed(simpler or [])
 
 
 def _simplified(node: Json, root: Json) -> list[Json] | None:
@@ -72,7 +64,7 @@ def _simplified(node: Json, root: Json) -> list[Json] | None:
     if names := _keyword(node, "type", list):
         return [node | {"type": str(name)} for name in names]
     if "type" not in node and (values := _keyword(node, "enum", list)):
-        return [node | {"type": name} for name in dict.fromkeys(map(type_name, values))]
+        return [node | {"type": name} for name in dict.fromkeys(TYPE_NAMES[type(each)] for each in values)]
     if "type" not in node and ("properties" in node or "items" in node):
         return [node | {"type": "object" if "properties" in node else "array"}]
     return None

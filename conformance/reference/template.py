@@ -9,7 +9,7 @@ from jinja2 import TemplateError, meta
 from jinja2.sandbox import SandboxedEnvironment
 
 from .conversation import Conversation, Json, Message, Tool
-from .dialects import Dialect
+from .dialects.base import Dialect
 from .errors import RequestError, StartupError
 from .history import normalise
 from .jsontext import salvage_arguments

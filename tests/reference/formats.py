@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass, field
 
 from conformance.reference.conversation import Tool
-from conformance.reference.dialects import DIALECTS, Parser
+from conformance.reference.dialects import DIALECTS
+from conformance.reference.dialects.base import Parser
 from conformance.reference.events import Arguments, CallEnd, CallStart, Reasoning, Text
 
 NOTE = {

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from conformance.reference.conversation import Tool
-from conformance.reference.dialects import DIALECTS, Parser
-from conformance.reference.stops import StopFilter
+from conformance.reference.dialects import DIALECTS
+from conformance.reference.dialects.base import Parser
+from conformance.reference.generation import StopFilter
 from tests.reference.formats import TOOLS, read, write
 
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)

@@ -16,12 +16,11 @@ _UNSUPPORTED: dict[str, tuple[object, ...]] = {
 
 def read(body: Fields) -> Conversation:
     body.refuse(_UNSUPPORTED | common.EXTENSIONS)
-    if not body.require("messages", list):
-        raise body.error("messages", "must not be empty", "empty_array")
+    messages = body.require_items("messages")
     tools = common.by_name(_tool(tool) for tool in body.children("tools"))
     output_format = body.child("response_format")
     return Conversation(
-        messages=[_message(message) for message in body.children("messages")],
+        messages=[_message(message) for message in messages],
         tools=tools,
         choice=_choice(body, tools),
         answer_schema=common.answer_schema(output_format, output_format.child("json_schema")),
@@ -45,8 +44,7 @@ def _message(message: Fields) -> Message:
     text = common.content(message, "content")
     if role == "tool":
         return Message("tool", text, call_id=message.require("tool_call_id", str))
-    if not message.has("content"):
-        raise message.error("content", "is required", "missing_required_parameter")
+    message.require_present("content")
     return Message("user" if role == "user" else "system", text)
 
 
@@ -62,9 +60,7 @@ def _tool(tool: Fields) -> Tool:
 
 def _choice(body: Fields, tools: dict[str, Tool]) -> ToolChoice:
     if not body.has("tool_choice", dict):
-        return common.tool_choice(
-            body, tools, body.one_of("tool_choice", ("auto", "none", "required"), "auto")
-        )
+        return common.tool_choice(body, tools, body.one_of("tool_choice", common.MODES, "auto"))
     choice = body.child("tool_choice")
     if choice.one_of("type", ("function", "allowed_tools")) == "function":
         return common.tool_choice(body, tools, "required", [_name(choice)], single=True)

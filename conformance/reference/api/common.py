@@ -4,12 +4,13 @@ import json
 import re
 from collections.abc import Iterable
 
-from ..conversation import Json, Sampling, Tool, ToolChoice
+from ..conversation import Json, Mode, Sampling, Tool, ToolChoice
 from ..dialects.scanner import NAME_CHARACTER
 from ..errors import RequestError
 from .fields import Fields
 
 ROLES = ("system", "developer", "user", "assistant")
+MODES: tuple[Mode, ...] = ("auto", "none", "required")
 # These are other servers' extensions. Clients that send them expect an effect.
 EXTENSIONS: dict[str, tuple[object, ...]] = {
     "repetition_penalty": (1,),
@@ -32,10 +33,13 @@ def content(owner: Fields, key: str, separator: str = "\n") -> str:
 def _part(part: Fields) -> str:
     kind = part.require("type", str)
     if kind not in _TEXT_PARTS:
-        raise part.error(
-            "type", f"{kind[:80]!r} is not supported: this model reads text only, no image or file"
-        )
+        raise not_text(part)
     return part.require("refusal" if kind == "refusal" else "text", str)
+
+
+def not_text(part: Fields) -> RequestError:
+    kind = part.text("type")[:80]
+    return part.error("type", f"{kind!r} is not supported: this model reads text only, no image or file")
 
 
 def arguments(call: Fields) -> str:
@@ -64,18 +68,15 @@ def by_name(tools: Iterable[Tool]) -> dict[str, Tool]:
 
 
 def tool_choice(
-    body: Fields, tools: dict[str, Tool], mode: str, among: list[str] | None = None, single: bool = False
+    body: Fields, tools: dict[str, Tool], mode: Mode, among: list[str] | None = None, single: bool = False
 ) -> ToolChoice:
     for name in among or []:
         if name not in tools:
             raise body.error("tool_choice", f"{name[:80]!r} is not among the tools")
     if mode == "required" and (not tools or among == []):
         raise body.error("tool_choice", "demands a call, but there are no tools to call")
-    return ToolChoice(
-        "required" if mode == "required" else "none" if mode == "none" else "auto",
-        None if among is None else tuple(among),
-        single or body.get("parallel_tool_calls", bool) is False,
-    )
+    single = single or body.get("parallel_tool_calls", bool) is False
+    return ToolChoice(mode, None if among is None else tuple(among), single)
 
 
 def answer_schema(output_format: Fields, holder: Fields) -> Json | None:

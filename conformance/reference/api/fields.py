@@ -7,19 +7,16 @@ from ..conversation import Json
 from ..errors import RequestError
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 _KINDS = {str: "a string", bool: "a boolean", int: "an integer", list: "an array", dict: "an object"}
 
 
 class Fields:
-    """One JSON object. Null counts as absent, since clients write both; unknown keys are let be."""
+    """One JSON object. Null counts as absent, since clients write both; unknown keys are ignored."""
 
     def __init__(self, value: Any, path: str = "") -> None:
         if not isinstance(value, dict):
-            raise (
-                RequestError("must be an object", path)
-                if path
-                else RequestError("The body must be an object.")
-            )
+            raise RequestError("must be an object" if path else "The body must be an object.", path or None)
         self.raw: Json = value
         self._path = path
 
@@ -43,10 +40,19 @@ class Fields:
             raise self.error(key, "is required", "missing_required_parameter")
         return value
 
+    def require_items(self, key: str) -> Iterator["Fields"]:
+        if not self.require(key, list):
+            raise self.error(key, "must not be empty", "empty_array")
+        return self.children(key)
+
+    def require_present(self, key: str) -> None:
+        if not self.has(key):
+            raise self.error(key, "is required", "missing_required_parameter")
+
     def text(self, key: str) -> str:
         return self.get(key, str) or ""
 
-    def one_of(self, key: str, options: tuple[str, ...], default: str | None = None) -> str:
+    def one_of(self, key: str, options: tuple[Word, ...], default: Word | None = None) -> Word:
         value = self.require(key, str) if default is None or self.has(key) else default
         if value not in options:
             raise self.error(key, f"{value[:80]!r} is not supported; use one of {', '.join(options)}")

@@ -8,7 +8,7 @@ from ..conversation import Conversation, Json
 from ..events import Arguments, CallEnd, CallStart, Event, Failure, Finish, Reasoning, Text, Usage
 from ..jsontext import loads
 from .fields import Fields
-from .reply import Reply, frame, new_id
+from .reply import Reply, new_id, typed_frame
 
 _STOP_REASONS = {"stop": "end_turn", "tool_calls": "tool_use", "length": "max_tokens"}
 _ERROR_TYPES = {404: "not_found_error", 413: "request_too_large", 500: "api_error"}
@@ -37,7 +37,7 @@ class MessagesReply(Reply):
         self._open: str | None = None
 
     def start(self) -> Iterator[bytes]:
-        yield _event("message_start", message=self.body())
+        yield typed_frame("message_start", message=self.body())
 
     def write(self, event: Event) -> Iterator[bytes]:
         match event:
@@ -65,10 +65,10 @@ class MessagesReply(Reply):
                     "stop_sequence": sequence,
                 }
                 self._usage = _usage(usage)
-                yield _event("message_delta", delta=self._ending, usage=self._usage)
-                yield _event("message_stop")
+                yield typed_frame("message_delta", delta=self._ending, usage=self._usage)
+                yield typed_frame("message_stop")
             case Failure(message):
-                yield frame(messages_error(message, 500), "error")
+                yield typed_frame("error", error=self.failure(message)["error"])
 
     def body(self) -> Json:
         content = [_whole(start, "".join(pieces)) for start, pieces in self._blocks]
@@ -83,19 +83,21 @@ class MessagesReply(Reply):
         yield from self._stop()
         self._blocks.append((block, []))
         self._open = block["type"]
-        yield _event("content_block_start", index=len(self._blocks) - 1, content_block=block)
+        yield typed_frame("content_block_start", index=len(self._blocks) - 1, content_block=block)
 
     def _grow(self, kind: str, key: str, text: str) -> bytes:
         self._blocks[-1][1].append(text)
-        return _event("content_block_delta", index=len(self._blocks) - 1, delta={"type": kind, key: text})
+        return typed_frame(
+            "content_block_delta", index=len(self._blocks) - 1, delta={"type": kind, key: text}
+        )
 
     def _stop(self) -> Iterator[bytes]:
         kind, self._open, index = self._open, None, len(self._blocks) - 1
         if kind == "thinking":
             delta = {"type": "signature_delta", "signature": _signature("".join(self._blocks[-1][1]))}
-            yield _event("content_block_delta", index=index, delta=delta)
+            yield typed_frame("content_block_delta", index=index, delta=delta)
         if kind:
-            yield _event("content_block_stop", index=index)
+            yield typed_frame("content_block_stop", index=index)
 
 
 def _whole(start: Json, text: str) -> Json:
@@ -113,10 +115,6 @@ def _whole(start: Json, text: str) -> Json:
 
 def _signature(thinking: str) -> str:
     return base64.b64encode(hashlib.sha256(thinking.encode(errors="replace")).digest()).decode()
-
-
-def _event(kind: str, **fields: object) -> bytes:
-    return frame({"type": kind, **fields}, kind)
 
 
 def _usage(usage: Usage) -> Json:

@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator
 
-from ..conversation import Call, Conversation, Json, Message, Tool, ToolChoice
+from ..conversation import Call, Conversation, Json, Message, Mode, Role, Tool, ToolChoice
 from . import common
 from .fields import Fields
 
 _UNSUPPORTED: dict[str, tuple[object, ...]] = {"mcp_servers": ([],), "container": ()}
-_MODES = {"auto": "auto", "none": "none", "any": "required", "tool": "required"}
+_ROLES: tuple[Role, ...] = ("user", "assistant", "system")
+_MODES: dict[str, Mode] = {"auto": "auto", "none": "none", "any": "required", "tool": "required"}
 # Claude Code's first system block. Its value can change with each request, which would defeat the cache.
 _BILLING = "x-anthropic-billing-header:"
 # Every tool is shown to the model from the start, and encrypted thinking means nothing to it.
@@ -22,9 +23,7 @@ def read(body: Fields) -> Conversation:
 
 def read_for_counting(body: Fields) -> Conversation:
     body.refuse(_UNSUPPORTED | common.EXTENSIONS)
-    if not body.require("messages", list):
-        raise body.error("messages", "must not be empty", "empty_array")
-    messages = [each for message in body.children("messages") for each in _messages(message)]
+    messages = [each for message in body.require_items("messages") for each in _messages(message)]
     if messages and messages[-1].role == "assistant":
         raise body.error(
             "messages", "must not end with the assistant: this server does not continue a message"
@@ -51,14 +50,10 @@ def read_for_counting(body: Fields) -> Conversation:
 
 
 def _messages(message: Fields) -> Iterator[Message]:
-    role = message.one_of("role", ("user", "assistant", "system"))
-    if not message.has("content"):
-        raise message.error("content", "is required", "missing_required_parameter")
+    role = message.one_of("role", _ROLES)
+    message.require_present("content")
     if role == "system" or message.has("content", str):
-        yield Message(
-            "user" if role == "user" else "system" if role == "system" else "assistant",
-            _text(message, "content"),
-        )
+        yield Message(role, _text(message, "content"))
     elif role == "assistant":
         yield _assistant(list(message.children("content")))
     else:
@@ -102,9 +97,7 @@ def _block_text(block: Fields) -> str:
     if kind == "tool_reference":
         return f"You can now call {block.require('tool_name', str)}."
     if kind not in ("text", *_IGNORED_BLOCKS):
-        raise block.error(
-            "type", f"{kind[:80]!r} is not supported: this model reads text only, no image or file"
-        )
+        raise common.not_text(block)
     return block.require("text", str) if kind == "text" else ""
 
 

@@ -28,8 +28,13 @@ def encode(value: Json) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
 
 
-def frame(data: Json, event: str | None = None) -> bytes:
-    return (f"event: {event}\n".encode() if event else b"") + b"data: " + encode(data) + b"\n\n"
+def frame(data: Json) -> bytes:
+    return b"data: " + encode(data) + b"\n\n"
+
+
+def typed_frame(kind: str, **fields: object) -> bytes:
+    """Responses and Messages give an event's type both as its name and in its data."""
+    return f"event: {kind}\n".encode() + frame({"type": kind, **fields})
 
 
 def error_body(message: str, kind: str, code: str | None = None, param: str | None = None) -> Json:

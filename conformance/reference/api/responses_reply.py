@@ -2,13 +2,50 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import count
 
 from ..conversation import Conversation, Json, Tool
-from ..events import Arguments, CallEnd, CallStart, Event, Failure, Finish, Logprob, Reasoning, Text, Usage
+from ..events import Arguments, CallEnd, CallStart, Event, Failure, Finish, Reasoning, Text, Usage
+from ..jsontext import salvage_arguments
 from .fields import Fields
-from .reply import Reply, frame, new_id
-from .responses_items import CustomCallItem, Emitted, FunctionCallItem, Item, MessageItem, ReasoningItem
+from .reply import Reply, logprob_entry, new_id, typed_frame
+
+_ID_PREFIXES = {"reasoning": "rs_", "message": "msg_", "function_call": "fc_", "custom_tool_call": "ctc_"}
+
+
+@dataclass
+class _Item:
+    id: str
+    type: str
+    fixed: Json
+    """The fields that are known when the item is opened."""
+    status: str = "in_progress"
+    pieces: list[str] = field(default_factory=list)
+    logprobs: list[Json] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    def json(self) -> Json:
+        item = {"id": self.id, "status": self.status, "type": self.type} | self.fixed
+        if self.type == "function_call":
+            return item | {"arguments": self.text}
+        if self.type == "custom_tool_call":
+            return item | {"input": self.custom_input()}
+        return item | {"content": [self.part()] if self.pieces else []}
+
+    def part(self) -> Json:
+        if self.type == "reasoning":
+            return {"type": "reasoning_text", "text": self.text}
+        return {"type": "output_text", "text": self.text, "annotations": [], "logprobs": self.logprobs}
+
+    def custom_input(self) -> str:
+        """The model wrote `{"input": TEXT}`; the client gets the text, once it is all there."""
+        arguments = salvage_arguments(self.text)
+        text = arguments.get("input", self.text if arguments else "")
+        return text if isinstance(text, str) else self.text
 
 
 class ResponsesReply(Reply):
@@ -16,28 +53,37 @@ class ResponsesReply(Reply):
         self._tools = conversation.tools
         self._response = _new_response(request, conversation)
         self._numbers = count()
-        self._items: list[Item] = []
-        self._open: Item | None = None
+        self._items: list[_Item] = []
 
     def start(self) -> Iterator[bytes]:
-        yield self._event("created", {"response": self.body()})
-        yield self._event("in_progress", {"response": self.body()})
+        yield self._event("created", response=self.body())
+        yield self._event("in_progress", response=self.body())
 
     def write(self, event: Event) -> Iterator[bytes]:
         match event:
             case Reasoning(text):
-                if not isinstance(self._open, ReasoningItem):
-                    yield from self._begin(ReasoningItem())
-                yield from self._grow(text)
+                if self._open != "reasoning":
+                    # Codex silently drops a reasoning item that has no `summary`.
+                    yield from self._begin("reasoning", {"summary": []})
+                self._items[-1].pieces.append(text)
+                yield self._inside("reasoning_text.delta", content_index=0, delta=text)
             case Text(text, logprobs):
-                if not isinstance(self._open, MessageItem):
-                    yield from self._begin(MessageItem())
-                yield from self._grow(text, logprobs)
+                if self._open != "message":
+                    yield from self._begin("message", {"role": "assistant"})
+                entries = [logprob_entry(entry) for entry in logprobs]
+                self._items[-1].pieces.append(text)
+                self._items[-1].logprobs += entries
+                yield self._inside("output_text.delta", content_index=0, delta=text, logprobs=entries)
             case CallStart(name):
                 tool = self._tools.get(name) or Tool(name, "", {})
-                yield from self._begin(CustomCallItem(tool) if tool.custom else FunctionCallItem(tool))
+                # Codex routes a call by `namespace` and the bare name; it does not know the joined one.
+                address = {"call_id": new_id("call_"), "name": tool.name}
+                address |= {"namespace": tool.namespace} if tool.namespace else {}
+                yield from self._begin("custom_tool_call" if tool.custom else "function_call", address)
             case Arguments(text):
-                yield from self._grow(text)
+                self._items[-1].pieces.append(text)
+                if self._open == "function_call":
+                    yield self._inside("function_call_arguments.delta", delta=text)
             case CallEnd():
                 yield from self._close("completed")
             case Finish("length", usage):
@@ -50,44 +96,57 @@ class ResponsesReply(Reply):
             case Failure(message):
                 # The open item gets no `done` event: Codex would run half a call.
                 if self._open:
-                    self._open.status = "incomplete"
+                    self._items[-1].status = "incomplete"
                 yield self._end("failed", error={"code": "server_error", "message": message})
 
     def body(self) -> Json:
         return self._response | {"output": [item.json() for item in self._items]}
 
-    def _begin(self, item: Item) -> Iterator[bytes]:
-        yield from self._close("completed")
-        self._items.append(item)
-        self._open = item
-        yield self._item_event("output_item.added", {"item": item.json()})
-        yield from self._inside(item.opened())
+    @property
+    def _open(self) -> str | None:
+        """The type of the item that is still being written."""
+        return self._items[-1].type if self._items and self._items[-1].status == "in_progress" else None
 
-    def _grow(self, text: str, logprobs: tuple[Logprob, ...] = ()) -> Iterator[bytes]:
-        self._items[-1].parts.append(text)
-        yield from self._inside(self._items[-1].grown(text, logprobs))
+    def _begin(self, kind: str, fixed: Json) -> Iterator[bytes]:
+        yield from self._close("completed")
+        self._items.append(item := _Item(new_id(_ID_PREFIXES[kind]), kind, fixed))
+        yield self._event("output_item.added", output_index=len(self._items) - 1, item=item.json())
+        if kind in ("reasoning", "message"):
+            yield self._inside("content_part.added", content_index=0, part=item.part())
 
     def _close(self, status: str) -> Iterator[bytes]:
-        item, self._open = self._open, None
-        if item:
-            item.status = status
-            yield from self._inside(item.closed())
-            yield self._item_event("output_item.done", {"item": item.json()})
+        if not self._open:
+            return
+        item = self._items[-1]
+        item.status = status
+        match item.type:
+            case "reasoning":
+                yield self._inside("reasoning_text.done", content_index=0, text=item.text)
+                yield self._inside("content_part.done", content_index=0, part=item.part())
+            case "message":
+                yield self._inside(
+                    "output_text.done", content_index=0, text=item.text, logprobs=item.logprobs
+                )
+                yield self._inside("content_part.done", content_index=0, part=item.part())
+            case "function_call":
+                yield self._inside(
+                    "function_call_arguments.done", name=item.fixed["name"], arguments=item.text
+                )
+            case "custom_tool_call":
+                if text := item.custom_input():
+                    yield self._inside("custom_tool_call_input.delta", delta=text)
+                yield self._inside("custom_tool_call_input.done", input=text)
+        yield self._event("output_item.done", output_index=len(self._items) - 1, item=item.json())
 
     def _end(self, status: str, **fields: object) -> bytes:
         self._response |= {"status": status, **fields}
-        return self._event(status, {"response": self.body()})
+        return self._event(status, response=self.body())
 
-    def _inside(self, emitted: Emitted) -> Iterator[bytes]:
-        for name, fields in emitted:
-            yield self._item_event(name, {"item_id": self._items[-1].id} | fields)
+    def _inside(self, event: str, **fields: object) -> bytes:
+        return self._event(event, output_index=len(self._items) - 1, item_id=self._items[-1].id, **fields)
 
-    def _item_event(self, name: str, fields: Json) -> bytes:
-        return self._event(name, {"output_index": len(self._items) - 1} | fields)
-
-    def _event(self, name: str, fields: Json) -> bytes:
-        kind = f"response.{name}"
-        return frame({"type": kind, "sequence_number": next(self._numbers)} | fields, kind)
+    def _event(self, event: str, **fields: object) -> bytes:
+        return typed_frame(f"response.{event}", sequence_number=next(self._numbers), **fields)
 
 
 def _new_response(request: Fields, conversation: Conversation) -> Json:

@@ -58,9 +58,7 @@ def read(body: Fields) -> Conversation:
 def _input(body: Fields) -> list[Message]:
     if body.has("input", str):
         return [Message("user", body.text("input"))]
-    if not body.require("input", list):
-        raise body.error("input", "must not be empty", "empty_array")
-    return [message for item in body.children("input") if (message := _item(item))]
+    return [message for item in body.require_items("input") if (message := _item(item))]
 
 
 def _item(item: Fields) -> Message | None:
@@ -83,8 +81,7 @@ def _message(item: Fields) -> Message:
     role = item.one_of("role", common.ROLES)
     if role == "assistant":
         return Message("assistant", common.content(item, "content", ""))
-    if not item.has("content"):
-        raise item.error("content", "is required", "missing_required_parameter")
+    item.require_present("content")
     return Message("user" if role == "user" else "system", common.content(item, "content"))
 
 
@@ -122,9 +119,7 @@ def _tool(entry: Fields, namespace: str | None) -> Tool:
 
 def _choice(body: Fields, tools: dict[str, Tool]) -> ToolChoice:
     if not body.has("tool_choice", dict):
-        return common.tool_choice(
-            body, tools, body.one_of("tool_choice", ("auto", "none", "required"), "auto")
-        )
+        return common.tool_choice(body, tools, body.one_of("tool_choice", common.MODES, "auto"))
     choice = body.child("tool_choice")
     if choice.one_of("type", ("function", "custom", "allowed_tools")) != "allowed_tools":
         return common.tool_choice(body, tools, "required", _names(choice, tools), single=True)

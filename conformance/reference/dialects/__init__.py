@@ -1,15 +1,12 @@
 """The formats in which models write reasoning and tool calls."""
 
-from .base import Dialect, Parser
-from .glm import Glm
+from .base import Dialect
 from .harmony import Harmony
-from .hermes import Hermes
+from .json_calls import Hermes
 from .llama3 import Llama3
 from .mistral import Mistral
-from .qwen_xml import QwenXml
 from .sections import DeepSeek, Kimi
-
-__all__ = ["DIALECTS", "Dialect", "Parser", "detect"]
+from .tagged import Glm, QwenXml
 
 # Each dialect has a text that marks its templates. The first match wins, as several share `<tool_call>`.
 _KNOWN: list[tuple[str, type[Dialect], str]] = [

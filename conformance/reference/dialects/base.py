@@ -4,10 +4,60 @@ import json
 from abc import ABC, abstractmethod
 
 from ..conversation import Conversation, Json, Tool
-from ..events import Event
+from ..events import Arguments, CallEnd, CallStart, Event, Reasoning, Text
 from ..grammar import ANYTHING, GAP, Grammar, either, lacking, literal
 from .scanner import Scanner, Step
-from .turn import Turn
+
+
+class Turn:
+    """Collects what a parser finds, as events."""
+
+    def __init__(self, tools: dict[str, Tool]) -> None:
+        self.tools = tools
+        self._events: list[Event] = []
+        self._blank: list[str] = []
+        self._in_text = False
+        self._has_calls = False
+        self._has_arguments = False
+
+    def reasoning(self, text: str) -> None:
+        self._events.append(Reasoning(text))
+
+    def text(self, text: str) -> None:
+        """Text is passed on as written. Only white space that stands alone beside a call is framing."""
+        if not self._in_text:
+            self._blank.append(text)
+            if not text.strip():
+                return
+            text = "".join(self._blank)
+            if self._has_calls:
+                text = text.removeprefix("\n")
+            self._blank, self._in_text = [], True
+        if text:
+            self._events.append(Text(text))
+
+    def start_call(self, name: str) -> None:
+        self._blank, self._in_text = [], False
+        self._has_calls, self._has_arguments = True, False
+        self._events.append(CallStart(name))
+
+    def arguments(self, text: str) -> None:
+        if text:
+            self._has_arguments = True
+            self._events.append(Arguments(text))
+
+    def end_call(self) -> None:
+        if not self._has_arguments:
+            self.arguments("{}")
+        self._events.append(CallEnd())
+
+    def end(self) -> None:
+        if not self._has_calls and (blank := "".join(self._blank)):
+            self._events.append(Text(blank))
+
+    def drain(self) -> list[Event]:
+        events, self._events = self._events, []
+        return events
 
 
 class Dialect(ABC):
@@ -108,3 +158,20 @@ class Parser:
         next(self._reader, None)
         self._turn.end()
         return self._turn.drain()
+
+
+def one_call_a_message(messages: list[Json]) -> list[Json]:
+    """Some templates show only one call in a message, so each call gets its own, followed by its result."""
+    spread: list[Json] = []
+    waiting: list[Json] = []
+    for message in messages:
+        if message["role"] != "tool":
+            spread += waiting
+            first, *others = message.get("tool_calls", [None])
+            spread.append(message | {"tool_calls": [first]} if others else message)
+            waiting = [{"role": "assistant", "content": "", "tool_calls": [call]} for call in others]
+            continue
+        if waiting and waiting[0]["tool_calls"][0]["id"] == message["tool_call_id"]:
+            spread.append(waiting.pop(0))
+        spread.append(message)
+    return spread + waiting

@@ -4,11 +4,9 @@ import re
 
 from ..conversation import Conversation, Json, Tool
 from ..grammar import GAP, Grammar, either, lacking, literal
-from .base import Dialect
+from .base import Dialect, Turn, one_call_a_message
 from .json_calls import read_arguments
 from .scanner import NAME_CHARACTER, Scanner, Step
-from .single_calls import one_call_a_message
-from .turn import Turn
 
 _MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
 _BARE_HEADER = r"(<\|\w+\|>\w*|\s)*"

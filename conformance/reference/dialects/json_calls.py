@@ -7,10 +7,30 @@ from collections.abc import Container
 from ..conversation import Tool
 from ..grammar import GAP, Grammar, either, literal
 from ..jsontext import loads
+from .base import Dialect, Turn
 from .scanner import NAME_CHARACTER, Scanner, Sink, Step
-from .turn import Turn
 
 _ARGUMENT_KEYS = ("arguments", "parameters")
+
+
+class Hermes(Dialect):
+    """Hermes, Qwen2.5, Qwen3 and Granite 4: `<tool_call>{"name": ..., "arguments": ...}</tool_call>`."""
+
+    opener = "<tool_call>"
+
+    def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
+        if not (yield from read_envelope(source, turn)):
+            return False
+        yield from source.span(r"[\s}]")  # Models often write one brace too many.
+        yield from source.take("</tool_call>")
+        turn.end_call()
+        return True
+
+    def calls_grammar(self, grammar: Grammar, tools: list[Tool]) -> str:
+        call = grammar.rule(
+            f'{GAP} {envelope_grammar(grammar, tools, "arguments")} {GAP} "</tool_call>" {GAP}'
+        )
+        return f'{call} ("<tool_call>" {call})*'
 
 
 def read_envelope(source: Scanner, turn: Turn, names: Container[str] | None = None) -> Step[bool]:

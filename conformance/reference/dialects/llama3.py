@@ -2,11 +2,9 @@
 
 from ..conversation import Conversation, Json, Tool
 from ..grammar import ANYTHING, GAP, Grammar
-from .base import Dialect
+from .base import Dialect, Turn, one_call_a_message
 from .json_calls import envelope_grammar, read_envelope
 from .scanner import Scanner, Step
-from .single_calls import one_call_a_message
-from .turn import Turn
 
 
 class Llama3(Dialect):

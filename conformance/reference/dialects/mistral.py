@@ -4,10 +4,9 @@ import hashlib
 
 from ..conversation import Json, Tool
 from ..grammar import GAP, Grammar, either, literal
-from .base import Dialect
+from .base import Dialect, Turn
 from .json_calls import envelope_grammar, read_arguments, read_envelope
 from .scanner import Scanner, Step
-from .turn import Turn
 
 
 class Mistral(Dialect):
@@ -92,8 +91,5 @@ def _read_list(source: Scanner, turn: Turn) -> Step[bool]:
 
 
 def _short_id(call_id: str) -> str:
-    return (
-        call_id
-        if len(call_id) == 9 and call_id.isalnum()
-        else hashlib.sha256(call_id.encode()).hexdigest()[:9]
-    )
+    is_valid = len(call_id) == 9 and call_id.isalnum()
+    return call_id if is_valid else hashlib.sha256(call_id.encode()).hexdigest()[:9]

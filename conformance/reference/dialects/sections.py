@@ -5,10 +5,9 @@ from itertools import count
 
 from ..conversation import Json, Tool
 from ..grammar import GAP, Grammar, either, literal
-from .base import Dialect
+from .base import Dialect, Turn
 from .json_calls import read_arguments
 from .scanner import Scanner, Step
-from .turn import Turn
 
 
 class _Sectioned(Dialect):

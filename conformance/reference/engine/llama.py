@@ -1,16 +1,20 @@
 """llama.cpp's library API, and nothing else."""
 
-import ctypes
 import sys
+from ctypes import CDLL, c_char_p, c_size_t, c_void_p, create_string_buffer
 from pathlib import Path
 from typing import Any
 
 import llama_cpp
 import numpy as np
+from llama_cpp._ctypes_extensions import load_shared_library
+from llama_cpp._ggml import libggml, libggml_base_path
 
+from ..conversation import Json
 from ..errors import GenerationError, StartupError
 from ..sampler import Logits
 from ..vocabulary import Vocabulary
+from .backend import Device, describe
 from .cache import Chunk
 
 SEQUENCES = 4
@@ -53,7 +57,6 @@ class Llama:
             raise self.log.failure(f"cannot load {gguf}")
         self._vocab = llama_cpp.llama_model_get_vocab(self._model)
         self._vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(self._vocab)
-        self.layers: int = llama_cpp.llama_model_n_layer(self._model)
         self.size: int = min(size, llama_cpp.llama_model_n_ctx_train(self._model) or size)
         self.batch_size = min(batch_size, self.size)
         self.sequences = min(SEQUENCES, self.batch_size)
@@ -79,6 +82,10 @@ class Llama:
             if source := llama_cpp.llama_model_chat_template(self._model, name):
                 return str(source.decode(errors="replace"))
         raise StartupError("the model has no chat template")
+
+    def backend(self) -> Json:
+        layers = llama_cpp.llama_model_n_layer(self._model)
+        return describe(self.log.text, _devices(), layers, f"llama-cpp-python {llama_cpp.__version__}")
 
     def vocabulary(self, enders: tuple[str, ...]) -> Vocabulary:
         vocab, tokens = self._vocab, range(self._vocabulary_size)
@@ -130,7 +137,7 @@ class Llama:
         return np.ctypeslib.as_array(pointer, (self._vocabulary_size,))
 
     def _piece(self, token: int, room: int = 64) -> bytes:
-        buffer = ctypes.create_string_buffer(room)
+        buffer = create_string_buffer(room)
         size = llama_cpp.llama_token_to_piece(self._vocab, token, buffer, room, 0, True)
         return buffer.raw[:size] if size >= 0 else self._piece(token, -size)
 
@@ -139,3 +146,24 @@ class Llama:
         tokens = (llama_cpp.llama_token * room)()
         size = llama_cpp.llama_tokenize(self._vocab, text, len(text), tokens, room, False, True)
         return list(tokens[:size])
+
+
+def _devices() -> list[Device]:
+    """Reads ggml's device registry, for which llama-cpp-python has no binding."""
+    base = load_shared_library("ggml-base", libggml_base_path)
+    count = _function(libggml, "ggml_backend_dev_count", c_size_t)
+    device = _function(libggml, "ggml_backend_dev_get", c_void_p, c_size_t)
+    name = _function(base, "ggml_backend_dev_name", c_char_p, c_void_p)
+    description = _function(base, "ggml_backend_dev_description", c_char_p, c_void_p)
+    registry = _function(base, "ggml_backend_dev_backend_reg", c_void_p, c_void_p)
+    registry_name = _function(base, "ggml_backend_reg_name", c_char_p, c_void_p)
+    return [
+        Device(name(each).decode(), description(each).decode(), registry_name(registry(each)).decode())
+        for each in map(device, range(count()))
+    ]
+
+
+def _function(library: CDLL, name: str, result: Any, *arguments: Any) -> Any:
+    function = library[name]
+    function.restype, function.argtypes = result, arguments
+    return function
