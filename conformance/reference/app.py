@@ -22,7 +22,6 @@ from .errors import RequestError
 from .jsontext import loads
 from .model import Model
 
-_FAILED = "The server failed; see its log."
 MAX_BODY_BYTES = 16 * 2**20
 
 Endpoint = Callable[[Request], Awaitable[Response]]
@@ -37,12 +36,19 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
             message = f"{name[:200]!r} does not exist; this server has {model.name!r}"
             raise RequestError(message, "model", "model_not_found", status=404)
 
+    def parsed(raw: bytes) -> Fields:
+        try:
+            body = Fields(loads(raw))
+        except ValueError as error:
+            raise RequestError(f"The body is not valid JSON: {error}", code="invalid_json") from None
+        check_name(body.require("model", str))
+        return body
+
     def generating(
         read: Callable[[Fields], Conversation], write: Callable[[Fields, Conversation], Reply]
     ) -> Endpoint:
         def prepare(raw: bytes) -> Response:
-            body = _parsed(raw)
-            check_name(body.require("model", str))
+            body = parsed(raw)
             stream = bool(body.get("stream", bool))
             conversation = read(body)
             return Answer(scheduler, model.prepare(conversation), write(body, conversation), stream)
@@ -53,11 +59,8 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
         return endpoint
 
     async def count_tokens(request: Request) -> Response:
-        body = _parsed(await _received(request))
-        check_name(body.require("model", str))
-        return json_response(
-            {"input_tokens": await run_in_threadpool(model.count, messages_request.read_for_counting(body))}
-        )
+        conversation = messages_request.read_for_counting(parsed(await _received(request)))
+        return json_response({"input_tokens": await run_in_threadpool(model.count, conversation)})
 
     async def one_model(request: Request) -> Response:
         check_name(request.path_params["name"])
@@ -99,21 +102,12 @@ async def _received(request: Request) -> bytes:
     return bytes(body)
 
 
-def _parsed(raw: bytes) -> Fields:
-    try:
-        return Fields(loads(raw))
-    except ValueError as error:
-        raise RequestError(f"The body is not valid JSON: {error}", code="invalid_json") from None
-
-
 async def _error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         error = RequestError(error.detail, status=error.status_code)
+    if not isinstance(error, RequestError):
+        error = RequestError("The server failed; see its log.", status=500)
     if request.url.path.startswith("/v1/messages"):
-        status, message = (error.status, str(error)) if isinstance(error, RequestError) else (500, _FAILED)
-        return json_response(messages_error(message, status), status)
-    if isinstance(error, RequestError):
-        return json_response(
-            error_body(str(error), "invalid_request_error", error.code, error.param), error.status
-        )
-    return json_response(error_body(_FAILED, "server_error"), 500)
+        return json_response(messages_error(str(error), error.status), error.status)
+    kind = "server_error" if error.status == 500 else "invalid_request_error"
+    return json_response(error_body(str(error), kind, error.code, error.param), error.status)

@@ -34,7 +34,7 @@ class Arguments:
 
 @dataclass(frozen=True)
 class CallEnd:
-    """The call is whole. A call that was cut never gets one."""
+    """The call is whole. A truncated call never gets one."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ class StopFilter:
         self._stops = stops
         self._held = ""
         self.stopped: str | None = None
-        """The sequence that was found."""
+        """The stop sequence that was found."""
 
     def feed(self, text: str) -> str:
         """Return the text that is now sure to come before any stop sequence."""
@@ -84,7 +84,7 @@ class Generation:
         if self.finished:
             return events + self._finish("tool_calls" if self._called else "stop")
         if self._written == self._limit:
-            # The parser is not closed: nothing is made up to make a cut call look whole.
+            # The parser is not closed: nothing is made up to make a truncated call look whole.
             return events + self._finish("length")
         return events
 

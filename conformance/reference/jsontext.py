@@ -36,17 +36,17 @@ def _cleaned(value: Any, room: int) -> Any:
 
 
 def salvage_arguments(text: str) -> Json:
-    """A call's arguments as an object, even if they were cut or never were JSON."""
+    """A call's arguments as an object, even if they were truncated or never were JSON."""
     if text.strip() in ("", "null"):
         return {}
     try:
         value = loads(text)
     except ValueError:
-        value = _before_the_cut(text)
+        value = _truncated_value(text)
     return value if isinstance(value, dict) else {"arguments": text}
 
 
-def _before_the_cut(text: str) -> Any:
+def _truncated_value(text: str) -> Any:
     try:
         from_json(text)
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""What reached the upstream, held against what the client sent to the gateway."""
+"""Compares what reached the upstream with what the client sent to the gateway."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from conformance.apis.common.turn import ToolCall
 from conformance.core.jsonvalues import Json, parse_object, same_json, show
 from conformance.core.records.terms import Level
 
-# They say who is asking or how to bill it, and change no answer.
+# These fields say who is asking or how to bill it, and change no answer.
 _LABELS = {"user", "metadata", "store", "service_tier", "prompt_cache_key", "safety_identifier"}
 _SOURCE = "what our upstream received"
 
@@ -33,21 +33,21 @@ class Forwarded(Subject):
         if not (step and step.upstream and step.upstream.requests and response.served):
             return None
         request = step.upstream.requests[-1].request
-        far_api = api_named(request.api)
-        sent, arrived = response.request, far_api.read_request(parse_object(request.body) or {})
+        upstream_api = api_named(request.api)
+        sent, arrived = response.request, upstream_api.read_request(parse_object(request.body) or {})
         settings = {
             name: (value, arrived.settings.get(name))
             for name, value in sent.settings.items()
-            if far_api is api or name in api.settings.keys() & far_api.settings.keys()
+            if upstream_api is api or name in api.settings.keys() & upstream_api.settings.keys()
         }
-        far = _demands(arrived)
-        settings |= {name: (value, far[name]) for name, value in _demands(sent).items() if value}
-        if not far_api.has_stop_sequences:
+        kept = _constraints(arrived)
+        settings |= {name: (value, kept[name]) for name, value in _constraints(sent).items() if value}
+        if not upstream_api.has_stop_sequences:
             settings.pop("stop", None)
         return cls(response, sent, arrived, settings)
 
 
-def _demands(request: NeutralRequest) -> Json:
+def _constraints(request: NeutralRequest) -> Json:
     return {
         "the output limit": request.max_tokens,
         "stop": list(request.stop) or None,

@@ -54,7 +54,7 @@ def parse_address(text: str, routes: Collection[str] = ()) -> Address:
 
 
 def is_loopback(host: str) -> bool:
-    """Whether a host's name or address can only mean this machine. No name is looked up."""
+    """Tells whether a host's name or address can only mean this machine. No name is looked up."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

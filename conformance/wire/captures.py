@@ -49,11 +49,11 @@ class SavedRequest:
     headers: Sequence[tuple[str, str]] = field(default=(), repr=False)
     method: str = "POST"
     body_file: str | None = None
-    """Where a command takes its body from."""
+    """The file that a command takes its body from."""
     problem: str = ""
-    """Why it cannot be read."""
+    """The reason why the request cannot be read."""
     notes: tuple[str, ...] = ()
-    """How the body differs from the file's text."""
+    """Each note says how the body differs from the file's text."""
     is_python: bool = False
     """The file holds the body as a Python dict."""
     is_aside: bool = False
@@ -63,7 +63,7 @@ class SavedRequest:
 
     @property
     def path(self) -> str:
-        """Without the host, or the variable that stands for it."""
+        """The URL's path, without the host or a variable that stands for the host."""
         return re.sub(r"^(\w+://)?[^/]*", "", re.split(r"[?#]", self.url)[0])
 
     @property
@@ -78,12 +78,12 @@ class SavedRequest:
 @dataclass(frozen=True)
 class Capture:
     status: int | None
-    """None where the file does not say."""
+    """The status is None if the file does not give it."""
     content_type: str | None
     body: bytes
     request: SavedRequest | None = None
     missing: str = ""
-    """Why the file does not give the body."""
+    """The reason why the file does not give the body."""
 
 
 def refuse_other_files(data: bytes) -> None:
@@ -96,7 +96,7 @@ def refuse_other_files(data: bytes) -> None:
 
 
 def read_curl(data: bytes) -> Capture | None:
-    """None if `data` is not the output of `curl -i` or `curl -v`."""
+    """Returns None if `data` is not the output of `curl -i` or `curl -v`."""
     if re.search(rb"^> [A-Z]+ \S+ HTTP/|^< HTTP/", data[:100_000], re.M):
         heads = list(_VERBOSE_HEAD.finditer(data))
         if not heads:
@@ -132,10 +132,8 @@ def read_har(document: Json, is_wanted: Callable[[str], object]) -> Iterator[Cap
         try:
             body, missing = _har_body(content, "".join(encodings[:1]), room), ""
         except NotInflatable as error:
-            body, missing = (
-                b"",
-                f"the HAR file holds this body compressed, and it cannot be unpacked: {error}",
-            )
+            body = b""
+            missing = f"the HAR file holds this body compressed, and it cannot be unpacked: {error}"
         if (room := room - len(body)) < 0:
             raise InputError(f"a HAR file whose bodies unpack to more than {MAX_INFLATED // MIB} MiB")
         is_known_empty = content.get("size") == 0 and content.get("text") == "" and (status or 0) >= 300
@@ -173,7 +171,7 @@ def _content_type(head: bytes) -> str:
 
 
 def replayable(headers: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Of another program's headers, those that choose an API's features. No other is kept, so no key is."""
+    """Returns another program's headers that choose an API's features. No other is kept, so no key is."""
     return {
         name.lower(): value.strip()
         for name, value in headers

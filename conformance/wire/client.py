@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from types import TracebackType
 from typing import Any, Self, TypeVar
 
 import httpx
@@ -44,7 +43,7 @@ class Limits:
     total_seconds: float = 600
     body_bytes: int = 32 * MIB
     wait_seconds: float = 120
-    """How long one request may wait out a rate limit."""
+    """One request may wait this long for a rate limit to end."""
 
 
 @dataclass(frozen=True)
@@ -84,9 +83,7 @@ class Connection:
     async def __aenter__(self) -> Self:
         return self
 
-    async def __aexit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
+    async def __aexit__(self, *_: object) -> None:
         await self._client.aclose()
 
     async def send(self, request: Request, hang_up: HangUp | None = None) -> Exchange:
@@ -111,11 +108,9 @@ class Connection:
         headers = httpx.Headers({"content-type": "application/json"})
         headers.update(request.headers)
         headers.update(secrets.headers)
-        url = (
-            f"{request.url}{'&' if '?' in request.url else '?'}{secrets.query}"
-            if secrets.query
-            else request.url
-        )
+        url = request.url
+        if secrets.query:
+            url += ("&" if "?" in url else "?") + secrets.query
         got = _Received()
         try:
             async with (
@@ -126,10 +121,8 @@ class Connection:
             ):
                 ending, detail = await got.read(response, limits.body_bytes, hang_up)
         except TimeoutError:
-            ending, detail = (
-                Ending.TOO_SLOW,
-                f"not finished after {limits.total_seconds:g} s (--request-timeout)",
-            )
+            ending = Ending.TOO_SLOW
+            detail = f"not finished after {limits.total_seconds:g} s (--request-timeout)"
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             ending, detail = Ending.UNREACHABLE, root_cause(error)
         except httpx.TimeoutException:
@@ -192,7 +185,7 @@ def load_here(url: str) -> float | None:
 
 
 def is_out_of_quota(exchange: Exchange) -> bool:
-    """Waiting does not help."""
+    """Unlike a rate limit, this does not end with waiting."""
     return exchange.status == 402 or (
         exchange.status in (400, 403, 429) and bool(_NO_QUOTA.search(exchange.body[:4000]))
     )
@@ -212,16 +205,16 @@ def _retry_after(value: str) -> float | None:
 
 
 def root_cause(error: BaseException) -> str:
-    told = str(error) or type(error).__name__
+    message = str(error) or type(error).__name__
     while (inner := error.__cause__ or error.__context__) is not None:
         error = inner
         if isinstance(error, ConnectionError):
             return "connection refused" if isinstance(error, ConnectionRefusedError) else "connection reset"
-    return told
+    return message
 
 
 def run_blocking(work: Coroutine[Any, Any, _Value]) -> _Value:
-    """`asyncio.run`, also for a caller whose thread already runs a loop, as in an async test."""
+    """Works as `asyncio.run` does, also for a caller whose thread already runs a loop, as in an async test."""
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -11,10 +11,10 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from conformance.core.jsonvalues import Location, NotJson, compact, parse_json, parse_object, written_path
-from conformance.wire.secrets import MIN_SECRET, Secrets
+from conformance.wire.secrets import Secrets, repeatable_parts
 
 HIDDEN = "..."
-"""What is shown in place of a secret."""
+"""This is shown in place of a secret."""
 
 # These mean a credential even among a call's arguments, where `key` may be on a keyboard and `token` a coin.
 _ALWAYS_SECRET = re.compile(
@@ -44,7 +44,7 @@ _BARE_SECRET = re.compile(
 
 
 def is_secret_name(name: str, in_conversation: bool = False) -> bool:
-    """Whether a header, a query parameter, a field, an option or a variable of this name holds a secret."""
+    """Tells whether a header, a query parameter, a field, an option or a variable of this name holds a secret."""
     words = re.sub(r"[^a-z0-9]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name[-80:]).lower()).strip("_")
     if _NEVER_SECRET.fullmatch(words):
         return False
@@ -57,14 +57,7 @@ def secrets_among(fields: Iterable[tuple[str, str]]) -> Secrets:
 
 
 def _to_blank(secrets: Iterable[str]) -> Secrets:
-    """A server may repeat only the token of `Bearer TOKEN`, or only one cookie."""
-    values = {
-        part
-        for value in secrets
-        for part in (value.rpartition(" ")[2], *re.findall(r"=([^;, ]{8,})", value))
-        if len(part) >= MIN_SECRET
-    }
-    return Secrets(values=tuple(sorted(values, key=len, reverse=True)))
+    return Secrets.of(part for value in secrets for part in repeatable_parts(value))
 
 
 @dataclass(frozen=True)
@@ -73,7 +66,7 @@ class CleanBody:
 
     text: str
     secrets: Secrets
-    """What to blank in the answer."""
+    """The secrets to blank in the answer."""
     fields: list[str]
     """The paths of the fields that held a secret."""
     quoted_a_secret: bool
@@ -99,13 +92,12 @@ def clean_body(text: str, known: Secrets, history_field: str, drop: bool = False
         text, values = compact(cleaned) if found else text, [value for _, value in found]
     model = str(body.get("model")) if isinstance(body, dict) else ""
     # Local servers take any key, so users type words that the request may hold for other reasons.
-    secret = [
+    secrets = Secrets.of(
         value
         for value in (*known.values, *_to_blank(values).values)
         if not (value in model or (_PLACEHOLDER.fullmatch(value) and value in text))
-    ]
-    secrets = Secrets(values=tuple(sorted(set(secret), key=len, reverse=True)))
-    random = Secrets(values=tuple(value for value in secrets.values if not _PLACEHOLDER.fullmatch(value)))
+    )
+    random = Secrets.of(value for value in secrets.values if not _PLACEHOLDER.fullmatch(value))
     blanked = random.blank_text(text) if random.values else text
     return CleanBody(
         blanked, secrets, list(dict.fromkeys(written_path(at) for at, _ in found)), blanked != text
@@ -177,7 +169,7 @@ def masked_command(words: Sequence[str], known: Secrets | None = None) -> list[s
 
 
 def secrets_in_command(words: Sequence[str]) -> Secrets:
-    """What a server that was started with these words may repeat in its log or its answers."""
+    """Returns the secrets that a server which was started with these words may repeat in its log or its answers."""
     spans = _secret_spans(words, None)
     values = (
         word[start:end].strip("'\"") for word, each in zip(words, spans, strict=True) for start, end in each

@@ -4,7 +4,7 @@ import base64
 import html
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qsl
 
@@ -26,7 +26,12 @@ class Secrets:
     headers: dict[str, str] = field(default_factory=dict, repr=False)
     query: str = field(default="", repr=False)
     values: tuple[str, ...] = field(default=(), repr=False)
-    """Those to blank."""
+    """The values to blank. The longest comes first, since it may hold another."""
+
+    @classmethod
+    def of(cls, values: Iterable[str]) -> "Secrets":
+        long_enough = {value for value in values if len(value) >= MIN_SECRET}
+        return cls(values=tuple(sorted(long_enough, key=len, reverse=True)))
 
     def except_in(self, text: str) -> "Secrets":
         """A value that our own case holds is no secret, and blanking it would change the verdict."""
@@ -85,12 +90,17 @@ def _escapes(character: str) -> list[str]:
     return [escaped, re.escape(html.escape(character)), re.escape(character)]
 
 
+def repeatable_parts(value: str) -> list[str]:
+    """A server may repeat only the token of `Bearer TOKEN`, or only one cookie."""
+    return [value.rpartition(" ")[2], *re.findall(r"=([^;, ]{8,})", value)]
+
+
 def bearer(key: str) -> dict[str, str]:
     return {"authorization": f"Bearer {key}"}
 
 
 def key_in(variable: str | None) -> str:
-    """Empty only if no variable is named."""
+    """Returns the variable's value, which is empty only if no variable is named."""
     if not variable:
         return ""
     if not (key := os.environ.get(variable, "").strip()):
@@ -126,9 +136,7 @@ def gather_secrets(
             raise InputError("--api-key-header takes the name of a header")
         if not _HEADER_VALUE.fullmatch(value):
             raise InputError(f"the {name} header has a line break or a character outside ASCII")
-        values += [value, value.rpartition(" ")[2], *re.findall(r"=([^;, ]{8,})", value)]
+        values += [value, *repeatable_parts(value)]
     public = " ".join([*public_words, _FRAMING_WORDS])
-    secret = sorted(
-        {value for value in values if len(value) >= MIN_SECRET and value not in public}, key=len, reverse=True
-    )
-    return Secrets(headers, address.query, tuple(secret))
+    to_blank = Secrets.of(value for value in values if value not in public)
+    return replace(to_blank, headers=headers, query=address.query)

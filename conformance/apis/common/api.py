@@ -40,13 +40,13 @@ class SdkResult:
     raised: Exception | None = None
     text: str = ""
     calls: tuple[tuple[str, str, str], ...] = ()
-    """The id, name and arguments of each."""
+    """The id, name and arguments of each call."""
 
 
 @dataclass(frozen=True)
 class Sdk:
     client: str
-    """The name of its profile."""
+    """The name of the SDK's client profile."""
     package: str
     replay: Callable[[bytes], SdkResult]
 
@@ -63,7 +63,7 @@ class Api:
     auth: Callable[[str], dict[str, str]] = bearer
     """Gives the headers that carry a key."""
     is_often_absent: bool = False
-    """If so, a server has it only if it answers in its form, since some answer an unknown route with anything."""
+    """If so, only an answer in this API's form shows that a server has it: some answer any unknown route."""
 
     write_request: Callable[[NeutralRequest], Json]
     read_request: Callable[[Json], NeutralRequest]

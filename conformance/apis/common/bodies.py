@@ -7,7 +7,8 @@ from conformance.apis.common.request import NeutralRequest, RawPart, RequestMess
 from conformance.core.jsonvalues import Json, as_dict
 
 SettingPaths = Mapping[str, tuple[str, ...]]
-"""Where an API keeps each setting, keyed by its neutral name."""
+"""The path at which an API keeps each setting, keyed by the setting's neutral name."""
+_IN_EVERY_API = ("model", "stream", "tools", "tool_choice")
 
 
 def read_parts(content: Any, read_own: Callable[[Json], RequestPart | None]) -> list[RequestPart]:
@@ -19,9 +20,9 @@ def read_parts(content: Any, read_own: Callable[[Json], RequestPart | None]) -> 
 
     if isinstance(content, str):
         return [TextPart(content)]
-    return (
-        [] if content is None else [*map(read, content)] if isinstance(content, list) else [RawPart(content)]
-    )
+    if isinstance(content, list):
+        return [*map(read, content)]
+    return [] if content is None else [RawPart(content)]
 
 
 def raw_message(entry: Any) -> RequestMessage:
@@ -29,14 +30,7 @@ def raw_message(entry: Any) -> RequestMessage:
 
 
 def read_settings(body: Json, paths: SettingPaths, read_elsewhere: Collection[str]) -> Json:
-    known = {
-        *read_elsewhere,
-        *(path[0] for path in paths.values()),
-        "model",
-        "stream",
-        "tools",
-        "tool_choice",
-    }
+    known = {*_IN_EVERY_API, *read_elsewhere, *(path[0] for path in paths.values())}
     settings = {name: value for name, value in body.items() if name not in known}
     for name, path in paths.items():
         value: Any = body
@@ -48,10 +42,8 @@ def read_settings(body: Json, paths: SettingPaths, read_elsewhere: Collection[st
 
 def read_thinking(settings: Json) -> bool | None:
     """Servers take each other's switches on any API. Where several are sent, the nearest to the template counts."""
-    variables, kind = (
-        as_dict(settings.get("chat_template_kwargs")),
-        as_dict(settings.get("thinking")).get("type"),
-    )
+    variables = as_dict(settings.get("chat_template_kwargs"))
+    kind = as_dict(settings.get("thinking")).get("type")
     effort = settings.get("reasoning_effort")
     switches = (
         variables.get("enable_thinking"),

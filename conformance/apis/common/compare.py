@@ -56,7 +56,7 @@ def is_as_written(turn: Turn, expected: Expectation) -> bool:
 
 
 def lack_of_cooperation(turn: Turn, expected: Expectation) -> str | None:
-    """Why what a free model said does not test the case, or None if it can."""
+    """Says why a real model's answer does not test the case. Returns None if it does."""
     if expected.answer == "cut":
         return None if turn.finish is Finish.CUT else "the model finished within the limit"
     if turn.finish is not Finish.STOP:

@@ -1,17 +1,17 @@
-"""The circumstances in which a rule's finding is set aside. `rules/judge/policy.py` says when each holds."""
+"""The circumstances in which a rule's finding is suppressed. `rules/judge/policy.py` says when each holds."""
 
 from enum import Enum, auto
 
 
 class Excuse(Enum):
     UNAGREED = auto()
-    """The case has no agreed answer."""
+    """The right answer to the case is unspecified."""
     CONTEXT_TOO_SMALL = auto()
     """The error says that the prompt does not fit, which may be true."""
     MODEL_BLAMED = auto()
     """The error says that a real model failed or lacks a feature."""
     TWINS_DIVERGED = auto()
-    """The model left its script, and may have written different things for the two requests."""
+    """The model left its script, and may have written different things for the streamed and the plain request."""
     MALFORMED_OUTPUT = auto()
     """The script breaks the model's format on purpose, which no server can foresee."""
     MODEL_OUTPUT = auto()

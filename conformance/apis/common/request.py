@@ -76,7 +76,7 @@ class OfferedTool:
     type: str
     """`function`, `custom`, `namespace` or `hosted`."""
     fields: Json
-    """Its `name`, `description`, `parameters`, `strict` and any others, in the order in which they were sent.
+    """The tool's `name`, `description`, `parameters`, `strict` and any others, in the order in which they were sent.
 
     A hosted tool also has its `type` here.
     """
@@ -127,15 +127,15 @@ class NeutralRequest:
     json_output: Literal["object"] | Json | None = None
     """`object` for JSON mode, or the schema that the answer is held to."""
     thinking: bool | None = None
-    """Whether thinking is switched on or off. It is None if the request leaves that to the server."""
+    """This says whether thinking is switched on. It is None if the request leaves that to the server."""
     settings: Json = field(default_factory=dict)
     """Every other field that is not null, such as `chat_template_kwargs`. `Api.settings` gives some a neutral name."""
     shape: ClientShape | None = None
-    """Only for writing: the real client to imitate."""
+    """The real client to imitate. Only the writers use it."""
     usage: bool = False
-    """Only from reading: whether the response has to count its tokens."""
+    """The response has to count its tokens. Only the readers set this."""
     body: Json = field(default_factory=dict)
-    """Only from reading: the body itself. It is empty if the request is unknown."""
+    """The body itself, which only the readers set. It is empty if the request is unknown."""
 
     @functools.cached_property
     def tools(self) -> tuple[OfferedTool, ...]:

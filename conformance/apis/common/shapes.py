@@ -29,7 +29,7 @@ class ShapeFault:
     value: Any
     missing: tuple[str, ...]
     complaint: str
-    """What is wrong, such as `lacks id` or `is null, not string`."""
+    """The words for what is wrong, such as `lacks id` or `is null, not string`."""
 
 
 @functools.cache

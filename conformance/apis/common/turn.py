@@ -35,7 +35,7 @@ class ToolCall:
     name: str
     arguments: str
     span: Span = (0, 0)
-    """Where it is in the response. A call in a request has no place."""
+    """The call's place in the response. A call in a request has none."""
     namespace: str | None = None
     custom: bool = False
     """A call to a custom tool has its raw input in `arguments`."""
@@ -89,7 +89,7 @@ class Turn:
 
 
 def read_error(payload: Payload) -> ReportedError | None:
-    """An error in any of the envelopes that servers use, whatever the API; the rules say which are right."""
+    """Reads an error in any of the envelopes that servers use, whatever the API; the rules say which are right."""
     data = payload.data
     if data.get("error"):
         return failure_from(data["error"], payload.span)

@@ -125,10 +125,10 @@ class MessagesParser:
     def __init__(self, payloads: Sequence[Payload], streamed: bool) -> None:
         self.blocks: list[Block] = []
         self.overlapping: list[Payload] = []
-        """Starts of a block while the one before was open."""
+        """The events that start a block while the one before it is open."""
         self.lifecycle = Tracker(MESSAGE)
         self.ending: Json = {}
-        """What holds `stop_reason` and `stop_sequence`."""
+        """The object that holds `stop_reason` and `stop_sequence`."""
         self.usages: list[tuple[Json, Span]] = []
         self._by_index: dict[int | None, Block] = {}
         self._end: Payload | None = None

@@ -205,7 +205,7 @@ def count_tokens(request: Request) -> Request:
 
 
 def is_its_own(body: Json) -> bool:
-    """It has something that a chat request cannot have."""
+    """Tells whether the body has something that a chat request cannot have."""
     blocks = [
         block for message in as_dicts(body.get("messages")) for block in as_dicts(message.get("content"))
     ]

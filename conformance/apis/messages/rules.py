@@ -232,10 +232,6 @@ def error_is_an_error_event(stream: MessagesStream) -> Iterator[Problem]:
             yield Problem("the error has no `event: error` line", at=payload.span)
 
 
-def _parser(response: DecodedResponse) -> MessagesParser | None:
-    return response.parsed if isinstance(response.parsed, MessagesParser) and response.served else None
-
-
 def _are_close(one: int, other: int) -> bool:
     return abs(one - other) <= max(4, COUNT_TOLERANCE * max(one, other))
 
@@ -258,7 +254,8 @@ def tool_use_comes_with_a_call(subject: MessagesResponse) -> Iterator[Problem]:
 )
 def stop_reason_fits_the_turn(subject: AnyResponse) -> Iterator[Problem]:
     """`stop_reason` is a known one: `tool_use` after a call, and `stop_sequence`, with the sequence, after one."""
-    if not (parsed := _parser(subject.response)):
+    parsed = subject.response.parsed
+    if not (isinstance(parsed, MessagesParser) and subject.response.served):
         return
     turn, reason, sequence = parsed.turn, parsed.ending.get("stop_reason"), parsed.ending.get("stop_sequence")
     if reason not in STOP_REASONS:

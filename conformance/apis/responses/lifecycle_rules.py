@@ -173,7 +173,7 @@ def final_response_repeats_the_items(stream: ResponsesStream) -> Iterator[Proble
 
 
 @rule("responses.cut-item", Level.SHOULD, source="vllm-project/vllm#57998")
-def cut_is_marked_on_the_item(subject: ResponsesResponse) -> Iterator[Problem]:
+def truncation_is_marked_on_the_item(subject: ResponsesResponse) -> Iterator[Problem]:
     """An incomplete response gives the reason, and its cut message or call is not marked completed."""
     parsed, turn = subject.parsed, subject.response.turn
     if not subject.response.served or turn.finish is not Finish.CUT:
@@ -181,11 +181,11 @@ def cut_is_marked_on_the_item(subject: ResponsesResponse) -> Iterator[Problem]:
     if not as_dict(parsed.response.get("incomplete_details")).get("reason"):
         yield Problem("an incomplete response gives no reason", at=turn.finish_span, cause="reason")
     last = turn.items[-1] if turn.items else {}
-    # A whole call, or a preamble to a call that was cut off, can be complete in a cut response.
-    cut_call = last.get("type") == "function_call" and turn.calls[-1].values is None
+    # A whole call, or a preamble to a truncated call, can be complete in a truncated response.
+    is_truncated_call = last.get("type") == "function_call" and turn.calls[-1].values is None
     request = subject.response.request
-    cut_text = last.get("type") == "message" and request.body and not request.tools
-    if last.get("status") == "completed" and (cut_call or cut_text):
+    is_truncated_text = last.get("type") == "message" and request.body and not request.tools
+    if last.get("status") == "completed" and (is_truncated_call or is_truncated_text):
         yield Problem(
             f"the {last['type']} that was cut is marked completed", at=turn.finish_span, cause="item"
         )

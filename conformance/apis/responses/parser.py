@@ -77,7 +77,7 @@ def read_failure(payload: Payload) -> ReportedError | None:
 
 
 def channel_value(item: dict[str, Any], channel: str) -> str:
-    """What a channel's deltas should add up to, in a finished item."""
+    """Returns what a channel's deltas should add up to, in a finished item."""
     if channel in ("function_call_arguments", "custom_tool_call_input"):
         return arguments_text(item.get(CHANNELS[channel][1]))
     parts = as_dicts(item.get("summary" if channel == "reasoning_summary_text" else "content"))
@@ -135,14 +135,14 @@ class ResponsesParser:
             for item in self.items:
                 item.lifecycle.move("terminal", end)
         self.response = {} if end is None else as_dict(end.data.get("response")) if streamed else end.data
-        said = [(item.value, item.span) for item in self.items]
-        if end and not said:
-            said = [(value, end.span) for value in as_dicts(self.response.get("output"))]
-        messages = [(value, span) for value, span in said if value.get("type") == "message"]
+        outputs = [(item.value, item.span) for item in self.items]
+        if end and not outputs:
+            outputs = [(value, end.span) for value in as_dicts(self.response.get("output"))]
+        messages = [(value, span) for value, span in outputs if value.get("type") == "message"]
         self.turn = Turn(
-            reasoning="".join(_reasoning(value) for value, _ in said if value.get("type") == "reasoning"),
+            reasoning="".join(_reasoning(value) for value, _ in outputs if value.get("type") == "reasoning"),
             text="".join(channel_value(value, "output_text") for value, _ in messages),
-            calls=tuple(read_call(value, span) for value, span in said if value.get("type") in CALL_TYPES),
+            calls=tuple(read_call(value, span) for value, span in outputs if value.get("type") in CALL_TYPES),
             finish=self._finish(),
             usage=read_usage(self.response.get("usage"), "input_tokens", "output_tokens", end.span)
             if end
@@ -150,7 +150,7 @@ class ResponsesParser:
             failure=failure,
             text_span=messages[0][1] if messages else None,
             finish_span=end.span if end else None,
-            items=tuple(value for value, _ in said),
+            items=tuple(value for value, _ in outputs),
             has_open_part=not all(item.done for item in self.items),
         )
 

@@ -32,7 +32,7 @@ from conformance.core.records.tools import ClientShape
 LIMIT_FIELD = "max_output_tokens"
 SETTINGS = openai.SHARED_SETTINGS | {"reasoning_effort": ("reasoning", "effort")}
 _OWN_FIELDS = {"input", "instructions", LIMIT_FIELD, "parallel_tool_calls", "text"}
-# What Codex keeps of an output item when it sends it back.
+# Codex keeps these fields of an output item when it sends it back.
 _REPLAYED = {
     "message": ("type", "role", "content"),
     "reasoning": ("type", "summary", "content", "encrypted_content"),

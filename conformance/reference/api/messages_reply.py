@@ -58,7 +58,7 @@ class MessagesReply(Reply):
             case CallEnd():
                 yield from self._stop()
             case Finish(reason, usage, sequence):
-                # A call that was cut stays open, as Anthropic leaves it: Claude Code would run half of it.
+                # A truncated call stays open, as Anthropic leaves it: Claude Code would run half of it.
                 yield from self._stop() if self._open != "tool_use" else ()
                 self._ending = {
                     "stop_reason": "stop_sequence" if sequence else _STOP_REASONS[reason],

@@ -22,7 +22,7 @@ class Context(Protocol):
     sequences: int
 
     def decode(self, chunks: list[Chunk]) -> list[Logits | None] | None:
-        """Logits for each chunk that wants them, valid until the next call. None if the pool is full."""
+        """Return logits for each chunk that wants them, valid until the next call, or None if the pool is full."""
 
     def truncate(self, sequence: int, length: int) -> bool:
         """A recurrent model can only go back to length 0, and returns False otherwise."""

@@ -8,24 +8,22 @@ from typing import Any
 
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import show
-from conformance.core.records.script import Call, Part, Reasoning, Text
+from conformance.core.records.script import Call, Part
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.features import FEATURES
-from conformance.scripted.dialects.history import output_of
-from conformance.scripted.dialects.probes import CALLS, KEYS, NAMES, TEXT, THOUGHT, Probes
-from conformance.scripted.dialects.template import Thinking
+from conformance.scripted.dialects.probes import ANSWER, CALLS, KEYS, NAMES, REASONING, TEXT, THOUGHT, Probes
+from conformance.scripted.dialects.template import Thinking, output_of
 from conformance.scripted.dialects.writing import joined, write, write_part
 
-_ANSWER, _REASONING = Text(text=TEXT), Reasoning(reasoning=THOUGHT)
 SEVERAL_CALLS, TEXT_BESIDE_A_CALL = "several calls", "text beside a call"
 _TURNS: dict[str, Sequence[Part]] = {
-    "an answer": [_ANSWER],
+    "an answer": [ANSWER],
     "a call": CALLS[:1],
     "two arguments": [Call(call=NAMES[0], arguments=dict.fromkeys(KEYS, "v"))],
-    "reasoning and an answer": [_REASONING, _ANSWER],
-    "reasoning and a call": [_REASONING, CALLS[0]],
+    "reasoning and an answer": [REASONING, ANSWER],
+    "reasoning and a call": [REASONING, CALLS[0]],
     SEVERAL_CALLS: CALLS,
-    TEXT_BESIDE_A_CALL: [_ANSWER, CALLS[0]],
+    TEXT_BESIDE_A_CALL: [ANSWER, CALLS[0]],
     **{name: [Call(call=NAMES[0], arguments=feature.probe)] for name, feature in FEATURES.items()},
 }
 
@@ -49,13 +47,6 @@ def mismatches(dialect: Dialect, probes: Probes) -> Iterator[Mismatch]:
         claimed = claims.get(name, name not in calls.cannot_write)
         if claimed and (mismatch := _compare(name, dialect, probes)):
             yield mismatch
-
-
-def check(dialect: Dialect, probes: Probes) -> None:
-    if mismatch := next(mismatches(dialect, probes), None):
-        raise InputError(
-            f"the dialect {dialect.name} does not fit its template, {dialect.template}: {mismatch}"
-        )
 
 
 def call_mismatch(dialect: Dialect, probes: Probes) -> Mismatch | None:
@@ -98,7 +89,7 @@ def within_its_limits(dialect: Dialect, probes: Probes) -> Dialect:
 
 
 def _compare(name: str, dialect: Dialect, probes: Probes) -> Mismatch | None:
-    parts, reasons = _TURNS[name], _TURNS[name][0] is _REASONING
+    parts, reasons = _TURNS[name], _TURNS[name][0] is REASONING
     turn = probes.turn(*parts)
     if reasons and not (dialect.reasoning and THOUGHT in (turn or "")):
         return None  # A template need not show earlier reasoning.

@@ -1,7 +1,7 @@
 """Derives a dialect from a chat template alone.
 
 Theory of operation. A template says how its model writes, because it has to render the model's earlier turns.
-`probes` has it render turns made of sentinels, and `history` takes away what only a history has. What surrounds
+`probes` has it render turns made of sentinels, and `template` takes away what only a history has. What surrounds
 each sentinel is then a form of the dialect: `derive_frames` reads those of reasoning and text, and
 `derive_arguments` those of values. Nothing is trusted yet: `check` has the dialect write the probe turns, and
 what it does not write as the template does is recorded as something that it cannot say.
@@ -15,13 +15,13 @@ from conformance.core.jsonvalues import Json
 from conformance.core.records.script import Call, Part
 from conformance.scripted.dialects.check import within_its_limits
 from conformance.scripted.dialects.derive_arguments import NotDerived, derive_arguments
-from conformance.scripted.dialects.derive_frames import ANSWER, derive_end, derive_reasoning
+from conformance.scripted.dialects.derive_frames import derive_end, derive_reasoning
 from conformance.scripted.dialects.dialect import Calls, Dialect, Frame, ReasoningFrame
-from conformance.scripted.dialects.history import opener_in, output_of
 from conformance.scripted.dialects.markup import Markup
-from conformance.scripted.dialects.probes import CALLS, NAMES, RESULT, TEXT, Probes, call_id
+from conformance.scripted.dialects.probes import ANSWER, CALLS, NAMES, RESULT, TEXT, Probes, call_id
 from conformance.scripted.dialects.renderer import open_renderer
 from conformance.scripted.dialects.source import TemplateSource
+from conformance.scripted.dialects.template import opener_in, output_of
 
 MAX_OTHER_TOKENS = 2000
 _UNUSED = re.compile(r"unused|reserved|placeholder|place▁holder|special_\d", re.I)
@@ -69,11 +69,9 @@ class _Reading:
             name for name in source.tokens if name not in (*control, *markers) and not _UNUSED.search(name)
         ]
         is_plain = not self.markup.tokens(closing + (calls.preamble.close if calls.preamble else ""))
+        stem = source.path.name.lower().removesuffix(".jinja").removesuffix(".gguf")
         return Dialect(
-            name=re.sub(
-                r"[^a-z0-9]+", "-", source.path.name.lower().removesuffix(".jinja").removesuffix(".gguf")
-            ).strip("-")[:60]
-            or "derived",
+            name=re.sub(r"[^a-z0-9]+", "-", stem).strip("-")[:60] or "derived",
             origin="derived",
             template=source.path,
             template_source=source.text,
@@ -125,11 +123,8 @@ class _Reading:
             return behind[: behind.index(end)], None
         if end not in self._output(ANSWER):
             # The last turn has no end token, so it is the one that comes before a result.
-            going_on = (
-                (self.probes.after_a_result() or "").partition(RESULT)[0].rpartition(behind)[2]
-                if behind
-                else ""
-            )
+            before_result = (self.probes.after_a_result() or "").partition(RESULT)[0]
+            going_on = before_result.rpartition(behind)[2] if behind else ""
             following = self.markup.tokens(going_on)[:1]
             if following and not going_on.partition(following[0])[0].strip():
                 return behind, None if following[0] == end else following[0]
@@ -143,11 +138,8 @@ class _Reading:
     def _repeating(self, one: str, three: str) -> Json | None:
         """Returns the forms that write both one call and three, if there are any."""
         places = list(_PLACEHOLDER.finditer(one))
-        before, core, behind = (
-            one[: places[0].start()],
-            one[places[0].start() : places[-1].end()],
-            one[places[-1].end() :],
-        )
+        start, end = places[0].start(), places[-1].end()
+        before, core, behind = one[:start], one[start:end], one[end:]
         middle = three.removeprefix(before + core).partition(core)[0]
         if three != before + middle.join([core] * 3) + behind:
             return None
@@ -195,14 +187,8 @@ class _Reading:
             if self.markup.is_sure(token) or token in prompt_end
         ]
         found += [token for token in self.markup.tokens(source.text) if token in source.tokens]
-        return list(
-            dict.fromkeys(
-                [
-                    *ends,
-                    *(token for token in found if token not in markers and source.tokens.get(token, True)),
-                ]
-            )
-        )
+        hidden = [token for token in found if token not in markers and source.tokens.get(token, True)]
+        return list(dict.fromkeys([*ends, *hidden]))
 
     def _answers_after(self) -> str | None:
         ending = (self.probes.after_a_result() or "").rpartition(RESULT)[2]

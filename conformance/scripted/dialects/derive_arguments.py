@@ -64,10 +64,7 @@ def _split(one: str, two: str, none: str, markup: Markup) -> tuple[str, str, str
     one, two = (_general(text).replace(VALUE, "$value") for text in (one, two))
     if "$key" not in one:
         raise NotDerived("it does not show the names of a call's arguments")
-    start, end = (
-        one.index("$key"),
-        max(one.rindex("$value") + len("$value"), one.rindex("$key") + len("$key")),
-    )
+    start, end = _member_span(one)
     before, core, behind = one[:start], one[start:end], one[end:]
     if not (two.startswith(before + core) and two.endswith(core + behind)):
         raise NotDerived("it writes two arguments in another way than one")
@@ -86,6 +83,11 @@ def _split(one: str, two: str, none: str, markup: Markup) -> tuple[str, str, str
             break
     between = middle[len(closing) : len(middle) - len(opening)]
     return before.removesuffix(opening), opening + core + closing, between, behind.removeprefix(closing)
+
+
+def _member_span(text: str) -> tuple[int, int]:
+    """Returns where the first `$key` starts, and where the last `$key` or `$value` ends."""
+    return text.index("$key"), max(text.rindex(name) + len(name) for name in ("$value", "$key"))
 
 
 def _escape(form: str, written: Callable[[Any], str]) -> str:
@@ -121,10 +123,7 @@ def _nested(form: str, written: Callable[[Any], str]) -> Json:
     two = spelt(dict.fromkeys(KEYS, NUMBERS[0])).replace(first, "$value")
     if "$key" not in one or "$value" not in one:
         raise NotDerived("it does not show the members of an object")
-    start, end = (
-        one.index("$key"),
-        max(one.rindex("$value") + len("$value"), one.rindex("$key") + len("$key")),
-    )
+    start, end = _member_span(one)
     members = {"open": one[:start], "between": two[end : len(two) - len(one) + start], "close": one[end:]}
     return {
         "string": string,

@@ -2,18 +2,16 @@
 
 import re
 
-from conformance.core.records.script import Reasoning, Text
 from conformance.scripted.dialects.dialect import ReasoningFrame
 from conformance.scripted.dialects.markup import Markup, after
-from conformance.scripted.dialects.probes import CALLS, FOLLOW_UP, TEXT, THOUGHT, Probes
+from conformance.scripted.dialects.probes import ANSWER, CALLS, FOLLOW_UP, REASONING, TEXT, THOUGHT, Probes
 
-_OF_THINKING = re.compile(r"think|thought|reason", re.I)
-ANSWER, _REASONING = Text(text=TEXT), Reasoning(reasoning=THOUGHT)
+_THINKING_WORD = re.compile(r"think|thought|reason", re.I)
 
 
 def derive_reasoning(probes: Probes, markup: Markup, source: str) -> ReasoningFrame | None:
     prompt = probes.prompt
-    pairs = [(probes.turn(_REASONING, part) or "", probes.turn(part) or "") for part in (ANSWER, CALLS[0])]
+    pairs = [(probes.turn(REASONING, part) or "", probes.turn(part) or "") for part in (ANSWER, CALLS[0])]
     shown = [(turn, without) for turn, without in pairs if THOUGHT in turn]
     if not shown:
         return _only_in_the_prompt(prompt, markup, source)
@@ -42,7 +40,7 @@ def _only_in_the_prompt(prompt: str, markup: Markup, source: str) -> ReasoningFr
     """A template may open a think block for the model, and never show one in the history."""
     tag = prompt.rstrip().rpartition("<")[2]
     closer = f"</{tag}"
-    if not (_OF_THINKING.search(tag) and closer in source):
+    if not (_THINKING_WORD.search(tag) and closer in source):
         return None
     return ReasoningFrame(open=prompt[prompt.rindex(f"<{tag}") :], close=closer)
 
@@ -50,7 +48,7 @@ def _only_in_the_prompt(prompt: str, markup: Markup, source: str) -> ReasoningFr
 def _opener(prompt: str, markup: Markup) -> str:
     """Returns the prompt's end, from the token at or before a word for thinking, or else from its last token."""
     starts = [prompt.rindex(token) for token in markup.tokens(prompt)[-2:]] or [0]
-    naming = [start for start in starts if _OF_THINKING.search(prompt[start:])]
+    naming = [start for start in starts if _THINKING_WORD.search(prompt[start:])]
     return prompt[max(naming or starts) :]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from conformance.core.jsonvalues import Json
+from conformance.core.jsonvalues import Json, places
 
 
 @dataclass(frozen=True)
@@ -13,15 +13,13 @@ class Feature:
     is_in: Callable[[Json], bool]
 
 
-def values_in(value: Any) -> Iterator[Any]:
+def _values_in(value: Any) -> Iterator[Any]:
     """Yields every value inside an array or an object, at any depth."""
-    for inner in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield inner
-        yield from values_in(inner)
+    return (inner for at, inner in places(value) if at)
 
 
 def _of_a_value(sample: Any, test: Callable[[Any], bool]) -> Feature:
-    return Feature({"kka": sample}, lambda arguments: any(map(test, values_in(arguments))))
+    return Feature({"kka": sample}, lambda arguments: any(map(test, _values_in(arguments))))
 
 
 def _of_an_argument(sample: Any, test: Callable[[Any], bool]) -> Feature:
@@ -44,7 +42,7 @@ FEATURES = {
     "an object": _of_a_value({"a": [{"b": "c"}], "d": False}, lambda value: isinstance(value, dict)),
     "an empty array or object": _of_a_value({"a": [], "b": {}}, lambda value: value in ([], {})),
     "a nested null": _of_an_argument(
-        {"a": None, "b": [None]}, lambda value: any(v is None for v in values_in(value))
+        {"a": None, "b": [None]}, lambda value: any(v is None for v in _values_in(value))
     ),
     "an empty string": _of_a_value("", lambda value: value == ""),
     "white space round a string": _of_a_value(

@@ -5,7 +5,7 @@ import functools
 from pathlib import Path
 
 from conformance.core.errors import InputError
-from conformance.scripted.dialects.check import call_mismatch, check, writes_the_same_calls
+from conformance.scripted.dialects.check import call_mismatch, mismatches, writes_the_same_calls
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.file import read_dialect
 from conformance.scripted.dialects.probes import NoCallsError, Probes
@@ -19,11 +19,9 @@ DIALECTS = tuple(sorted(path.stem for path in BUILT_IN.glob("*.toml")))
 
 def choose_dialect(name: str | None, template: Path | None) -> Dialect:
     """Follows `--dialect` and `--template`. If only a template is given, its dialect is derived."""
-    return (
-        derived_dialect(template)
-        if template and not name
-        else load_dialect(name or DEFAULT_DIALECT, template)
-    )
+    if template and not name:
+        return derived_dialect(template)
+    return load_dialect(name or DEFAULT_DIALECT, template)
 
 
 def load_dialect(name: str, template: Path | None = None) -> Dialect:
@@ -85,7 +83,9 @@ def _from_file(path: Path, template: Path | None) -> Dialect:
     dialect = read_dialect(path, template)
     opened = open_renderer(dialect.template, dialect.template_source, dialect.begin, dialect.end)
     with opened as renderer, contextlib.suppress(NoCallsError):
-        check(dialect, Probes(renderer))
+        if mismatch := next(mismatches(dialect, Probes(renderer)), None):
+            template = dialect.template
+            raise InputError(f"the dialect {dialect.name} does not fit its template, {template}: {mismatch}")
     if dialect.name in DIALECTS and _family_of(dialect) != dialect.name:
         raise InputError(
             f"{path}: name: it does not write calls as the built-in {dialect.name} does; choose another"

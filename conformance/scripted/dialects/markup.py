@@ -3,7 +3,7 @@
 import itertools
 import operator
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 # Vendors spell special tokens with bars, in capitals between brackets, or as a bare tag.
 _SURE = r"<[|｜][^\s<>]{1,48}[|｜]>|<\|\w{1,32}>|<\w{1,32}\|>|\[/?[A-Z_]{3,24}\]|<[A-Z]+_\d+>"
@@ -39,8 +39,8 @@ class Markup:
         return "".join(_common(self._atom.findall(first)[::-1], self._atom.findall(second)[::-1])[::-1])
 
 
-def _common(first: list[str], second: list[str]) -> list[str]:
-    return first[: sum(1 for _ in itertools.takewhile(bool, map(operator.eq, first, second)))]
+def _common(first: Sequence[str], second: Sequence[str]) -> Sequence[str]:
+    return first[: sum(itertools.takewhile(bool, map(operator.eq, first, second)))]
 
 
 def after(prefix: str, text: str) -> str | None:
@@ -49,4 +49,4 @@ def after(prefix: str, text: str) -> str | None:
     if not found:
         return None
     rest, trailing = text[found.end() :], prefix[len(prefix.rstrip()) :]
-    return rest[sum(1 for _ in itertools.takewhile(bool, map(operator.eq, rest, trailing))) :]
+    return rest[len(_common(rest, trailing)) :]

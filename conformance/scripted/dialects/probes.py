@@ -15,6 +15,7 @@ from conformance.scripted.dialects.renderer import Renderer, TemplateRefusal
 # No case is likely to take a cue from these, and no template to hold them.
 QUESTION, FOLLOW_UP, TEXT, THOUGHT, RESULT = "Qq qq?", "Uu uu?", "Tt tt.", "Rr rr.", "Oo oo."
 NAMES, KEYS, VALUE = ("nna", "nnb", "nnc"), ("kka", "kkb"), "Vv vv"
+ANSWER, REASONING = Text(text=TEXT), Reasoning(reasoning=THOUGHT)
 CALLS = tuple(Call(call=name, arguments={KEYS[0]: VALUE}) for name in NAMES)
 # Templates look for an assistant's reasoning under these keys. Mistral's take it as a part of the content.
 _REASONING_KEYS = ("reasoning_content", "thinking", "reasoning", "thought", "tool_plan", "content")
@@ -123,11 +124,10 @@ class Probes:
         )
 
     def _style_for_reasoning(self) -> MessageStyle:
-        thought = Reasoning(reasoning=THOUGHT)
-        answers: list[Part] = [Text(text=TEXT), CALLS[0]]
+        answers: list[Part] = [ANSWER, CALLS[0]]
         for key, answer in itertools.product(_REASONING_KEYS, answers):
             style = replace(self.style, reasoning_key=key)
-            shown = self._render(style, [thought, answer]) or ""
+            shown = self._render(style, [REASONING, answer]) or ""
             # A template that does not know the parts prints the list, or takes the thought for text.
             is_plain = key == "content" and (
                 "thinking'" in shown or 'thinking"' in shown or THOUGHT + TEXT in shown

@@ -80,7 +80,4 @@ def _ask(process: subprocess.Popen[str], request: str) -> Json:
         line = process.stdout.readline()
     finally:
         timer.cancel()
-    answer: Json = (
-        json.loads(line) if line.endswith("\n") else {"limit": f"takes more than {MAX_SECONDS} seconds"}
-    )
-    return answer
+    return json.loads(line) if line.endswith("\n") else {"limit": f"takes more than {MAX_SECONDS} seconds"}

@@ -28,7 +28,7 @@ class TemplateSource:
     path: Path
     text: str
     tokens: dict[str, bool] = field(default_factory=dict)
-    """The tokenizer's special tokens, and whether servers hide each from the output. Empty without one."""
+    """The tokenizer's special tokens, and whether servers hide each from the output. There may be no tokenizer."""
     begin: str | None = None
     end: str | None = None
 

@@ -1,12 +1,12 @@
-"""Renders a chat template once, to learn where it leaves the model."""
+"""Learns where a chat template leaves the model, and so which part of a rendered turn the model wrote."""
 
 import functools
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from conformance.scripted.dialects.dialect import Dialect
-from conformance.scripted.dialects.history import opener_in
+from conformance.scripted.dialects.dialect import Dialect, ReasoningFrame
+from conformance.scripted.dialects.markup import after
 from conformance.scripted.dialects.probes import QUESTION, sample_prompt
 from conformance.scripted.dialects.renderer import open_renderer
 
@@ -53,3 +53,29 @@ def _thinking(ending: str, dialect: Dialect) -> Thinking:
     closed_already = dialect.text.open == "" and ending.rstrip().endswith(dialect.reasoning.close.strip())
     has_a_block = dialect.reasoning.open.strip() in dialect.template_source
     return Thinking.OPTIONAL if has_a_block and not closed_already else Thinking.NEVER
+
+
+def opener_in(prompt: str, reasoning: ReasoningFrame | None) -> str:
+    """Returns the end of the generation prompt if that opens a think block, and else an empty text."""
+    opener = (reasoning.in_prompt or reasoning.open).strip() if reasoning else ""
+    return prompt[prompt.rindex(opener) :] if opener and prompt.rstrip().endswith(opener) else ""
+
+
+def output_of(turn: str, prompt: str, reasoning: ReasoningFrame | None, reasons: bool) -> str | None:
+    """Recovers what the model wrote from a turn of the history. Returns None if it does not follow `prompt`.
+
+    The two differ in think blocks: the prompt may open one, and the history may drop it or show an empty one.
+    The result has a whole think block if the turn `reasons`, and else none.
+    """
+    opener = opener_in(prompt, reasoning)
+    output = after(prompt.removesuffix(opener), turn)
+    if output is None or reasoning is None:
+        return output
+    opened = after(reasoning.open, output)
+    if reasons:
+        return reasoning.open + output if opened is None else output
+    inside = output if opened is None else opened
+    closed = after(reasoning.close, inside)
+    if closed is not None:
+        return closed
+    return inside if opener else output

@@ -25,10 +25,6 @@ _STRING_OR_FRACTION = re.compile(r'"(?:[^"\\]|\\.)*"|(-?\d+\.\d++(?!e))')
 _TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array", dict: "object"}
 
 
-def type_of(value: Any) -> str:
-    return _TYPES.get(type(value), "null")
-
-
 def json_text(value: Any, form: Calls, how: Write) -> str:
     spacing = "compact" if form.compact and how.spacing == "spaced" else how.spacing
     text = json.dumps(value, ensure_ascii=how.escape == "ascii", **_SPACING[spacing])
@@ -45,7 +41,7 @@ def _respelt(number: str, how: Write) -> str:
 
 
 def argument_form(value: Any, form: Calls) -> str:
-    fitting = (own for kind, own in form.argument_by_type.items() if kind == type_of(value))
+    fitting = (own for kind, own in form.argument_by_type.items() if kind == _TYPES.get(type(value), "null"))
     return next(fitting, form.argument or "")
 
 

@@ -164,14 +164,14 @@ def _cut(pieces: list[Piece], cut: Cut) -> list[Piece]:
 
 def _inside_open_block(pieces: list[Piece], block: ReasoningFrame, dialect: Dialect) -> list[Piece]:
     """Drops the opener that the prompt already holds, or closes a block that the script has no use for."""
-    said = joined(pieces)
+    written = joined(pieces)
     for opener in ((block.in_prompt or block.open).encode(), block.open.strip().encode()):
-        if said.startswith(opener):
+        if written.startswith(opener):
             # The model could not tell a repeated opener from the prompt's own.
-            repeats = 2 if said.startswith(opener * 2) else 1
+            repeats = 2 if written.startswith(opener * 2) else 1
             return _without_first(repeats * len(opener), pieces)
     raw_closer = Piece(block.close.strip().encode(), special=True)
-    if raw_closer in pieces and block.open.strip().encode() not in said:
+    if raw_closer in pieces and block.open.strip().encode() not in written:
         return pieces
     return [*_fixed(block.close.lstrip(), dialect), *pieces]
 

@@ -44,7 +44,7 @@ def read_bash(text: str, start: int) -> Words | None:
 
 
 def read_bash_assignment(text: str, start: int) -> Words | None:
-    """Its value is the one word."""
+    """Returns the assigned value as the only word."""
     for source, root in _parses(text, start):
         node = root.child(0)
         if node and node.type == "variable_assignment" and not node.has_error:
@@ -117,7 +117,7 @@ def _arguments(command: Node, depth: int = 0) -> list[str]:
 
 
 def _redirected(command: Node, depth: int = 0) -> str | None:
-    """What the command's redirections give it to read."""
+    """Returns what the command's redirections give it to read."""
     for node in _redirections(command):
         parts = {child.type: child for child in node.children}
         if "heredoc_end" in parts:
@@ -133,7 +133,7 @@ def _redirected(command: Node, depth: int = 0) -> str | None:
 
 
 def _output(command: Node, depth: int = 0) -> str | None:
-    """What `cat` or `echo` prints."""
+    """Returns what `cat` or `echo` prints."""
     name, arguments = _name(command), _arguments(command, depth)
     if name == "cat" and len(arguments) < 2:
         return _content(arguments[0]) if arguments else _redirected(command, depth)

@@ -21,7 +21,7 @@ COMMAND = (
     r"(?P<program>(?<![\w.-])(?i:curl(?:\.exe)?|Invoke-RestMethod|Invoke-WebRequest|irm|iwr))"
     r"""(?=[^\S\n]++(?:--?[A-Za-z#%]|[–—]|[\\^`]\n|\^?["'$%<{\[]|\w+://|localhost|[\w-]+[.:][\w.-]*\w[:/ ]))"""
 )
-"""Where a command starts. The word `curl` in a sentence is not followed by an option or a URL."""
+"""This matches the start of a command. The word `curl` in a sentence is not followed by an option or a URL."""
 
 _IS_CMD = re.compile(r'\^$|\s\^"|\s"\^\{|--data-raw "\{""|\s"\{\\".*%[A-Z_]{3,}%')
 _IS_CMDLET = re.compile(r"^(?!curl)|\s-(Uri|Method|Body|Headers|ContentType)\b", re.I)
@@ -47,7 +47,7 @@ _URLS = (r"\w+://", r"\0[^\0]*\0.*/|[\w.-]+:\d|localhost|\[", r"[^/]+/", r"\0")
 @dataclass(frozen=True)
 class Command:
     request: SavedRequest
-    """Its body is None if it sends none."""
+    """The request's body is None if the command sends none."""
     end: int
 
 
@@ -58,7 +58,7 @@ class CommandReader:
         self._text, self._commands, self._unreadable = text, 0, 0
         self._values: dict[str, str | None] = {}
         self.assignments: list[range] = []
-        """Where the text sets the variables that were filled in."""
+        """The places at which the text sets the variables that were filled in."""
 
     def read(self, statement: int, start: int) -> Command:
         """A match of COMMAND starts at `statement`, and its program at `start`."""
@@ -158,7 +158,7 @@ class CommandReader:
         return places
 
     def _variable(self, name: str, before: int) -> str | None:
-        """Its value, if the text sets it once, above the command, and to plain text."""
+        """Returns the variable's value, if the text sets it once, above the command, and to plain text."""
         places = self._places.get(name, [])
         if len(places) != 1 or (place := places[0]).start() > before or place[0].endswith("+="):
             return None

@@ -46,7 +46,7 @@ class Found:
 
 
 def find_requests(text: str, depth: int = 0) -> Found:
-    """In one pass: what a command or an object covers is not searched again."""
+    """The text is read in one pass: what a command or an object covers is not searched again."""
     found, commands = Found(), CommandReader(text)
     by_start: dict[int, list[SavedRequest]] = {}
     position, line, counted_to = 0, 1, 0

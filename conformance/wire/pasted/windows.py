@@ -38,7 +38,7 @@ def read_cmd(text: str, start: int) -> Words | None:
 
 
 def _single_backslashes(line: str) -> str:
-    """Those before a quote are left for mslex, which halves them."""
+    """Backslashes before a quote are left for mslex, which halves them."""
     return re.sub(r'(\\++)(?!")', lambda run: run[1][len(run[1]) // 2 :], line)
 
 

@@ -11,9 +11,9 @@ UNKNOWN = re.compile(r"\0([^\0]*)\0")
 @dataclass(frozen=True)
 class Words:
     words: list[str]
-    """Without the program's name."""
+    """The program's name is not among the words."""
     end: int
-    """Where the command ends in the text."""
+    """The position in the text at which the command ends."""
     standard_input: str | None = None
 
 

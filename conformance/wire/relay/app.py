@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Iterable, MutableMapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, MutableMapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from conformance.core.files import MIB
 MAX_REQUEST = 64 * MIB
 
 Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
+Receive = Callable[[], Coroutine[Any, Any, Message]]
 Send = Callable[[Message], Awaitable[None]]
 Headers = list[tuple[bytes, bytes]]
 
@@ -20,7 +20,7 @@ Headers = list[tuple[bytes, bytes]]
 class Incoming:
     method: str
     path: str
-    """As it was sent, with its escapes."""
+    """The path keeps the escapes that it was sent with."""
     query: str
     headers: Headers
     body: bytes
@@ -35,7 +35,7 @@ class Incoming:
 
 
 class Outgoing:
-    """A handler that returns before `end` cuts the connection."""
+    """A handler that returns before `end` drops the connection."""
 
     def __init__(self, send: Send) -> None:
         self._send = send
@@ -53,7 +53,7 @@ class Outgoing:
         await self._send({"type": "http.response.body"})
 
     async def error(self, status: int, message: str, headers: Iterable[tuple[bytes, bytes]] = ()) -> None:
-        """In a form that the clients of every API read."""
+        """Sends an error in a form that the clients of every API read."""
         kind = {429: "rate_limit_error"}.get(
             status, "api_error" if status >= 500 else "invalid_request_error"
         )
@@ -63,39 +63,28 @@ class Outgoing:
         await self.end()
 
 
-Handler = Callable[[Incoming, Outgoing], Awaitable[None]]
+Handler = Callable[[Incoming, Outgoing], Coroutine[Any, Any, None]]
 
 
-class RelayApp:
-    def __init__(self, handler: Handler) -> None:
-        self._handler = handler
-
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
-        outgoing, body = Outgoing(send), bytearray()
-        while True:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return
-            body += message.get("body", b"")
-            if len(body) > MAX_REQUEST:
-                await outgoing.error(413, f"The request is larger than {MAX_REQUEST // MIB} MiB.")
-                return
-            if not message.get("more_body"):
-                break
-        path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
-        incoming = Incoming(scope["method"], path, query, scope["headers"], bytes(body))
-        async with asyncio.TaskGroup() as group:
-            handling = group.create_task(self._handle(incoming, outgoing))
-            # With the body read, all that can still come is the disconnect.
-            watching = group.create_task(_next_message(receive))
-            await asyncio.wait([handling, watching], return_when=asyncio.FIRST_COMPLETED)
-            watching.cancel()
-            if not outgoing.ended:
-                handling.cancel()
-
-    async def _handle(self, incoming: Incoming, outgoing: Outgoing) -> None:
-        await self._handler(incoming, outgoing)
-
-
-async def _next_message(receive: Receive) -> Message:
-    return await receive()
+async def relay_app(handler: Handler, scope: Message, receive: Receive, send: Send) -> None:
+    outgoing, body = Outgoing(send), bytearray()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return
+        body += message.get("body", b"")
+        if len(body) > MAX_REQUEST:
+            await outgoing.error(413, f"The request is larger than {MAX_REQUEST // MIB} MiB.")
+            return
+        if not message.get("more_body"):
+            break
+    path, query = scope["raw_path"].decode("latin-1"), scope["query_string"].decode("latin-1")
+    incoming = Incoming(scope["method"], path, query, scope["headers"], bytes(body))
+    async with asyncio.TaskGroup() as group:
+        handling = group.create_task(handler(incoming, outgoing))
+        # With the body read, all that can still come is the disconnect.
+        watching = group.create_task(receive())
+        await asyncio.wait([handling, watching], return_when=asyncio.FIRST_COMPLETED)
+        watching.cancel()
+        if not outgoing.ended:
+            handling.cancel()

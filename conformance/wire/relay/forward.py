@@ -11,7 +11,7 @@ from conformance.wire.address import is_loopback
 from conformance.wire.client import CONNECT_SECONDS, tls_context
 from conformance.wire.relay.app import Headers, Incoming
 
-# They are about one connection, and not about the message.
+# These headers are about one connection, and not about the message.
 _HOP_BY_HOP = {
     *(b"connection", b"keep-alive", b"proxy-authenticate", b"proxy-authorization", b"proxy-connection"),
     *(b"te", b"trailer", b"transfer-encoding", b"upgrade", b"expect", b"host"),
@@ -60,6 +60,6 @@ class Forwarder:
                 **({} if self._proxy else {"target": target}),
             },
         )
-        # A connection for each request: some servers drop one after a stream, and a pool would hand it out again.
+        # No connection is kept: some servers drop one after a stream, and a pool would hand it out again.
         async with self._transport() as transport:
             yield await transport.handle_async_request(request)

@@ -1,6 +1,7 @@
 """Serves a handler on a socket, from a thread of its own."""
 
 import contextlib
+import functools
 import logging
 import os
 import socket
@@ -10,10 +11,10 @@ from collections.abc import Iterator
 import uvicorn
 
 from conformance.core.errors import InputError
-from conformance.wire.relay.app import Handler, RelayApp
+from conformance.wire.relay.app import Handler, relay_app
 
 LOOPBACK = "127.0.0.1"
-# Longer than any client keeps an idle connection, so that the client is the one to close it.
+# This is longer than any client keeps an idle connection, so that the client is the one to close it.
 KEEP_ALIVE_SECONDS = 3600
 
 
@@ -29,7 +30,7 @@ def listen_on_loopback(port: int) -> socket.socket:
 @contextlib.contextmanager
 def serving(handler: Handler, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(
-        RelayApp(handler),
+        functools.partial(relay_app, handler),
         interface="asgi3",
         http="h11",
         ws="none",
@@ -45,7 +46,7 @@ def serving(handler: Handler, listener: socket.socket) -> Iterator[None]:
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
 
     def is_worth_logging(record: logging.LogRecord) -> bool:
-        """uvicorn logs each URL, which may hold a key, and each connection that is cut on purpose."""
+        """uvicorn logs each URL, which may hold a key, and each connection that is dropped on purpose."""
         error = record.exc_info[1] if record.exc_info else None
         return record.thread != thread.ident or isinstance(error, Exception)
 
