@@ -99,7 +99,7 @@ class _Entry(NamedTuple):
 
     role: str
     text: str
-    arguments: Json | None = None
+    call: ToolCall | None = None
 
 
 def _entries(request: NeutralRequest) -> Iterator[_Entry]:
@@ -112,7 +112,7 @@ def _entries(request: NeutralRequest) -> Iterator[_Entry]:
                 case ReasoningPart(text) if text or (message.items and len(message.parts) == 1):
                     yield _Entry("reasoning", text)
                 case ToolCall():
-                    yield _Entry("call", part.name, None if part.custom else parse_object(part.arguments))
+                    yield _Entry("call", part.name, part)
                 case ResultPart(_, parts):
                     yield _Entry("result", "\n".join(filter(None, texts_in(parts))))
 
@@ -136,7 +136,16 @@ def history_arrives(forwarded: Forwarded) -> Iterator[Problem]:
 
 def _holds(arrived: _Entry, sent: _Entry) -> bool:
     same_role = arrived.role == sent.role or (sent.role, arrived.role) == ("reasoning", "assistant")
-    return same_role and sent.text in arrived.text and same_json(sent.arguments, arrived.arguments)
+    return same_role and sent.text in arrived.text and _same_arguments(arrived.call, sent.call)
+
+
+def _same_arguments(arrived: ToolCall | None, sent: ToolCall | None) -> bool:
+    if arrived is None or sent is None:
+        return True
+    # Where the upstream has no custom tools, a gateway makes the input a function's argument, under any name.
+    if sent.custom:
+        return sent.arguments in (arrived.values or {}).values()
+    return same_json(sent.values, arrived.values)
 
 
 def _pairs_up(request: NeutralRequest) -> bool:
@@ -153,7 +162,7 @@ def tools_arrive(forwarded: Forwarded) -> Iterator[Problem]:
             continue
         if tool.description not in other.description:
             yield Problem(f"the description of {tool.name} never reached the upstream", cause="description")
-        if tool.strict != other.strict:
+        if tool.strict != other.strict and tool.type != "custom":
             yield Problem(
                 f"{tool.name} reached the upstream with strict {show(other.strict)}", cause="strict"
             )
