@@ -2,50 +2,15 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import count
 
 from ..conversation import Conversation, Json, Tool
 from ..events import Arguments, CallEnd, CallStart, Event, Failure, Finish, Reasoning, Text, Usage
-from ..jsontext import salvage_arguments
 from .fields import Fields
 from .reply import Reply, logprob_entry, new_id, typed_frame
+from .responses_items import Item
 
 _ID_PREFIXES = {"reasoning": "rs_", "message": "msg_", "function_call": "fc_", "custom_tool_call": "ctc_"}
-
-
-@dataclass
-class _Item:
-    id: str
-    type: str
-    fixed: Json
-    """The fields that are known when the item is opened."""
-    status: str = "in_progress"
-    pieces: list[str] = field(default_factory=list)
-    logprobs: list[Json] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return "".join(self.pieces)
-
-    def json(self) -> Json:
-        item = {"id": self.id, "status": self.status, "type": self.type} | self.fixed
-        if self.type == "function_call":
-            return item | {"arguments": self.text}
-        if self.type == "custom_tool_call":
-            return item | {"input": self.custom_input()}
-        return item | {"content": [self.part()] if self.pieces else []}
-
-    def part(self) -> Json:
-        if self.type == "reasoning":
-            return {"type": "reasoning_text", "text": self.text}
-        return {"type": "output_text", "text": self.text, "annotations": [], "logprobs": self.logprobs}
-
-    def custom_input(self) -> str:
-        """The model wrote `{"input": TEXT}`; the client gets the text, once it is all there."""
-        arguments = salvage_arguments(self.text)
-        text = arguments.get("input", self.text if arguments else "")
-        return text if isinstance(text, str) else self.text
 
 
 class ResponsesReply(Reply):
@@ -53,7 +18,7 @@ class ResponsesReply(Reply):
         self._tools = conversation.tools
         self._response = _new_response(request, conversation)
         self._numbers = count()
-        self._items: list[_Item] = []
+        self._items: list[Item] = []
 
     def start(self) -> Iterator[bytes]:
         yield self._event("created", response=self.body())
@@ -109,7 +74,7 @@ class ResponsesReply(Reply):
 
     def _begin(self, kind: str, fixed: Json) -> Iterator[bytes]:
         yield from self._close("completed")
-        self._items.append(item := _Item(new_id(_ID_PREFIXES[kind]), kind, fixed))
+        self._items.append(item := Item(new_id(_ID_PREFIXES[kind]), kind, fixed))
         yield self._event("output_item.added", output_index=len(self._items) - 1, item=item.json())
         if kind in ("reasoning", "message"):
             yield self._inside("content_part.added", content_index=0, part=item.part())
@@ -119,23 +84,7 @@ class ResponsesReply(Reply):
             return
         item = self._items[-1]
         item.status = status
-        match item.type:
-            case "reasoning":
-                yield self._inside("reasoning_text.done", content_index=0, text=item.text)
-                yield self._inside("content_part.done", content_index=0, part=item.part())
-            case "message":
-                yield self._inside(
-                    "output_text.done", content_index=0, text=item.text, logprobs=item.logprobs
-                )
-                yield self._inside("content_part.done", content_index=0, part=item.part())
-            case "function_call":
-                yield self._inside(
-                    "function_call_arguments.done", name=item.fixed["name"], arguments=item.text
-                )
-            case "custom_tool_call":
-                if text := item.custom_input():
-                    yield self._inside("custom_tool_call_input.delta", delta=text)
-                yield self._inside("custom_tool_call_input.done", input=text)
+        yield from (self._inside(event, **fields) for event, fields in item.closing_events())
         yield self._event("output_item.done", output_index=len(self._items) - 1, item=item.json())
 
     def _end(self, status: str, **fields: object) -> bytes:
