@@ -55,6 +55,8 @@ def _read(path: Path) -> dict[str, Any]:
         merged = _read(_shipped(table.pop("extends")))
     except InputError:
         raise InputError(f"{path}: extends: must be one of {', '.join(shipped_runners())}") from None
+    # The new file may set the server up otherwise, and a wrong default would be held against the server.
+    merged.pop("default_temperature", None)
     for key, value in table.items():
         both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
         merged[key] = merged[key] | value if both_tables else value

@@ -1,6 +1,6 @@
 import click
 
-from scripts.benchmark import apis, catalogue, fuzz, inference, proxy, scaling, start, template
+from scripts.benchmark import apis, catalogue, fuzz, inference, prompts, proxy, scaling, start, template
 
 PARTS = {
     "catalogue": catalogue.measure,
@@ -9,6 +9,7 @@ PARTS = {
     "template": template.measure,
     "fuzz": fuzz.measure,
     "apis": apis.measure,
+    "prompts": prompts.measure,
     "proxy": proxy.measure,
     "inference": inference.measure,
 }

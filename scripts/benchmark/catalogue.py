@@ -38,9 +38,9 @@ def measure() -> Iterator[Row]:
         f"{middle.cases} cases in {middle.judged.seconds:.0f} s, against {middle.bare_seconds:.0f} s "
         f"(rounds from {rounds[0].ratio:.2f}× to {rounds[-1].ratio:.2f}×)"
     )
-    yield Row("the catalogue on the reference, against its requests alone", measured, middle.ratio, 1.4, True)
+    yield Row("the catalogue on the reference, against its requests alone", measured, middle.ratio, 1.3, True)
     peak = max(each.judged.megabytes for each in rounds)
-    yield Row("the harness's peak memory", "the same runs, in one process", peak, 300, True, " MB")
+    yield Row("the harness's peak memory", "the same runs, in one process", peak, 200, True, " MB")
 
 
 def _round() -> _Round:

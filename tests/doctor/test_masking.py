@@ -195,9 +195,8 @@ def test_no_marker_reaches_what_is_made_of_a_proxys_folder(tmp_path):
     run("scorecard", seen, "-o", tmp_path / "site")
     pages = [path.read_text() for path in (tmp_path / "site").rglob("*") if path.is_file()]
     printed = [run(command, seen).stdout for command in ("report", "summary")]
-    # The refusal, the 500 and the late error are one fault, so only the site shows each of them.
-    assert all("error.refused" in text for text in printed)
-    assert all(rule in "".join(pages) for rule in ("error.refused", "error.status-5xx", "error.late"))
+    rules = ("error.refused", "error.status-5xx", "error.late")
+    assert all(rule in text for rule in rules for text in (*printed, "".join(pages)))
     assert "Failed to parse input" in printed[0]
     assert MARKERS.findall("".join([*pages, *printed])) == []
 

@@ -88,6 +88,7 @@ def test_for_an_endpoint_no_script_is_edited():
             None, (with_edit(draft, edit, new_cue=False) for edit in edits_of(draft, keeps_script=True))
         ):
             scripts = [
-                [(turn.cue_phrase, turn.model) for turn in one.case().spec.turns] for one in (draft, each)
+                [(turn.cue_phrase, turn.model) for turn in one.case().spec.turns if turn.model]
+                for one in (draft, each)
             ]
             assert scripts[0] == scripts[1]

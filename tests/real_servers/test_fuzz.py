@@ -10,9 +10,15 @@ import time
 import pytest
 
 from conformance.catalog.load import load_catalog
+from conformance.core.options import RunOptions
 from conformance.core.yamlfile import load_yaml
+from conformance.engine.plan import one_plan
 from conformance.engine.run import run_suite
+from conformance.engine.selection import Selection
 from conformance.scripted.dialects.load import DIALECTS
+from conformance.tools.fuzz.cases import generate
+from conformance.tools.fuzz.fuzzer import Fuzzer
+from conformance.tools.fuzz.shrink import size_of
 from scripts.install_servers import install_llama_cpp
 from tests.support import mock
 from tests.support.command import CONFORMANCE, clean_environment, need, read_report, run
@@ -129,3 +135,21 @@ def test_the_time_limit_ends_a_request_that_hangs(tmp_path):
     with mock.serve(any_request(lambda seen: time.sleep(600))) as origin:
         done = run("fuzz", origin, "--api=chat", "--time-limit=1", "-o", tmp_path)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (3, "0 distinct faults; no case ran")
+
+
+@pytest.mark.slow
+def test_a_drawn_conversation_shows_a_rounded_number_and_is_shrunk_to_it(tmp_path):
+    need("micromamba")
+    options = RunOptions.parse(
+        runner="llama-server", server_binary=install_llama_cpp(9222), dialect="qwen-xml"
+    )
+    drawn = (each for each in generate(1, 2000, ["chat"]) if each.name.startswith("conversations/"))
+    draft = next(each for each in drawn if "123456.789" in json.dumps(each.data))
+    fuzzer = Fuzzer(one_plan(options, Selection()), tmp_path, None, lambda _: None)
+    fuzzer.search(iter([draft]), lambda _: None)
+    fuzzer.faults = {key: each for key, each in fuzzer.faults.items() if "number changed" in key}
+    fuzzer.shrink()
+    (fault,) = fuzzer.faults.values()
+    (turn,) = fault.draft.data["turns"]
+    assert size_of(fault.draft) < size_of(draft)
+    assert [len(each["assistant"][0]["arguments"]) for each in turn["history"] if "assistant" in each] == [1]

@@ -24,6 +24,8 @@ from conformance.tools.doctor.preparing import note_on_the_limit, without_hosted
 from conformance.tools.doctor.replay import Replayer
 from conformance.tools.doctor.write_up import write_up
 
+_HOSTED_ADVICE = " A fault that needs this does not show; --hosted-tools sends it too."
+
 
 @click.command("doctor")
 @click.argument("url")
@@ -82,7 +84,9 @@ def command(
         keep_new_files_private()
         show = say if as_json else click.echo
         show(one_line(what_was_read(request.api, request.body, access.bases[0])))
-        body = request.body if hosted_tools else without_hosted_tools(request.body, notes.append)
+        body = (
+            request.body if hosted_tools else without_hosted_tools(request.body, notes.append, _HOSTED_ADVICE)
+        )
         if options.model and body.get("model") not in (None, "", options.model):
             notes.append("The model in the file was replaced by that of --model.")
         capped = request.api.capped(body | ({"model": options.model} if options.model else {}), OUTPUT_CAP)

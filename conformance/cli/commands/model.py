@@ -16,7 +16,6 @@ from conformance.engine.plan import one_plan
 from conformance.engine.selection import Selection, cases_named
 from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
-from conformance.scripted.hf_folder import holds_other_files, write_hf
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
 
@@ -52,6 +51,8 @@ def command(file_format: str, output: Path, **given: Any) -> None:
     check_replaceable(output, "model", _is_a_scripted_folder if file_format == "hf" else _is_a_scripted_gguf)
     small = bool(options.case)
     if file_format == "hf":
+        from conformance.scripted.hf_folder import write_hf  # numpy is slow to import.
+
         write_hf(compile_program(cases, chosen, small), output)
     else:
         write_atomically(output, cached_model(cases, chosen, small).read_bytes())
@@ -59,6 +60,8 @@ def command(file_format: str, output: Path, **given: Any) -> None:
 
 
 def _is_a_scripted_folder(folder: Path) -> bool:
+    from conformance.scripted.hf_folder import holds_other_files
+
     return folder.is_dir() and not holds_other_files(folder)
 
 

@@ -145,7 +145,7 @@ def _what_was_not_judged(run: Run) -> Iterator[str]:
     if flaky := [result.id for result in run.results if result.flaky]:
         yield f"flaky: {one_line(', '.join(flaky))}"
     if run.left_out:
-        yield f"left out: {counted(len(run.left_out), 'case')} that the {run.target.dialect} dialect cannot express"
+        yield f"left out: {counted(len(run.left_out), 'case')} that cannot be run on this model"
     if run.not_run:
         yield f"not run: {counted(len(run.not_run), 'case')}" + (
             "; the run is PARTIAL" if run.partial else ""

@@ -17,7 +17,10 @@ _DATED_FEATURES = re.compile(r"(([a-z][a-z0-9-]*-)?20\d\d-?\d\d-?\d\d,? *)+|resp
 
 
 def masked_report(run: Run, recording_of: Callable[[Result], CaseRecording | None]) -> Report:
-    """The first exchange that shows a fault stands for all that show it."""
+    """The first exchange with a symptom stands for all that have it.
+
+    Nothing was sent again to find what provoked a failure, so only their symptoms tell these faults apart.
+    """
     examples: dict[str, Finding] = {}
     results, requests = [], {}
     for result in run.results:
@@ -85,7 +88,6 @@ def _masked_finding(finding: Finding, again: list[Finding]) -> Finding:
         level=finding.level,
         breaks=finding.breaks,
         message=message,
-        fault=same.fault if same else "",
         cause=same.cause if same else "",
         excerpt=same.excerpt if same else None,
     )

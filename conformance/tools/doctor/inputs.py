@@ -179,7 +179,7 @@ def _from_har(document: Json) -> tuple[_Saved, ...]:
         musts = judge(as_captured("", exchange)).musts if capture.status and not capture.missing else []
         problem = "" if request.body else "the HAR file was saved without this request's body"
         sent = replace(capture.request, failed=(capture.status or 0) >= 400, problem=problem)
-        saved.append(_Saved(sent, api, [each.key for each in musts]))
+        saved.append(_Saved(sent, api, [each.rule for each in musts]))
     return tuple(saved)
 
 
@@ -189,7 +189,7 @@ def _from_recording(recording: CaseRecording) -> tuple[_Saved, ...]:
         _Saved(
             SavedRequest(request.body, headers=[*request.headers.items()]),
             APIS.get(request.api),
-            [finding.key for finding in result.musts if finding.step == index],
+            [finding.rule for finding in result.musts if finding.step == index],
         )
         for index, request in enumerate(step.exchange.request for step in judged_steps(result, recording))
         if not request.side

@@ -19,7 +19,7 @@ _ACTING_FIELDS = (
 )
 
 
-def without_hosted_tools(body: Json, note: Callable[[str], None]) -> Json:
+def without_hosted_tools(body: Json, note: Callable[[str], None], advice: str = "") -> Json:
     """The request is sent many times, and a server that runs a tool itself could act each time."""
     tools = as_list(body.get("tools"))
     hosted = [tool for tool in tools if _is_hosted(tool)]
@@ -33,10 +33,7 @@ def without_hosted_tools(body: Json, note: Callable[[str], None]) -> Json:
         fields.append("tool_choice")
     kinds = dict.fromkeys(tool["type"] for tool in hosted)
     left_out = [f"the tool of type `{kind}`" for kind in kinds] + [f"`{name}`" for name in fields]
-    note(
-        f"Left out, so that the server does nothing on its own: {', '.join(left_out)}. "
-        "A fault that needs this does not show; --hosted-tools sends it too."
-    )
+    note(f"Left out, so that the server does nothing on its own: {', '.join(left_out)}.{advice}")
     kept = {"tools": [tool for tool in tools if not _is_hosted(tool)]} if hosted else {}
     gone = [*fields, "tools"] if has_no_tool_left else fields
     return {name: value for name, value in (body | kept).items() if name not in gone}

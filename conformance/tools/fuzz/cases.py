@@ -2,6 +2,7 @@
 
 import functools
 import json
+import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from conformance.core.records.request_forms import RequestForms
 from conformance.core.yamlfile import load_yaml
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import DIALECTS, load_dialect
-from conformance.tools.fuzz import output, requests
+from conformance.tools.fuzz import conversations, output, requests
 from conformance.tools.fuzz.draw import Draw
 from conformance.tools.fuzz.values import markers_of
 
@@ -30,6 +31,8 @@ _FAMILIES: dict[str, tuple[Callable[[Draw, RequestForms], Json], int]] = {
     "fields": (requests.fields, 10),
     "histories": (requests.history, 10),
 }
+# Conversations are chosen from a stream of their own, so that a seed keeps its other cases.
+_CONVERSATION_SHARE = 0.06
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,10 @@ def generate(
         draw = Draw(seed, number, markers)
         family = draw.choices(list(_FAMILIES), [share for _, share in _FAMILIES.values()])[0]
         api, stream = str(draw.choice(names)), draw.chance(0.7)
-        drawn = _FAMILIES[family][0](draw, forms_of(api))
+        if random.Random(f"{seed}/{number}/conversations").random() < _CONVERSATION_SHARE:
+            family, drawn = "conversations", conversations.conversation(draw)
+        else:
+            drawn = _FAMILIES[family][0](draw, forms_of(api))
         data = {"purpose": drawn["purpose"], "apis": [api], "stream": [stream]} | drawn
         # The data goes through JSON, so that no two cases share a part.
         text = json.dumps(data).replace(f'{{"{requests.RAW}": ', f'{{"{api}": ')

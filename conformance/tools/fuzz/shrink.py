@@ -11,7 +11,7 @@ from typing import Any
 from conformance.catalog.case import Case
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import REMOVED, Json, Location, compact, edited, places, value_at
-from conformance.core.records.case import Settings
+from conformance.core.records.case import Settings, TurnSpec
 from conformance.core.records.script import Call, Text
 from conformance.core.userschema import violation
 from conformance.tools.fuzz.cases import Draft, forms_of
@@ -42,7 +42,7 @@ _JSON_ANSWER = "answer"
 def edits_of(draft: Draft, keeps_script: bool) -> list[Edit]:
     """Lists the edits to try, the boldest first."""
     data = _unpacked(draft.data)
-    edits = [*_removals(data), *_property_removals(data), *_shorter_values(data)]
+    edits = [*_removals(data), *_property_removals(data), *_shorter_values(data), *_plainer_history(data)]
     expect = data["turns"][0].get("expect", {})
     if "reply" in expect or expect.get("answer") == "cut":
         # The request, the script and the expectation agree on where the answer ends.
@@ -88,6 +88,8 @@ def _is_fair(case: Case, data: Json) -> bool:
         answers = [part.text for part in turn.model if isinstance(part, Text)]
         script = compact(data["turns"][index].get("model"))
         calls = any(isinstance(part, Call) for part in turn.model)
+        if turn.mirror and not _is_a_conversation(turn):
+            return False
         if (
             any(phrase not in sent for phrase in (turn.tripwire.phrases if turn.tripwire else ()))
             or any(word not in script for word in turn.expect.keeps)
@@ -100,6 +102,14 @@ def _is_fair(case: Case, data: Json) -> bool:
         ):
             return False
     return all(f'"{name}":' in text for name in re.findall(r'"\$ref":"[^"]*/(\w+)"', text))
+
+
+def _is_a_conversation(turn: TurnSpec) -> bool:
+    """The user speaks first, and the model has something to answer."""
+    history = turn.history
+    return (history[0].user is not None if history else True) and (
+        turn.user is not None or (bool(history) and history[-1].assistant is None)
+    )
 
 
 def _needs_tools(settings: Settings, api: str) -> bool:
@@ -190,6 +200,24 @@ def _shorter_values(data: Json) -> Iterator[Edit]:
                 for each in shorter
                 if each != value and (_is_in_a_value(path) or each == each.strip())
             )
+
+
+def _plainer_history(data: Json) -> Iterator[Edit]:
+    """A prompt is compared as a whole, so any text, argument or part of a message can go."""
+    if not data["turns"][0].get("mirror"):
+        return
+    for path, value in places(data):
+        in_history, is_argument = "history" in path, "arguments" in path[:-1]
+        if is_argument or (
+            path[-2:-1] == ("assistant",) and "call" not in value and len(value_at(data, path[:-1])) > 1
+        ):
+            yield {path: REMOVED}
+        is_text = in_history or path[-1:] in (("user",), ("system",), ("description",))
+        if isinstance(value, str) and is_text and path[-1] != "call":
+            plainer = {"Plain words.", re.sub(r"[A-Za-z]{3,}( [a-z]{3,})*", "a", value)} - {value}
+            yield from ({path: each} for each in sorted(plainer))
+    if "user" in data["turns"][0]:
+        yield {("turns", 0, "user"): REMOVED}
 
 
 def _parts(data: Json) -> list[Json]:

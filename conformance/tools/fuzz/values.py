@@ -27,7 +27,7 @@ _LIKE_ANOTHER_TYPE = (
     ),
     *("[]", "[1, 2]", "{}", '{"a": 1}', "{'a': 1}", '"quoted"', "'quoted'", "(1, 2)", "2026-01-31", "1_000"),
 )
-_SYNTAX = (
+SYNTAX = (
     *(
         '"',
         "'",
@@ -68,7 +68,7 @@ _SYNTAX = (
     ),
     *("data: [DONE]", "\n\ndata: {}\n\n", "event: error", "$1", "${HOME}"),
 )
-_UNICODE = (
+UNICODE = (
     *("é", "e\u0301", "ß", "İ", "–", "…", "€", "漢字", "한글", "עברית", "ไทย", "😀", "👩\u200d💻", "🇨🇭", "𝒳"),
     *("\u200b", "\ufeff", "\u2028", "\u0085", "\x7f", "＜", "▁", "Ġ"),
 )
@@ -97,8 +97,8 @@ def hard_string(draw: Draw) -> tuple[str, str]:
         "the look of another type": draw.choice(_LIKE_ANOTHER_TYPE),
         "a marker": f"{word}{draw.choice(('', ' '))}{draw.choice(draw.markers)}{draw.choice(('', ' '))}{other}",
         "the start of a marker": word + _like_a_marker(draw),
-        "syntax": draw.choice(("", word)) + "".join(draw.some(_SYNTAX, 2)) + draw.choice(("", other)),
-        "Unicode": draw.choice(("", word)) + "".join(draw.some(_UNICODE, 3)) + draw.choice(("", other)),
+        "syntax": draw.choice(("", word)) + "".join(draw.some(SYNTAX, 2)) + draw.choice(("", other)),
+        "Unicode": draw.choice(("", word)) + "".join(draw.some(UNICODE, 3)) + draw.choice(("", other)),
     }
     kind = draw.choices(list(kinds), (4, 1, 4, 4, 2, 4, 3))[0]
     return kind, kinds[kind]
@@ -108,8 +108,8 @@ def hard_prose(draw: Draw) -> tuple[str, str]:
     """Draws text or reasoning. There a whole marker would have its meaning, and white space at the edges has none."""
     kinds = {
         "the start of a marker": _like_a_marker(draw),
-        "syntax": "".join(draw.some(_SYNTAX, 2)),
-        "Unicode": "".join(draw.some(_UNICODE, 3)),
+        "syntax": "".join(draw.some(SYNTAX, 2)),
+        "Unicode": "".join(draw.some(UNICODE, 3)),
     }
     kind = draw.choice(list(kinds))
     return kind, f"{draw.sentence()} {kinds[kind]}{draw.choice(('', f' {draw.sentence()}'))}".rstrip()
