@@ -78,6 +78,10 @@ def test_a_new_api_gets_the_shipped_cases_as_the_manual_says():
 
 # Data that has to name APIs: which ones each client speaks, and the default of format 1.
 MAY_NAME_APIS = {"core/clients/profiles.py", "core/records/case.py"}
+# A saved file has to be told from other protocols' files, by the fields that they share with an API.
+MAY_NAME_APIS |= {"engine/saved.py", "wire/pasted/requests.py"}
+# These put the mirror's cue into a user's own body, and may change nothing else in it.
+MAY_NAME_APIS |= {"scripted/mirror_request.py"}
 OWN_FIELDS = {
     *("choices", "delta", "tool_calls", "finish_reason", "response_format"),
     *("max_completion_tokens", "prompt_tokens", "completion_tokens"),
@@ -105,7 +109,11 @@ def test_nothing_outside_an_apis_package_names_it_or_its_fields():
         and (words := words_of_an_api(path.read_text(encoding="utf-8")))
     }
     # The template's own variables are not an API's.
-    assert {name: words for name, words in found.items() if not name.startswith("scripted/dialects/")} == {}
+    assert {
+        name: words
+        for name, words in found.items()
+        if not name.startswith(("scripted/dialects/", "scripted/expected_prompt/"))
+    } == {}
 
 
 @pytest.mark.parametrize(
