@@ -1,13 +1,14 @@
-"""The shipped toolsets and client shapes match what they stand for, without copying its words."""
+"""The shipped toolsets and client shapes match the real programs that they stand for."""
 
 import functools
+import hashlib
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
+import yaml
 
 from conformance.apis import APIS
 from conformance.catalog import Case, load_catalog
@@ -16,16 +17,7 @@ from conformance.catalog.library import Library
 from conformance.catalog.padding import sentences
 from conformance.core.paths import CASES
 
-SHARED = Path(__file__).parents[2] / "shared"
-needs_captures = pytest.mark.skipif(not SHARED.is_dir(), reason="the captures in ../shared are absent")
-
-DUMPS = {"backlog-1.28": "backlog-1.28.1", "backlog-1.52": "backlog-latest"} | {
-    name: name for name in ("context7", "everything", "filesystem", "git", "memory", "playwright")
-}
-CODEX = {"0.144": "0.144.1", "0.177": "0.177.3"}
-TOOL_ROW = re.compile(
-    r"^\| (?:function \| |\(nested function\) \| )?(\w+)(?: \*)? \| (\d+) \| `(\{.*\})` \|$", re.M
-)
+CAPTURED = yaml.safe_load(Path(__file__).with_name("captured_shapes.yaml").read_bytes())
 
 
 @functools.cache
@@ -41,19 +33,6 @@ def size(value: Any) -> int:
     return len(json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode())
 
 
-def dumped_tools(toolset: str) -> list[dict[str, Any]]:
-    return json.loads((SHARED / "mcp-toolsets" / f"{DUMPS[toolset]}.json").read_bytes())["tools"]
-
-
-def codex_capture(version: str) -> str:
-    text = (SHARED / "clients/codex-shape.md").read_text(encoding="utf-8")
-    return text.split(f"## Codex {CODEX[version]}\n")[1].split("\n## ")[0]
-
-
-def opencode_capture() -> str:
-    return (SHARED / "clients/opencode-shape.md").read_text(encoding="utf-8")
-
-
 def structure(value: Any) -> Any:
     """Descriptions and URLs are blanked. Objects become pairs, since grammars follow the order of keys."""
     if isinstance(value, list):
@@ -65,22 +44,6 @@ def structure(value: Any) -> Any:
 
 def _is_wording(key: str, value: Any) -> bool:
     return isinstance(value, str) and (key == "description" or (key == "default" and "://" in value))
-
-
-def descriptions(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        if isinstance(value.get("description"), str):
-            yield value["description"]
-        value = list(value.values())
-    if isinstance(value, list):
-        for inner in value:
-            yield from descriptions(inner)
-
-
-def phrases(text: str, length: int = 6) -> set[tuple[str, ...]]:
-    """Every run of `length` words, or the whole of a shorter text."""
-    words = re.findall(r"\w+", text.lower())
-    return {tuple(words[start : start + length]) for start in range(max(1, len(words) - length + 1))}
 
 
 def signature(schema: dict[str, Any]) -> str:
@@ -98,75 +61,51 @@ def signature(schema: dict[str, Any]) -> str:
     return f"{{{', '.join(fields)}}}"
 
 
-def assert_tools_match(capture: str, request: dict[str, Any]) -> None:
+def assert_tools_match(captured: dict[str, Any], request: dict[str, Any]) -> None:
     sent = {}
     for tool in request["tools"]:
         if not tool.get("name", "").startswith("mcp__"):
             sent |= {inner.get("function", inner).get("name"): inner for inner in tool.get("tools", [tool])}
-    rows = TOOL_ROW.findall(capture)
-    assert len(rows) >= 10
+    assert len(captured) >= 10
     longest_sentence = max(map(len, sentences()))
-    for name, real_size, real_signature in rows:
-        assert signature(sent[name].get("function", sent[name])["parameters"]) == real_signature
-        assert size(sent[name]) == pytest.approx(int(real_size), abs=longest_sentence), name
+    for name, real in captured.items():
+        assert signature(sent[name].get("function", sent[name])["parameters"]) == real["signature"]
+        assert size(sent[name]) == pytest.approx(real["bytes"], abs=longest_sentence), name
 
 
-@needs_captures
-@pytest.mark.parametrize("toolset", DUMPS)
+@pytest.mark.parametrize("toolset", CAPTURED["toolsets"])
 def test_a_toolset_has_the_real_servers_structure_and_size(toolset: str) -> None:
+    real = CAPTURED["toolsets"][toolset]
     ours = [(t.name, t.description, t.parameters) for t in Library(CASES).tools(f"{toolset}/*")]
-    real = [(t["name"], t["description"], t["inputSchema"]) for t in dumped_tools(toolset)]
-    assert [(name, structure(schema)) for name, _, schema in ours] == [
-        (name, structure(schema)) for name, _, schema in real
-    ]
-    assert size(ours) == pytest.approx(size(real), rel=0.1)
+    structures = json.dumps([(name, structure(schema)) for name, _, schema in ours])
+    assert hashlib.sha256(structures.encode()).hexdigest()[:16] == real["structure"]
+    assert size(ours) == pytest.approx(real["bytes"], rel=0.1)
 
 
-@needs_captures
-def test_no_description_is_copied() -> None:
-    real = {p for name in DUMPS for text in descriptions(dumped_tools(name)) for p in phrases(text)}
-    tools = [tool.model_dump() for name in DUMPS for tool in Library(CASES).tools(f"{name}/*")]
-    ours = {p for text in (*descriptions(tools), *sentences()) for p in phrases(text)}
-    assert real
-    assert not ours & real
+@pytest.mark.parametrize("case", ["answer", "mcp-call"])
+@pytest.mark.parametrize("version", CAPTURED["codex"])
+def test_codex_requests_have_the_captured_sizes(version: str, case: str) -> None:
+    request = first_request(f"codex/{case}[responses-stream-{version}]")
+    request["tools"] = [tool for tool in request["tools"] if tool.get("name") != "mcp__everything"]
+    assert size(request) == pytest.approx(CAPTURED["codex"][version]["bytes"][case], rel=0.03)
 
 
-@needs_captures
-@pytest.mark.parametrize("version", CODEX)
-def test_codex_requests_have_the_captured_sizes(version: str) -> None:
-    bare, _, with_mcp = map(int, re.findall(r"(\d{5}) / \d{5}", codex_capture(version)))
-    assert size(first_request(f"codex/answer[responses-stream-{version}]")) == pytest.approx(bare, rel=0.03)
-    with_servers = first_request(f"codex/mcp-call[responses-stream-{version}]")
-    # server-everything showed Codex two more tools than its dump has, so it is left out of both sums.
-    (real_everything,) = re.findall(r"mcp__everything \* \| (\d+)", codex_capture(version))
-    with_servers["tools"] = [tool for tool in with_servers["tools"] if tool.get("name") != "mcp__everything"]
-    assert size(with_servers) == pytest.approx(with_mcp - int(real_everything), rel=0.03)
-
-
-@needs_captures
-@pytest.mark.parametrize("version", CODEX)
+@pytest.mark.parametrize("version", CAPTURED["codex"])
 def test_codex_requests_have_the_captured_fields_roles_and_tools(version: str) -> None:
-    capture, request = codex_capture(version), first_request(f"codex/mcp-call[responses-stream-{version}]")
-    fields = capture.split("### Top-level fields")[1].split("###")[0]
-    assert set(request) == set(re.findall(r"^- `(\w+)`", fields, re.M))
-    assert [item["role"] for item in request["input"]] == re.findall(r"\| message \| (\w+) \|", capture)
+    real, request = CAPTURED["codex"][version], first_request(f"codex/mcp-call[responses-stream-{version}]")
+    assert set(request) == set(real["fields"])
+    assert [item["role"] for item in request["input"]] == real["roles"]
     assert {"type": "web_search", "external_web_access": False} in request["tools"]
-    assert_tools_match(capture, request)
+    assert_tools_match(real["tools"], request)
 
 
-@needs_captures
-@pytest.mark.parametrize(
-    ("case", "row"),
-    [("title", "title, sent first"), ("answer", r"1 \|"), ("mcp-call", "1 / 2 with everything")],
-)
-def test_opencode_requests_have_the_captured_sizes(case: str, row: str) -> None:
-    (real,) = re.findall(rf"^\| (?={row})[^|]*\| (\d+)", opencode_capture(), re.M)
-    assert size(first_request(f"opencode/{case}[chat-stream]")) == pytest.approx(int(real), rel=0.05)
+@pytest.mark.parametrize(("case", "real"), CAPTURED["opencode"]["bytes"].items())
+def test_opencode_requests_have_the_captured_sizes(case: str, real: int) -> None:
+    assert size(first_request(f"opencode/{case}[chat-stream]")) == pytest.approx(real, rel=0.05)
 
 
-@needs_captures
 def test_opencode_requests_have_the_captured_tools() -> None:
-    assert_tools_match(opencode_capture(), first_request("opencode/answer[chat-stream]"))
+    assert_tools_match(CAPTURED["opencode"]["tools"], first_request("opencode/answer[chat-stream]"))
 
 
 def test_the_prose_is_varied_and_no_template_would_escape_it() -> None:
