@@ -9,6 +9,7 @@ from conformance.reports.scores import expansions_of, scores_of
 from conformance.reports.verdicts import verdicts_of
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
+from tests.support.marks import slow_except
 
 USELESS = {"refuses": lambda api, seen: refusal(api, "bad"), "empty": all_apis.saying("")}
 
@@ -18,9 +19,8 @@ def judged(answer, scripted, **options):
         return run_suite(endpoint=origin, **options)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("scripted", [True, False])
-@pytest.mark.parametrize("behaviour", USELESS)
+@pytest.mark.parametrize("scripted", slow_except(True, [True, False]))
+@pytest.mark.parametrize("behaviour", slow_except("refuses", USELESS))
 def test_a_useless_server_passes_next_to_nothing(behaviour, scripted):
     run = judged(USELESS[behaviour], scripted)
     passed = [result.id for result in run.results if result.outcome in PASSING]

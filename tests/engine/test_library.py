@@ -138,7 +138,6 @@ def test_snapshots_are_the_same_with_and_without_pytest(tmp_path):
         assert run_suite(**options).exit_code == run(*through_pytest, tmp_path / "ours").returncode == 1
 
 
-@pytest.mark.skipif(not (ROOT / "docs").is_dir(), reason="the manual is not here")
 def test_the_manuals_example_runs(tmp_path):
     blocks = re.findall(r"```python\n(# (\w+\.py)\n.*?)```", (ROOT / "docs/library.md").read_text(), re.S)
     for text, name in blocks:

@@ -120,7 +120,6 @@ def test_secrets_reach_no_output(played):
     ] == []
 
 
-@pytest.mark.slow
 def test_check_gives_the_verdicts_of_the_live_run(played):
     checked = run("check", played[1], "--json")
     assert checked.returncode == played[0].returncode == 1

@@ -16,6 +16,7 @@ from conformance.core.paths import SCHEMAS
 from tests.faults.writer import failed_stream
 from tests.support import all_apis, mock
 from tests.support.command import CONFORMANCE, clean_environment, need, read_report, run, write_case
+from tests.support.marks import slow_except
 
 
 def unfinished(seen):
@@ -91,8 +92,9 @@ def test_the_budget_stops_the_run_and_costly_cases_wait_to_be_asked(tmp_path):
     assert "tokens: 18 in, 4 out" in done.stdout
 
 
-@pytest.mark.parametrize("how", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL", "worker-crash"])
-@pytest.mark.slow
+@pytest.mark.parametrize(
+    "how", slow_except("SIGINT", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL", "worker-crash"])
+)
 def test_an_interrupted_run_leaves_valid_partial_results(tmp_path, how):
     write_case(tmp_path, "a")
     cases = write_case(tmp_path, "hangs")

@@ -10,6 +10,7 @@ import pytest
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
 from tests.support.command import CONFORMANCE, ROOT, read_report, run, verdicts, write_case
+from tests.support.marks import slow_except
 
 KEY = "QUERY+SECRET/99="
 
@@ -32,9 +33,11 @@ def test_a_key_that_is_echoed_across_deltas(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "typed", [KEY, quote(KEY, safe=""), quote(KEY, safe="").lower().replace("query", "QUERY")]
+    "typed",
+    slow_except(
+        quote(KEY, safe=""), [KEY, quote(KEY, safe=""), quote(KEY, safe="").lower().replace("query", "QUERY")]
+    ),
 )
-@pytest.mark.slow
 def test_a_key_in_a_query_in_any_encoding(tmp_path, typed):
     def echo(api, seen):
         return refusal(api, f"{seen.path} /login?next={quote(seen.path, safe='')}")
@@ -45,8 +48,7 @@ def test_a_key_in_a_query_in_any_encoding(tmp_path, typed):
     assert "secret/" not in text.lower()
 
 
-@pytest.mark.parametrize("key", ["1234", "1", "true", "model", "20,"])
-@pytest.mark.slow
+@pytest.mark.parametrize("key", slow_except("1234", ["1234", "1", "true", "model", "20,"]))
 def test_a_placeholder_key_changes_no_verdict(tmp_path, key):
     def answer(api, seen):
         reply = all_apis.saying("1234 is a true model.")(api, seen)

@@ -11,25 +11,14 @@ from conformance.catalog import load_catalog
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
 from conformance.scripted.dialects.load import DIALECTS
 from tests.support.command import ROOT, read_report, run
-
-QUICK = {"qwen-xml": ["-m", "smoke or reasoning"]}
-
-
-def assert_all_pass(folder, dialect, *selection):
-    done = run("run", f"--dialect={dialect}", f"--report={folder}", *selection, timeout=1800)
-    assert {result["outcome"] for result in read_report(folder)["results"]} == {"pass"}, done.stdout[-8000:]
-    assert done.returncode == 0
+from tests.support.marks import slow_except
 
 
-@pytest.mark.parametrize("dialect", QUICK)
-def test_the_reference_passes(tmp_path, dialect):
-    assert_all_pass(tmp_path, dialect, *QUICK[dialect])
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("dialect", slow_except("qwen-xml", DIALECTS))
 def test_the_reference_passes_the_whole_catalogue(tmp_path, dialect):
-    assert_all_pass(tmp_path, dialect)
+    done = run("run", f"--dialect={dialect}", f"--report={tmp_path}", timeout=1800)
+    assert {result["outcome"] for result in read_report(tmp_path)["results"]} == {"pass"}, done.stdout[-8000:]
+    assert done.returncode == 0
 
 
 def test_each_case_has_one_snapshot():
