@@ -1,0 +1,32 @@
+"""The README and the tutorial show what the real Codex and the real llama-server do today."""
+
+import pytest
+
+from conformance.servers.confinement import obstacle
+from scripts.write_transcripts import PAGES, with_real_output
+from tests.support.command import need
+
+README, TUTORIAL = PAGES
+# The prose rests on these words, so writing a page again cannot hide that its story no longer holds.
+STORY = {
+    README: ['the client got "text": "   return x\\n"'],
+    TUTORIAL: [
+        'ERROR: {"error":{"code":400',
+        "[must] error.refused",
+        "Try: the template allows one system message",
+        '"role": "developer"',
+        "The capital of Portugal is Lisbon.",
+        "Codex: partial: MCP tools (",
+    ],
+}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_page_shows_real_output(page):
+    need("micromamba")
+    need("npm")
+    if problem := obstacle():
+        pytest.skip(problem)
+    text = with_real_output(page)
+    assert [words for words in STORY[page] if words not in text] == []
+    assert page.read_text(encoding="utf-8") == text, "run `python -m scripts.write_transcripts`"
