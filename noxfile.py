@@ -15,9 +15,21 @@ from scripts.nightly import ALL_DIALECTS, CELLS, Cell
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "tests"]
 
+# These slow tests need torch or a GPU build, so the sessions `transformers` and `nightly` run them.
+TRANSFORMERS_TESTS = "tests/scripted/test_transformers.py"
+NO_DEVICE_TEST = "tests/launch/test_real_servers.py::test_a_gpu_build_with_no_device_is_an_error"
+
 
 def script(session: nox.Session, name: str, *arguments: str) -> None:
     session.run("python", "-m", f"scripts.{name}", *arguments)
+
+
+def build_reference(session: nox.Session) -> None:
+    """Builds it before pytest starts, so that its progress can be seen."""
+    from conformance.servers import load_runner
+    from conformance.servers.build import prepare
+
+    prepare(load_runner("reference-cpu"), session.log)
 
 
 @nox.session
@@ -39,10 +51,7 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The suite's own tests."""
-    from conformance.servers import load_runner
-    from conformance.servers.build import prepare
-
-    prepare(load_runner("reference-cpu"), session.log)  # Here, its progress can be seen.
+    build_reference(session)
     session.run(
         "pytest", "-q", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", "-rfEs", *session.posargs
     )
@@ -51,7 +60,9 @@ def tests(session: nox.Session) -> None:
 @nox.session
 def slow(session: nox.Session) -> None:
     """The tests that take long, or need a download or a third-party program."""
-    session.run("pytest", "-m", "slow", *session.posargs)
+    build_reference(session)
+    elsewhere = [f"--deselect={test}" for test in (TRANSFORMERS_TESTS, NO_DEVICE_TEST)]
+    session.run("pytest", "-m", "slow", *elsewhere, *session.posargs)
 
 
 @nox.session
@@ -72,7 +83,7 @@ def transformers(session: nox.Session) -> None:
     from scripts.make_granite import TORCH
 
     session.install("--editable=.", "hypothesis", TORCH, "transformers[serving]")
-    session.run("pytest", "-m", "slow", "tests/scripted/test_transformers.py")
+    session.run("pytest", "-m", "slow", TRANSFORMERS_TESTS)
     session.run("conformance", "model", "--format=hf", "--output=build/transformers/model")
     options = ["--runner=scripts/transformers-serve.toml", "--report=build/transformers/report"]
     session.run("conformance", "run", *options, *session.posargs, success_codes=[0, 1])
@@ -107,12 +118,15 @@ def nightly(session: nox.Session, cell: Cell) -> None:
     ]
     if binary := install_for(cell.runner, cell.version):
         options.append(f"--server-binary={binary}")
+    environment = setup_lavapipe() if "lavapipe" in cell.target else {}
     session.run(
         *("conformance", "run", *options, f"--report=build/nightly/{cell.name}", *session.posargs),
-        env=setup_lavapipe() if "lavapipe" in cell.target else {},
+        env=environment,
         # A vendor's failures are the result. Ours are a regression.
         success_codes=[0] if cell.runner.startswith("reference") else [0, 1, 3],
     )
+    if cell.name in ("reference-lavapipe-hermes", "reference-cuda-hermes"):
+        session.run("pytest", "-m", "slow", NO_DEVICE_TEST, "-k", cell.runner, env=environment)
 
 
 @nox.session
@@ -156,6 +170,7 @@ def benchmark(session: nox.Session) -> None:
 
 @nox.session
 def generate(session: nox.Session) -> None:
-    """Rewrite the generated schemas and docs."""
+    """Rewrite the generated schemas and docs, and the output in the README and the tutorial."""
     script(session, "write_generated")
     script(session, "write_coverage")
+    script(session, "write_transcripts")

@@ -35,7 +35,7 @@ class Cell:
     runs_on: tuple[str, ...]
     options: tuple[str, ...] = ()
     version: str | None = None
-    """Of the server; None for the pinned one."""
+    """The server's version, or None for the pinned one."""
 
     @property
     def name(self) -> str:
@@ -43,7 +43,7 @@ class Cell:
 
     @property
     def group(self) -> str:
-        """Cells that wait for the same machines."""
+        """The cells of one group wait for the same machines."""
         return self.runs_on[1] if "self-hosted" in self.runs_on else "hosted"
 
 

@@ -61,7 +61,7 @@ def page(cases: Sequence[Case]) -> str:
 
 
 def symptoms() -> str:
-    """For the scorecard, which links a fault to the report that has its case and rule."""
+    """Lists each report's cases and rules, by which the scorecard links a fault to a report."""
     found: dict[str, set[str]] = {}
     for fault in FAULTS.values():
         for report in fault.reports:

@@ -29,9 +29,11 @@ jobs:
         with: {init-shell: none}
       - if: contains(matrix.cell.name, 'lavapipe')
         run: sudo apt-get update -qq && sudo apt-get install -qq glslc
-      # The clients run in a network namespace.
-      - if: contains(matrix.cell.name, 'clients')
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # Real clients, and servers that listen on every interface, run in a sandbox.
+      - if: runner.environment == 'github-hosted'
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -qq bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       # The library is compiled for the very CPU, and hosted ones vary.
       - id: cpu
         if: runner.environment == 'github-hosted'
@@ -41,7 +43,7 @@ jobs:
         uses: actions/cache@v5
         with:
           path: ~/.cache/llm-conformance
-          key: nightly-${{ matrix.cell.runner }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'scripts/install_servers.py', 'scripts/python_servers.py') }}
+          key: nightly-${{ matrix.cell.runner }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'scripts/install_servers.py', 'scripts/python_servers.py', 'scripts/vendored_llama_cpp.py') }}
       - run: CONFORMANCE_CACHE="$HOME/.cache/llm-conformance" ./dev nox -s "nightly($CELL)"
       # It holds the cell's own folder, so it unpacks the same whether it is alone or not.
       - if: always()

@@ -62,6 +62,16 @@ jobs:
         with: {persist-credentials: false}
       - uses: mamba-org/setup-micromamba@v3
         with: {init-shell: none}
-      # The clients run in a network namespace.
+      # The sandbox needs user namespaces, which Ubuntu 24.04 forbids by default.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      # One test builds the reference for Vulkan.
+      - run: sudo apt-get update -qq && sudo apt-get install -qq glslc
       - run: .ci/run -s slow
+
+  transformers:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 180
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - run: ./dev nox -s transformers
