@@ -170,7 +170,12 @@ def benchmark(session: nox.Session) -> None:
 
 @nox.session
 def generate(session: nox.Session) -> None:
-    """Rewrite the generated schemas and docs, and the output in the README and the tutorial."""
+    """Rewrite the generated schemas and docs."""
     script(session, "write_generated")
     script(session, "write_coverage")
+
+
+@nox.session
+def transcripts(session: nox.Session) -> None:
+    """Run the commands of the README and the tutorial, and write their output into those pages."""
     script(session, "write_transcripts")

@@ -29,4 +29,4 @@ def test_the_page_shows_real_output(page):
         pytest.skip(problem)
     text = with_real_output(page)
     assert [words for words in STORY[page] if words not in text] == []
-    assert page.read_text(encoding="utf-8") == text, "run `python -m scripts.write_transcripts`"
+    assert page.read_text(encoding="utf-8") == text, "run `nox -s transcripts`"
