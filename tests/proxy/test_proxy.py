@@ -16,6 +16,7 @@ import zstandard
 
 from conformance import judge_saved
 from conformance.reports.store import captured_files, load_recording, load_run
+from conformance.tools.doctor.inputs import read_input
 from tests.support import mock
 from tests.support.command import read_report, run
 from tests.support.proxy import proxy
@@ -225,6 +226,8 @@ def test_it_is_transparent_and_names_what_it_does_not_judge(tmp_path):
         ("gzip", BODY),
         ("zstd", BODY),
     ]
+    notes = [read_input(path).notes for path in captured_files(tmp_path)]
+    assert ["without compression" in " ".join(each) for each in notes] == [False, True, True]
     assert "not judged: POST /api/chat, HTTP 500" in running.output
     assert "compressed, and cannot be inflated" in running.output
 

@@ -49,7 +49,7 @@ class Renderer:
         if "limit" in answer:
             raise InputError(f"{self.path}: the template {answer['limit']} for one prompt")
         if "error" in answer:
-            raise TemplateRefusal(answer["error"])
+            raise TemplateRefusal(one_line(answer["error"]))
         return answer
 
 

@@ -187,7 +187,12 @@ def _from_recording(recording: CaseRecording) -> tuple[_Saved, ...]:
     result = judge(recording)
     return tuple(
         _Saved(
-            SavedRequest(request.body, headers=[*request.headers.items()]),
+            SavedRequest(
+                request.body,
+                headers=[*request.headers.items()],
+                notes=("The client had compressed the request. It was sent without compression.",)
+                * bool(request.compression),
+            ),
             APIS.get(request.api),
             [finding.rule for finding in result.musts if finding.step == index],
         )
