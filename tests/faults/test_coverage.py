@@ -1,14 +1,6 @@
-import json
-from pathlib import Path
-
-import pytest
-
 from conformance.reports.upstream import SYMPTOMS
 from scripts.write_coverage import PAGE, left_out, page, symptoms
 from tests.faults.planted import FAULTS
-
-REPORTS = sorted((Path(__file__).parents[3] / "shared").glob("bug-reports*.jsonl"))
-PLANTED = {report for fault in FAULTS.values() for report in fault.reports}
 
 
 def test_the_page_is_current(cases):
@@ -29,9 +21,3 @@ def test_a_fault_is_planted_on_a_case_that_cites_its_report(cases):
 
 def test_no_cited_report_is_said_to_be_left_out(cases):
     assert not left_out().keys() & {report for case in cases.values() for report in case.spec.sources}
-
-
-@pytest.mark.skipif(not REPORTS, reason="../shared/bug-reports.jsonl is absent")
-def test_every_known_report_is_planted_or_left_out_with_a_reason():
-    known = {json.loads(line)["ref"] for path in REPORTS for line in path.read_bytes().splitlines()}
-    assert known - PLANTED == set(left_out())

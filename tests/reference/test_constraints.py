@@ -1,8 +1,9 @@
 import json
-from pathlib import Path
 
 import pytest
 
+from conformance.catalog.library import Library
+from conformance.core.paths import CASES
 from conformance.reference.constraint import ConstraintCompiler, is_demanded
 from conformance.reference.conversation import Conversation, Tool, ToolChoice
 from conformance.reference.dialects import DIALECTS
@@ -10,7 +11,16 @@ from conformance.reference.errors import RequestError
 from tests.reference.formats import NOTE, TOOLS, write
 from tests.reference.parrot import END, VOCABULARY
 
-TOOLSETS = Path(__file__).parents[3] / "shared" / "mcp-toolsets"
+TOOLSETS = [
+    "backlog-1.28",
+    "backlog-1.52",
+    "context7",
+    "everything",
+    "filesystem",
+    "git",
+    "memory",
+    "playwright",
+]
 COMPILER = ConstraintCompiler(VOCABULARY)
 CALLS = [("note", {"text": 'é😀 "<\n', "count": 1, "tags": ["a"], "done": True}), ("note", {})]
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
@@ -112,12 +122,11 @@ def test_a_strict_schema_that_cannot_be_enforced_is_refused(dialect, schema):
         accepts(dialect, strict({"properties": {"v": schema}, "required": ["v"]}), "")
 
 
-@pytest.mark.skipif(not TOOLSETS.is_dir(), reason="the real MCP toolsets are not at hand")
 @pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm"])
 def test_all_real_toolsets_compile_together_as_strict(dialect):
-    schemas = [t["inputSchema"] for f in TOOLSETS.glob("*.json") for t in json.loads(f.read_bytes())["tools"]]
+    schemas = [tool.parameters for name in TOOLSETS for tool in Library(CASES).tools(f"{name}/*")]
     wide = {"properties": {f"p{n}": {"type": "string"} for n in range(120)}, "additionalProperties": False}
-    tools = {f"t{n}": Tool(f"t{n}", "", schema, strict=True) for n, schema in enumerate([wide, *schemas])}
+    tools = {f"t{n}": Tool(f"t{n}", "", schema, strict=True) for n, schema in enumerate([wide, *schemas * 2])}
     conversation = Conversation([], tools, ToolChoice("required"))
     assert len(tools) > 128
     assert accepts(dialect, conversation, write(dialect, calls=[("t0", {"p3": "a", "p110": "b"})]))

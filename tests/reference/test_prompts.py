@@ -1,6 +1,4 @@
 import json
-import os
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +9,10 @@ from conformance.reference.dialects import DIALECTS, detect
 from conformance.reference.errors import RequestError
 from conformance.reference.jsontext import salvage_arguments
 from conformance.reference.template import ChatTemplate
+from scripts.vendored_llama_cpp import vendored_source
 from tests.reference.formats import NOTE
 from tests.reference.parrot import TURN, VOCABULARY, model
 
-VENDOR_TEMPLATES = os.environ.get("LLAMA_CPP_TEMPLATES")
 CODEX_TURN = {
     "instructions": "RULE-1",
     "tools": [
@@ -97,9 +95,7 @@ def test_a_template_that_fails_refuses_the_request(source):
         render(source, "hermes", {"input": "Hi"})
 
 
-@pytest.mark.skipif(
-    not VENDOR_TEMPLATES, reason="LLAMA_CPP_TEMPLATES does not name llama.cpp's models/templates"
-)
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "dialect"),
     [
@@ -121,7 +117,7 @@ def test_a_template_that_fails_refuses_the_request(source):
     ],
 )
 def test_vendor_templates_take_a_codex_turn(name, dialect):
-    source = Path(VENDOR_TEMPLATES, f"{name}.jinja").read_text(encoding="utf-8")
+    source = (vendored_source() / "models" / "templates" / f"{name}.jinja").read_text(encoding="utf-8")
     assert detect(source) == dialect
     interrupted = CODEX_TURN | {"input": [*CODEX_TURN["input"], {"role": "user", "content": "ASK-3"}]}
     for body in (CODEX_TURN, interrupted):
