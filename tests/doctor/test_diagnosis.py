@@ -132,6 +132,21 @@ def test_a_second_cause_with_the_same_error_is_found_behind_the_first(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("is_refused", "cause"),
+    [
+        (lambda message: message["role"] == "developer", "messages[2]"),
+        (lambda message: isinstance(message["content"], list), "messages[2].content[0]"),
+    ],
+    ids=["its role", "its parts"],
+)
+def test_a_part_of_a_message_is_the_cause_only_if_plain_text_succeeds(tmp_path, is_refused, cause):
+    parts = [{"type": "text", "text": PRIVATE}] * 2
+    server = refusing(lambda body: any(is_refused(each) for each in body["messages"] if each["content"]))
+    _, found = diagnose(tmp_path, server, request(history=[{"role": "developer", "content": parts}]))
+    assert found["faults"][0]["parts"][0]["path"] == cause
+
+
+@pytest.mark.parametrize(
     ("body", "test", "words"),
     [
         (request(store=False), lambda body: "store" in body, "The cause: `store: false`."),

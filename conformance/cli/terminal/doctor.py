@@ -38,7 +38,7 @@ def diagnosis_lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator
     elif diagnosis.successes:
         yield f"No fault: the request succeeded {counted(diagnosis.successes, 'time')}, and no answer broke a `must`."
     if diagnosis.succeeds_after_fix:
-        yield f"With {'that' if len(faults) == 1 else 'those'} changed wherever it occurs, the request succeeds."
+        yield "With each cause changed wherever it occurs, the server answers the request."
     if tools := diagnosis.succeeds_without_tools:
         names = ", ".join(f"`{name}`" for name in tools)
         yield f"Without the {'tool' if len(tools) == 1 else 'tools'} {names}, the request succeeds."

@@ -45,6 +45,7 @@ class Shrinker:
             self._try_values({history: self.smallest.plain_history()})
         self._shrink(())
         self._replace_texts()
+        self._replace_only_parts(history)
         for location in self.needed:
             if (as_int(self.smallest.value_at(location)) or 0) > 1 and location[-1] != "const":
                 self._find_bound(location)
@@ -97,6 +98,13 @@ class Shrinker:
     def _replace_texts(self) -> None:
         texts = dict(free_texts(self.smallest))
         self._replace_some([location for location, text in texts.items() if text != QUESTION], texts)
+
+    def _replace_only_parts(self, history: Location) -> None:
+        """A message needs some content. If plain text does as well as its last part, the message is the cause."""
+        for at in [each for each in self.needed if each[:1] == history and each[2:-1] == ("content",)]:
+            is_alone = [each for each in self.needed if each[:3] == at[:3]] == [at]
+            if is_alone and self._try_values({at[:3]: QUESTION}):
+                self.needed.remove(at)
 
     def _replace_some(self, locations: list[Location], texts: dict[Location, str]) -> None:
         if not locations or self._try_values({at: stand_in(at, texts[at]) for at in locations}):
