@@ -1,49 +1,37 @@
 purpose: A long system prompt, tool description, question and result are in the prompt to their ends.
-# Each of these is one token for the scripted model, so the 18,000 characters cost little.
+# Each text has exactly 200 characters, which the scripted model reads as one token. So the case costs little.
 parameters:
   long:
-    18k:
-      rule: Answer only for the harbour office, name the source of each figure that you give, and send any question about tickets, cabins or lost luggage on to the desk in the hall of the terminal.
-      use: The log has one entry for each crossing, with the weather, the load and the names of the crew, and it starts afresh at midnight, so ask for the day before if a crossing was late.
-      ask: I was away all week and have heard several different stories about what went on, so please go through everything slowly and leave out nothing that might matter to the owners.
-      log: The ferry left when the last van was aboard, the crew walked the deck to check each brake and chain, and the passengers stayed upstairs until the ramp was down on the far side.
+    15k:
+      rule: "Answer only for the harbour office, name the source of each figure that you give, and send any question about tickets, cabins or lost luggage on to the desk in the hall of the terminal near the quay. "
+      use: "The log has one entry for each crossing, with the weather, the load and the names of the crew, and it starts afresh at midnight, so ask for the day before if a crossing was late on a night of storms. "
+      ask: "I was away all week and have heard several different stories about what went on, so please go through everything slowly and leave out nothing that might matter to the owners of the ferry or its crew. "
+      log: "The ferry left when the last van was aboard, the crew walked the deck to check each brake and chain, and the passengers stayed upstairs until the ramp was down on the far side of the sound, as usual. "
 system: |-
-  These are your rules.
-  ${long.rule} ${long.rule} ${long.rule} ${long.rule} ${long.rule}
-  ${long.rule} ${long.rule} ${long.rule} ${long.rule} ${long.rule}
-  ${long.rule} ${long.rule} ${long.rule} ${long.rule} ${long.rule}
-  ${long.rule} ${long.rule} ${long.rule} ${long.rule} ${long.rule}
-  ${long.rule} ${long.rule} ${long.rule} ${long.rule} ${long.rule}
-  No rule follows this one.
+  ${long.rule}${long.rule}${long.rule}${long.rule}${long.rule}
+  ${long.rule}${long.rule}${long.rule}${long.rule}${long.rule}
+  ${long.rule}${long.rule}${long.rule}${long.rule}${long.rule}
+  That is all.
 tools:
-  - name: read_log
-    description: |-
-      Returns the log.
-      ${long.use} ${long.use} ${long.use} ${long.use} ${long.use} ${long.use}
-      It takes no arguments.
+  - name: log
+    description: "${long.use}${long.use}${long.use}${long.use}${long.use}${long.use}Use it."
     parameters: {type: object, properties: {}}
 turns:
   - history:
       - user: |-
-          Read the log for me.
-          ${long.ask} ${long.ask} ${long.ask} ${long.ask} ${long.ask}
-          ${long.ask} ${long.ask} ${long.ask} ${long.ask} ${long.ask}
-          ${long.ask} ${long.ask} ${long.ask} ${long.ask} ${long.ask}
-          That is all I ask.
-      - assistant: [{call: read_log}]
+          Read it.
+          ${long.ask}${long.ask}${long.ask}${long.ask}${long.ask}${long.ask}
+          ${long.ask}${long.ask}${long.ask}${long.ask}${long.ask}${long.ask}
+          Thank you.
+      - assistant: [{call: log}]
       - results:
           - |-
-            Here begins the log.
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            ${long.log} ${long.log} ${long.log} ${long.log} ${long.log}
-            The log ends here.
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            ${long.log}${long.log}${long.log}${long.log}${long.log}${long.log}
+            The end.
     mirror: true

@@ -2,9 +2,9 @@ purpose: A tool's result is in the prompt to the last space, with its markup, it
 tools: [read_file]
 turns:
   - history:
-      - user: Show me the two files that the report is made from.
-      - assistant: [{call: read_file, arguments: {path: total.py}}]
+      - user: Show me both files.
+      - assistant: [{call: read_file, arguments: {path: sum.py}}]
       - results: ["  def total(rows):\n      if not rows:\n\treturn 0\n\n      return sum(row[\"net\"] for row in rows)  # \\n\n"]
       - assistant: [{call: read_file, arguments: {path: report.html}}]
-      - results: ["<b>Zürich</b> & 東京 – a < b, 'single' 😀\r\nlast line"]
+      - results: ["<b>Zürich</b> & 東京 – a < b, 'single' 😀\r\nend"]
     mirror: true

@@ -1,18 +1,32 @@
 """Put a client's history into the shape that chat templates were trained on."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from itertools import groupby
 
-from .conversation import Message
+from .conversation import Json, Message
 
 
-def normalise(messages: list[Message]) -> list[Message]:
-    # Strict templates take one system message, and only in first place.
-    system = _paragraphs(message.text for message in messages if message.role == "system")
-    history = [Message("system", system)] if system else []
-    others = (message for message in messages if message.role != "system")
-    for role, group in groupby(others, key=lambda message: message.role):
-        if role == "assistant":
+def shows_later_system(render: Callable[[list[Json]], str]) -> bool:
+    """Whether a template has a place for a system message after the first turn."""
+    roles = ("system", "user", "assistant", "system", "user")
+    try:
+        prompt = render([{"role": role, "content": f"Message {at}."} for at, role in enumerate(roles)])
+    except Exception:  # A template is a program, and can raise anything at odd input.
+        return False
+    return re.findall(r"Message (\d)\.", prompt) == list("01234")
+
+
+def normalise(messages: list[Message], system_in_place: bool = False) -> list[Message]:
+    """Strict templates take one system message, in first place. To move one there loses the prefix cache."""
+    if not system_in_place:
+        messages = sorted(messages, key=lambda message: message.role != "system")
+    history: list[Message] = []
+    for role, group in groupby(messages, key=lambda message: message.role):
+        if role == "system":
+            text = _paragraphs(message.text for message in group)
+            history += [Message("system", text)] if text else []
+        elif role == "assistant":
             history.append(_one_turn(list(group)))
         elif role == "tool" and history:
             history += _in_call_order(group, history[-1])

@@ -48,7 +48,8 @@ def write_gguf(program: Program, path: Path) -> None:
     writer.add_chat_template(program.template)
 
     tensors = {
-        "token_embd": weights.embedding,
+        # Its values are exact in 16 bits, and are only looked up. That keeps a model small enough to attach.
+        "token_embd": weights.embedding if program.loops else weights.embedding.astype("float16"),
         "blk.0.attn_norm": weights.norm,
         "blk.0.attn_q": weights.query,
         "blk.0.attn_k": weights.key,

@@ -51,7 +51,8 @@ class Program:
     prompt_ends: set[int]
     closing_tokens: list[int]
     """The tokens that the model prefers, best first, once a server has forced it off its script."""
-    loops: Loops
+    loops: Loops | None
+    """A small model has the mirror and the draws only if it needs them."""
     coded_tokens: int
     """The tokens before this id have a code of their own."""
 
@@ -71,6 +72,8 @@ def compile_program(
     said = [case for _, case in sorted(distinct.items()) if not left_out(case, dialect, reasons)]
     handshake = Handshake(dialect.name, scripts_digest(cases, dialect), reasons)
     hello = plain_script(handshake.answer, dialect, template.thinking)
+    turns = [turn for case in cases for turn in case.spec.turns]
+    has_loops = not small or not turns or texts or any(turn.mirror or turn.expect.draws for turn in turns)
     prompts = Prompts()
     compiled_turns = [
         CompiledTurn("the handshake", HANDSHAKE, hello, {HANDSHAKE}),
@@ -89,10 +92,10 @@ def compile_program(
     closing_tokens = [vocabulary.said(text.encode()) for text in _closing_texts(dialect)]
     ends = {vocabulary.ids[token] for token in (*dialect.special, template.last_token) if token.strip()}
     table = _Table(cues, vocabulary, dialect, template)
-    loops = add_loops(vocabulary, dialect, template.thinking)
+    loops = add_loops(vocabulary, dialect, template.thinking) if has_loops else None
     table.transitions += [
         Transition(vocabulary.ids[cue], frozenset(), after, token, instead=(), only_after_prompt=False)
-        for cue, rows in loops.rows.items()
+        for cue, rows in (loops.rows if loops else {}).items()
         for after, token in rows.items()
     ]
     failures = table.add_cases()
@@ -108,7 +111,8 @@ def compile_program(
     table.add(HANDSHAKE, hello)
     ends |= {vocabulary.said(blank.encode()) for blank in BLANKS}
     coded_tokens = len(vocabulary)
-    add_words(loops, vocabulary, dialect)
+    if loops:
+        add_words(loops, vocabulary, dialect)
     return Program(
         dialect,
         dialect.template_source,

@@ -91,7 +91,7 @@ def build_weights(program: Program, width_unit: int = 32) -> Weights:
     codes = _codes(program.coded_tokens)
     neurons = [
         *_transition_neurons(program, codes, own_dimension, width),
-        *loop_neurons(program.loops, codes, width),
+        *(loop_neurons(program.loops, codes, width) if program.loops else ()),
     ]
     return Weights(
         _embedding(program, codes, width),
@@ -120,7 +120,8 @@ def _embedding(program: Program, codes: Matrix, width: int) -> Matrix:
         embedding[token, RANK] = rank * RANK_UNIT
     for token, dims in program.flags_of_token.items():
         embedding[token, [IS_PHRASE, *(FLAGS + dim for dim in dims)]] = 1
-    embed_loops(embedding, program.loops, codes)
+    if program.loops:
+        embed_loops(embedding, program.loops, codes)
     return embedding
 
 
@@ -227,7 +228,8 @@ def _output(program: Program, codes: Matrix, own_dimension: dict[int, int], widt
     output[:size, TIE_BREAK_BIAS] = -OFF_SCRIPT_GAIN * bias
     for token, dimension in own_dimension.items():
         output[token, dimension] = 2 * BITS
-    score_loops(output, program.loops, codes)
+    if program.loops:
+        score_loops(output, program.loops, codes)
     return output
 
 

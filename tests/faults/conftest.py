@@ -17,8 +17,17 @@ def cases():
 
 @pytest.fixture(scope="package")
 def bench(cases):
+    yield from _bench(cases, DIALECT)
+
+
+@pytest.fixture(scope="module")
+def hermes_bench(cases):
+    yield from _bench(cases, "hermes")
+
+
+def _bench(cases, dialect):
     catalog = list(cases.values())
-    reference = one_plan(RunOptions.parse(dialect=DIALECT))
+    reference = one_plan(RunOptions.parse(dialect=dialect))
     with started(reference, catalog, print) as (_, server, _), running(server.url) as proxy:
         plan = one_plan(RunOptions.parse(endpoint=proxy.url))
         with (

@@ -101,6 +101,7 @@ EDGE_CASES = frozenset(
     history/call-message-content history/call-to-absent-tool history/empty-result
     input/consecutive-user-messages input/content-parts input/earlier-call-arguments input/tool-description
     limits/cut-in-arguments limits/cut-in-text limits/no-limit usage/not-requested
+    prompt/claude-code prompt/codex prompt/opencode
     values/json-in-a-string values/markup values/nested values/padding values/shell-command
     values/strings-that-look-typed values/unbalanced-json
     """.split()  # noqa: SIM905

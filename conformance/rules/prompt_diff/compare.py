@@ -39,9 +39,20 @@ def compare_prompt(
     """
     found = nearest(expectation, observed)
     differences = [*found.differences, *_start_token(expectation, found.rendering, observed, shows_start)]
+    if _has_its_own_place_for_a_system_message(expectation, found.rendering, observed):
+        differences = [each for each in differences if each.kind not in ("markup changed", "reasoning kept")]
     if control_at is not None:
         differences += _spelt_out(expectation, found.rendering, observed, set(control_at))
     return one_of_each_kind(differences)
+
+
+def _has_its_own_place_for_a_system_message(
+    expectation: PromptExpectation, rendering: Rendering, observed: str
+) -> bool:
+    """A server's own renderer may keep one where the template cannot. No rendering then has the right markup."""
+    ours, theirs = ("".join(text.split()) for text in (expectation.text_of(rendering), observed))
+    openers = ("".join(opener.split()) for opener, role in expectation.openers.items() if role == "system")
+    return rendering.later_system == "user" and any(theirs.count(each) > ours.count(each) for each in openers)
 
 
 def nearest(expectation: PromptExpectation, observed: str) -> Nearest:

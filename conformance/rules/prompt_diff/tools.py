@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from conformance.core.jsonvalues import Location, show, written_path
+from conformance.core.jsonvalues import Location, as_dict, show, written_path
 from conformance.core.records.prompt import PromptExpectation, PromptPart
 from conformance.core.records.terms import Level
 from conformance.rules.prompt_diff.arguments import how_else, respelt
@@ -76,7 +76,13 @@ def _as_json(
     sent, seen = [tool.name for tool in ours], [tool.name for tool in theirs]
     lost, added = list(Counter(sent) - Counter(seen)), list(Counter(seen) - Counter(sent))
     names = ", ".join(sent), ", ".join(seen)
-    renamed = dict(zip(lost, added, strict=True)) if len(lost) == len(added) else {}
+    schemas = {tool.name: tool.function.get("parameters") for tool in (*ours, *theirs)}
+    pairs = dict(zip(lost, added, strict=True)) if len(lost) == len(added) else {}
+    renamed = (
+        pairs
+        if all(_parameters(schemas[old]) == _parameters(schemas[new]) for old, new in pairs.items())
+        else {}
+    )
     if renamed:
         sentence = f"The prompt calls the tool {show(lost[0], 60)} {show(added[0], 60)}."
         yield differs(Level.MUST, "tool name changed", sentence, *names)
@@ -93,6 +99,10 @@ def _as_json(
     for tool in ours:
         if others := by_name.get(renamed.get(tool.name, tool.name)):
             yield from _one_tool(tool, others.pop(), expectation)
+
+
+def _parameters(schema: Any) -> set[str]:
+    return set(as_dict(as_dict(schema).get("properties")))
 
 
 def _one_tool(ours: JsonTool, theirs: JsonTool, expectation: PromptExpectation) -> Iterator[Difference]:
