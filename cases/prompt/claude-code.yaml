@@ -6,7 +6,6 @@ turns:
   - user: Run `ls docs` with Bash, giving only command, and say what is there.
     mirror: true
     model:
-      - text: I will list the folder first.
       - {call: Bash, arguments: {command: ls docs}}
   - results: ["only the glossary.md is in there\n"]
     mirror: true

@@ -5,7 +5,6 @@ turns:
   - user: Run `ls docs` with exec_command, giving only cmd, and say what is there.
     mirror: true
     model:
-      - text: I will list the folder first.
       - {call: exec_command, arguments: {cmd: ls docs}}
   - results: ["Exit code 0\nglossary.md and nothing else\n"]
     mirror: true

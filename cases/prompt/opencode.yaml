@@ -5,7 +5,6 @@ turns:
   - user: Use glob with only the pattern **/*.ini and say what is there.
     mirror: true
     model:
-      - text: I will search the whole tree first.
       - {call: glob, arguments: {pattern: "**/*.ini"}}
   - results: [/home/dev/project/tools/lint.ini]
     mirror: true

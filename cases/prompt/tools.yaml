@@ -8,7 +8,7 @@ tools:
     parameters:
       type: object
       properties:
-        path: {type: string, description: Where the file is kept in the project, pattern: "^[^/]"}
+        path: {type: string, description: Where the file is kept in the project, pattern: "^[a-z./]+$"}
         mode: {type: string, enum: [plain, numbered], description: How each of the lines is shown}
         first: {type: integer, minimum: 1, maximum: 1000000, default: 1}
       required: [path]

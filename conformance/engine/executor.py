@@ -151,7 +151,12 @@ class CaseExecutor:
     def _with_provocation(self, case: Case, step: RecordedStep, endpoint: Endpoint) -> RecordedStep:
         """If the request failed, records what in it made it fail."""
         request = step.exchange.request
-        if case.needs_upstream or request.side or not may_have_failed(step.exchange):
+        if (
+            case.needs_upstream
+            or request.side
+            or step.expected.fails_only_mirrored
+            or not may_have_failed(step.exchange)
+        ):
             return step
 
         def send(body: Json) -> DecodedResponse:

@@ -3,10 +3,12 @@
 from collections.abc import Awaitable, Callable
 
 from conformance.apis import api_named, decode_exchange
+from conformance.apis.common.error_classes import is_context_overflow
+from conformance.catalog.conversation import OUTPUT_CAP
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json, compact, parse_object
 from conformance.core.mirror_reply import PROBE_LIMIT, USUAL_LIMIT, Unreadable, output_limit
-from conformance.core.records.exchange import Exchange, Request
+from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.recording import RecordedStep
 from conformance.rules.prompt import read_prompt
@@ -46,4 +48,13 @@ async def mirror(
             response = decode_exchange(await ask(body, needed))
         if not response.served or read_prompt(response, expected) is not Unreadable.ABSENT:
             break
-    return RecordedStep(exchange=response.exchange, expected=Expectation(any_reply=True, prompt=expected))
+    is_our_doing = (
+        not response.served
+        and response.exchange.ending is Ending.COMPLETE
+        and not is_context_overflow(response)
+        and decode_exchange(await ask(plain, OUTPUT_CAP)).served
+    )
+    return RecordedStep(
+        exchange=response.exchange,
+        expected=Expectation(any_reply=True, prompt=expected, fails_only_mirrored=is_our_doing),
+    )

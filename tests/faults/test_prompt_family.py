@@ -104,18 +104,15 @@ def miscounted(reply):
     return replace(reply, body=json.dumps(answer | {"usage": usage}).encode())
 
 
-def fails_on_a_long_answer(visit):
+def fails_on_the_mirror(visit):
     failure = b'{"error": {"message": "cannot parse", "type": "server_error"}}'
-    return (
-        visit.forward()
-        if visit.request["max_tokens"] == 1
-        else replace(visit.forward(), status=500, body=failure)
-    )
+    reply = visit.forward()
+    return replace(reply, status=500, body=failure) if b"Prompt1" in reply.body else reply
 
 
 @pytest.mark.parametrize(
     "behaviour",
-    [on_answer(lambda reply: reply.replacing(b" -0a", b"")), on_answer(miscounted), fails_on_a_long_answer],
+    [on_answer(lambda reply: reply.replacing(b" -0a", b"")), on_answer(miscounted), fails_on_the_mirror],
 )
 def test_a_reply_that_shows_no_prompt_accuses_nobody(bench, behaviour):
     result = bench.run(DEVELOPER, behaviour)

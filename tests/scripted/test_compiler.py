@@ -180,5 +180,5 @@ def test_a_folder_is_rewritten_only_if_it_is_ours(tmp_path):
     arguments = ["--cases", str(tmp_path), "--format", "hf", "-o", str(tmp_path / "model")]
     assert [CliRunner().invoke(command, arguments).exit_code for _ in range(2)] == [0, 0]
     (tmp_path / "model" / "config.json").write_text("{}")
-    assert "name a new or empty folder" in str(CliRunner().invoke(command, arguments).exception)
+    assert "move it, or write somewhere else" in str(CliRunner().invoke(command, arguments).exception)
     assert (tmp_path / "model" / "config.json").read_text() == "{}"

@@ -20,7 +20,7 @@ ENDING = "<|im_end|>\n<|im_start|>assistant\n<think>\n"
 def compiled(tmp_path_factory):
     cases = make_cases(tmp_path_factory.mktemp("cases"), a=one_turn("Greet the guest.", "Good day to you."))
     program, folder = (
-        compile_program(cases, load_dialect("qwen-xml"), small=True),
+        compile_program(cases, load_dialect("qwen-xml"), small=True, texts=[MIRROR_CUE]),
         tmp_path_factory.mktemp("hf"),
     )
     write_hf(program, folder)

@@ -29,6 +29,8 @@ class Expectation(StoredModel):
     """The turn has no script, so any reply will do."""
     prompt: PromptExpectation | None = None
     """The scripted model reads its prompt back, and that has to be one of these."""
+    fails_only_mirrored: bool = False
+    """The request failed, and was then served without the mirror's cue and limit."""
     captured: bool = False
     """The request is a user's own, and no case's."""
     agreed: bool = True

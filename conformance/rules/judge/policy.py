@@ -24,8 +24,6 @@ SAME_SIZE = 16
 LONG_PROMPT = 8000
 LONG_REQUEST = 16_000
 """A request of this many characters is long. Agents' requests are longer."""
-# Where one of these provoked a failure, the server took the request itself.
-THE_OUTPUT, THE_LIMIT = "the model's output", "the output limit"
 BUSY_LOAD = 3
 """A machine with this many runnable processes for each core is busy."""
 
@@ -132,11 +130,6 @@ def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation)
     return has_work and exchange.ending is Ending.STALLED
 
 
-def _mirror_provoked_it(situation: Situation) -> bool:
-    expected = situation.step.expected
-    return expected.prompt is not None and expected.provoked_by in (THE_OUTPUT, THE_LIMIT)
-
-
 def _is_unspecified(situation: Situation) -> bool:
     return not situation.step.expected.agreed
 
@@ -216,8 +209,8 @@ _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
     _Row(
         None,
-        _mirror_provoked_it,
-        "the server failed on the model's reading of its prompt",
+        lambda situation: situation.step.expected.fails_only_mirrored,
+        "the server serves this request, and failed only when the model was to read its prompt back",
         Outcome.INCONCLUSIVE,
     ),
     _Row(Excuse.UNAGREED, _is_unspecified, "the case has no agreed answer"),
