@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from conformance.apis import APIS, api_named
 from conformance.catalog.case import Case
 from conformance.core.clients.profiles import PROFILES
+from conformance.core.jsonvalues import Location
 from conformance.core.records.case import CaseSpec
 from conformance.core.records.script import Call
 from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.userschema import violation
-from conformance.core.validation import Location
 from conformance.core.yamlfile import Document
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.core.validation import Location
+from conformance.core.jsonvalues import Location
 from conformance.core.yamlfile import Document
 
 MAX_COMBINATIONS = 1000

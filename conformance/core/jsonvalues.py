@@ -3,7 +3,7 @@
 import functools
 import json
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NoReturn
 
 MAX_JSON_DEPTH = 200
@@ -41,9 +41,7 @@ def parse_json(text: str) -> Any:
 def _too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_JSON_DEPTH):
-        inner = (
-            each for node in level for each in (node.values() if isinstance(node, dict) else as_list(node))
-        )
+        inner = (each for node in level for _, each in members(node))
         if not (level := [each for each in inner if isinstance(each, dict | list)]):
             return False
     return True
@@ -125,8 +123,8 @@ def edited(value: Any, edits: Mapping[Location, Any], at: Location = ()) -> Any:
         items = (edited(inner, edits, (*at, index)) for index, inner in enumerate(value))
         return [item for item in items if item is not REMOVED]
     if isinstance(value, dict):
-        members = ((key, edited(inner, edits, (*at, key))) for key, inner in value.items())
-        return {key: inner for key, inner in members if inner is not REMOVED}
+        kept = ((key, edited(inner, edits, (*at, key))) for key, inner in value.items())
+        return {key: inner for key, inner in kept if inner is not REMOVED}
     return value
 
 
@@ -134,8 +132,13 @@ def value_at(value: Any, location: Location) -> Any:
     return functools.reduce(operator.getitem, location, value)
 
 
+def members(value: Any) -> Iterable[tuple[str | int, Any]]:
+    """Gives what an object or an array holds, by key or index. Any other value holds nothing."""
+    return value.items() if isinstance(value, dict) else enumerate(as_list(value))
+
+
 def places(value: Any, at: Location = ()) -> Iterator[tuple[Location, Any]]:
     """Yields the value and all that it holds, each with its location."""
     yield at, value
-    for step, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+    for step, inner in members(value):
         yield from places(inner, (*at, step))

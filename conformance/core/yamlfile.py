@@ -11,7 +11,8 @@ import yaml
 
 from conformance.core.errors import InputError
 from conformance.core.files import read_text, refuse_no_break_space
-from conformance.core.validation import Location, first_error
+from conformance.core.jsonvalues import Location
+from conformance.core.records.base import first_error
 
 MAX_DEPTH = 64
 MAX_VALUES = 200_000

@@ -2,6 +2,7 @@
 
 import datetime
 import importlib.metadata
+from collections.abc import Sequence
 
 from conformance import __version__
 from conformance.apis import APIS, api_named
@@ -150,8 +151,12 @@ def _deduplicated(run: Run) -> Run:
     return run.model_copy(update={"results": deduplicate(run.results)})
 
 
+def exit_code_of(results: Sequence[Result], failed: bool, is_unsure: bool = False) -> ExitCode:
+    outcomes = {result.outcome for result in results}
+    is_unsure = is_unsure or Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE)
+    return ExitCode.SERVER_FAILED if failed else ExitCode.COULD_NOT_JUDGE if is_unsure else ExitCode.OK
+
+
 def _with_exit_code(run: Run, gate_failed: bool, interrupted: bool) -> Run:
-    outcomes = {result.outcome for result in run.results}
-    is_unsure = run.partial or run.problems or Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE)
-    code = ExitCode.SERVER_FAILED if gate_failed else ExitCode.COULD_NOT_JUDGE if is_unsure else ExitCode.OK
+    code = exit_code_of(run.results, gate_failed, is_unsure=run.partial or bool(run.problems))
     return run.model_copy(update={"exit_code": ExitCode.INTERRUPTED if interrupted else code})

@@ -133,7 +133,7 @@ class CaseExecutor:
         context = self.context
         endpoint, mode = self._plan.access.endpoint(url, case.api, case), context.target.mode
         if case.spec.driver:
-            from conformance.engine.real_clients import drive  # It is slow to import, and few runs need it.
+            from conformance.engine.real_clients.driver import drive  # The import is slow and seldom needed.
 
             return drive(case, endpoint, model, mode, unconfined=self._plan.unconfined)
         attempt = CaseRunner(

@@ -121,7 +121,7 @@ def _ask(endpoint: Endpoint, api: Api, model: str, stream: bool) -> DecodedRespo
 def _limit_field(api: Api, response: DecodedResponse) -> str:
     accepted = response.ok or blames_the_limit(response)
     return next(
-        (name for name in api.limit_fields if accepted and name in response.constraints.body),
+        (name for name in api.limit_fields if accepted and name in response.request.body),
         api.limit_fields[0],
     )
 

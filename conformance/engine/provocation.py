@@ -27,11 +27,8 @@ def find_provocation(
     case: str, step: RecordedStep, is_scripted: bool, send: Callable[[Json], DecodedResponse]
 ) -> str | None:
     """Names the feature without which a failure goes away. It halves the list, so it takes about six requests."""
-    api, failed, expected = (
-        api_named(step.exchange.request.api),
-        decode_exchange(step.exchange),
-        step.expected,
-    )
+    failed, expected = decode_exchange(step.exchange), step.expected
+    api = api_named(failed.api)
     may_refuse = expected.answer not in ("served", "cut") or not expected.agreed
     is_no_fault = error_reason(failed) or (
         400 <= failed.status < 500 and (may_refuse or is_context_overflow(failed))

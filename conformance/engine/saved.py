@@ -10,14 +10,14 @@ from conformance import __version__
 from conformance.apis import APIS, api_at
 from conformance.apis.common.response import read_frames
 from conformance.apis.common.turn import Payload, read_error
-from conformance.core.errors import ExitCode, InputError
+from conformance.core.errors import InputError
 from conformance.core.files import read_bytes
 from conformance.core.jsonvalues import Json, NotJson, as_dicts, compact, parse_json, parse_object
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result, Run, Target
-from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
-from conformance.engine.collector import sdk_versions
+from conformance.core.records.terms import Mode, Outcome
+from conformance.engine.collector import exit_code_of, sdk_versions
 from conformance.reports.faults import deduplicate
 from conformance.reports.store import (
     MAX_FILE,
@@ -47,12 +47,7 @@ def judge_saved(*paths: str | os.PathLike[str]) -> Run:
             "give at least one saved stream, response, exchanges file or report folder, as a path"
         )
     results = [result for path in paths for result in check_path(Path(path).expanduser())]
-    outcomes = {result.outcome for result in results}
-    exit_code = ExitCode.OK
-    if Outcome.FAIL in outcomes:
-        exit_code = ExitCode.SERVER_FAILED
-    elif Outcome.ERROR in outcomes or outcomes.isdisjoint(CONCLUSIVE):
-        exit_code = ExitCode.COULD_NOT_JUDGE
+    exit_code = exit_code_of(results, failed=any(result.outcome is Outcome.FAIL for result in results))
     first = Path(paths[0]).expanduser()
     is_one_report = len(paths) == 1 and (
         is_a_proxys_report(first) or first.name == RESULTS_FILE or (first / RESULTS_FILE).is_file()
@@ -122,7 +117,7 @@ def har_captures(document: Json) -> list[Capture]:
 
 
 def api_of_answer(payloads: Sequence[Payload]) -> str | None:
-    """The API of an answer whose URL is not known."""
+    """Names the API of an answer whose URL is not known."""
     # Every unnamed event is called `message`, so that name is no sign of the Messages API.
     ours = [
         each

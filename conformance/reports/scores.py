@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from conformance.apis import APIS
-from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.excuses import SDK_RULES
 from conformance.catalog.load import load_catalog
 from conformance.core.ids import case_name, family_of, variant_of
 from conformance.core.records.results import Result, Run

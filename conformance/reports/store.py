@@ -12,12 +12,11 @@ from conformance.core.errors import InputError
 from conformance.core.files import MIB, check_writable, read_text, write_atomically
 from conformance.core.ids import file_stem
 from conformance.core.outputs import check_replaceable
-from conformance.core.records.base import StoredModel
+from conformance.core.records.base import StoredModel, first_error
 from conformance.core.records.exchange import Request
 from conformance.core.records.recording import CaseRecording, RecordedStep
 from conformance.core.records.results import CAPTURED_FAMILY, Result, Run, Target
 from conformance.core.records.terms import Mode, Outcome
-from conformance.core.validation import first_error
 from conformance.reports.upgrade import upgrade
 from conformance.rules.judge.verdict import judge
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from conformance.apis import APIS
-from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.excuses import SDK_RULES
 from conformance.apis.common.rule import RULES
 from conformance.core.clients.needs import EDGE_CASES, NEEDS, STREAM_HELPER, Need, clients_needing
 from conformance.core.clients.profiles import PROFILES, with_verdicts

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.apis.common.compare import argument_change, is_as_written
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import ROOT_CAUSE_RULES
+from conformance.apis.common.excuses import ROOT_CAUSE_RULES, Excuse
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step

@@ -34,7 +34,7 @@ def data_is_json(stream: Stream) -> Iterator[Problem]:
     breaks = (
         MEASURED_CLIENTS - {Client.CODEX} if response.served and not response.turn.has_open_part else None
     )
-    for why, span in response.not_json:
+    for why, span in response.framing.not_json:
         if last is None or span != last.span:
             yield Problem(f"an event's data is not a JSON object: {why}", at=span, breaks=breaks)
 

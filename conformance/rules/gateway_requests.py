@@ -58,7 +58,7 @@ def _constraints(request: NeutralRequest) -> Json:
 
 
 def _losses(sent: Any, arrived: Any, key: str = "") -> Iterator[str]:
-    """The keys whose values are not there. A gateway may add to an object."""
+    """Yields the keys whose values did not arrive. A gateway may add to an object."""
     if isinstance(sent, dict) and isinstance(arrived, dict):
         for name, value in sent.items():
             yield from _losses(value, arrived[name], name) if name in arrived else [name]

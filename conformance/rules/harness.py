@@ -12,11 +12,8 @@ from conformance.core.records.terms import Level
 def server_survives(observed: HarnessObservations) -> Iterator[Problem]:
     """No request kills the server or leaves it hanging. A case is blamed only if that happens while it runs alone."""
     if observed.crash is not None:
-        yield (
-            Problem(observed.crash, cause="hang")
-            if observed.hung
-            else Problem(f"the server died: {observed.crash}")
-        )
+        message = observed.crash if observed.hung else f"the server died: {observed.crash}"
+        yield Problem(message, cause="hang" if observed.hung else "")
 
 
 @rule("snapshot.match", Level.MUST, source="the committed snapshots, or those of --snapshots")

@@ -58,10 +58,8 @@ def body_has_the_form_asked_for(response: DecodedResponse) -> Iterator[Problem]:
         )
     elif response.streamed and not response.request.stream:
         yield Problem("no stream was asked for, and the body is events", at=response.whole, cause="events")
-    elif response.not_json and not response.streamed:
-        yield Problem(
-            f"the body is not a JSON object: {response.not_json[0][0]}", at=response.whole, cause="not JSON"
-        )
+    elif (not_json := response.framing.not_json) and not response.streamed:
+        yield Problem(f"the body is not a JSON object: {not_json[0][0]}", at=response.whole, cause="not JSON")
 
 
 @rule("http.content-type", Level.SHOULD, explained_by={"http.body"})

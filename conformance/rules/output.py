@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import SuccessfulResponse
 from conformance.apis.common.turn import Finish

@@ -9,11 +9,10 @@ from conformance.apis.common.compare import (
     is_as_written,
     kind_of_change,
 )
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import ROOT_CAUSE_RULES
+from conformance.apis.common.excuses import ROOT_CAUSE_RULES, Excuse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step
-from conformance.apis.common.turn import Finish
+from conformance.apis.common.turn import Finish, Turn
 from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.jsonvalues import show
 from conformance.core.records.terms import Level, Mode
@@ -35,6 +34,10 @@ def _against_the_script(step: Step, change: Difference, at: Span | None, lead: s
     # A blank value may take as many tokens as the script's, so the count does not show which was written.
     source = "the script has" if step.left_script is None or change.is_blank else "the model wrote"
     return Problem(f"{lead}{source} {change.written}; the client got {change.got}", at=at, cause=change.cause)
+
+
+def _shown(turn: Turn) -> str:
+    return show({"text": turn.text, "calls": [[call.name, call.arguments] for call in turn.calls]}, 300)
 
 
 def _is_exact(reply: ScriptedResponse) -> bool:
@@ -105,7 +108,7 @@ def text_keeps_its_edges(reply: ScriptedResponse) -> Iterator[Problem]:
     """
     got, written = reply.turn.text, reply.expected.text
     if written in got and got in reply.expected.script:
-        return  # The format's own white space.
+        return  # The white space is the format's own.
     if _is_exact(reply) and got.strip() == written.strip() != "" and got.lstrip("\n") != written.lstrip("\n"):
         yield Problem(f"the model wrote {show(written)}; the client got {show(got)}", at=reply.turn.text_span)
 
@@ -153,8 +156,9 @@ def irregular_output_is_not_dropped(reply: ScriptedResponse) -> Iterator[Problem
         return  # It may be in reasoning that the server keeps to itself.
     got = [turn.reasoning, turn.text, *(call.name + call.arguments for call in turn.calls)]
     if lost := [word for word in reply.expected.keeps if not any(word in text for text in got)]:
-        seen = {"text": turn.text, "calls": [[call.name, call.arguments] for call in turn.calls]}
-        message = f"the model wrote {show(lost[0])}, which was dropped with no error; the client got {show(seen, 300)}"
+        message = (
+            f"the model wrote {show(lost[0])}, which was dropped with no error; the client got {_shown(turn)}"
+        )
         yield Problem(message, at=turn.finish_span, cause="part of a call" if turn.calls else "output")
 
 
@@ -176,8 +180,6 @@ def open_question_is_reported(step: Step) -> Iterator[Problem]:
         and step.mode is Mode.SCRIPTED
         and not (expected.any_reply or expected.keeps or is_as_written(response.turn, expected))
     ):
-        got = {
-            "text": response.turn.text,
-            "calls": [[call.name, call.arguments] for call in response.turn.calls],
-        }
-        yield Problem(f"the client got {show(got, 300)}", at=response.turn.finish_span, cause="differs")
+        yield Problem(
+            f"the client got {_shown(response.turn)}", at=response.turn.finish_span, cause="differs"
+        )

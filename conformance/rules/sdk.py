@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import SdkReplay
 from conformance.apis.common.turn import Finish

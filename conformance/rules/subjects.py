@@ -1,4 +1,4 @@
-"""Every subject that a rule can be about."""
+"""The subjects that docs/library.md offers for users' rules."""
 
 from conformance.apis.chat.rules import ChatResponse, ChatStream
 from conformance.apis.common.response import DecodedResponse
@@ -7,13 +7,12 @@ from conformance.apis.common.subjects import (
     HarnessObservations,
     ScriptedResponse,
     SdkReplay,
-    SideResponse,
     Step,
     Stream,
     SuccessfulResponse,
 )
-from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
-from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
+from conformance.apis.messages.rules import MessagesResponse, MessagesStream
+from conformance.apis.responses.field_rules import ResponsesResponse, ResponsesStream
 
 __all__ = [
     "AnyResponse",
@@ -27,7 +26,6 @@ __all__ = [
     "ResponsesStream",
     "ScriptedResponse",
     "SdkReplay",
-    "SideResponse",
     "Step",
     "Stream",
     "SuccessfulResponse",

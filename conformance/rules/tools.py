@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, Excuse
 from conformance.apis.common.request import OfferedTool
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import SuccessfulResponse

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from conformance.apis.common.compare import is_as_written
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step, SuccessfulResponse
 from conformance.core.records.terms import Level, Mode
@@ -33,7 +33,6 @@ def usage_is_plausible(served: SuccessfulResponse) -> Iterator[Problem]:
         yield Problem(
             f"total_tokens is {usage.total}, not {usage.input} + {usage.output}", at=usage.span, cause="sum"
         )
-
     elif usage.reasoning > usage.output or (usage.cached or 0) > usage.input:
         what = "reasoning" if usage.reasoning > usage.output else "cached"
         yield Problem(

@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_toml
 from conformance.core.paths import RUNNERS
+from conformance.core.records.base import first_error
 from conformance.core.records.runner import PATTERN_IN_WORDS, PLACEHOLDER, Runner
-from conformance.core.validation import first_error
 
 
 def fill(template: str, values: Mapping[str, str]) -> str:

@@ -10,7 +10,7 @@ import openai
 from conformance.apis import api_named
 from conformance.apis.common.api import SdkResult
 from conformance.apis.common.replay import replay
-from conformance.apis.messages.sdk import result_of
+from conformance.apis.messages.parser import result_of
 from conformance.core.records.strictness import Effect
 from conformance.engine.real_clients.task import SHELL_COMMAND
 from scripts.strictness.exchange import ANSWER, Change, GoodExchange

@@ -11,7 +11,7 @@ from conformance.catalog import load_catalog
 from conformance.core.clients.profiles import Client
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.terms import Mode
-from conformance.engine.real_clients import drive
+from conformance.engine.real_clients.driver import drive
 from conformance.engine.real_clients.gate import stray_call
 from conformance.engine.real_clients.task import Task
 from conformance.rules import RULES

@@ -12,7 +12,8 @@ import pytest
 from conformance.core.clients.profiles import Client
 from conformance.core.errors import InputError, LaunchError
 from conformance.core.records.terms import Mode
-from conformance.engine.real_clients import drive, driver
+from conformance.engine.real_clients import driver
+from conformance.engine.real_clients.driver import drive
 from conformance.engine.real_clients.install import clients_folder
 from conformance.servers.confinement import PYTHON
 from conformance.wire.address import parse_address

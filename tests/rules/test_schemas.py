@@ -5,15 +5,14 @@ import json
 
 import pytest
 
-from conformance.apis.chat.rules import SHAPES as CHAT_SHAPES
+from conformance.apis import api_named
 from conformance.apis.common.shapes import load_shapes
-from conformance.apis.responses.field_rules import SHAPES as RESPONSES_SHAPES
 from tests.support.apis import Api
 from tests.support.oracles import SPEC, needs_oracles
 
 
 def definitions(api):
-    return load_shapes({Api.CHAT: CHAT_SHAPES, Api.RESPONSES: RESPONSES_SHAPES}[api])
+    return load_shapes(api_named(api).shapes)
 
 
 ROOTS = [

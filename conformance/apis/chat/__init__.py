@@ -29,7 +29,7 @@ CHAT = Api(
     ),
     end_marker=DONE,
     sends_end_marker=True,
-    shapes=rules.SHAPES,
+    shapes=rules.ChatResponse.shapes,
     sdk=Sdk(Client.SDK, "openai", functools.partial(replay, "openai", "OpenAI", parser.read_with_sdk)),
     write_request=request.write_request,
     read_request=request.read_request,

@@ -64,7 +64,7 @@ class ChatParser:
                 if _index_of(choice) == first_choice:
                     self._read_choice(choice, payload.span, streamed)
         reason, finish_span = self.finish_reasons[-1] if self.finish_reasons else (None, None)
-        if reason == "error" and finish_span:  # OpenRouter's way to close a failed stream.
+        if reason == "error" and finish_span:  # OpenRouter closes a failed stream so.
             reason, failure = None, failure or ReportedError('finish_reason is "error"', "", finish_span)
         self.turn = Turn(
             reasoning=join_text(self._reasoning),

@@ -7,26 +7,23 @@ from typing import Any
 
 from conformance.apis.chat.parser import ChatParser
 from conformance.apis.common.error_classes import is_context_overflow
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
-from conformance.apis.common.lifecycle import describe_silence
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
+from conformance.apis.common.lifecycle import describe_silence, ending_rule
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
 from conformance.core.clients.profiles import Client
-from conformance.core.jsonvalues import as_dict, as_dicts, as_int, as_text, show
+from conformance.core.jsonvalues import Location, as_dict, as_dicts, as_int, as_text, show
 from conformance.core.records.terms import Level
 from conformance.core.text import counted
-from conformance.core.validation import Location
 from conformance.wire.sse import Span
 
-SHAPES = Path(__file__).with_name("shapes.yaml")
 FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_call")
 
 
 class ChatResponse(CheckedResponse[ChatParser]):
     parser = ChatParser
-    shapes = SHAPES
+    shapes = Path(__file__).with_name("shapes.yaml")
 
     def kind_of(self, payload: Payload) -> str | None:
         return None if read_error(payload) else "chunk" if self.response.streamed else "completion"
@@ -40,22 +37,16 @@ class ChatStream(ChatResponse):
     only_streams = True
 
 
-@rule(
-    "chat.finish-reason",
-    Level.MUST,
-    breaks={Client.OPENCODE, Client.SDK},
-    explained_by={*LOST_EVENT_RULES, "http.stall", "http.body"},
-    explains={"http.complete"},
-    excuses={Excuse.CRASH},
-)
+@ending_rule("chat.finish-reason", breaks={Client.OPENCODE, Client.SDK})
 def completion_says_why_it_ended(chat: ChatResponse) -> Iterator[Problem]:
     """A completion ends with a known `finish_reason` or an error. Otherwise opencode asks again without end."""
     response = chat.response
     has_no_choice = not response.streamed and any(
         each.data.get("choices") == [] for each in response.payloads
     )
-    for problem in describe_silence(response, "a finish_reason"):
-        yield replace(problem, breaks={Client.SDK} if has_no_choice else {Client.OPENCODE})
+    yield from describe_silence(
+        response, "a finish_reason", {Client.SDK if has_no_choice else Client.OPENCODE}
+    )
     if response.streamed and response.served and not response.turn.calls:
         reason, span = chat.parsed.finish_reasons[-1]
         if reason not in FINISH_REASONS:

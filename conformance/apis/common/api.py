@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 from conformance.apis.common.bodies import SettingPaths
 from conformance.apis.common.request import NeutralRequest
-from conformance.apis.common.shapes import load_shapes, words_in
+from conformance.apis.common.shapes import load_shapes
 from conformance.apis.common.turn import Payload, Turn
-from conformance.core.jsonvalues import Json, as_int, show
+from conformance.core.jsonvalues import Json, as_int, places, show
 from conformance.core.records.exchange import Request
 from conformance.core.records.tools import Tool
 from conformance.wire.secrets import bearer
@@ -111,11 +111,12 @@ class Api:
         return next((f"has no {tool.type} tools" for tool in tools if tool.type not in self.tool_types), None)
 
     def capped(self, body: Json, limit: int) -> Json:
-        """The body, asking for at most `limit` tokens. An invalid limit stays, to be refused."""
+        """Gives the body, asking for at most `limit` tokens. An invalid limit stays, to be refused."""
         named = [name for name in self.limit_fields if body.get(name) is not None] or self.limit_fields[:1]
         too_high = [name for name in named if body.get(name) is None or (as_int(body[name]) or 0) > limit]
         return self.fit_to_limit(body | dict.fromkeys(too_high, limit), limit)
 
     def public_words(self) -> Collection[str]:
         """The field names and constants of its responses, which are never blanked as secrets."""
-        return set(words_in(load_shapes(self.shapes))) if self.shapes else ()
+        shapes = load_shapes(self.shapes) if self.shapes else {}
+        return {word for at, value in places(shapes) for word in (*at[-1:], value) if isinstance(word, str)}

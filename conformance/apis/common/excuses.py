@@ -1,6 +1,14 @@
-"""The circumstances in which a rule's finding is suppressed. `rules/judge/policy.py` says when each holds."""
+"""Why a finding is suppressed: another rule explains it, or an `Excuse` holds, as `rules/judge/policy.py` decides."""
 
 from enum import Enum, auto
+
+# Whatever is missing from the turn after lost or mangled events is the same fault.
+LOST_EVENT_RULES = ("sse.data-json", "sse.stray-line")
+CORRUPT_STREAM_RULES = ("http.utf8", *LOST_EVENT_RULES)
+# After a wrong prompt, too, the model says something other than its script.
+ROOT_CAUSE_RULES = (*CORRUPT_STREAM_RULES, "prompt.tripwire")
+# These rules report what the SDK did. A rule that names the fault in the bytes explains them.
+SDK_RULES = ("sdk.raises", "sdk.same-turn")
 
 
 class Excuse(Enum):

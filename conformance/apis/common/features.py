@@ -9,7 +9,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from conformance.apis.common.api import Api
-from conformance.core.jsonvalues import REMOVED, Json, Location, as_dict, as_list, as_text, parse_object
+from conformance.core.jsonvalues import (
+    REMOVED,
+    Json,
+    Location,
+    as_dict,
+    as_list,
+    as_text,
+    members,
+    parse_object,
+)
 
 Edits = dict[Location, Any]
 _Found = Iterator[tuple[str, Location, Any]]
@@ -87,7 +96,7 @@ def _unusual_part(part: Json) -> str:
 
 
 def _in_schemas(api: Api, value: Any, at: Location = ()) -> _Found:
-    for step, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+    for step, inner in members(value):
         if step in _SCHEMA_FIELDS:
             yield from _in_schema(inner, (*at, step))
         elif step != api.history_field:
@@ -104,7 +113,7 @@ def _in_schema(schema: Any, at: Location) -> _Found:
             name = "$ref" if keyword in ("$defs", "definitions") else keyword
             yield f"the schema keyword `{name}`", (*at, keyword), REMOVED
         if keyword in _MAPS_OF_SCHEMAS or (keyword in _SUBSCHEMAS and isinstance(value, list)):
-            for step, inner in value.items() if isinstance(value, dict) else enumerate(as_list(value)):
+            for step, inner in members(value):
                 yield from _in_schema(inner, (*at, keyword, step))
         elif keyword in _SUBSCHEMAS:
             yield from _in_schema(value, (*at, keyword))

@@ -1,13 +1,16 @@
 """A lifecycle as a table of moves. Following one never fails: illegal moves are recorded, for the rules."""
 
-from collections.abc import Iterator, Mapping
+import functools
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from conformance.apis.common.excuses import LOST_EVENT_RULES, Excuse
 from conformance.apis.common.response import DecodedResponse
-from conformance.apis.common.rule import Problem
+from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.turn import Payload
 from conformance.core.records.exchange import Ending
+from conformance.core.records.terms import Level
 
 Moves = Mapping[str, Mapping[str, str]]
 """The next state, keyed by state and then by event."""
@@ -44,14 +47,26 @@ class Tracker:
         return next(moves, None)
 
 
-def describe_silence(response: DecodedResponse, ending: str) -> Iterator[Problem]:
-    """Checks, for each API's own rule, that a response says how it ended."""
+# Each API has a rule that a response says how it ended, and they all relate to other rules alike.
+ending_rule = functools.partial(
+    rule,
+    level=Level.MUST,
+    explained_by={*LOST_EVENT_RULES, "http.stall", "http.body"},
+    explains={"http.complete"},
+    excuses={Excuse.CRASH},
+)
+
+
+def describe_silence(
+    response: DecodedResponse, ending: str, breaks: Collection[str] | None = None
+) -> Iterator[Problem]:
+    """Reports a response that has neither `ending` nor an error."""
     if response.turn.finish or response.turn.failure:
         return
     broke = response.exchange.ending is Ending.BROKEN
     if response.payloads:
         how = "the connection broke" if broke else "the answer ended"
-        yield Problem(f"{how} without {ending}, and with no error", at=response.end)
+        yield Problem(f"{how} without {ending}, and with no error", at=response.end, breaks=breaks)
     elif response.streamed:
         message = f"HTTP {response.status} and then no event: neither {ending}, nor an error"
-        yield Problem(message, at=response.whole, cause="no event")
+        yield Problem(message, at=response.whole, cause="no event", breaks=breaks)

@@ -57,10 +57,6 @@ class DecodedResponse:
         return self.framing.payloads
 
     @property
-    def not_json(self) -> list[tuple[str, Span]]:
-        return self.framing.not_json
-
-    @property
     def turn(self) -> Turn:
         return self.parsed.turn
 

@@ -74,7 +74,7 @@ def rule(
 ) -> Callable[[Check], Check]:
     """Register a check of the subject that its one parameter is annotated with.
 
-    Its findings are set aside where a rule of `explained_by` fired, or one of its `excuses` holds. `explains` is
+    Its findings are suppressed where a rule of `explained_by` fired, or one of its `excuses` holds. `explains` is
     the same relation, stated by the cause. `runs_client` says that the rule saw its clients break, so that a
     finding which explains it breaks them too.
     """

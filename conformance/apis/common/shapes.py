@@ -7,13 +7,12 @@ the event.
 
 import functools
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from conformance.core.jsonvalues import Json, show
-from conformance.core.validation import Location
+from conformance.core.jsonvalues import Json, Location, show
 from conformance.core.yamlfile import load_yaml
 
 MAX_FAULTS_PER_PAYLOAD = 50
@@ -44,15 +43,6 @@ def load_shapes(path: Path) -> dict[str, Json]:
         return target | {key: inline(value) for key, value in node.items() if key != "$ref"}
 
     return {name: inline(shape) for name, shape in named.items()}
-
-
-def words_in(node: Any) -> Iterator[str]:
-    """Every key and text of some shapes."""
-    if isinstance(node, str):
-        yield node
-    elif isinstance(node, dict | list):
-        for inner in [*node, *node.values()] if isinstance(node, dict) else node:
-            yield from words_in(inner)
 
 
 def shape_faults(payload: Json, shape: Json, reported: Collection[Location] = ()) -> list[ShapeFault]:

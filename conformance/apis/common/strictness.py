@@ -11,9 +11,8 @@ from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
 from conformance.apis.common.subjects import ApiResponse, ParserT
 from conformance.apis.common.turn import Payload
 from conformance.core.clients.profiles import Client
-from conformance.core.jsonvalues import as_list
+from conformance.core.jsonvalues import Location, as_list
 from conformance.core.records.strictness import Effect, MeasuredField, Strictness
-from conformance.core.validation import Location
 
 ABSENT, UNKNOWN = "absent", "an unknown value"
 SAMPLES: dict[str, Any] = {

@@ -44,7 +44,7 @@ class Step(Subject):
 
     @property
     def left_script(self) -> bool | None:
-        """Whether the server's grammar pushed the scripted model off its script; None where that is not known."""
+        """Says whether the server's grammar pushed the scripted model off its script, or None if that is unknown."""
         usage, on_script = self.response.turn.usage, self.expected.script_tokens
         if not (on_script and usage and usage.output):
             return None
@@ -52,7 +52,7 @@ class Step(Subject):
 
     @property
     def input_growth(self) -> int | None:
-        """How many more input tokens were counted than for the response before."""
+        """Says how many more input tokens were counted than for the response before."""
         before, now = self.previous and self.previous.turn.usage, self.response.turn.usage
         return now.input - before.input if before and now and before.input and now.input else None
 

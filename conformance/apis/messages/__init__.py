@@ -6,13 +6,9 @@ from pathlib import Path
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
 from conformance.apis.common.replay import replay
-from conformance.apis.messages import parser, request, rules, sdk
-from conformance.apis.messages.subjects import MessagesResponse
+from conformance.apis.messages import parser, request, rules
 from conformance.core.clients.profiles import Client
 from conformance.wire.secrets import bearer
-
-# Importing the module of rules registers them.
-__all__ = ["MESSAGES", "rules"]
 
 MESSAGES = Api(
     name="messages",
@@ -43,11 +39,11 @@ MESSAGES = Api(
     # The marker is no part of this API, but gateways append it and clients skip it.
     end_marker="[DONE]",
     last_events=("message_stop",),
-    shapes=MessagesResponse.shapes,
+    shapes=rules.MessagesResponse.shapes,
     sdk=Sdk(
         Client.ANTHROPIC_SDK,
         "anthropic",
-        functools.partial(replay, "anthropic", "Anthropic", sdk.read_with_sdk),
+        functools.partial(replay, "anthropic", "Anthropic", parser.read_with_sdk),
     ),
     write_request=request.write_request,
     read_request=request.read_request,

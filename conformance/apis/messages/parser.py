@@ -1,9 +1,11 @@
 """Puts a turn together from /messages."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from conformance.apis.common.api import ProposedCall
+from conformance.apis.common.api import ProposedCall, SdkResult
 from conformance.apis.common.lifecycle import Lifecycle, Tracker
 from conformance.apis.common.turn import Finish, Payload, ToolCall, Turn, Usage, read_error
 from conformance.core.jsonvalues import (
@@ -24,7 +26,7 @@ EVENT_TYPES = (
     *("message_start", "message_delta", "message_stop", "ping", "error"),
     *("content_block_start", "content_block_delta", "content_block_stop"),
 )
-# Each type of delta: the end of its block's type, its field in the delta, and its field in the block.
+# Each type of delta has the end of its block's type, its field in the delta, and its field in the block.
 DELTAS = {
     "text_delta": ("text", "text", "text"),
     "thinking_delta": ("thinking", "thinking", "thinking"),
@@ -98,7 +100,7 @@ class Block:
     @property
     def arguments(self) -> str:
         match self.start.get("input", {}):
-            # Anthropic's wrapper for arguments that are no JSON, which only a stream can carry as they are.
+            # This is Anthropic's wrapper for arguments that are no JSON, which only a stream can carry as they are.
             case {"INVALID_JSON": str(text)}:
                 return text
             case whole:
@@ -230,3 +232,20 @@ def proposed_calls(objects: Sequence[Json]) -> Iterator[ProposedCall]:
                 whole = arguments_text(block.get("input"))
                 yield ProposedCall(block.get("name"), None, whole, only_announced=bool(arguments))
                 yield ProposedCall(block.get("name"), None, arguments or whole)
+
+
+def read_with_sdk(client: Any) -> SdkResult:
+    """Reads a stream as the `anthropic` package's stream helper does."""
+    with client.messages.stream(model="replay", max_tokens=1, messages=[]) as stream:
+        return result_of(stream.get_final_message())
+
+
+def result_of(message: Any) -> SdkResult:
+    calls = [
+        (block.id, block.name, json.dumps(block.input))
+        for block in message.content
+        if block.type == "tool_use"
+    ]
+    return SdkResult(
+        text="".join(block.text for block in message.content if block.type == "text"), calls=tuple(calls)
+    )

@@ -4,18 +4,17 @@ Claude Code asks again without streaming when a stream starts badly.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
+from pathlib import Path
 
 from conformance.apis.common.compare import is_as_written
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
-from conformance.apis.common.lifecycle import describe_silence
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
+from conformance.apis.common.lifecycle import describe_silence, ending_rule
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.subjects import AnyResponse, SideResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
 from conformance.apis.messages.parser import EVENT_TYPES, MessagesParser, input_count
-from conformance.apis.messages.subjects import MessagesResponse, MessagesStream
 from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_dict, as_int, as_text, show
 from conformance.core.records.terms import Level, Mode
@@ -44,10 +43,24 @@ STOP_REASONS = (
 COUNT_TOLERANCE = 0.1
 
 
+class MessagesResponse(CheckedResponse[MessagesParser]):
+    parser = MessagesParser
+    shapes = Path(__file__).with_name("shapes.yaml")
+
+    def kind_of(self, payload: Payload) -> str | None:
+        if read_error(payload):
+            return None
+        return (payload.event_name or payload.type) if self.response.streamed else "message"
+
+
+class MessagesStream(MessagesResponse):
+    only_streams = True
+
+
 @rule(
     "messages.required-fields",
     Level.MUST,
-    breaks={Client.CLAUDE_CODE, Client.ANTHROPIC_SDK},
+    breaks=_BOTH,
     explained_by={"http.body"},
     explains={*SDK_RULES, "tools.call-ids"},
     excuses={Excuse.CLIENT_COPES},
@@ -71,7 +84,7 @@ def message_has_the_specified_shape(subject: MessagesResponse) -> Iterator[Probl
 
 
 def _carries_output(payload: Payload) -> bool:
-    """Text or a call's JSON, without which the task is not done."""
+    """The delta has text or a call's JSON, without which the task is not done."""
     return as_dict(payload.data.get("delta")).get("type") in ("text_delta", "input_json_delta")
 
 
@@ -101,20 +114,10 @@ def stream_starts_with_the_message(stream: MessagesStream) -> Iterator[Problem]:
         )
 
 
-@rule(
-    "messages.end",
-    Level.MUST,
-    breaks=_BOTH,
-    explained_by={*LOST_EVENT_RULES, "http.stall", "http.body"},
-    explains={"http.complete"},
-    excuses={Excuse.CRASH},
-)
+@ending_rule("messages.end", breaks=_BOTH)
 def message_says_how_it_ended(subject: MessagesResponse) -> Iterator[Problem]:
     """A stream ends in message_delta and message_stop, or in an error. On silence, Claude Code retries and fails."""
-    yield from (
-        replace(each, breaks={Client.CLAUDE_CODE})
-        for each in describe_silence(subject.response, "a stop_reason")
-    )
+    yield from describe_silence(subject.response, "a stop_reason", breaks={Client.CLAUDE_CODE})
 
 
 @rule("messages.block-start", Level.MUST, breaks=_BOTH, explained_by=_UNREAD, explains=_TURN_RULES)

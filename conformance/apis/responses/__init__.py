@@ -26,8 +26,8 @@ RESPONSES = Api(
     side_requests=transports.SIDE_REQUESTS,
     # The marker is no part of this API, but gateways append it and the SDK stops there.
     end_marker=DONE,
-    last_events=("response.completed", "response.incomplete", "response.failed"),
-    shapes=field_rules.SHAPES,
+    last_events=tuple(parser.TERMINALS),
+    shapes=field_rules.ResponsesResponse.shapes,
     sdk=Sdk(Client.SDK, "openai", functools.partial(replay, "openai", "OpenAI", parser.read_with_sdk)),
     write_request=request.write_request,
     read_request=request.read_request,

@@ -6,20 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.excuses import SDK_RULES, Excuse
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.shapes import ShapeFault
 from conformance.apis.common.strictness import CheckedResponse, Rejection
 from conformance.apis.common.turn import Payload
 from conformance.apis.responses.parser import ResponsesParser, read_failure
-from conformance.apis.responses.subjects import ResponsesStream
 from conformance.core.clients.profiles import Client
-from conformance.core.jsonvalues import as_int, as_text, show
+from conformance.core.jsonvalues import Location, as_int, as_text, show
 from conformance.core.records.terms import Level
-from conformance.core.validation import Location
 
-SHAPES = Path(__file__).with_name("shapes.yaml")
 _OBJECTS = ("response", "usage", "item", "part")
 _INDEXES = ("output_index", "content_index")
 # SDKs before 3 look up the item or part of each of these, in any response.
@@ -57,9 +53,9 @@ EVENT_TYPES = frozenset(
 )
 
 
-class ShapedResponse(CheckedResponse[ResponsesParser]):
+class ResponsesResponse(CheckedResponse[ResponsesParser]):
     parser = ResponsesParser
-    shapes = SHAPES
+    shapes = Path(__file__).with_name("shapes.yaml")
     measured_as = {"response.incomplete": "response.completed"}
 
     def kind_of(self, payload: Payload) -> str | None:
@@ -74,6 +70,10 @@ class ShapedResponse(CheckedResponse[ResponsesParser]):
 
     def rejected_under(self, rule_id: str) -> Iterator[Problem]:
         return (problem for each, problem in self.rejected() if _rule_of(each) == rule_id)
+
+
+class ResponsesStream(ResponsesResponse):
+    only_streams = True
 
 
 def _misplaces(kind: str, fault: ShapeFault) -> bool:
@@ -111,7 +111,7 @@ def event_is_named_after_its_type(stream: ResponsesStream) -> Iterator[Problem]:
 
 
 @rule("responses.event-type", Level.MUST, breaks={Client.CODEX, Client.SDK}, explains=SDK_RULES)
-def events_have_a_type(subject: ShapedResponse) -> Iterator[Problem]:
+def events_have_a_type(subject: ResponsesResponse) -> Iterator[Problem]:
     """Clients dispatch on the `type` in an event's data, not on its `event:` line."""
     if not subject.response.streamed:
         return
@@ -145,7 +145,7 @@ def events_are_the_apis_own(stream: ResponsesStream) -> Iterator[Problem]:
     explains={*SDK_RULES, "tools.call-ids", "tools.empty-arguments"},
     excuses={Excuse.CLIENT_COPES},
 )
-def responses_has_the_fields_that_clients_need(subject: ShapedResponse) -> Iterator[Problem]:
+def responses_has_the_fields_that_clients_need(subject: ResponsesResponse) -> Iterator[Problem]:
     """No field is missing, or has a kind of value, that a real client was measured to fail on.
 
     Codex silently drops an item that it cannot parse, so a message without `role` is never shown.
@@ -154,7 +154,7 @@ def responses_has_the_fields_that_clients_need(subject: ShapedResponse) -> Itera
 
 
 @rule("responses.event-index", Level.MUST, breaks={Client.SDK}, explains=SDK_RULES)
-def events_say_where_they_belong(subject: ShapedResponse) -> Iterator[Problem]:
+def events_say_where_they_belong(subject: ResponsesResponse) -> Iterator[Problem]:
     """Item and delta events carry `output_index`, and text events `content_index`; the SDK needs both.
 
     No two items share an `output_index`.
@@ -172,12 +172,12 @@ def events_say_where_they_belong(subject: ShapedResponse) -> Iterator[Problem]:
 
 
 @rule("responses.usage-fields", Level.MUST, breaks={Client.CODEX})
-def usage_counters_are_integers(subject: ShapedResponse) -> Iterator[Problem]:
+def usage_counters_are_integers(subject: ResponsesResponse) -> Iterator[Problem]:
     """Usage may be absent, but Codex fails the turn on a counter that is null or missing."""
     yield from subject.rejected_under("responses.usage-fields")
 
 
 @rule("responses.shape", Level.SHOULD, explained_by={"http.body"})
-def responses_has_the_specified_shape(subject: ShapedResponse) -> Iterator[Problem]:
+def responses_has_the_specified_shape(subject: ResponsesResponse) -> Iterator[Problem]:
     """Responses, items and events have the specified fields and types."""
     yield from (problem for kind, fault, problem in subject.misshapen if not _misplaces(kind, fault))

@@ -2,12 +2,13 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import partial
 
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import CORRUPT_STREAM_RULES, LOST_EVENT_RULES, SDK_RULES
-from conformance.apis.common.lifecycle import describe_silence
+from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES
+from conformance.apis.common.lifecycle import describe_silence, ending_rule
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.turn import Finish
+from conformance.apis.responses.field_rules import ResponsesResponse, ResponsesStream
 from conformance.apis.responses.parser import (
     CALL_TYPES,
     CHANNELS,
@@ -15,21 +16,16 @@ from conformance.apis.responses.parser import (
     ResponsesParser,
     channel_value,
 )
-from conformance.apis.responses.subjects import ResponsesResponse, ResponsesStream
 from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import arguments_text, as_dict, as_dicts, as_int, as_text, join_text, show
 from conformance.core.records.terms import Level
 
 _OUTPUT_TYPES = ("message", "reasoning", *CALL_TYPES)
+# A corrupt stream can lose any event, and the SDK's failure follows from the missing one.
+_missing_event_rule = partial(rule, level=Level.MUST, explained_by=CORRUPT_STREAM_RULES, explains=SDK_RULES)
 
 
-@rule(
-    "responses.created",
-    Level.MUST,
-    breaks={Client.SDK},
-    explained_by=CORRUPT_STREAM_RULES,
-    explains=SDK_RULES,
-)
+@_missing_event_rule("responses.created", breaks={Client.SDK})
 def stream_starts_with_created(stream: ResponsesStream) -> Iterator[Problem]:
     """The SDK raises unless the first event is response.created."""
     if stream.response.served and (move := stream.parsed.lifecycle.first_illegal(state="new")):
@@ -37,14 +33,7 @@ def stream_starts_with_created(stream: ResponsesStream) -> Iterator[Problem]:
         yield Problem(f"the first event is {show(first.type)}, not response.created", at=first.span)
 
 
-@rule(
-    "responses.terminal",
-    Level.MUST,
-    breaks={Client.CODEX, Client.SDK},
-    explained_by={*LOST_EVENT_RULES, "http.stall", "http.body"},
-    explains={"http.complete"},
-    excuses={Excuse.CRASH},
-)
+@ending_rule("responses.terminal", breaks={Client.CODEX, Client.SDK})
 def response_says_how_it_ended(subject: ResponsesResponse) -> Iterator[Problem]:
     """A stream ends in response.completed, .incomplete or .failed. On silence, Codex retries and fails."""
     yield from describe_silence(subject.response, "response.completed, .incomplete or .failed")
@@ -65,13 +54,7 @@ def terminal_event_fits_the_status(stream: ResponsesStream) -> Iterator[Problem]
         yield Problem(f"{end.type} carries status {show(status)}", at=end.span)
 
 
-@rule(
-    "responses.item-added",
-    Level.MUST,
-    breaks={Client.SDK},
-    explained_by=CORRUPT_STREAM_RULES,
-    explains=SDK_RULES,
-)
+@_missing_event_rule("responses.item-added", breaks={Client.SDK})
 def deltas_follow_their_item(stream: ResponsesStream) -> Iterator[Problem]:
     """The SDK raises on a delta whose item, or whose text part, was not added first."""
     for item in stream.parsed.items:
@@ -85,13 +68,7 @@ def deltas_follow_their_item(stream: ResponsesStream) -> Iterator[Problem]:
             yield Problem("text comes before its content_part.added", at=early.payload.span, cause="part")
 
 
-@rule(
-    "responses.item-done",
-    Level.MUST,
-    breaks={Client.CODEX},
-    explained_by=CORRUPT_STREAM_RULES,
-    explains=SDK_RULES,
-)
+@_missing_event_rule("responses.item-done", breaks={Client.CODEX})
 def every_item_is_closed(stream: ResponsesStream) -> Iterator[Problem]:
     """Codex runs a tool, and shows an answer, only when its output_item.done arrives."""
     if not stream.response.served or stream.response.turn.finish is not Finish.STOP:

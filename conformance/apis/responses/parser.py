@@ -34,7 +34,7 @@ TERMINALS = {
     "response.failed": "failed",
 }
 CALL_TYPES = ("function_call", "custom_tool_call")
-# Each run of deltas: the type of item that it belongs to, and the field of its `.done` event.
+# Each run of deltas has the type of item that it belongs to, and the field of its `.done` event.
 CHANNELS = {
     "output_text": ("message", "text"),
     "reasoning_text": ("reasoning", "text"),

@@ -7,10 +7,10 @@ from conformance.core.records.base import Spec
 
 class KnownFailure(Spec):
     case: str
-    """An id, in which `*` stands for any text; so it does in `rule`."""
+    """The case's id. Here and in `rule`, `*` stands for any text."""
     rule: str
     fault: str | None = None
-    """From format 3: the fault's key. With it, the entry holds for that fault alone, whichever rule reports it."""
+    """The fault's key, since format 3. With it, the entry holds for that fault alone, whichever rule reports it."""
     reason: str | None = None
     dialect: str | None = None
     """Without it, the entry holds in every dialect."""
@@ -22,13 +22,13 @@ class Judged(Spec):
     mode: Literal["scripted", "any-model"]
     dialect: str | None = None
     cases: dict[str, str] | None = None
-    """By name, the variants that were conclusive, with spaces between them."""
+    """The conclusive variants of each case, keyed by its name and with spaces between them."""
 
 
 class BaselineFile(Spec):
     format: Literal[1, 2, 3] = 1
     known_failures: list[KnownFailure] | None
     judged: list[Judged] = []
-    """From format 2: one for each dialect."""
+    """Since format 2, there is one for each dialect."""
     known_faults: list[str] = []
-    """From format 2: the keys of the faults that `conformance fuzz` is not to report again."""
+    """The keys of the faults that `conformance fuzz` is not to report again, since format 2."""

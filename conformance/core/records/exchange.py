@@ -12,7 +12,7 @@ def _from_text(value: Any) -> Any:
     return value.encode("latin-1") if isinstance(value, str) else value
 
 
-# Saved as one character a byte, so that a stream stays readable and invalid UTF-8 survives.
+# A body is saved as one character a byte, so that a stream stays readable and invalid UTF-8 survives.
 Bytes = Annotated[
     bytes,
     BeforeValidator(_from_text),

@@ -46,7 +46,7 @@ class Finding(StoredModel):
 
     @property
     def symptom(self) -> str:
-        """How the fault showed this time. It can hold the server's own words."""
+        """Says how the fault showed this time. It can hold the server's own words."""
         return f"{self.rule}: {self.cause}" if self.cause else self.rule
 
 
@@ -94,7 +94,7 @@ class Result(StoredModel):
 
     @property
     def case(self) -> str:
-        """The name before expansion."""
+        """The case's name, without its variant."""
         return case_name(self.id)
 
     @property
@@ -184,7 +184,7 @@ class Run(StoredModel):
 
     @property
     def is_captured(self) -> bool:
-        """Whether these are a proxy's results, whose exchanges are a user's own traffic."""
+        """Says whether these are a proxy's results, whose exchanges are a user's own traffic."""
         ran_cases = self.catalog_digest or self.rerun
         return not ran_cases and all(result.family == CAPTURED_FAMILY for result in self.results)
 

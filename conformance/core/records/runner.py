@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import ConfigDict, Field, StringConstraints, model_validator
+
+from conformance.core.records.base import Spec
 
 # `{{end}}` and `${name}` belong to other languages, and are left alone.
 PLACEHOLDER = re.compile(r"(?<![{$])\{([a-z_]+)\}")
@@ -43,8 +45,8 @@ UrlPath = Annotated[str, StringConstraints(pattern=_URL_PATH)]
 Command = Annotated[list[Word], Field(min_length=1)]
 
 
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+class _Table(Spec):
+    model_config = ConfigDict(strict=True)
 
 
 class Binary(_Table):

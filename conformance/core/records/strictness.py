@@ -14,9 +14,9 @@ class Effect(StrEnum):
 
 class MeasuredField(StoredModel):
     kind: str
-    """Of the payload, as a rule can tell it from the bytes."""
+    """The kind of the payload, as a rule can tell it from the bytes."""
     site: str
-    """Which payloads of that kind were changed."""
+    """This says which payloads of that kind were changed."""
     path: str
     """Keys joined by dots. `[]` is each element, and `<x>` an object whose `type` is x."""
     good: str
@@ -24,7 +24,7 @@ class MeasuredField(StoredModel):
     known: list[str] = []
     """The values of an enum."""
     changes: dict[str, dict[str, Effect]]
-    """By class of value, the clients that did not cope, as NAME@VERSION."""
+    """The clients that did not cope, as NAME@VERSION, keyed by class of value."""
 
 
 class Strictness(StoredModel):

@@ -53,7 +53,7 @@ class ClientShape(Spec):
         Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")],
     ] = {}
     query: Annotated[str, Field(pattern=r"^[\w=&.-]*$")] = ""
-    """After the `?` of every request's URL."""
+    """The text after the `?` of every request's URL."""
     fields: dict[str, Any] = {}
     """Top-level fields of every request."""
     instructions: Passage | None = None

@@ -1,7 +1,6 @@
 """Describes each client's package, settings, command line and output."""
 
 import json
-import platform
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,8 +29,8 @@ class Setup:
 @dataclass(frozen=True)
 class Agent:
     client: Client
-    package: Callable[[str, str], str]
-    """Gives the npm package for a version and a processor."""
+    package: str
+    """The npm package, with placeholders that `install` fills in for this machine."""
     program: str
     """A glob that finds the program under node_modules."""
     configure: Callable[[Setup], None]
@@ -89,13 +88,6 @@ def _codex_errors(events: Events) -> list[str]:
     return [as_text(as_dict(event.get("error")).get("message")) for event in failed]
 
 
-def _opencode_package(version: str, processor: str) -> str:
-    # The baseline build needs no AVX2.
-    baseline = "-baseline" if processor == "x64" else ""
-    libc = "" if platform.libc_ver()[0] == "glibc" else "-musl"
-    return f"opencode-linux-{processor}{baseline}{libc}@{version}"
-
-
 def _configure_opencode(setup: Setup) -> None:
     provider = {
         "npm": "@ai-sdk/openai-compatible",
@@ -133,11 +125,6 @@ def _opencode_errors(events: Events) -> list[str]:
     return [as_text(as_dict(error.get("data")).get("message")) or show(error) for error in errors]
 
 
-def _claude_code_package(version: str, processor: str) -> str:
-    libc = "" if platform.libc_ver()[0] == "glibc" else "-musl"
-    return f"@anthropic-ai/claude-code-linux-{processor}{libc}@{version}"
-
-
 def _configure_claude_code(setup: Setup) -> None:
     # With tool search, the first request would lack the MCP tool. `claude-code/tool-search` has that form.
     variables = {"ANTHROPIC_BASE_URL": setup.base_url.removesuffix("/v1"), "ENABLE_TOOL_SEARCH": "false"}
@@ -166,7 +153,7 @@ _OPENCODE_OFF = (
 AGENTS: dict[str, Agent] = {
     Client.CODEX: Agent(
         client=Client.CODEX,
-        package=lambda version, processor: f"@openai/codex@{version}-linux-{processor}",
+        package="@openai/codex@{version}-linux-{processor}",
         program="@openai/codex/vendor/*/bin/codex",
         configure=_configure_codex,
         arguments=("exec", "--json", "--skip-git-repo-check", "--"),
@@ -176,7 +163,7 @@ AGENTS: dict[str, Agent] = {
     ),
     Client.OPENCODE: Agent(
         client=Client.OPENCODE,
-        package=_opencode_package,
+        package="opencode-linux-{processor}{baseline}{libc}@{version}",
         program="opencode-linux-*/bin/opencode",
         configure=_configure_opencode,
         # Without a title it first asks the model for one, in a request that holds the task's cue.
@@ -188,7 +175,7 @@ AGENTS: dict[str, Agent] = {
     ),
     Client.CLAUDE_CODE: Agent(
         client=Client.CLAUDE_CODE,
-        package=_claude_code_package,
+        package="@anthropic-ai/claude-code-linux-{processor}{libc}@{version}",
         program="@anthropic-ai/claude-code-linux-*/claude",
         configure=_configure_claude_code,
         # With all its tools, a request is too long for the scripted model. `claude-code/answer` has their schemas.

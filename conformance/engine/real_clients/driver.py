@@ -77,7 +77,7 @@ def _setup_error(task: Task, relay: Relay) -> str | None:
     """Describes a failure of the client itself, which came before the server's first answer."""
     if not relay.steps:
         return "sent no request"
-    tools = decode_exchange(relay.steps[0].exchange).constraints.tools or ()
+    tools = decode_exchange(relay.steps[0].exchange).request.tools
     offered = {(tool.name, tool.namespace) for tool in tools}
     missing = [call.name for call in task.calls if (call.name, call.namespace) not in offered]
     return f"did not offer the tool {missing[0]}" if missing else None

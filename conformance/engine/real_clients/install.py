@@ -26,6 +26,8 @@ def install(agent: Agent, version: str) -> Path:
     if (processor := _PROCESSORS.get(platform.machine())) is None:
         raise LaunchError(f"{name} is not built for {platform.machine()}")
     folder = clients_folder() / f"{agent.client}-{version}-{processor}"
+    baseline = "-baseline" if processor == "x64" else ""  # opencode's baseline build needs no AVX2.
+    libc = "" if platform.libc_ver()[0] == "glibc" else "-musl"
 
     def program() -> Path:
         if found := sorted(folder.glob(f"node_modules/{agent.program}")):
@@ -37,7 +39,9 @@ def install(agent: Agent, version: str) -> Path:
             raise LaunchError(f"{name} is installed with npm; put Node.js and npm on PATH")
         say(f"installing {name} into {folder}")
         folder.mkdir()
-        _npm_install(agent.package(version, processor), folder)
+        _npm_install(
+            agent.package.format(version=version, processor=processor, baseline=baseline, libc=libc), folder
+        )
         program()
 
     make_once(folder, make, say)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from conformance.apis.common.api import SdkResult
-from conformance.apis.common.excuses import Excuse
-from conformance.apis.common.groups import SDK_RULES
+from conformance.apis.common.excuses import SDK_RULES, Excuse
 from conformance.apis.common.subjects import ScriptedResponse, SdkReplay, Step
 from conformance.core.jsonvalues import as_text, compact, parse_object
 from conformance.core.records.expectation import Expectation

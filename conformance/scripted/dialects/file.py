@@ -9,7 +9,7 @@ import tomli_w
 
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_toml
-from conformance.core.validation import first_error
+from conformance.core.records.base import first_error
 from conformance.scripted.dialects.dialect import NAME_PATTERN, Dialect, DialectFile
 from conformance.scripted.dialects.source import read_source
 

@@ -9,7 +9,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from conformance.core.jsonvalues import join_text
-from conformance.wire.pasted.words import MAX_COMMAND, Words, unknown
+from conformance.wire.pasted.words import MAX_COMMAND, Words, content_of, unknown
 
 _BASH = Language(tree_sitter_bash.language())
 _MAX_DEPTH = 12
@@ -28,7 +28,7 @@ _C_ESCAPE = re.compile(
 
 
 def read_bash(text: str, start: int) -> Words | None:
-    """The curl command of the statement at `start`, or None if bash would not take it."""
+    """Reads the curl command of the statement at `start`. Gives None if bash would not take it."""
     for source, root in _parses(text, start):
         commands = list(_commands(root))[:2]
         curl = next((each for each in commands if "curl" in _name(each).lower()), None)
@@ -128,7 +128,7 @@ def _redirected(command: Node, depth: int = 0) -> str | None:
         if "<<<" in parts and node.named_children:
             return _value(node.named_children[-1], depth)
         if "<" in parts and (file := node.child_by_field_name("destination")):
-            return _content(_value(file, depth))
+            return content_of(_value(file, depth))
     return None
 
 
@@ -136,12 +136,8 @@ def _output(command: Node, depth: int = 0) -> str | None:
     """Returns what `cat` or `echo` prints."""
     name, arguments = _name(command), _arguments(command, depth)
     if name == "cat" and len(arguments) < 2:
-        return _content(arguments[0]) if arguments else _redirected(command, depth)
+        return content_of(arguments[0]) if arguments else _redirected(command, depth)
     return arguments[-1] if name == "echo" and arguments and arguments[:-1] in ([], ["-n"]) else None
-
-
-def _content(path: str) -> str:
-    return unknown("a file whose name is a variable" if "\0" in path else f"@{path}")
 
 
 def _value(node: Node, depth: int = 0) -> str:

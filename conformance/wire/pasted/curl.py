@@ -13,7 +13,7 @@ from conformance.wire.captures import SavedRequest
 from conformance.wire.pasted.bash import read_bash, read_bash_assignment
 from conformance.wire.pasted.literals import literal_at
 from conformance.wire.pasted.windows import as_passed_on, read_cmd, read_powershell
-from conformance.wire.pasted.words import UNKNOWN, Words, unknown
+from conformance.wire.pasted.words import UNKNOWN, Words, content_of, unknown
 
 MAX_COMMANDS, MAX_UNREADABLE, MAX_VARIABLES = 2000, 20, 20
 COMMAND = (
@@ -88,7 +88,7 @@ class CommandReader:
         return self._filled_in(first, start)
 
     def _readings(self, statement: int, start: int) -> Iterator[Command | None]:
-        """The command as each shell that it may be meant for reads it, the likeliest first.
+        """Yields the command as each shell that it may be meant for reads it, the likeliest first.
 
         The first is None if that shell cannot read it.
         """
@@ -194,7 +194,7 @@ def _of_curl(command: Words) -> SavedRequest:
             if value in ("@-", "@/dev/stdin"):
                 value = command.standard_input or unknown("its standard input")
             elif value.startswith("@") and option != "--data-raw":
-                value = unknown("a file whose name is a variable" if "\0" in value else value)
+                value = content_of(value[1:])
             data.append(value if option == "--json" or not data else f"&{value}")
         elif option in _FORM:
             problem = "the command sends a form, not JSON"
@@ -213,7 +213,7 @@ def _of_curl(command: Words) -> SavedRequest:
 
 
 def _options(words: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each option with its value. A word that belongs to no option has an empty one."""
+    """Yields each option with its value. A word that belongs to no option has an empty one."""
     rest = iter(words)
     for word in rest:
         if word.startswith("--"):

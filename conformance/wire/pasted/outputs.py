@@ -18,7 +18,7 @@ _EVENT_FIELD = re.compile(r"data:|event:|id:|retry:|:")
 
 
 def find_outputs(data: bytes) -> list[Capture]:
-    """The answer to each command. Data that starts as an answer does is one answer, byte for byte."""
+    """Finds the answer to each command. Data that starts as an answer does is one answer, byte for byte."""
     raw = data.decode(errors="surrogateescape")
     first = _ANSWER.search(raw)
     if first and not raw[: first.start()].strip():

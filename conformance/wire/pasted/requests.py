@@ -81,7 +81,7 @@ def find_requests(text: str, depth: int = 0) -> Found:
 
 
 def requests_in(value: Any, url: str = "", depth: int = 0) -> Iterator[SavedRequest]:
-    """The bodies inside a record of a structured log, a batch file or a Postman collection."""
+    """Finds the bodies inside a record of a structured log, a batch file or a Postman collection."""
     if depth > _MAX_WRAPPERS:
         return
     if isinstance(value, str):
@@ -131,7 +131,7 @@ def _in_object(text: str, start: int, found: Found, depth: int) -> tuple[list[Sa
 
 
 def _in_string(text: str, start: int, _: Found, depth: int) -> tuple[list[SavedRequest], int]:
-    """A body that a log wrote as a string of Go, Rust or JSON, or as Python's bytes."""
+    """Reads a body that a log wrote as a string of Go, Rust or JSON, or as Python's bytes."""
     if not (string := _STRING.match(text, start)):
         line_end = text.find("\n", start)
         return [], len(text) if line_end < 0 else line_end

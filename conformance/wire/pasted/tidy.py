@@ -11,7 +11,7 @@ _PREFIX = re.compile(
 )
 _INDENT = re.compile(r"^ *+\xa0[ \xa0]*+", re.M)
 _AFTER_A_CONTINUATION = re.compile(r"(?<= [\\^`])[ \t\xa0]++$", re.M)
-# The end of a here-document, which an indented block of Markdown moves off the margin.
+# This finds the end of a here-document, which an indented block of Markdown moves off the margin.
 _INDENTED_WORD = re.compile(r"^[ \t]++([A-Z_]++)[ \t]*+$", re.M)
 FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[`~]*+[ \w-]*+$", re.M)
 

@@ -20,3 +20,7 @@ class Words:
 def unknown(what: str) -> str:
     """`what` is `$NAME` for a variable, `@PATH` for a file's content, or else the kind of expression."""
     return f"\0{what}\0"
+
+
+def content_of(path: str) -> str:
+    return unknown("a file whose name is a variable" if "\0" in path else f"@{path}")
