@@ -26,28 +26,22 @@ __all__ = [
     "Problem", "Result", "RuleError", "Run", "ScriptError", "judge_saved", "rule", "run_suite",
 ]  # fmt: skip
 
-# Imported on first use: the reference server loads this package, and needs none of them.
-_MODULES = {
-    "core.errors": (
-        "ConformanceError",
-        "EndpointError",
-        "InputError",
-        "LaunchError",
-        "RuleError",
-        "ScriptError",
-    ),
-    "engine.run": ("run_suite",),
-    "engine.saved": ("judge_saved",),
-    "core.clients.profiles": ("Client",),
-    "core.records.results": ("Finding", "Result", "Run"),
-    "core.records.terms": ("Level", "Outcome"),
-    "apis.common.excuses": ("Excuse",),
-    "rules": ("Problem", "rule"),
-}
+# The names are imported on first use, because the reference server loads this package and needs none of them.
+# The modules that load quickly are searched first.
+_MODULES = (
+    "core.errors",
+    "core.records.terms",
+    "core.records.results",
+    "core.clients.profiles",
+    "apis.common.excuses",
+    "rules",
+    "engine.saved",
+    "engine.run",
+)
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(importlib.import_module(f"{__name__}.{module}"), name)
+    for path in _MODULES if name in __all__ else ():
+        if hasattr(module := importlib.import_module(f"{__name__}.{path}"), name):
+            return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

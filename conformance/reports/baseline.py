@@ -27,7 +27,6 @@ class Baseline:
         self._dialect: str | None = None
         self._conclusive: set[str] = set()
         self._lost_the_model = False
-        self._by_case: dict[str, list[KnownFailure]] = {}
         self._index()
 
     @classmethod
@@ -82,7 +81,7 @@ class Baseline:
         return new if self.gates(result) else []
 
     def fixed(self, result: Result) -> list[KnownFailure]:
-        """The entries for just this case that no longer fail."""
+        """Gives the entries for just this case that no longer fail."""
         entries = self._by_case.get(result.id, []) if _is_reliable(result) else []
         return [entry for entry in entries if not _shows(result, entry)]
 
@@ -91,7 +90,7 @@ class Baseline:
         return result.id in self._conclusive and result.outcome in (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED)
 
     def fixed_patterns(self, run: Run) -> list[KnownFailure]:
-        """Entries with a wildcard, all of whose cases ran and none of which fails."""
+        """Gives the entries with a wildcard, all of whose cases ran and none of which fails."""
         return [
             entry
             for entry in self._patterns
@@ -167,7 +166,7 @@ class Baseline:
     def _index(self) -> None:
         active = [entry for entry in self.entries if entry.dialect in (None, self._dialect)]
         self._patterns = [entry for entry in active if "*" in entry.case]
-        self._by_case = {}
+        self._by_case: dict[str, list[KnownFailure]] = {}
         for entry in active:
             self._by_case.setdefault(entry.case, []).append(entry)
 

@@ -13,7 +13,7 @@ from conformance.core.text import counted
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import Fault, worst_first
 from conformance.reports.scores import NOT_RUN, expansions_of, scores_of, tally
-from conformance.reports.text import inference_notice
+from conformance.reports.text import describe_backend, inference_notice
 from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
 
 BEST_FIRST = (
@@ -111,13 +111,6 @@ class Card:
         return ", ".join([*(score.label for score in self.scores), *(["partial"] if self.partial else [])])
 
     @property
-    def backend(self) -> str:
-        backend = self.target.backend or {}
-        device = f" on {backend['device']}" if backend.get("device") else ""
-        software = " (software device)" if backend.get("software") else ""
-        return f"{backend.get('backend', '')}{device}{software}".strip()
-
-    @property
     def setting(self) -> str:
         """Names what tells it from another target of the same name."""
         backend = self.target.backend or {}
@@ -140,7 +133,7 @@ class Card:
             "mode": target.mode,
             "model": target.model,
             "dialect": target.dialect,
-            "backend": self.backend,
+            "backend": describe_backend(backend),
             "date": report.started.replace("T", " ", 1).replace("+00:00", " UTC"),
             "suite": report.suite_version,
             "SDK": ", ".join(f"{name} {version}" for name, version in report.sdk_versions.items()),

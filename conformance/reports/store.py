@@ -63,7 +63,7 @@ def earlier_results(folder: Path) -> Run | None:
 
 
 def captured_files(folder: Path) -> list[Path]:
-    """The exchanges that a proxy has saved, in their order."""
+    """Lists the exchanges that a proxy has saved, in their order."""
     files = (folder / EXCHANGES_FOLDER / CAPTURED_FAMILY).glob("*.json")
     return sorted((path for path in files if path.stem.isdecimal()), key=lambda path: int(path.stem))
 
@@ -196,5 +196,5 @@ def parse_saved(kind: type[Saved], text: str, path: Path) -> Saved:
 
 
 def reports_under(folder: Path) -> list[Path]:
-    """The results of a run in several dialects."""
+    """Finds the results of a run in several dialects."""
     return [] if (folder / RESULTS_FILE).exists() else sorted(folder.glob(f"*/{RESULTS_FILE}"))

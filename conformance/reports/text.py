@@ -6,6 +6,7 @@ import textwrap
 from pathlib import Path
 
 from conformance.core.clients.profiles import labels
+from conformance.core.jsonvalues import Json
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Excerpt, Finding, Target
 from conformance.core.text import one_line, printable
@@ -33,7 +34,7 @@ def describe_finding(finding: Finding, with_bytes: bool = True, cases: int = 1) 
 
 
 def _show_bytes(excerpt: Excerpt) -> str:
-    """The lines that hold the marked bytes."""
+    """Quotes the lines that hold the marked bytes."""
     whole_lines = excerpt.before.rpartition("\n")[2] + excerpt.marked + excerpt.after.partition("\n")[0]
     return _quote(printable(whole_lines), "> ")
 
@@ -70,10 +71,15 @@ def describe_target(target: Target) -> str:
         about.append(
             f"dialect {target.dialect}" + (f" ({source} {target.template})" if target.template else "")
         )
-    if backend := target.backend:
-        software = " (software)" if backend.get("software") else ""
-        about.append(f"{backend.get('backend')} on {backend.get('device')}{software}")
+    if target.backend:
+        about.append(describe_backend(target.backend))
     return one_line(", ".join(about))
+
+
+def describe_backend(backend: Json) -> str:
+    device = f" on {backend['device']}" if backend.get("device") else ""
+    software = " (software device)" if backend.get("software") else ""
+    return f"{backend.get('backend', '')}{device}{software}".strip()
 
 
 def inference_notice(target: Target) -> list[str]:

@@ -19,7 +19,7 @@ _ALL_FILES = ("--dev-bind", "/", "/")
 
 
 def obstacle(options: Sequence[str] = _ALL_FILES) -> str | None:
-    """Says why bubblewrap cannot run a program with these options, and what to do about it. None if it can."""
+    """Says why bubblewrap cannot run a program with these options, and what to do about it, or else gives None."""
     if sys.platform != "linux":
         return "confinement needs Linux"
     if not shutil.which("bwrap"):

@@ -69,8 +69,3 @@ def proven_backend(runner: Runner, client: httpx.Client, origin: str) -> dict[st
             "which fell back to the CPU"
         )
     return dict(backend)
-
-
-def describe(backend: dict[str, Any]) -> str:
-    software = ", a software device" if backend.get("software") else ""
-    return f"{backend['backend']}: {backend.get('device')}{software}"

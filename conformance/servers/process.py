@@ -7,7 +7,6 @@ import subprocess
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
 
 from conformance.core.errors import LaunchError
 from conformance.core.files import MIB
@@ -20,7 +19,7 @@ _SECONDS_TO_FLUSH = 1
 _GUARD = "trap '' HUP INT TERM; echo; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0"
 
 
-class Process:
+class Process(contextlib.AbstractContextManager["Process"]):
     """A program and its children, in a process group of their own. They append to a log that holds no `secrets`."""
 
     def __init__(
@@ -79,9 +78,6 @@ class Process:
         # A child can hold the pipe open after the program has ended, so the wait has a limit.
         if self._copier and self._program.poll() is not None:
             self._copier.join(_SECONDS_TO_FLUSH)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()

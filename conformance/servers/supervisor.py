@@ -6,7 +6,6 @@ import tempfile
 import threading
 import time
 from pathlib import Path
-from typing import Self
 
 import httpx
 
@@ -15,7 +14,7 @@ from conformance.core.errors import ConformanceError, LaunchError
 from conformance.servers import state
 from conformance.servers.build import prepare
 from conformance.servers.confinement import confined_server, obstacle
-from conformance.servers.identity import check_version, describe, proven_backend, version_of
+from conformance.servers.identity import check_version, proven_backend, version_of
 from conformance.servers.listeners import exposed_address
 from conformance.servers.machine import find_binary, release_date
 from conformance.servers.process import Process
@@ -31,7 +30,7 @@ class _Exposed(Exception):
     """The server listens beyond loopback. The argument is the address."""
 
 
-class Supervisor:
+class Supervisor(contextlib.AbstractContextManager["Supervisor"]):
     """Builds and starts a server, and starts another whenever it dies or hangs. Leaving `with` stops it."""
 
     def __init__(self, launch: Launch, folder: Path, progress: Progress) -> None:
@@ -47,9 +46,6 @@ class Supervisor:
         self._running = contextlib.ExitStack()
         self._watcher: threading.Thread | None = None
         self._cleanup = contextlib.ExitStack()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()
@@ -69,8 +65,11 @@ class Supervisor:
             unproven = "; this runner was written from the server's docs, and has never run"
             self._progress(f"starting {self._runner.name}{unproven if self._runner.never_run else ''}")
             process, server = self._bring_up(generation=1)
-            if server.backend:
-                self._progress(f"{self._runner.name} runs on {describe(server.backend)}")
+            if backend := server.backend:
+                software = ", a software device" if backend.get("software") else ""
+                self._progress(
+                    f"{self._runner.name} runs on {backend['backend']}: {backend.get('device')}{software}"
+                )
         except BaseException:
             self.stop()
             raise

@@ -29,7 +29,7 @@ from conformance.scripted.program import compile_program
 from conformance.wire.client import Connection, run_blocking
 
 MAX_REQUEST = 500_000
-"""In characters."""
+"""The limit is in characters."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class ShownPrompt:
     prompt: MirroredPrompt | None
     diff: str
     reason: str
-    """Why there is no prompt."""
+    """It says why there is no prompt."""
 
 
 def show_prompt(plan: Plan, api: Api, body: Json, headers: dict[str, str], progress: Progress) -> ShownPrompt:

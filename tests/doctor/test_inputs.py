@@ -187,7 +187,6 @@ def test_tools_keep_their_parameters(tmp_path, text):
 
 def test_what_is_changed_in_a_list_of_tools_is_said(tmp_path):
     (tmp_path / "file").write_text('[{"name": "files.read", "signature": "(path)"}]')
-    notes = []
-    given = request_in(tmp_path / "file", None, None, False, notes.append)
+    given = request_in(tmp_path / "file", None, None, False)
     assert given.body["tools"][0]["function"]["name"] == "files_read"
-    assert ["no schema" in notes[0], "files.read" in notes[1]] == [True, True]
+    assert ["no schema" in given.notes[0], "files.read" in given.notes[1]] == [True, True]

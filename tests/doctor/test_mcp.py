@@ -78,9 +78,8 @@ def saved(folder, config, name="mcp.json"):
 
 
 def listed(folder, servers, agreed=True):
-    notes = []
-    given = request_in(saved(folder, {"mcpServers": servers}), None, None, agreed, notes.append)
-    return [tool["name"] for tool in given.body["tools"]], " ".join(notes)
+    given = request_in(saved(folder, {"mcpServers": servers}), None, None, agreed)
+    return [tool["name"] for tool in given.body["tools"]], " ".join(given.notes)
 
 
 @pytest.mark.parametrize("name", CONFIGS)

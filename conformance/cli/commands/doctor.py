@@ -2,27 +2,28 @@
 
 import dataclasses
 import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
-from conformance.apis import APIS
+from conformance.apis.common.api import Api
 from conformance.catalog.conversation import OUTPUT_CAP
-from conformance.cli.terminal.doctor import diagnosis_lines, what_was_read
 from conformance.cli.terminal.flags import ACCESS, run_options
-from conformance.cli.terminal.given_request import request_in
+from conformance.cli.terminal.given_request import request_in, request_options, what_was_read
+from conformance.core.clients.profiles import labels
 from conformance.core.errors import ExitCode
 from conformance.core.options import RunOptions
 from conformance.core.outputs import keep_new_files_private
 from conformance.core.signals import stopping_on_signals
 from conformance.core.text import counted, one_line, say
 from conformance.engine.access import Access
-from conformance.tools.doctor.diagnosis import Doctor
+from conformance.tools.doctor.diagnosis import Diagnosis, Doctor
 from conformance.tools.doctor.first_contact import first_answer
 from conformance.tools.doctor.preparing import note_on_the_limit, without_hosted_tools
 from conformance.tools.doctor.replay import Replayer
-from conformance.tools.doctor.write_up import write_up
+from conformance.tools.doctor.write_up import WriteUp, write_up
 
 _HOSTED_ADVICE = " A fault that needs this does not show; --hosted-tools sends it too."
 
@@ -39,24 +40,7 @@ _HOSTED_ADVICE = " A fault that needs this does not show; --hosted-tools sends i
     metavar="DIR",
     help="where to write each fault's files (default: conformance-doctor)",
 )
-@click.option(
-    "--request",
-    "number",
-    type=click.IntRange(1),
-    metavar="N",
-    help="which request of several (default: the last that failed)",
-)
-@click.option(
-    "--api",
-    "api_name",
-    type=click.Choice([str(name) for name in APIS], case_sensitive=False),
-    help="where the file leaves it open",
-)
-@click.option(
-    "--start-servers",
-    is_flag=True,
-    help="start or contact the servers of an MCP configuration without asking",
-)
+@request_options
 @click.option(
     "--hosted-tools", is_flag=True, help="also send the tools that the server runs itself, such as web search"
 )
@@ -67,7 +51,7 @@ def command(
     as_json: bool,
     output: Path,
     number: int | None,
-    api_name: str | None,
+    api: Api | None,
     start_servers: bool,
     hosted_tools: bool,
     **flags: Any,
@@ -78,9 +62,10 @@ def command(
     a list of tools, or the MCP configuration of an agent or an editor.
     """
     options = RunOptions.parse(endpoint=url, **flags)
-    access, notes = Access(options), list[str]()
+    access = Access(options)
     with stopping_on_signals():
-        request = request_in(file, APIS[api_name] if api_name else None, number, start_servers, notes.append)
+        request = request_in(file, api, number, start_servers)
+        notes = list(request.notes)
         keep_new_files_private()
         show = say if as_json else click.echo
         show(one_line(what_was_read(request.api, request.body, access.bases[0])))
@@ -121,7 +106,7 @@ def command(
         }
         click.echo(json.dumps(document))
     else:
-        _print([*diagnosis.notes, *diagnosis_lines(diagnosis, faults)])
+        _print([*diagnosis.notes, *_lines(diagnosis, faults)])
         click.echo(f"{counted(replayer.requests, 'request')}, {counted(replayer.tokens, 'token')}")
     if faults:
         raise SystemExit(ExitCode.SERVER_FAILED)
@@ -131,3 +116,29 @@ def command(
 def _print(lines: list[str]) -> None:
     for line in lines:
         click.echo(one_line(line))
+
+
+def _lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator[str]:
+    """The caller still has to make each line printable."""
+    for number, fault in enumerate(faults, 1):
+        yield ""
+        yield f"Fault {number}: {fault.rule}: {fault.message}"
+        if fault.breaks:
+            yield f"  It breaks {labels(fault.breaks)}."
+        yield f"  {fault.cause}"
+        yield from (f"  Try: {advice}" for advice in fault.advice)
+        yield "  To see it:"
+        yield f"    {fault.curl}"
+        yield f"  A bug report, with your text masked: {fault.files['bug_report']}"
+        yield f"  A case: {fault.files['case']}"
+    if faults:
+        yield ""
+    elif diagnosis.successes:
+        yield f"No fault: the request succeeded {counted(diagnosis.successes, 'time')}, and no answer broke a `must`."
+    if diagnosis.succeeds_after_fix:
+        yield "With each cause changed wherever it occurs, the server answers the request."
+    if tools := diagnosis.succeeds_without_tools:
+        names = ", ".join(f"`{name}`" for name in tools)
+        yield f"Without the {'tool' if len(tools) == 1 else 'tools'} {names}, the request succeeds."
+    if diagnosis.stopped:
+        yield f"It stopped early: {diagnosis.stopped}."

@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
-from conformance.apis import APIS
-from conformance.cli.terminal.doctor import what_was_read
+from conformance.apis.common.api import Api
 from conformance.cli.terminal.flags import ACCESS, SERVER, run_options
-from conformance.cli.terminal.given_request import request_in
+from conformance.cli.terminal.given_request import request_in, request_options, what_was_read
 from conformance.core.errors import ExitCode
 from conformance.core.mirror_reply import MIRROR_CUE
 from conformance.core.options import RunOptions
@@ -25,21 +24,10 @@ from conformance.tools.prompt import ShownPrompt, show_prompt
 
 @click.command("prompt")
 @click.argument("arguments", nargs=-1, required=True, metavar="[URL] FILE")
-@click.option("--request", "number", type=click.IntRange(1), metavar="N", help="which request of several")
-@click.option(
-    "--api",
-    "api_name",
-    type=click.Choice([str(name) for name in APIS], case_sensitive=False),
-    help="where the file leaves it open",
-)
-@click.option(
-    "--start-servers",
-    is_flag=True,
-    help="start or contact the servers of an MCP configuration without asking",
-)
+@request_options
 @run_options("endpoint", *SERVER, "upstream_port", *(name for name in ACCESS if name != "budget"))
 def command(
-    arguments: tuple[str, ...], number: int | None, api_name: str | None, start_servers: bool, **given: Any
+    arguments: tuple[str, ...], number: int | None, api: Api | None, start_servers: bool, **given: Any
 ) -> None:
     """Show how the prompt that a server makes of your request differs from the chat template's rendering.
 
@@ -50,11 +38,9 @@ def command(
     if len(urls := [*urls, *filter(None, [given["endpoint"]])]) > 1:
         raise click.UsageError("give one FILE, and at most one URL before it")
     plan = one_plan(RunOptions.parse(**given | {"endpoint": next(iter(urls), None)}), Selection())
-    notes: list[str] = []
     with stopping_on_signals():
-        request = request_in(
-            Path(file), APIS[api_name] if api_name else None, number, start_servers, notes.append
-        )
+        request = request_in(Path(file), api, number, start_servers)
+        notes = list(request.notes)
         body = without_hosted_tools(request.body, notes.append)
         notes.append(f"It is sent to the scripted model unstreamed, with `{MIRROR_CUE}` added to its text.")
         for line in (what_was_read(request.api, request.body, "/v1"), *notes):

@@ -19,7 +19,7 @@ from conformance.wire.address import parse_address
 from conformance.wire.client import Limits
 from conformance.wire.relay.server import LOOPBACK, listen_on_loopback, serving
 
-# As long as Codex waits for an event.
+# Codex waits this long for an event.
 STALL_SECONDS = 300
 MAX_LISTED = 10
 

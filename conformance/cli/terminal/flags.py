@@ -1,14 +1,15 @@
 """The options of a run, for the commands that take some of them."""
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from conformance.core.options import OPTIONS, flag_of
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 MAX_COUNT = 100_000
 FORMAT = ("dialect", "template")
@@ -25,36 +26,32 @@ ACCESS = (
 )
 
 
-def run_options(*names: str) -> Callable[[Function], Function]:
+def together(*options: Decorator) -> Decorator:
+    """Makes one decorator of several options. The help lists them in this order."""
+    return lambda command: functools.reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def run_options(*names: str) -> Decorator:
     """The command gets them as keywords for `RunOptions.parse`."""
-
-    def add_all(command: Function) -> Function:
-        for name in reversed(names):
-            option = OPTIONS[name]
-            kind: dict[str, Any] = (
-                {"metavar": option.metavar, "multiple": option.many} if option.metavar else {"is_flag": True}
-            )
-            command = click.option(flag_of(name), name, help=option.help, **kind)(command)
-        return command
-
-    return add_all
+    return together(*map(_run_option, names))
 
 
-def seed_options(command: Function) -> Function:
-    options = (
-        click.option(
-            "--seed",
-            type=click.IntRange(0, 2**63),
-            default=1,
-            help="the same seed gives the same cases (default: 1)",
-        ),
-        click.option(
-            "--count", type=click.IntRange(1, MAX_COUNT), default=500, help="how many cases (default: 500)"
-        ),
-        click.option(
-            "-o", "--output", type=Path, metavar="DIR", required=True, help="the folder to write to"
-        ),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
+def _run_option(name: str) -> Decorator:
+    option = OPTIONS[name]
+    if option.metavar is None:
+        return click.option(flag_of(name), name, help=option.help, is_flag=True)
+    return click.option(flag_of(name), name, help=option.help, metavar=option.metavar, multiple=option.many)
+
+
+seed_options = together(
+    click.option(
+        "--seed",
+        type=click.IntRange(0, 2**63),
+        default=1,
+        help="the same seed gives the same cases (default: 1)",
+    ),
+    click.option(
+        "--count", type=click.IntRange(1, MAX_COUNT), default=500, help="how many cases (default: 500)"
+    ),
+    click.option("-o", "--output", type=Path, metavar="DIR", required=True, help="the folder to write to"),
+)

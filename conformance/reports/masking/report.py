@@ -1,11 +1,11 @@
 """A proxy's results, masked. A finding can quote the traffic, so each is made again from the masked exchange."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from conformance.apis import APIS
 from conformance.core.jsonvalues import compact, parse_object
-from conformance.core.records.exchange import Exchange
+from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Finding, Report, Result, Run, Sent
 from conformance.reports.masking import Masker, masked_error
@@ -47,30 +47,25 @@ def masked_report(run: Run, recording_of: Callable[[Result], CaseRecording | Non
     return Report(**about, target=target, results=results, requests=requests)
 
 
-def public_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    """Keeps the headers that choose a dated version or feature of an API."""
-    return {
+def public_request(request: Request) -> Request:
+    """Hides the URL, and keeps only the headers that choose a dated version or feature of an API."""
+    headers = {
         name: value
-        for name, value in headers.items()
+        for name, value in request.headers.items()
         if name.startswith(("anthropic-", "openai-")) and _DATED_FEATURES.fullmatch(value)
     }
+    return request.model_copy(update={"url": PUBLIC_URL + APIS[request.api].path, "headers": headers})
 
 
 def _masked_exchange(exchange: Exchange) -> Exchange:
-    masker, request = Masker(), exchange.request
+    masker, request = Masker(), public_request(exchange.request)
     body = parse_object(request.body)
-    public = {
-        "url": PUBLIC_URL + APIS[request.api].path,
-        "headers": public_headers(request.headers),
-        "body": masker.body(request.body.encode()).decode()
-        if body is None
-        else compact(masker.request(body)),
-    }
+    masked = masker.body(request.body.encode()).decode() if body is None else compact(masker.request(body))
     content_type = re.match(
         r"(application|text)/(json|event-stream|plain|html)", exchange.headers.get("content-type", "")
     )
     return Exchange(
-        request=request.model_copy(update=public),
+        request=request.model_copy(update={"body": masked}),
         status=exchange.status,
         headers={"content-type": content_type[0]} if content_type else {},
         body=masker.body(exchange.body),

@@ -1,1 +1,1 @@
-"""Results as a static site, Markdown summaries and badges."""
+"""Results as a static site, with its badges."""

@@ -1,5 +1,6 @@
 """Renders every file of the site. Pages are whole without script, and link only by relative paths."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -39,34 +40,33 @@ _LETTER_WIDTH, _PADDING = 6.2, 14
 
 
 def render_site(series: Sequence[Series], missing: Sequence[str]) -> dict[str, str | bytes]:
-    """The content of each file, by its path in the site."""
-    pages, models = _Pages(), Models()
+    """Gives the content of each file, by its path in the site."""
+    models = Models()
     files = {name: (_HERE / "assets" / name).read_text("utf-8") for name in ("scorecard.css", "scorecard.js")}
     subsets, others = apart_from_subsets(series)
     modes = {mode: servers_of([each for each in others if each.card.target.mode is mode]) for mode in Mode}
     modes = {mode: servers for mode, servers in modes.items() if servers}
-    files["index.html"] = pages.render("index.html", "", modes=modes, subsets=subsets, missing=missing)
-    files["formats.html"] = pages.render("formats.html", "", modes=modes)
+    files["index.html"] = _render("index.html", "", modes=modes, subsets=subsets, missing=missing)
+    files["formats.html"] = _render("formats.html", "", modes=modes)
     files["summary.md"] = summary_of_all(series, missing)
     for each in series:
         for entry in each.entries:
-            files.update(_files_of_run(pages, each, entry))
-            files.update(_fault_pages(pages, models, each, entry))
+            files.update(_files_of_run(models, each, entry))
     return {**files, **models.files}
 
 
-def _files_of_run(pages: "_Pages", series: Series, entry: Entry) -> Iterator[tuple[str, str]]:
+def _files_of_run(models: Models, series: Series, entry: Entry) -> Iterator[tuple[str, str]]:
     card, folder = entry.card, entry.folder
     about = {"card": card, "entry": entry, "series": series}
-    yield f"{folder}/index.html", pages.render("run.html", folder, **about)
+    yield f"{folder}/index.html", _render("run.html", folder, **about)
     yield f"{folder}/summary.md", summary_of_run(card)
-    yield f"{folder}/badge.svg", pages.render("badge.svg", folder, card=card, segments=_badge_parts(card))
+    yield f"{folder}/badge.svg", _render("badge.svg", folder, card=card, segments=_badge_parts(card))
     by_case: dict[str, list[Evidence]] = defaultdict(list)
     for result in sorted(card.report.results, key=lambda result: result.outcome is not Outcome.FAIL):
         if result.id in card.shown:
             by_case[result.case].append(Evidence(card, result))
     for case, evidence in by_case.items():
-        page = pages.render("case.html", f"{folder}/cases", case=case, evidence=evidence, **about)
+        page = _render("case.html", f"{folder}/cases", case=case, evidence=evidence, **about)
         yield f"{folder}/{links.case_page(case)}", page
         for replay in (replay for each in evidence for replay in each.replays):
             if replay.body_file:
@@ -74,46 +74,33 @@ def _files_of_run(pages: "_Pages", series: Series, entry: Entry) -> Iterator[tup
             if replay.sent.answer:
                 # The byte order mark names the encoding where the web host does not.
                 yield f"answers/{replay.answer_file}", f"\ufeff{replay.sent.answer}"
-
-
-def _fault_pages(pages: "_Pages", models: Models, series: Series, entry: Entry) -> Iterator[tuple[str, str]]:
-    card = entry.card
     for fault in card.faults[Level.MUST]:
-        evidence = Evidence(card, fault.example[0], fault)
-        model = models.path_for(card.report, evidence.result)
-        about = {"card": card, "entry": entry, "series": series, "fault": fault}
-        page = pages.render("fault.html", f"{entry.folder}/faults", each=evidence, model=model, **about)
-        yield f"{entry.folder}/{links.fault_page(fault.key)}", page
+        example = Evidence(card, fault.example[0], fault)
+        model = models.path_for(card.report, example.result)
+        page = _render("fault.html", f"{folder}/faults", fault=fault, each=example, model=model, **about)
+        yield f"{folder}/{links.fault_page(fault.key)}", page
 
 
-class _Pages:
-    def __init__(self) -> None:
-        self._templates = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(_HERE / "templates"),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            finalize=_visible,
-        )
-        helpers = (
-            headline,
-            counted,
-            labels,
-            percent,
-            case_rows,
-            rows_of,
-            faults_only_in,
-            format_names,
-        )
-        self._templates.globals |= {helper.__name__: helper for helper in helpers}
-        self._templates.globals |= {"links": links, "words": words, "diff_totals": totals, "prose": _prose}
-        self._templates.globals |= {"RULES": RULES, "STATES": WORST_FIRST, "Level": Level, "Change": Change}
+def _render(template: str, folder: str, **values: Any) -> str:
+    return _templates().get_template(template).render(root="../" * len(Path(folder).parts), **values)
 
-    def render(self, template: str, folder: str, **values: Any) -> str:
-        root = "../" * len(Path(folder).parts)
-        return self._templates.get_template(template).render(root=root, **values)
+
+@functools.cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=_visible,
+    )
+    helpers = (headline, counted, labels, percent, case_rows, rows_of, faults_only_in, format_names)
+    templates.globals |= {helper.__name__: helper for helper in helpers}
+    templates.globals |= {"links": links, "words": words, "diff_totals": totals, "prose": _prose}
+    templates.globals |= {"RULES": RULES, "STATES": WORST_FIRST, "Level": Level, "Change": Change}
+    return templates
 
 
 def _visible(value: Any) -> Any:

@@ -60,7 +60,7 @@ def without_cause(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
 
 
 def changed_tools(request: Edited) -> dict[Location, str]:
-    """The tools in which something was removed or replaced."""
+    """Finds the tools in which something was removed or replaced."""
     changed = (_tool_at(request, location) for location in (*request.removed, *request.replaced))
     return dict(sorted(filter(None, changed)))
 

@@ -16,7 +16,7 @@ from conformance.core.records.terms import Mode, Outcome
 from conformance.reports.advice import advice_on
 from conformance.reports.markdown import block, code, inline
 from conformance.reports.masking import MODEL, masked_error
-from conformance.reports.masking.report import PUBLIC_URL, public_headers
+from conformance.reports.masking.report import public_request
 from conformance.reports.text import curl_line, fits_a_command_line
 from conformance.rules import RULES
 from conformance.tools.doctor.diagnosis import DiagnosedFault
@@ -146,10 +146,7 @@ def _bug_report(fault: DiagnosedFault, replayer: Replayer) -> str:
     """The report can be published. It quotes no output of the model, which can repeat the prompt."""
     failure, masked = fault.failure, fault.masked
     api, rule = replayer.api, failure.finding.rule
-    request = replayer.request_for(masked.body)
-    request = request.model_copy(
-        update={"url": PUBLIC_URL + api.path, "headers": public_headers(request.headers)}
-    )
+    request = public_request(replayer.request_for(masked.body))
     seen = f"HTTP {failure.status}" if failure.status else "no answer"
     error = masked.error or masked_error(failure.server_says)
     outcome = {

@@ -15,7 +15,7 @@ from conformance.core.records.request_forms import RequestForms
 from conformance.core.yamlfile import load_yaml
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import DIALECTS, load_dialect
-from conformance.tools.fuzz import conversations, output, requests
+from conformance.tools.fuzz import output, requests
 from conformance.tools.fuzz.draw import Draw
 from conformance.tools.fuzz.values import markers_of
 
@@ -37,7 +37,7 @@ _CONVERSATION_SHARE = 0.06
 
 @dataclass(frozen=True)
 class Draft:
-    """A case before it is expanded. Each runs on one API, streamed or not, so it has one expansion."""
+    """A case as its file would hold it. Each runs on one API, streamed or not, so it has one variant."""
 
     name: str
     data: Json
@@ -58,7 +58,7 @@ def generate(
         family = draw.choices(list(_FAMILIES), [share for _, share in _FAMILIES.values()])[0]
         api, stream = str(draw.choice(names)), draw.chance(0.7)
         if random.Random(f"{seed}/{number}/conversations").random() < _CONVERSATION_SHARE:
-            family, drawn = "conversations", conversations.conversation(draw)
+            family, drawn = "conversations", requests.conversation(draw)
         else:
             drawn = _FAMILIES[family][0](draw, forms_of(api))
         data = {"purpose": drawn["purpose"], "apis": [api], "stream": [stream]} | drawn

@@ -52,7 +52,7 @@ class FoundFault:
     finished: CaseFinished
     cases: int = 1
     repeats: bool = True
-    """False if its example passed when it was run again."""
+    """It is false if its example passed when it was run again."""
 
     @property
     def finding(self) -> Finding:

@@ -8,7 +8,7 @@ from conformance.core.records.request_forms import RequestForms
 from conformance.tools.fuzz.draw import WORDS, Draw
 from conformance.tools.fuzz.schemas import SchemaDrawer
 from conformance.tools.fuzz.values import (
-    hard_number,
+    NUMBERS,
     hard_prose,
     hard_string,
     spelling,
@@ -82,7 +82,7 @@ def value(draw: Draw, forms: RequestForms) -> Json:
     how = token_boundaries(draw) | spelling(draw)
     hard: Any
     if draw.chance(0.15):
-        about, hard, schema = "a number", hard_number(draw), dict[str, Any](type="number")
+        about, hard, schema = "a number", draw.choice(NUMBERS), dict[str, Any](type="number")
         how |= {"numbers": draw.choice(("exponent", "trailing-zero"))} if draw.chance(0.3) else {}
     else:
         kind, hard = hard_string(draw)

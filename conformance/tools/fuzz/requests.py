@@ -8,9 +8,11 @@ from typing import Any, Literal
 from conformance.core.jsonvalues import Json
 from conformance.core.records.request_forms import RequestForms
 from conformance.tools.fuzz.draw import WORDS, Draw
+from conformance.tools.fuzz.values import NUMBERS, SYNTAX, UNICODE
 
 RAW = "raw"
 """Stands for the API's name, as the key of raw fields and messages."""
+_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
 _LOOK_UP = {
     "name": "look_up",
     "description": "Look a topic up.",
@@ -96,3 +98,56 @@ class _Texts:
     def fill(self, form: Any) -> Any:
         text = json.dumps(form).replace("$id", f"call{next(self._ids)}")
         return json.loads(re.sub(r"\$first|\$second", lambda _: self.new(), text))
+
+
+def conversation(draw: Draw) -> Json:
+    """Draws one whose prompt the model reads back. It is kept short, since that reply is longer than the prompt."""
+    arguments = {name: _value(draw) for name in draw.some(WORDS[:6], 3)}
+    properties = {name: {"type": _TYPES.get(type(value), "null")} for name, value in arguments.items()}
+    tool = {
+        "name": "record",
+        "description": _text(draw),
+        "parameters": {"type": "object", "properties": properties},
+    }
+    history: list[Json] = [{"user": _text(draw)}]
+    for _ in range(draw.choice((1, 1, 2))):
+        calls = [{"call": "record", "arguments": arguments}]
+        if draw.chance(0.3):
+            calls.append({"call": "record", "arguments": dict(draw.some(arguments.items(), 1))})
+        before = [{kind: _text(draw)} for kind in ("reasoning", "text") if draw.chance(0.3)]
+        history += [{"assistant": [*before, *calls]}, {"results": [_result(draw) for _ in calls]}]
+    turn: Json = {"history": history, "mirror": True}
+    if draw.chance(0.5):
+        history += [{"assistant": [{"text": _text(draw)}]}] if draw.chance(0.7) else []
+        turn["user"] = _text(draw)
+    return {
+        "purpose": "The prompt is the template's rendering of the conversation.",
+        "stream": [False],
+        **({"system": _text(draw)} if draw.chance(0.5) else {}),
+        "tools": [tool],
+        "turns": [turn],
+    }
+
+
+def _text(draw: Draw) -> str:
+    """It starts and ends with words, since many templates trim a message."""
+    hard = "".join(draw.some(draw.choice((SYNTAX, UNICODE)), 2)) if draw.chance(0.6) else draw.choice(WORDS)
+    return f"{draw.sentence()} {hard} {draw.sentence()}"
+
+
+def _result(draw: Draw) -> str:
+    indents = draw.choices(("", "  ", "    ", "\t"), k=draw.choice((0, 0, 2)))
+    return "\n".join([_text(draw), *(indent + draw.sentence() for indent in indents)])
+
+
+def _value(draw: Draw, depth: int = 0) -> Any:
+    match draw.choice(("number", "number", "text", "word", *(() if depth else ("list", "object")))):
+        case "number":
+            return draw.choice(NUMBERS)
+        case "text":
+            return _text(draw)
+        case "word":
+            return draw.choice((True, False, None))
+        case "list":
+            return [_value(draw, 1) for _ in range(draw.randint(0, 2))]
+    return {name: _value(draw, 1) for name in draw.some(WORDS[6:], 2)}

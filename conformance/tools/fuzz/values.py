@@ -72,7 +72,7 @@ UNICODE = (
     *("é", "e\u0301", "ß", "İ", "–", "…", "€", "漢字", "한글", "עברית", "ไทย", "😀", "👩\u200d💻", "🇨🇭", "𝒳"),
     *("\u200b", "\ufeff", "\u2028", "\u0085", "\x7f", "＜", "▁", "Ġ"),
 )
-_NUMBERS = (
+NUMBERS = (
     *(0, -1, 2**31, 2**53 - 1, -(2**53) + 1, 1000000, 0.0, 2.0, -0.5, 0.1, 0.30000000000000004, 123456.789),
     *(3.141592653589793, 0.0001, 1.5e-07, -2.5e-12, 1.5e22, 1500000.5),
 )
@@ -80,7 +80,7 @@ _TAG = re.compile(r"</?[^<>\s$]+[>=]")
 
 
 def markers_of(dialects: Sequence[Dialect]) -> list[str]:
-    """What a format's parser looks for. Tokens that servers hide are not among them."""
+    """Lists what a format's parser looks for. Tokens that servers hide are not among them."""
     found = []
     for dialect in dialects:
         found += [*dialect.markers, *(tag for form in dialect.calls.forms for tag in _TAG.findall(form))]
@@ -115,17 +115,13 @@ def hard_prose(draw: Draw) -> tuple[str, str]:
     return kind, f"{draw.sentence()} {kinds[kind]}{draw.choice(('', f' {draw.sentence()}'))}".rstrip()
 
 
-def hard_number(draw: Draw) -> float:
-    return draw.choice(_NUMBERS)
-
-
 def _like_a_marker(draw: Draw) -> str:
     marker = draw.choice(draw.markers)
     return marker[: draw.randrange(1, len(marker))] + draw.choice(("", "", "x"))
 
 
 def token_boundaries(draw: Draw, is_short: bool = True) -> Json:
-    """A part's `write`. A long part is not split finely, since each token takes room in the model."""
+    """Draws a part's `write`. A long part is not split finely, since each token takes room in the model."""
     fine = ("every-character", "every-byte", 2, 3) if is_short else ()
     return {"split": draw.choice((*fine, 5, 7, 11, 32))} if draw.chance(0.4) else {}
 

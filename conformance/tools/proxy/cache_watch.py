@@ -14,7 +14,7 @@ MAX_MESSAGES = 2000
 
 @dataclass(frozen=True)
 class TurnSummary:
-    """What is remembered of an exchange. It holds no text of the user's."""
+    """This is what is remembered of an exchange. It holds no text of the user's."""
 
     name: str
     parts: list[tuple[str, bytes]]

@@ -116,25 +116,25 @@ class ProxyReport:
 
     def _judge_all(self) -> None:
         with contextlib.closing(Worker()) as worker:
-            self._judge_each(worker)
+            for name, record in iter(self._saved.get, None):
+                self._judge(name, record, worker)
 
-    def _judge_each(self, worker: Worker) -> None:
-        for name, record in iter(self._saved.get, None):
-            try:
-                result, turn = worker.run(_judge_file, self._folder / record)
-            except Exception as error:
-                turn = None
-                result = Result(
-                    id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}"
-                )
-            self.outcomes[result.outcome] += 1
-            try:
-                self._results.add(result.model_copy(update={"record": record}))
-            except InputError as error:
-                self._tell_once(str(error))
-            self._tell_of(result, self._folder / record)
-            if turn and (miss := self.cache.add(turn)) and self.cache.misses <= MAX_MISSES_TOLD:
-                self._tell(one_line(miss))
+    def _judge(self, name: str, record: str, worker: Worker) -> None:
+        try:
+            result, turn = worker.run(functools.partial(_judge_file, self._folder / record))
+        except Exception as error:
+            turn = None
+            result = Result(
+                id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}"
+            )
+        self.outcomes[result.outcome] += 1
+        try:
+            self._results.add(result.model_copy(update={"record": record}))
+        except InputError as error:
+            self._tell_once(str(error))
+        self._tell_of(result, self._folder / record)
+        if turn and (miss := self.cache.add(turn)) and self.cache.misses <= MAX_MISSES_TOLD:
+            self._tell(one_line(miss))
 
     def _tell_of(self, result: Result, saved: Path) -> None:
         for finding in result.musts:

@@ -34,7 +34,7 @@ class Copy:
 
     @property
     def api(self) -> Api | None:
-        """None for a request that is only passed on."""
+        """It is None for a request that is only passed on."""
         return api_at(self.incoming.path) if self.incoming.method == "POST" else None
 
     def add(self, data: bytes, limit: int) -> None:
@@ -61,7 +61,7 @@ class Traffic:
             # On this status Codex goes on over HTTP.
             await outgoing.error(426, "The proxy passes HTTP only.")
             return
-        # Lets a client that is set to plain /v1 reach a server at /api/v1.
+        # This lets a client that is set to plain /v1 reach a server at /api/v1.
         path = incoming.path if incoming.path.startswith(f"{self._root}/") else self._root + incoming.path
         copy = Copy(replace(incoming, path=path, headers=_asking_for_what_we_read(incoming.headers)))
         watching = asyncio.create_task(self._watch_for_a_stall(copy))

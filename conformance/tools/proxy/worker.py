@@ -8,9 +8,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
-_Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
 
@@ -20,15 +19,13 @@ class Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
 
-    def run(
-        self, job: Callable[_Arguments, _Value], *arguments: _Arguments.args, **settings: _Arguments.kwargs
-    ) -> _Value:
+    def run(self, job: Callable[[], _Value]) -> _Value:
         """A process that has died is replaced, and the job is tried once more."""
         try:
-            return self._started().submit(job, *arguments, **settings).result()
+            return self._started().submit(job).result()
         except BrokenProcessPool:
             self._pool = None
-            return self._started().submit(job, *arguments, **settings).result()
+            return self._started().submit(job).result()
 
     def close(self) -> None:
         if self._pool:
