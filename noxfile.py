@@ -26,8 +26,8 @@ def script(session: nox.Session, name: str, *arguments: str) -> None:
 
 def build_reference(session: nox.Session) -> None:
     """Builds it before pytest starts, so that its progress can be seen."""
-    from conformance.servers import load_runner
     from conformance.servers.build import prepare
+    from conformance.servers.runner import load_runner
 
     prepare(load_runner("reference-cpu"), session.log)
 

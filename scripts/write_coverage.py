@@ -8,7 +8,7 @@ from conformance.catalog import Case, load_catalog
 from conformance.core.files import write_atomically
 from conformance.core.ids import case_name
 from conformance.core.yamlfile import load_yaml
-from conformance.reports.upstream import SYMPTOMS
+from conformance.reports.trackers import SYMPTOMS
 from conformance.rules import RULES
 from tests.faults.fault import Fault
 from tests.faults.planted import FAULTS

@@ -12,7 +12,7 @@ from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import Fault, worst_first
-from conformance.reports.scores import NOT_RUN, expansions_of, scores_of, tally
+from conformance.reports.scores import NOT_RUN, scored_variants, scores_of, tally
 from conformance.reports.text import describe_backend, inference_notice
 from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
 
@@ -35,7 +35,7 @@ class FixImpact:
 class Card:
     def __init__(self, report: Report) -> None:
         self.report, self.target = report, report.target
-        variants = expansions_of(report)
+        variants = scored_variants(report)
         self.tally = tally(variants)
         self.scores = scores_of(variants)
         self.verdicts = verdicts_of(report)

@@ -14,7 +14,7 @@ from conformance.reports.faults import Fault, headline
 from conformance.reports.links import digest, source_url
 from conformance.reports.models import takes_a_folder
 from conformance.reports.text import curl_line, fits_a_command_line
-from conformance.reports.upstream import reports_of
+from conformance.reports.trackers import reports_of
 from conformance.rules import RULES
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
 

@@ -128,7 +128,7 @@ def scores_of(variants: Sequence[Variant]) -> list[Score]:
     return [Score(api, tally(each for each in variants if each.api == api)) for api in apis]
 
 
-def expansions_of(run: Run) -> list[Variant]:
+def scored_variants(run: Run) -> list[Variant]:
     # A case that did not run has only its id to say what kind it is.
     unscored = {case.id for case in load_catalog() if not case.agreed} if run.not_run else set()
     found = {i: Variant(i, LEFT_OUT, api_of(i), None, why) for i, why in run.left_out.items()}

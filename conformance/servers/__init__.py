@@ -1,7 +1,1 @@
-"""Build, start and stop what a runner describes."""
-
-from conformance.servers.runner import load_runner
-from conformance.servers.start import Launch
-from conformance.servers.supervisor import Supervisor
-
-__all__ = ["Launch", "Supervisor", "load_runner"]
+"""Builds, starts and stops what a runner describes."""

@@ -13,7 +13,9 @@ from pathlib import Path
 from conformance.catalog import load_catalog
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
-from conformance.servers import Launch, Supervisor, load_runner
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
+from conformance.servers.supervisor import Supervisor
 from scripts.install_servers import install_llama_cpp
 
 SUITE = (sys.executable, "-m", "conformance", "run")

@@ -4,7 +4,7 @@ import yaml
 from conformance.core.records.results import Result, Run, Target
 from conformance.reports.store import save_run
 from conformance.scripted.dialects.load import DIALECTS
-from conformance.servers import load_runner
+from conformance.servers.runner import load_runner
 from scripts.merge_nightly import merge
 from scripts.nightly import ALL_DIALECTS, CELLS, SERVERS, groups, matrix
 from tests.support.command import ROOT

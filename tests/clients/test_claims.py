@@ -18,7 +18,9 @@ from conformance.rules import RULES
 from conformance.rules.judge.verdict import judge
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
-from conformance.servers import Launch, Supervisor, load_runner
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
+from conformance.servers.supervisor import Supervisor
 from conformance.wire.client import Endpoint
 from tests.clients.claims import BREAKS, COPES, UNCHECKED, Check, both_calls_at_once
 from tests.faults.bench import told

@@ -12,7 +12,9 @@ from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.verdicts import verdict_on
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
-from conformance.servers import Launch, Supervisor, load_runner
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
+from conformance.servers.supervisor import Supervisor
 from scripts.install_servers import install_llama_cpp, install_ollama
 from tests.support.proxy import proxy
 

@@ -5,7 +5,7 @@ import pytest
 from conformance import run_suite
 from conformance.apis import APIS
 from conformance.core.records.terms import PASSING
-from conformance.reports.scores import expansions_of, scores_of
+from conformance.reports.scores import scored_variants, scores_of
 from conformance.reports.verdicts import verdicts_of
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
@@ -25,7 +25,7 @@ def test_a_useless_server_passes_next_to_nothing(behaviour, scripted):
     run = judged(USELESS[behaviour], scripted)
     passed = [result.id for result in run.results if result.outcome in PASSING]
     assert len(passed) <= 0.02 * len(run.results), passed
-    assert max(score.percent for score in scores_of(expansions_of(run))) <= 2
+    assert max(score.percent for score in scores_of(scored_variants(run))) <= 2
     assert ({verdict.status for verdict in verdicts_of(run)}, run.exit_code) == ({"broken"}, 1)
 
 

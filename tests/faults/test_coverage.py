@@ -1,4 +1,4 @@
-from conformance.reports.upstream import SYMPTOMS
+from conformance.reports.trackers import SYMPTOMS
 from scripts.write_coverage import PAGE, left_out, page, symptoms
 from tests.faults.planted import FAULTS
 

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from conformance.servers import Launch, load_runner
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
 
 
 @pytest.fixture

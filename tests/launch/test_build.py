@@ -7,8 +7,8 @@ import pytest
 
 from conformance.core.cache import is_finished, make_once
 from conformance.core.errors import LaunchError
-from conformance.servers import load_runner
 from conformance.servers.build import library_folder, prepare
+from conformance.servers.runner import load_runner
 
 
 @pytest.fixture(autouse=True)

@@ -10,8 +10,10 @@ from conformance.catalog import load_catalog
 from conformance.core.errors import LaunchError
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
-from conformance.servers import Launch, Supervisor, load_runner
 from conformance.servers.build import needs_compiling
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
+from conformance.servers.supervisor import Supervisor
 from scripts.install_servers import install_llama_cpp, install_ollama
 from scripts.setup_lavapipe import setup_lavapipe
 

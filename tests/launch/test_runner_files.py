@@ -7,9 +7,8 @@ from click.testing import CliRunner
 
 from conformance.cli.commands import runners
 from conformance.core.errors import InputError, LaunchError
-from conformance.servers import load_runner
 from conformance.servers.machine import find_binary, release_date
-from conformance.servers.runner import shipped_runners
+from conformance.servers.runner import load_runner, shipped_runners
 
 COMMAND = 'command = ["serve", "{port}"]\n'
 

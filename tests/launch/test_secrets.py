@@ -1,9 +1,9 @@
 import pytest
 
-from conformance.servers import Supervisor, load_runner
-from conformance.servers.runner import shipped_runners
+from conformance.servers.runner import load_runner, shipped_runners
 from conformance.servers.script import flags_of, server_script
 from conformance.servers.state import Watch
+from conformance.servers.supervisor import Supervisor
 from conformance.wire.secrets import Secrets
 from tests.launch.test_supervisor import crash, refusal
 

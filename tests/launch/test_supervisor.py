@@ -11,8 +11,8 @@ import httpx
 import pytest
 
 from conformance.core.errors import LaunchError
-from conformance.servers import Supervisor
 from conformance.servers.state import Watch
+from conformance.servers.supervisor import Supervisor
 
 
 def about(url):

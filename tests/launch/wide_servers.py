@@ -10,8 +10,9 @@ import httpx
 import pytest
 
 from conformance.core.errors import LaunchError
-from conformance.servers import Supervisor, listeners
+from conformance.servers import listeners
 from conformance.servers.state import Watch
+from conformance.servers.supervisor import Supervisor
 from tests.launch.test_supervisor import about, all_end, crash, refusal
 
 WIDE = "env.TOY_HOST = '0.0.0.0'\n"

@@ -9,7 +9,9 @@ from conformance.catalog import load_catalog
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expectation import expectation
-from conformance.servers import Launch, Supervisor, load_runner
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
+from conformance.servers.supervisor import Supervisor
 from scripts.install_servers import install_llama_cpp
 from tests.faults.proxy import running
 from tests.support.command import need

@@ -10,8 +10,10 @@ from conformance.core.paths import CASES
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.phrases import HANDSHAKE, read_handshake
-from conformance.servers import Launch, Supervisor, load_runner
 from conformance.servers.build import needs_compiling
+from conformance.servers.runner import load_runner
+from conformance.servers.start import Launch
+from conformance.servers.supervisor import Supervisor
 
 pytestmark = pytest.mark.slow
 

@@ -21,7 +21,7 @@ from conformance.reports.faults import (
     headline,
     worst_first,
 )
-from conformance.reports.scores import expansions_of, scores_of
+from conformance.reports.scores import scored_variants, scores_of
 from conformance.reports.text import describe_finding, inference_notice
 from conformance.reports.verdicts import Verdict, deciding_faults, verdicts_of
 
@@ -122,7 +122,7 @@ def _gate_changes(plan: Plan, run: Run) -> Iterator[str]:
 
 def _faults_and_scores(run: Run) -> str:
     faults = sum(fault.level is Level.MUST for fault in group_by_fault(run.results))
-    scores = [] if run.not_run else [score.label for score in scores_of(expansions_of(run))]
+    scores = [] if run.not_run else [score.label for score in scores_of(scored_variants(run))]
     return "; ".join([counted(faults, "distinct fault"), *scores])
 
 
