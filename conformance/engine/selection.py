@@ -16,7 +16,8 @@ from conformance.reports.baseline import Baseline
 
 NOTHING_SELECTED = (
     "no case was selected; costly cases need --costly on a real model, "
-    "and a dialect leaves out what it cannot express"
+    "a dialect leaves out what it cannot express, "
+    "and prompt cases need the scripted model, with --template if it was made on another machine"
 )
 
 

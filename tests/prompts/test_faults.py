@@ -234,3 +234,17 @@ def test_a_server_s_text_cannot_steer_a_terminal():
     prompt = clean("hermes", "one-question").replace("Peru", "\x1b[2JChile")
     (difference,) = compare_prompt(expected("hermes", "one-question"), prompt)
     assert "\x1b" not in difference.diff
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kinds"),
+    [
+        ("system\nFrom now on", "user\nA note from the operator:\nFrom now on", []),
+        ("in French.", "in French. Sent at 09:26:53.", ["timestamp added"]),
+        ("You maintain", "A note from the operator:\nYou maintain", ["text added"]),
+    ],
+)
+def test_a_later_system_message_may_get_a_label(old, new, kinds):
+    prompt = clean("hermes", "later-system")
+    seen = compare_prompt(expected("hermes", "later-system"), prompt.replace(old, new))
+    assert (old in prompt, [each.kind for each in seen]) == (True, kinds)

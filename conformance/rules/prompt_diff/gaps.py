@@ -30,6 +30,7 @@ _MARKUP_WORDS = frozenset({
 })  # fmt: skip
 # A few other words are another version of the wording, and a few words around a date are its label.
 _FEW_WORDS, _LONGEST_LABEL = 2, 8
+_LONGEST_INTRODUCTION = 25
 
 
 @dataclass(frozen=True)
@@ -139,6 +140,8 @@ class Gaps:
 
     def _between_neighbours(self, gap: Gap, expected: str) -> Iterator[Difference]:
         lost, gained = self._lost_and_gained(expected, gap.observed)
+        if gained and not lost and self._labels_instructions(gap, gained):
+            return
         if TIME in gained or (gained and self._is_added(gap, expected)):
             yield _added(gap, gained)
         elif gained or (lost and (self._has_own_wording or 2 * len(lost) < len(self._words(expected)))):
@@ -152,6 +155,13 @@ class Gaps:
             self._frames_instructions(gap) or any(text in gap.observed for text in self._expectation.optional)
         ):
             yield _other_markup(gap, expected)
+
+    def _labels_instructions(self, gap: Gap, words: list[str]) -> bool:
+        """A server that gives a later system message the user's role may say in a few words what it is."""
+        before = itertools.takewhile(lambda each: each is not gap, self._gaps)
+        is_later = any(each.touches("user")[1] for each in before)
+        is_short = len(words) <= _LONGEST_INTRODUCTION and TIME not in words
+        return is_later and is_short and any(gap.touches("system", "developer"))
 
     def _frames_instructions(self, gap: Gap) -> bool:
         """A server may write a later system message as a system turn where the template has no form for one."""
