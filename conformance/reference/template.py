@@ -11,7 +11,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from .conversation import Conversation, Json, Message, Tool
 from .dialects.base import Dialect
 from .errors import RequestError, StartupError
-from .history import normalise
+from .history import normalise, shows_later_system
 from .jsontext import salvage_arguments
 from .vocabulary import Vocabulary
 
@@ -30,6 +30,9 @@ class ChatTemplate:
         except TemplateError as error:
             raise StartupError(f"the model's chat template does not compile: {error}") from None
         self._shows_tools = "tools" in meta.find_undeclared_variables(environment.parse(source))
+        self._system_in_place = self._shows_tools and shows_later_system(
+            lambda messages: self._template.render(messages=messages, bos_token="", eos_token="")
+        )
         self._dialect = dialect
         self._vocabulary = vocabulary
 
@@ -38,7 +41,7 @@ class ChatTemplate:
         messages = conversation.messages
         if tools and not self._shows_tools:
             messages = [*messages, Message("system", self._dialect.describe_tools(tools))]
-        history = normalise(messages)
+        history = normalise(messages, self._system_in_place)
         names = {call.id: call.name for message in history for call in message.calls}
         variables = conversation.template_options | {
             "messages": self._dialect.adapt([_message(message, names) for message in history])
