@@ -13,7 +13,7 @@ from conformance.apis.common.strictness import CheckedResponse, Rejection
 from conformance.apis.common.turn import Payload
 from conformance.apis.responses.parser import ResponsesParser, read_failure
 from conformance.core.clients.profiles import Client
-from conformance.core.jsonvalues import Location, as_int, as_text, show
+from conformance.core.jsonvalues import Location, as_dicts, as_int, as_text, show
 from conformance.core.records.terms import Level
 
 _OBJECTS = ("response", "usage", "item", "part")
@@ -150,7 +150,15 @@ def responses_has_the_fields_that_clients_need(subject: ResponsesResponse) -> It
 
     Codex silently drops an item that it cannot parse, so a message without `role` is never shown.
     """
-    yield from subject.rejected_under("responses.required-fields")
+    responses = as_dicts([payload.data.get("response") for payload in subject.response.payloads])
+    ids_agree = all(each.get("id") == responses[0].get("id") for each in responses)
+    for each, problem in subject.rejected():
+        # Each event was measured alone. The SDK takes any id, or none, if it is the same in all of them.
+        if each.path == ("response", "id") and ids_agree:
+            if others := each.breaks - {Client.SDK}:
+                yield replace(problem, breaks=others)
+        elif _rule_of(each) == "responses.required-fields":
+            yield problem
 
 
 @rule("responses.event-index", Level.MUST, breaks={Client.SDK}, explains=SDK_RULES)
