@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.clients.needs import clients_needing
 from conformance.core.errors import InputError
 from conformance.core.records.results import Run

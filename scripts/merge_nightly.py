@@ -4,8 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from conformance.reports.compact import SUFFIX, compact_json, load_report, save_compact
+from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.store import RESULTS_FILE
+from scripts.compact import compact_json, save_compact
 from scripts.nightly import CELLS
 
 NIGHTS_KEPT = 7

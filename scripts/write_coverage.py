@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from conformance.catalog import Case, load_catalog
+from conformance.catalog.case import Case
+from conformance.catalog.load import load_catalog
 from conformance.core.files import write_atomically
 from conformance.core.ids import case_name
 from conformance.core.yamlfile import load_yaml

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from conformance.apis import APIS
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.clients.profiles import labels
 from conformance.core.records.base import Spec, StoredModel
 from conformance.core.records.case import CaseSpec

@@ -11,9 +11,10 @@ import pytest
 import yaml
 
 from conformance.apis import APIS
-from conformance.catalog import Case, load_catalog
+from conformance.catalog.case import Case
 from conformance.catalog.conversation import Conversation
 from conformance.catalog.library import Library
+from conformance.catalog.load import load_catalog
 from conformance.catalog.padding import sentences
 from conformance.core.paths import CASES
 

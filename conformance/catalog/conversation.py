@@ -7,7 +7,7 @@ from conformance.apis import api_named
 from conformance.apis.common.bodies import raw_message
 from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage, ResultPart, TextPart
 from conformance.apis.common.turn import ToolCall, Turn
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.catalog.padding import filler
 from conformance.core.jsonvalues import compact
 from conformance.core.records.case import Message, NamedChoice, TurnSpec

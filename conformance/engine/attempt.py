@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from conformance.apis import api_named, decode_exchange
 from conformance.apis.common.compare import call_names
 from conformance.apis.common.response import DecodedResponse
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.catalog.conversation import Conversation
 from conformance.core.errors import InputError
 from conformance.core.records.exchange import Ending, Exchange, Request

@@ -12,7 +12,7 @@ from conformance.core.errors import InputError
 from conformance.core.options import DEFAULT_RUNNER
 from conformance.core.records.runner import Runner
 from conformance.engine.plan import Plan
-from conformance.scripted.cache import cached_hf_folder, cached_model
+from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
 from conformance.servers.start import Launch
@@ -54,5 +54,5 @@ def _launch(runner: Runner, plan: Plan, catalog: Sequence[Case]) -> Launch:
         raise InputError(f"{plan.gguf}: no such file")
     if plan.gguf and (runner.uses("hf") or runner.uses("upstream")):
         raise InputError(f"the runner {runner.name} loads no GGUF file; start it yourself, and give its URL")
-    hf_folder = cached_hf_folder(catalog, dialect) if runner.uses("hf") else None
+    hf_folder = cached_model(catalog, dialect, hf=True) if runner.uses("hf") else None
     return Launch(runner, plan.gguf or cached_model(catalog, dialect), dialect.name, hf_folder=hf_folder)

@@ -1,4 +1,4 @@
-"""Loads runs with the requests that their pages show, and packs each into one small file."""
+"""Loads runs with the requests that their pages show, from a report's folder or a compact file."""
 
 import functools
 import lzma
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from conformance.core.errors import InputError
-from conformance.core.files import MIB, read_bytes, write_atomically
+from conformance.core.files import MIB, read_bytes
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Report, Result, Run, Sent
 from conformance.core.records.terms import Level, Outcome
@@ -65,34 +65,6 @@ def name_of(path: Path) -> str:
     path = path.resolve()
     name = path.parent.name if path.name == RESULTS_FILE else path.name
     return name.removesuffix(".xz").removesuffix(".json") or "server"
-
-
-def compact_json(report: Report) -> str:
-    """Keeps the whole answer only for each fault's example, and drops the paths of the saved exchanges."""
-    shown = shown_in_full(report)
-    results = []
-    for result in report.results:
-        bare = [finding.model_copy(update={"excerpt": None}) for finding in result.findings]
-        findings = result.findings if result.id in shown else bare
-        set_aside = [finding.model_copy(update={"excerpt": None}) for finding in result.set_aside]
-        results.append(
-            result.model_copy(update={"findings": findings, "set_aside": set_aside, "record": None})
-        )
-    examples = {fault.example[0].id for fault in group_by_fault(report.results)}
-    requests = {
-        case_id: {
-            step: sent if case_id in examples else sent.model_copy(update={"answer": None})
-            for step, sent in steps.items()
-        }
-        for case_id, steps in report.requests.items()
-    }
-    return report.model_copy(update={"results": results, "requests": requests}).model_dump_json(
-        exclude_unset=True
-    )
-
-
-def save_compact(path: Path, text: str) -> None:
-    write_atomically(path, lzma.compress(text.encode(), preset=7 | lzma.PRESET_EXTREME))
 
 
 def _unpack(path: Path) -> str:

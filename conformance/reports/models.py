@@ -6,10 +6,12 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from conformance.catalog import Case, catalog_digest, load_catalog
+from conformance.catalog.case import Case
+from conformance.catalog.load import catalog_digest, load_catalog
 from conformance.core.records.results import Result, Run
 from conformance.scripted.dialects.load import DIALECTS, load_dialect
 from conformance.scripted.gguf_file import write_gguf
+from conformance.scripted.hf_folder import write_hf
 from conformance.scripted.program import Program, compile_program
 from conformance.scripted.scripts import spoken
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
@@ -61,8 +63,6 @@ def _gguf(program: Program, scratch: Path) -> bytes:
 
 
 def _zipped_folder(program: Program, scratch: Path) -> bytes:
-    from conformance.scripted.hf_folder import write_hf  # It is slow to import.
-
     write_hf(program, scratch / MODEL_FOLDER)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

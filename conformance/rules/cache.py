@@ -26,7 +26,7 @@ def later_turns_reuse_the_cache(step: Step) -> Iterator[Problem]:
     response = step.response
     if not (step.expected.cached and response.served):
         return
-    pairs = itertools.pairwise(step.earlier)
+    pairs = itertools.pairwise(each for each, _ in step.history)
     repeats = [later for first, later in pairs if first.exchange.request.body == later.exchange.request.body]
     control = max(map(cached_tokens, repeats), default=0)
     # A few tokens may be cached from another conversation's opening.

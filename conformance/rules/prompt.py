@@ -104,7 +104,7 @@ class MirroredResponse(Subject):
         return bool(lost) and all(tool.namespace for tool in lost)
 
 
-@rule("prompt.content", Level.MUST, breaks=MEASURED_CLIENTS, source=_TEMPLATE, excuses={Excuse.UNAGREED})
+@rule("prompt.content", Level.MUST, source=_TEMPLATE, excuses={Excuse.UNAGREED})
 def prompt_has_the_conversation(mirrored: MirroredResponse) -> Iterator[Problem]:
     """The prompt has what the request sent: nothing is lost, added, cut, repeated, changed or moved.
 

@@ -48,7 +48,7 @@ def too_quick_to_tell(step: Step) -> str | None:
 
 
 def _timings(step: Step) -> list[_Timing]:
-    short, *others = (*step.earlier, step.response)
+    short, *others = (*(each for each, _ in step.history), step.response)
     latency = short.exchange.arrivals[-1][1] if short.exchange.arrivals else 0
     timings = []
     for response in others:

@@ -4,10 +4,11 @@ import contextlib
 import hashlib
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.catalog import Case, catalog_digest
+from conformance.catalog.case import Case
+from conformance.catalog.load import catalog_digest
 from conformance.catalog.padding import sentences
 from conformance.core.cache import discard, make_once
 from conformance.core.paths import cache_dir, source_digest
@@ -19,23 +20,20 @@ KEPT_MODELS = 24
 KEPT_SECONDS = 3600
 
 
-def cached_model(
-    cases: Sequence[Case], dialect: Dialect, small: bool = False, texts: Collection[str] = ()
-) -> Path:
-    """The GGUF file that says the scripts of `cases`. The other arguments are `compile_program`'s."""
-    folder = (
-        cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect, texts)}{'-small' if small else ''}"
-    )
-    path = folder / "scripted.gguf"
+def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False, hf: bool = False) -> Path:
+    """Gives the GGUF file, or with `hf` the Hugging Face folder, that says the scripts of `cases`."""
+    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}{'-small' * small}{'-hf' * hf}"
+    path = folder / ("scripted" if hf else "scripted.gguf")
 
     def compile_it() -> None:
         # The compiler is slow to import, and a cached model does not need it.
         from conformance.scripted.gguf_file import write_gguf
+        from conformance.scripted.hf_folder import write_hf
         from conformance.scripted.program import compile_program
 
-        program = compile_program(cases, dialect, small, texts)
+        program = compile_program(cases, dialect, small)
         folder.mkdir()
-        write_gguf(program, path)
+        (write_hf if hf else write_gguf)(program, path)
         _prune(folder.parent)
 
     make_once(folder, compile_it, progress=lambda _: None)
@@ -44,10 +42,10 @@ def cached_model(
     return path
 
 
-def _key(cases: Sequence[Case], dialect: Dialect, read: Collection[str]) -> str:
+def _key(cases: Sequence[Case], dialect: Dialect) -> str:
     texts = [catalog_digest(cases), scripts_digest(cases, dialect), dialect.template_source]
     # These are in the handshake or the vocabulary.
-    texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens), ascii(sorted(read))]
+    texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens)]
     return hashlib.sha256("\0".join([*texts, *sentences(), source_digest()]).encode()).hexdigest()[:16]
 
 
@@ -58,17 +56,3 @@ def _prune(models: Path) -> None:
         for used, folder in newest_first[KEPT_MODELS:]:
             if used < time.time() - KEPT_SECONDS:
                 discard(folder)
-
-
-def cached_hf_folder(cases: Sequence[Case], dialect: Dialect, texts: Collection[str] = ()) -> Path:
-    """The Hugging Face folder with the same model."""
-    folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect, texts)}-hf"
-
-    def compile_it() -> None:
-        from conformance.scripted.hf_folder import write_hf
-        from conformance.scripted.program import compile_program
-
-        write_hf(compile_program(cases, dialect, texts=texts), folder / "scripted")
-
-    make_once(folder, compile_it, progress=lambda _: None)
-    return folder / "scripted"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.core.jsonvalues import parse_object
 from conformance.core.records.expectation import Expectation, ExpectedCall
 from conformance.core.records.script import Call, Raw, Reasoning, Text
@@ -24,7 +24,7 @@ def expectation(case: Case, index: int) -> Expectation:
         messages[NAMESPACE_DROPPED] = NAMESPACE_LOST
     return Expectation(
         turn=index,
-        answer=turn.expect.answer,
+        **turn.expect.model_dump(exclude={"reply"}),
         reasoning="".join(part.reasoning for part in reasoning),
         text="".join(part.text for part in text),
         calls=[
@@ -36,12 +36,6 @@ def expectation(case: Case, index: int) -> Expectation:
         exact_reasoning=any(part.exact for part in reasoning),
         exact_text=any(part.exact for part in text),
         any_reply=not has_script(turn),
-        agreed=turn.expect.agreed,
-        keeps=turn.expect.keeps,
-        gradual=turn.expect.gradual,
-        draws=turn.expect.draws,
-        cached=turn.expect.cached,
-        wanted_by=turn.expect.wanted_by,
         unusual_spelling=any(not isinstance(part, Raw) and part.write.is_unusual for part in turn.model),
         violates_request=turn.contrary is not None,
         needs_script=turn.needs_script,
@@ -50,7 +44,6 @@ def expectation(case: Case, index: int) -> Expectation:
         lost_phrases={tripped(each, found=False): [each] for each in wire.phrases}
         if wire and wire.missing
         else {},
-        more_input=turn.expect.more_input,
         unsorted_keys=any(
             _is_unsorted(value) for value in (*(call.arguments for call in calls), *json_texts)
         ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.core.records.case import TurnSpec
 from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.scripted.dialects.dialect import Dialect

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import safetensors.numpy
 
 from conformance.core.files import write_atomically
 from conformance.scripted.layout import CONTEXT, HEAD_SIZE, HEADS, NORM_EPSILON, ROPE_BASE, Matrix
@@ -15,12 +16,12 @@ from conformance.scripted.weights import Weights, build_weights
 _MADE_BY = "llm-conformance"
 
 
-def holds_other_files(folder: Path) -> bool:
-    """Every model's files have the same names, so writing there could destroy a real one."""
+def is_a_scripted_folder(folder: Path) -> bool:
+    """Every model's files have the same names, so writing into another folder could destroy a real one."""
     try:
-        return any(folder.iterdir()) and _MADE_BY.encode() not in (folder / "config.json").read_bytes()
+        return not any(folder.iterdir()) or _MADE_BY.encode() in (folder / "config.json").read_bytes()
     except OSError:
-        return folder.is_dir()
+        return False
 
 
 def write_hf(program: Program, folder: Path) -> None:
@@ -46,7 +47,8 @@ def write_hf(program: Program, folder: Path) -> None:
     for name, document in documents.items():
         write_atomically(folder / name, json.dumps(document, ensure_ascii=False, indent=1))
     write_atomically(folder / "chat_template.jinja", program.template)
-    write_atomically(folder / "model.safetensors", _safetensors(_tensors(weights)))
+    tensors = {name: np.ascontiguousarray(each, "float32") for name, each in _tensors(weights).items()}
+    write_atomically(folder / "model.safetensors", safetensors.numpy.save(tensors, {"format": "pt"}))
 
 
 def _config(weights: Weights) -> dict[str, Any]:
@@ -114,15 +116,3 @@ def _in_halves(projection: Matrix) -> Matrix:
     """Here RoPE pairs each dimension of a head's first half with one of its second."""
     pairs = projection.reshape(-1, HEAD_SIZE // 2, 2, projection.shape[1])
     return pairs.swapaxes(1, 2).reshape(projection.shape)
-
-
-def _safetensors(tensors: dict[str, Matrix]) -> bytes:
-    index: dict[str, Any] = {"__metadata__": {"format": "pt"}}
-    data = bytearray()
-    for name, tensor in tensors.items():
-        offsets = [len(data), len(data) + tensor.nbytes]
-        index[name] = {"dtype": "F32", "shape": tensor.shape, "data_offsets": offsets}
-        data += np.asarray(tensor, "<f4").tobytes()
-    header = json.dumps(index).encode()
-    header += b" " * (-len(header) % 8)
-    return len(header).to_bytes(8, "little") + header + data

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
 from conformance.core.errors import ScriptError
 from conformance.core.mirror_reply import MIRROR_CUE

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 
 
 class Prompts:

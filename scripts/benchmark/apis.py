@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Iterator
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
 from conformance.scripted.expressible import left_out
 from scripts.benchmark import Row

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import DEFAULT_DIALECT, load_dialect
 from conformance.servers.runner import load_runner

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from scripts.benchmark import Row
 from scripts.benchmark.harness import SUITE, cost_of
 from scripts.install_servers import install_llama_cpp

@@ -3,8 +3,8 @@ import json
 import jsonschema
 import pytest
 
-from conformance.catalog import catalog_digest, load_catalog
 from conformance.catalog.conversation import OUTPUT_CAP, Conversation
+from conformance.catalog.load import catalog_digest, load_catalog
 from conformance.core.errors import InputError
 from conformance.core.paths import CASES, SCHEMAS
 from conformance.core.records.terms import Mode

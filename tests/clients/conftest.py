@@ -1,6 +1,6 @@
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.errors import LaunchError
 from conformance.core.paths import CASES
 from conformance.engine.real_clients.sandbox import will_confine

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.clients.profiles import Client
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.terms import Mode

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from conformance import judge_saved, run_suite
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.verdicts import verdict_on
 from conformance.scripted.cache import cached_model

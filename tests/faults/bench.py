@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
 from conformance.core.options import RunOptions
 from conformance.core.records.results import Result

@@ -1,6 +1,6 @@
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.options import RunOptions
 from conformance.core.records.terms import Mode
 from conformance.engine.launching import started

@@ -28,8 +28,6 @@ CLAIMS_ABOUT_THE_SDK = {
     "chat.required-fields",
     "sse.data-json",
 }
-# The SDK copes with these, and only its replay keeps the rule from naming it.
-OVERCLAIMED = {"response_without_id"}
 
 
 @pytest.mark.parametrize("case", sorted({case for fault in FAULTS.values() for case in fault.cases}))
@@ -54,9 +52,7 @@ def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
     if fault.rule in CLAIMS_ABOUT_THE_SDK and sent.stream:
         answer = decode_exchange(finished.recording.attempts[0].steps[found[0].step].exchange)
         assert (Client.SDK in blamed) == misleads_the_sdk(answer)
-        assert claims_the_sdk(RULES[fault.rule], answer) == (
-            Client.SDK in blamed or fault.name in OVERCLAIMED
-        )
+        assert claims_the_sdk(RULES[fault.rule], answer) == (Client.SDK in blamed)
 
 
 def claims_the_sdk(rule, answer):

@@ -6,7 +6,7 @@ import shutil
 import httpx
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.errors import LaunchError
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect

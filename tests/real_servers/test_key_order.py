@@ -5,7 +5,7 @@ import json
 import pytest
 
 from conformance import run_suite
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expectation import expectation

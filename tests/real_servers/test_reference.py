@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
 from conformance.scripted.dialects.load import DIALECTS
 from tests.support.command import ROOT, read_report, run

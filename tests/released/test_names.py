@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.rules import RULES
 from tests.support import mock
 from tests.support.command import ROOT, run, write_case

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.records.strictness import Strictness
 from scripts.strictness.agreement import Trial, data_file, trials
 from scripts.strictness.chat import CHAT

@@ -10,8 +10,9 @@ from markdown_it import MarkdownIt
 
 from conformance.reports import compact
 from conformance.reports.card import Card
-from conformance.reports.compact import compact_json, load_report, save_compact
+from conformance.reports.compact import load_report
 from conformance.reports.evidence import Evidence
+from scripts.compact import compact_json, save_compact
 from tests.scorecard.runs import ANSWER, conformance, finding, result, run, save, save_hostile, with_exchange
 
 

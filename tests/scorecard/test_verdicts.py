@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.catalog.senders import senders
 from conformance.core.clients.needs import EDGE_CASES, NEEDS
 from conformance.core.records.results import Report

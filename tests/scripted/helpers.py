@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import httpx
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.scripted.dialects.writing import joined, write

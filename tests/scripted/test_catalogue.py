@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.scripted.counts import TokenCounts
 from conformance.scripted.dialects.load import DIALECTS, load_dialect
 from conformance.scripted.expressible import left_out

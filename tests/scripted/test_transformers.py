@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.catalog.padding import filler
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.hf_folder import write_hf

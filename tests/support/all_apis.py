@@ -3,7 +3,7 @@
 import json
 
 from conformance.apis import APIS
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.phrases import HANDSHAKE, Handshake
 from conformance.scripted.scripts import scripts_digest

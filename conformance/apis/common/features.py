@@ -30,7 +30,8 @@ QUESTION = "Say hello."
 _PLAIN_PART = re.compile(r"|.*(text|message|call|call_output|result|tool_use)")
 _SCHEMA_FIELDS = ("parameters", "input_schema", "schema")
 _PLAIN_KEYWORDS = ("type", "properties", "required", "description", "items")
-_MAPS_OF_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
+# The keys of these are the user's own names, and not keywords.
+MAPS_OF_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
 _SUBSCHEMAS = ("items", "prefixItems", "anyOf", "oneOf", "allOf", "additionalProperties")
 
 
@@ -112,7 +113,7 @@ def _in_schema(schema: Any, at: Location) -> _Found:
         elif keyword not in _PLAIN_KEYWORDS:
             name = "$ref" if keyword in ("$defs", "definitions") else keyword
             yield f"the schema keyword `{name}`", (*at, keyword), REMOVED
-        if keyword in _MAPS_OF_SCHEMAS or (keyword in _SUBSCHEMAS and isinstance(value, list)):
+        if keyword in MAPS_OF_SCHEMAS or (keyword in _SUBSCHEMAS and isinstance(value, list)):
             for step, inner in members(value):
                 yield from _in_schema(inner, (*at, keyword, step))
         elif keyword in _SUBSCHEMAS:

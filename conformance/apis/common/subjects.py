@@ -32,11 +32,9 @@ class Step(Subject):
     previous: DecodedResponse | None = None
     control: DecodedResponse | None = None
     """The response to an ordinary request, where the case needed one."""
-    earlier: Sequence[DecodedResponse] = ()
-    """All the case's responses before this one."""
     upstream: UpstreamLog | None = None
     history: Sequence[tuple[DecodedResponse, Expectation]] = ()
-    """The same responses as `earlier`, each with what was expected of it."""
+    """All the case's responses before this one, each with what was expected of it."""
 
     @classmethod
     def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> "Step | None":

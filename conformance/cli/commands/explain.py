@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from conformance.catalog import Case, load_catalog
+from conformance.catalog.case import Case
+from conformance.catalog.load import load_catalog
 from conformance.core.clients.profiles import labels
 from conformance.core.errors import InputError
 from conformance.core.files import read_text

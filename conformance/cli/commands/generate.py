@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from conformance.catalog.write import case_yaml
 from conformance.cli.terminal.flags import FORMAT, run_options, seed_options
 from conformance.core.options import RunOptions
 from conformance.core.outputs import OutputFolder
 from conformance.core.text import counted, one_line
+from conformance.core.yamlwriter import case_yaml
 from conformance.engine.plan import make_plans
 from conformance.engine.selection import Selection
 from conformance.tools.fuzz.cases import generate

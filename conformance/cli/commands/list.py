@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.core.errors import InputError
 from conformance.core.text import one_line
 

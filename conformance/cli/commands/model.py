@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from conformance.catalog import load_catalog
+from conformance.catalog.load import load_catalog
 from conformance.cli.terminal.flags import FORMAT, run_options
 from conformance.core.errors import InputError
 from conformance.core.files import write_atomically
@@ -16,6 +16,7 @@ from conformance.engine.plan import one_plan
 from conformance.engine.selection import Selection, cases_named
 from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
+from conformance.scripted.hf_folder import is_a_scripted_folder, write_hf
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
 
@@ -48,21 +49,13 @@ def command(file_format: str, output: Path, **given: Any) -> None:
     if all(reasons):
         raise InputError(f"{options.case[0]} is left out: {reasons[0]}")
     output = output.expanduser()
-    check_replaceable(output, "model", _is_a_scripted_folder if file_format == "hf" else _is_a_scripted_gguf)
+    check_replaceable(output, "model", is_a_scripted_folder if file_format == "hf" else _is_a_scripted_gguf)
     small = bool(options.case)
     if file_format == "hf":
-        from conformance.scripted.hf_folder import write_hf  # numpy is slow to import.
-
         write_hf(compile_program(cases, chosen, small), output)
     else:
         write_atomically(output, cached_model(cases, chosen, small).read_bytes())
     click.echo(f"Wrote {output}: dialect {chosen.name}, scripts {scripts_digest(cases, chosen)}.")
-
-
-def _is_a_scripted_folder(folder: Path) -> bool:
-    from conformance.scripted.hf_folder import holds_other_files
-
-    return folder.is_dir() and not holds_other_files(folder)
 
 
 def _is_a_scripted_gguf(path: Path) -> bool:

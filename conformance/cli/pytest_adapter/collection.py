@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import pytest
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.cli.terminal.run import family_node
 from conformance.core.errors import InputError
 from conformance.core.records.results import Result

@@ -9,6 +9,7 @@ import httpx
 
 from conformance.apis import APIS
 from conformance.apis.common.api import Api
+from conformance.apis.common.features import QUESTION
 from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage
 from conformance.catalog.library import Library, sendable_name
 from conformance.cli.terminal.flags import together
@@ -17,7 +18,6 @@ from conformance.core.jsonvalues import Json, as_dict, as_list
 from conformance.core.paths import CASES
 from conformance.core.records.tools import Tool
 from conformance.core.text import counted, one_line, say
-from conformance.tools.doctor.edits import QUESTION
 from conformance.tools.doctor.inputs import read_input
 from conformance.tools.doctor.mcp_config import McpConfig
 from conformance.tools.doctor.saved_request import GivenRequest, some

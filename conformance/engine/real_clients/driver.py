@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from conformance.apis import api_named, decode_exchange
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.core.errors import InputError, LaunchError
 from conformance.core.jsonvalues import parse_object, show
 from conformance.core.records.recording import Attempt

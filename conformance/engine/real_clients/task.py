@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.catalog import Case
+from conformance.catalog.case import Case
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import as_text, parse_object, same_json, show
 from conformance.core.records.expectation import Expectation

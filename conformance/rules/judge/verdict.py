@@ -129,8 +129,7 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
         if response.exchange.ending is Ending.HUNG_UP and expected.captured:
             verdict.note(Outcome.INCONCLUSIVE, "the client hung up before the answer was over")
         elif response.exchange.ending is not Ending.HUNG_UP or upstream:
-            responses = [each for each, _ in steps[:index]]
-            step = Step(response, expected, mode, previous, control, responses, upstream, steps[:index])
+            step = Step(response, expected, mode, previous, control, upstream, steps[:index])
             _judge_response(
                 verdict, response, Situation(step, attempt.crash is not None, verdict.reported), index
             )

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from conformance.apis.common.api import Api
+from conformance.apis.common.features import MAPS_OF_SCHEMAS, QUESTION
 from conformance.apis.common.request import NeutralRequest
 from conformance.core.jsonvalues import (
     REMOVED,
@@ -19,10 +20,7 @@ from conformance.core.jsonvalues import (
     value_at,
 )
 
-QUESTION = "Say hello."
 _ESSENTIAL = ("type", "role", "name", "id", "text")
-# The keys of these are the user's own names, and not fields or keywords.
-_MAPS_OF_NAMES = ("properties", "patternProperties", "$defs", "definitions")
 # These fields hold names, or words of the API or of JSON Schema. Another value would make another request.
 _NOT_TEXT = {
     *(
@@ -134,7 +132,7 @@ class Edited:
 
 def is_a_name(location: Location) -> bool:
     """Says whether its last step is the name of a property or a definition."""
-    return len(location) > 1 and location[-2] in _MAPS_OF_NAMES and not is_a_name(location[:-1])
+    return len(location) > 1 and location[-2] in MAPS_OF_SCHEMAS and not is_a_name(location[:-1])
 
 
 def free_texts(request: Edited) -> Iterator[tuple[Location, str]]:

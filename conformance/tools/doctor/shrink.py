@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.apis.common.features import QUESTION
 from conformance.core.jsonvalues import Json, Location, as_int, parse_object
 from conformance.reports.masking import masked_text
-from conformance.tools.doctor.edits import QUESTION, Edited, free_texts, is_a_name, stand_in
+from conformance.tools.doctor.edits import Edited, free_texts, is_a_name, stand_in
 from conformance.tools.doctor.flaws import broken_links
 
 # If more parts than this are needed together, the failure is taken to be about size.

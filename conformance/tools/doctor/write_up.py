@@ -7,12 +7,13 @@ from pathlib import Path
 
 from conformance import __version__
 from conformance.apis.common.api import Api
-from conformance.catalog.write import case_yaml
+from conformance.apis.common.features import QUESTION
 from conformance.core.clients.profiles import labels
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json, written_path
 from conformance.core.records.results import Result, Target
 from conformance.core.records.terms import Mode, Outcome
+from conformance.core.yamlwriter import case_yaml
 from conformance.reports.advice import advice_on
 from conformance.reports.markdown import block, code, inline
 from conformance.reports.masking import MODEL, masked_error
@@ -20,7 +21,6 @@ from conformance.reports.masking.report import public_request
 from conformance.reports.text import curl_line, fits_a_command_line
 from conformance.rules import RULES
 from conformance.tools.doctor.diagnosis import DiagnosedFault
-from conformance.tools.doctor.edits import QUESTION
 from conformance.tools.doctor.replay import Replayer
 
 

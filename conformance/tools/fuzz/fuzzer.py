@@ -14,7 +14,6 @@ from pathlib import Path
 
 from conformance import __version__
 from conformance.catalog.case import Case
-from conformance.catalog.write import case_yaml
 from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, OtherScriptsError
 from conformance.core.files import check_writable
@@ -23,6 +22,7 @@ from conformance.core.outputs import OutputFolder
 from conformance.core.records.results import Finding, Report, Target
 from conformance.core.records.terms import PASSING, Mode, Outcome
 from conformance.core.text import counted
+from conformance.core.yamlwriter import case_yaml
 from conformance.engine.collector import sdk_versions
 from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
