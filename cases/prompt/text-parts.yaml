@@ -1,4 +1,5 @@
 purpose: Each text part of a message or of a result is in the prompt as text.
+apis: [chat, responses, messages]
 tools: [read_file]
 turns:
   - history:

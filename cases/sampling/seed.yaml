@@ -1,5 +1,5 @@
 purpose: The same seed gives the same draws, and another seed gives others.
-not_on: {responses: It has no seed., messages: It has no seed.}
+not_on: {responses: it has no seed, messages: it has no seed}
 stream: [false]
 # Other requests in the same batch may change the arithmetic.
 alone: true

@@ -16,7 +16,6 @@ from conformance.engine.plan import one_plan
 from conformance.engine.selection import Selection, cases_named
 from conformance.scripted.cache import cached_model
 from conformance.scripted.expressible import left_out
-from conformance.scripted.hf_folder import is_a_scripted_folder, write_hf
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
 
@@ -49,11 +48,14 @@ def command(file_format: str, output: Path, **given: Any) -> None:
     if all(reasons):
         raise InputError(f"{options.case[0]} is left out: {reasons[0]}")
     output = output.expanduser()
-    check_replaceable(output, "model", is_a_scripted_folder if file_format == "hf" else _is_a_scripted_gguf)
     small = bool(options.case)
     if file_format == "hf":
+        from conformance.scripted.hf_folder import is_a_scripted_folder, write_hf  # numpy is slow to import.
+
+        check_replaceable(output, "model", is_a_scripted_folder)
         write_hf(compile_program(cases, chosen, small), output)
     else:
+        check_replaceable(output, "model", _is_a_scripted_gguf)
         write_atomically(output, cached_model(cases, chosen, small).read_bytes())
     click.echo(f"Wrote {output}: dialect {chosen.name}, scripts {scripts_digest(cases, chosen)}.")
 
