@@ -52,9 +52,9 @@ def lint(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """The suite's own tests."""
     build_reference(session)
-    session.run(
-        "pytest", "-q", "-n", "auto", "--maxprocesses=4", "--dist=loadfile", "-rfEs", *session.posargs
-    )
+    # xdist would start the files with few tests last, and those take longest.
+    workers = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+    session.run("pytest", "-q", *workers, "-rfEs", *session.posargs)
 
 
 @nox.session

@@ -1,5 +1,6 @@
 """Brings results from earlier releases up to date as they are loaded. No other code knows what those lacked."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -36,16 +37,20 @@ def upgrade(run: _Run, request_of: RequestOf) -> _Run:
     return run.model_copy(update={"results": results, **update})
 
 
+@functools.cache
+def _shipped() -> dict[str, Case]:
+    return {case.id: case for case in load_catalog()}
+
+
 def _with_keys(results: list[Result], request_of: RequestOf) -> list[Result]:
     """Nothing was sent again to find what provoked a failure, so that is inferred.
 
     Failures with the same error are taken to be one fault, provoked by what all their requests have in common.
     """
-    shipped = {case.id: case for case in load_catalog()}
     keys: dict[tuple[str, str], str] = {}
     by_error: dict[str, list[tuple[Result, Finding]]] = defaultdict(list)
     for result in results:
-        case = shipped.get(result.id)
+        case = _shipped().get(result.id)
         for finding in (each for each in result.findings if not each.fault):
             turns = case.spec.turns[finding.step : finding.step + 1] if case else []
             if finding.rule in FAILED_REQUEST_RULES:
@@ -92,7 +97,6 @@ def _suspects(request: Request | None) -> list[str]:
 
 def _with_controls(results: list[Result]) -> list[Result]:
     """The first release sent no positive controls, so the basic cases stand in for them."""
-    shipped = {case.id: case for case in load_catalog()}
     old = {result.id for result in results if result.agreed is None}
 
     def unproven(result: Result, why: str) -> Result:
@@ -105,7 +109,7 @@ def _with_controls(results: list[Result]) -> list[Result]:
     ]
     broken, upgraded = broken_basics(results), []
     for result in results:
-        if (case := shipped.get(result.id)) and (result.api, _control_of(case)) in broken:
+        if (case := _shipped().get(result.id)) and (result.api, _control_of(case)) in broken:
             result = unproven(result, "this shows nothing, since an ordinary request fails too")
         agreed = case is None or case.agreed if result.id in old else result.agreed
         upgraded.append(result.model_copy(update={"agreed": agreed}))

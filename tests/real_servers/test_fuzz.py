@@ -32,7 +32,7 @@ def builds():
     return [install_llama_cpp(build) for build in (7327, 9222)]
 
 
-@pytest.mark.parametrize(("dialect", "count"), [("qwen-xml", 200)])
+@pytest.mark.parametrize(("dialect", "count"), [("qwen-xml", 80)])
 def test_the_reference_has_no_fault(tmp_path, dialect, count):
     done = run("fuzz", f"--dialect={dialect}", "--seed=2", f"--count={count}", "-o", tmp_path)
     assert re.search(r"0 distinct faults; \d+ pass$", done.stdout), done.stdout

@@ -14,11 +14,17 @@ from tests.support.command import ROOT, read_report, run
 from tests.support.marks import slow_except
 
 
-@pytest.mark.parametrize("dialect", slow_except("qwen-xml", DIALECTS))
+@pytest.mark.parametrize("dialect", slow_except("hermes", DIALECTS))
 def test_the_reference_passes_the_whole_catalogue(tmp_path, dialect):
     done = run("run", f"--dialect={dialect}", f"--report={tmp_path}", timeout=1800)
     assert {result["outcome"] for result in read_report(tmp_path)["results"]} == {"pass"}, done.stdout[-8000:]
     assert done.returncode == 0
+
+
+def test_the_reference_passes_the_cases_of_reasoning_which_hermes_leaves_out():
+    done = run("run", "--dialect=qwen-xml", "--case=*reasoning*")
+    assert done.returncode == 0, done.stdout[-8000:]
+    assert "[should]" not in done.stdout
 
 
 def test_each_case_has_one_snapshot():
