@@ -38,9 +38,10 @@ def pytest_configure(config: pytest.Config) -> None:
     if any(
         getattr(config.option, f"conformance_{name}", None) is not None for name in ("endpoint", "runner")
     ):
-        from conformance.cli.pytest_adapter.session import start
+        from conformance.cli.pytest_adapter import session
 
-        start(config)
+        if not config.option.help:
+            config.pluginmanager.register(session, "conformance-start")
 
 
 def _may_be_ours(word: str) -> bool:

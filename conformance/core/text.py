@@ -1,5 +1,6 @@
-"""Text from users and servers, made safe to show."""
+"""Text from users and servers, made safe to show or to name a file by."""
 
+import hashlib
 import re
 import sys
 
@@ -31,3 +32,7 @@ def counted(number: int, noun: str) -> str:
 def say(line: str) -> None:
     """Prints a line of progress to the standard error."""
     print(printable(line), file=sys.stderr, flush=True)
+
+
+def digest(text: str, length: int = 8) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:length]

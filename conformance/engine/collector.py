@@ -3,6 +3,7 @@
 import datetime
 import importlib.metadata
 from collections.abc import Sequence
+from typing import Any
 
 from conformance import __version__
 from conformance.apis import APIS, api_named
@@ -25,7 +26,7 @@ from conformance.servers.state import Watch
 class Collector:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+        self._started = now()
         self._results: dict[str, Result] = {}
         self._file: RunningResults | None = None
         self._limits = StopConditions(plan.budget)
@@ -117,8 +118,7 @@ class Collector:
         return Run(
             target=context.target,
             started=self._started,
-            suite_version=__version__,
-            sdk_versions=sdk_versions(),
+            **versions(),
             catalog_digest=catalog_digest(selection.catalog),
             **commands_of(self._plan, context.target),
             partial=stopped and any(case.id not in done for case in context.runnable(selection.chosen)),
@@ -142,8 +142,14 @@ class Collector:
             save_run(self._plan.report, _deduplicated(run))
 
 
-def sdk_versions() -> dict[str, str]:
-    return {api.sdk.package: importlib.metadata.version(api.sdk.package) for api in APIS.values() if api.sdk}
+def versions() -> dict[str, Any]:
+    """Gives the fields of a run that say what judged it."""
+    sdks = {api.sdk.package: importlib.metadata.version(api.sdk.package) for api in APIS.values() if api.sdk}
+    return {"suite_version": __version__, "sdk_versions": sdks}
+
+
+def now() -> str:
+    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
 
 
 def _deduplicated(run: Run) -> Run:

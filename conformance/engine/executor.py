@@ -20,8 +20,8 @@ from conformance.engine.events import CaseFinished
 from conformance.engine.provocation import find_provocation, may_have_failed
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
-from conformance.rules.judge.controls import control_for, decoded_steps
 from conformance.rules.judge.policy import LONG_REQUEST
+from conformance.rules.judge.reasons import control_for, decoded_steps
 from conformance.rules.judge.verdict import judge
 from conformance.scripted.counts import TokenCounts
 from conformance.servers.state import Server, Watch

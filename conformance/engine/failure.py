@@ -1,6 +1,5 @@
 """The text of a failed case: what is wrong, whom it breaks, the bytes, and how to see it again."""
 
-import hashlib
 import shlex
 from collections.abc import Iterator
 
@@ -10,13 +9,13 @@ from conformance.core.paths import cache_dir
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Result, Target
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
-from conformance.core.text import one_line, printable
+from conformance.core.text import digest, one_line, printable
 from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
 from conformance.engine.plan import Plan
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
 from conformance.reports.text import curl_line, describe_finding, fits_a_command_line
-from conformance.rules.judge.controls import decoded_steps
+from conformance.rules.judge.reasons import decoded_steps
 
 
 def gate_status(result: Result, plan: Plan) -> str:
@@ -84,7 +83,6 @@ def reproduction(
 def _curl(request: Request, plan: Plan) -> str:
     if fits_a_command_line(request.body):
         return curl_line(request, None, plan.api_key_env)
-    name = f"{hashlib.sha256(request.body.encode()).hexdigest()[:12]}.json"
-    path = (plan.report or cache_dir()) / "requests" / name
+    path = (plan.report or cache_dir()) / "requests" / f"{digest(request.body, 12)}.json"
     write_atomically(path, request.body)
     return curl_line(request, path, plan.api_key_env)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from conformance import __version__
 from conformance.apis import APIS, api_at
 from conformance.apis.common.response import read_frames
 from conformance.apis.common.turn import Payload, read_error
@@ -17,7 +16,7 @@ from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result, Run, Target
 from conformance.core.records.terms import Mode, Outcome
-from conformance.engine.collector import exit_code_of, sdk_versions
+from conformance.engine.collector import exit_code_of, versions
 from conformance.reports.faults import deduplicate
 from conformance.reports.store import (
     MAX_FILE,
@@ -53,8 +52,7 @@ def judge_saved(*paths: str | os.PathLike[str]) -> Run:
         is_a_proxys_report(first) or first.name == RESULTS_FILE or (first / RESULTS_FILE).is_file()
     )
     run = load_run(first) if is_one_report else Run(target=Target(mode=Mode.ANY_MODEL), results=[])
-    today = {"suite_version": __version__, "sdk_versions": sdk_versions()}
-    return run.model_copy(update={"results": results, "exit_code": exit_code, "gate": None, **today})
+    return run.model_copy(update={"results": results, "exit_code": exit_code, "gate": None, **versions()})
 
 
 def is_a_proxys_report(path: Path) -> bool:

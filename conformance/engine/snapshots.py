@@ -13,7 +13,7 @@ from conformance.core.jsonvalues import show
 from conformance.core.paths import CASES
 from conformance.core.records.exchange import Ending
 from conformance.core.records.expectation import Expectation
-from conformance.rules.judge.controls import DecodedSteps
+from conformance.rules.judge.reasons import DecodedSteps
 
 REFERENCE_SNAPSHOTS = CASES / "snapshots"
 MAX_DIFF_LINES = 60

@@ -19,10 +19,9 @@ from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expressible import left_out
-from conformance.scripted.kept_templates import kept_template, template_digest
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.scripts import has_script, scripts_digest
-from conformance.scripted.served_format import ServedFormat
+from conformance.scripted.served_format import ServedFormat, kept_template, template_digest
 from conformance.servers.script import flags_of
 from conformance.servers.upstream.control import control
 

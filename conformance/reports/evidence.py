@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from conformance.core.clients.profiles import labels
 from conformance.core.records.results import Report, Result, Sent
-from conformance.core.text import one_line
+from conformance.core.text import digest, one_line
 from conformance.reports import markdown
 from conformance.reports.card import Card
 from conformance.reports.faults import Fault, headline
-from conformance.reports.links import digest, source_url
+from conformance.reports.links import source_url
 from conformance.reports.models import takes_a_folder
 from conformance.reports.text import curl_line, fits_a_command_line
 from conformance.reports.trackers import reports_of

@@ -1,13 +1,9 @@
 """File names, anchors and links, made from text that can hold anything."""
 
-import hashlib
 import re
 
 from conformance.core.ids import case_name, variant_of
-
-
-def digest(text: str, length: int = 8) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:length]
+from conformance.core.text import digest
 
 
 def slug(text: str) -> str:

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from conformance.core.records.results import Report, Result, Target
 from conformance.core.records.terms import Level
+from conformance.core.text import digest
 from conformance.reports.card import Card
 from conformance.reports.diff import Diff, compare
 from conformance.reports.faults import Fault, could_show, shows
-from conformance.reports.links import digest, slug
+from conformance.reports.links import slug
 
 # 9222, b9222, v0.24.0 and "9222 (1a2b3c4)" have an order; a commit's hash has none.
 _RELEASE = re.compile(r"[bv]?([0-9]{1,6}(?:\.[0-9]{1,9}){0,5})(?: .*)?")

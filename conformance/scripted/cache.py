@@ -1,7 +1,6 @@
 """Compiles each model once."""
 
 import contextlib
-import hashlib
 import os
 import time
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from conformance.catalog.load import catalog_digest
 from conformance.catalog.padding import sentences
 from conformance.core.cache import discard, make_once
 from conformance.core.paths import cache_dir, source_digest
+from conformance.core.text import digest
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.scripts import scripts_digest
 
@@ -46,7 +46,7 @@ def _key(cases: Sequence[Case], dialect: Dialect) -> str:
     texts = [catalog_digest(cases), scripts_digest(cases, dialect), dialect.template_source]
     # These are in the handshake or the vocabulary.
     texts += [dialect.origin, dialect.template.name, repr(dialect.other_tokens)]
-    return hashlib.sha256("\0".join([*texts, *sentences(), source_digest()]).encode()).hexdigest()[:16]
+    return digest("\0".join([*texts, *sentences(), source_digest()]), 16)
 
 
 def _prune(models: Path) -> None:

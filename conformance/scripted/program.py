@@ -12,12 +12,11 @@ from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.renderer import BUILT_IN
 from conformance.scripted.dialects.template import Template, Thinking, analyse_template
 from conformance.scripted.expressible import left_out
-from conformance.scripted.kept_templates import keep_template
 from conformance.scripted.loops import LOOP_CUES, Loops, add_loops, add_words
 from conformance.scripted.phrases import HANDSHAKE, NO_CUE, Handshake
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import Script, has_script, plain_script, scripts_digest, turn_script
-from conformance.scripted.served_format import ServedFormat
+from conformance.scripted.served_format import ServedFormat, keep_template
 from conformance.scripted.steps import PromptEnding, steps_of
 from conformance.scripted.unseen import unseen_cases
 from conformance.scripted.vocabulary import BLANKS, Vocabulary, prompt_vocabulary, spell

@@ -1,6 +1,5 @@
 """Builds the script of one turn, with a version for each prompt that changes it."""
 
-import hashlib
 import itertools
 import operator
 import re
@@ -12,6 +11,7 @@ from conformance.catalog.case import Case
 from conformance.core.records.case import TurnSpec
 from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.core.records.tools import Tool
+from conformance.core.text import digest
 from conformance.scripted.dialects.dialect import Dialect, Format
 from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.scripted.dialects.writing import Piece, joined, write
@@ -103,7 +103,7 @@ def scripts_digest(cases: Sequence[Case], dialect: Dialect) -> str:
         dialect.model_dump_json(include=set(Format.model_fields)),
         *sorted(scripts),
     ]
-    return hashlib.sha256("\n".join(whole).encode()).hexdigest()[:12]
+    return digest("\n".join(whole), 12)
 
 
 def _sentence(text: str, dialect: Dialect, thinking: Thinking) -> tuple[Piece, ...]:

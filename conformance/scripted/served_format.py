@@ -1,16 +1,23 @@
-"""The handshake carries the format, so a run on an endpoint needs neither the template nor the dialect's file."""
+"""The handshake carries the format, so a run on an endpoint needs no dialect's file.
+
+A template is a program, so it is never taken from a server. The handshake has only its digest, by which a run finds it
+among those that were compiled on this machine.
+"""
 
 import base64
+import contextlib
 import zlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Self
 
-from conformance.core.errors import EndpointError, ScriptError
+from conformance.core.errors import EndpointError, InputError, ScriptError
+from conformance.core.files import write_atomically
+from conformance.core.paths import cache_dir
 from conformance.core.records.base import StoredModel
+from conformance.core.text import digest
 from conformance.scripted.dialects.dialect import Dialect, Format
 from conformance.scripted.dialects.template import Template
-from conformance.scripted.kept_templates import template_digest
 
 # With the rest of the handshake it has to fit 100 tokens of 32 bytes.
 MAX_PACKED = 2400
@@ -73,3 +80,18 @@ class ServedFormat(StoredModel):
             raise EndpointError(
                 "the scripted model's handshake cannot be read: the server changed it, or it is of another release"
             ) from None
+
+
+def template_digest(source: str) -> str:
+    return digest(source, 16)
+
+
+def keep_template(source: str) -> None:
+    with contextlib.suppress(OSError, InputError):  # The cache may be read-only.
+        write_atomically(cache_dir() / "templates" / template_digest(source), source.encode())
+
+
+def kept_template(wanted: str) -> str:
+    """Gives an empty text if there is none."""
+    kept = cache_dir().glob("templates/*")
+    return next((path.read_bytes().decode() for path in kept if path.name == wanted), "")

@@ -5,8 +5,8 @@ import pytest
 from conformance.apis import api_named
 from conformance.core.errors import InputError
 from conformance.scripted.expected_prompt import conversation_of
-from conformance.scripted.kept_templates import keep_template, kept_template, template_digest
 from conformance.scripted.mirror_request import comparable
+from conformance.scripted.served_format import keep_template, kept_template, template_digest
 
 HELLO = {"role": "user", "content": "Hello."}
 OFF, ON = {"enable_thinking": False}, {"enable_thinking": True}

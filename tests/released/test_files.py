@@ -12,7 +12,7 @@ from conformance.engine.snapshots import snapshot_file, transcript
 from conformance.reports.baseline import Baseline
 from conformance.reports.compact import load_report
 from conformance.reports.store import load_recording, load_run
-from conformance.rules.judge.controls import decoded_steps
+from conformance.rules.judge.reasons import decoded_steps
 from conformance.scripted.dialects.file import dialect_toml
 from conformance.scripted.dialects.load import load_dialect
 from conformance.servers.runner import load_runner

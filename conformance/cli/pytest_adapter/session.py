@@ -16,23 +16,17 @@ from conformance.engine.session import batches_of
 from conformance.rules import RULES
 
 
-def start(config: pytest.Config) -> None:
-    if not config.option.help:
-        config.pluginmanager.register(_Start(), "conformance-start")
-
-
-class _Start:
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
-        try:
-            if worker_input := getattr(session.config, "workerinput", None):
-                _start_worker(session.config, *worker_input["conformance"])
-            else:
-                _start_controller(session.config)
-        except NothingSelectedError as error:
-            pytest.exit(str(error), error.exit_code)
-        except ConformanceError as error:
-            raise pytest.UsageError(printable(str(error))) from None
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session: pytest.Session) -> None:
+    try:
+        if worker_input := getattr(session.config, "workerinput", None):
+            _start_worker(session.config, *worker_input["conformance"])
+        else:
+            _start_controller(session.config)
+    except NothingSelectedError as error:
+        pytest.exit(str(error), error.exit_code)
+    except ConformanceError as error:
+        raise pytest.UsageError(printable(str(error))) from None
 
 
 def _start_controller(config: pytest.Config) -> None:

@@ -16,10 +16,16 @@ from conformance.core.records.recording import Attempt, CaseRecording, RecordedS
 from conformance.core.records.results import Finding, Result, SetAside
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.rules.judge.candidate import Candidate
-from conformance.rules.judge.controls import control_failure, control_for, decoded_steps
 from conformance.rules.judge.findings import examine, examine_harness
 from conformance.rules.judge.policy import FilterResult, Situation, apply_policy
-from conformance.rules.judge.reasons import error_reason, inconclusive_reason, planted_fault_reason
+from conformance.rules.judge.reasons import (
+    control_failure,
+    control_for,
+    decoded_steps,
+    error_reason,
+    inconclusive_reason,
+    planted_fault_reason,
+)
 
 _WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
 MAX_SCRIPT = 2000

@@ -1,8 +1,6 @@
 """Runs generated cases, and shrinks one example of each distinct fault."""
 
 import contextlib
-import datetime
-import hashlib
 import itertools
 import math
 import re
@@ -12,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from conformance import __version__
 from conformance.catalog.case import Case
 from conformance.core.cache import Progress
 from conformance.core.errors import EndpointError, OtherScriptsError
@@ -21,9 +18,9 @@ from conformance.core.ids import variant_of
 from conformance.core.outputs import OutputFolder
 from conformance.core.records.results import Finding, Report, Target
 from conformance.core.records.terms import PASSING, Mode, Outcome
-from conformance.core.text import counted
+from conformance.core.text import counted, digest
 from conformance.core.yamlwriter import case_yaml
-from conformance.engine.collector import sdk_versions
+from conformance.engine.collector import now, versions
 from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
 from conformance.engine.executor import CaseExecutor
@@ -61,7 +58,7 @@ class FoundFault:
     @property
     def stem(self) -> str:
         words = re.sub(r"[^a-z0-9.]+", "-", self.key.lower()).strip("-.")
-        return f"{words[:60]}-{hashlib.sha256(self.key.encode()).hexdigest()[:4]}"
+        return f"{words[:60]}-{digest(self.key, 4)}"
 
 
 class Fuzzer:
@@ -183,22 +180,13 @@ class Fuzzer:
 
     def _save(self, fault: FoundFault) -> None:
         assert self.target
-        commands = commands_of(self._plan, self.target)
         result, (case_file, report_file) = fault.finished.result, self.files_of(fault)
         requests = dict(requests_behind(result, fault.finished.recording))
         result = result.model_copy(
             update={"id": f"{case_file.stem}[{variant_of(result.id)}]", "findings": [fault.finding]}
         )
-        started = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-        report = Report(
-            target=self.target,
-            started=started,
-            suite_version=__version__,
-            sdk_versions=sdk_versions(),
-            results=[result],
-            requests={result.id: requests},
-            **commands,
-        )
+        facts = {"started": now(), **versions(), **commands_of(self._plan, self.target)}
+        report = Report(target=self.target, results=[result], requests={result.id: requests}, **facts)
         comments = [f"{fault.key}, on {describe_target(self.target)}"]
         bug_report = Evidence(Card(report), result).bug_report + "\n"
         self._output.write_all(

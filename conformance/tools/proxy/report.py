@@ -1,7 +1,6 @@
 """Saves and judges each exchange apart from the traffic, and tells of each fault once."""
 
 import contextlib
-import datetime
 import functools
 import queue
 import threading
@@ -12,7 +11,6 @@ from pathlib import Path
 import filelock
 import httpx
 
-from conformance import __version__
 from conformance.apis import decode_exchange
 from conformance.core.errors import InputError
 from conformance.core.files import check_writable
@@ -20,7 +18,7 @@ from conformance.core.outputs import check_replaceable
 from conformance.core.records.results import CAPTURED_FAMILY, Finding, Result, Run, Target
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import one_line
-from conformance.engine.collector import sdk_versions
+from conformance.engine.collector import now, versions
 from conformance.reports.faults import headline
 from conformance.reports.store import (
     EXCHANGES_FOLDER,
@@ -181,10 +179,7 @@ def _open_results(folder: Path, target: Target) -> tuple[RunningResults, int]:
     if files:
         (folder / EXCHANGES_FOLDER).chmod(0o700)
     results = load_run(folder).results if earlier or files else []
-    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
-    empty = Run(
-        target=target, started=now, suite_version=__version__, sdk_versions=sdk_versions(), results=[]
-    )
+    empty = Run(target=target, started=now(), results=[], **versions())
     numbers = (result.id.rpartition("/")[2] for result in results)
     return RunningResults(folder, empty, results), max(map(int, filter(str.isdecimal, numbers)), default=0)
 
