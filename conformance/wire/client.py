@@ -45,6 +45,10 @@ class Limits:
     wait_seconds: float = 120
     """One request may wait this long for a rate limit to end."""
 
+    @property
+    def stall_text(self) -> str:
+        return f"nothing came for {self.stall_seconds:g} s (--stall-timeout)"
+
 
 @dataclass(frozen=True)
 class Endpoint:
@@ -111,7 +115,7 @@ class Connection:
         url = request.url
         if secrets.query:
             url += ("&" if "?" in url else "?") + secrets.query
-        got = _Received()
+        got = _Reader()
         try:
             async with (
                 asyncio.timeout(limits.total_seconds),
@@ -119,44 +123,59 @@ class Connection:
                     request.method, url, headers=headers, content=request.body.encode()
                 ) as response,
             ):
-                ending, detail = await got.read(response, limits.body_bytes, hang_up)
+                got.ending, got.detail = await got.read(response, limits.body_bytes, hang_up)
         except TimeoutError:
-            ending = Ending.TOO_SLOW
-            detail = f"not finished after {limits.total_seconds:g} s (--request-timeout)"
+            got.ending = Ending.TOO_SLOW
+            got.detail = f"not finished after {limits.total_seconds:g} s (--request-timeout)"
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            ending, detail = Ending.UNREACHABLE, root_cause(error)
+            got.ending, got.detail = Ending.UNREACHABLE, root_cause(error)
         except httpx.TimeoutException:
-            ending, detail = Ending.STALLED, f"nothing came for {limits.stall_seconds:g} s (--stall-timeout)"
+            got.ending, got.detail = Ending.STALLED, limits.stall_text
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
-            ending, detail = Ending.BROKEN, root_cause(error)
+            got.ending, got.detail = Ending.BROKEN, root_cause(error)
         except NotInflatable as error:
-            ending, detail = Ending.UNDECODABLE, str(error)
+            got.ending, got.detail = Ending.UNDECODABLE, str(error)
         reconnected = self._left_open not in (None, got.socket)
-        self._left_open = got.socket if got.stays_open and ending is Ending.COMPLETE else None
+        self._left_open = got.socket if got.stays_open and got.ending is Ending.COMPLETE else None
+        sent = request.model_copy(update={"secret_headers": sorted(secrets.headers)})
+        return got.as_exchange(sent, secrets, request.body).model_copy(update={"reconnected": reconnected})
+
+
+@dataclass(kw_only=True)
+class Received:
+    """An answer as far as it has come. It outlives a failed read, so that the bytes before that are kept."""
+
+    status: int | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytearray = field(default_factory=bytearray)
+    arrivals: list[tuple[int, float]] = field(default_factory=list)
+    ending: Ending = Ending.HUNG_UP
+    detail: str = ""
+    sent_at: float = field(default_factory=time.monotonic)
+
+    def add(self, data: bytes) -> None:
+        self.body += data
+        del self.arrivals[MAX_ARRIVALS - 1 :]
+        self.arrivals.append((len(self.body), round(time.monotonic() - self.sent_at, 4)))
+
+    def as_exchange(self, request: Request, secrets: Secrets, own_text: str = "") -> Exchange:
         return Exchange(
-            request=request.model_copy(update={"secret_headers": sorted(secrets.headers)}),
-            status=got.status,
-            headers={name: secrets.blank_text(value) for name, value in got.headers.items()},
-            body=secrets.blank(bytes(got.body), request.body),
-            arrivals=got.arrivals,
-            ending=ending,
-            reconnected=reconnected,
-            load=load_here(request.url) if ending is Ending.STALLED else None,
-            detail=secrets.blank_text(detail)[:300],
+            request=request,
+            status=self.status,
+            headers={
+                name: secrets.blank_text(text) for name, text in self.headers.items() if name in KEPT_HEADERS
+            },
+            body=secrets.blank(bytes(self.body), own_text),
+            arrivals=self.arrivals,
+            ending=self.ending,
+            load=_load_here(request.url) if self.ending is Ending.STALLED else None,
+            detail=secrets.blank_text(self.detail)[:300],
         )
 
 
-class _Received:
-    """Outlives a failed read, so that the bytes before it are kept."""
-
-    def __init__(self) -> None:
-        self.sent_at = time.monotonic()
-        self.status: int | None = None
-        self.headers: dict[str, str] = {}
-        self.socket: object = None
-        self.stays_open = False
-        self.body = bytearray()
-        self.arrivals: list[tuple[int, float]] = []
+class _Reader(Received):
+    socket: object = None
+    stays_open = False
 
     async def read(self, response: httpx.Response, limit: int, hang_up: HangUp | None) -> tuple[Ending, str]:
         self.status = response.status_code
@@ -164,12 +183,10 @@ class _Received:
         has_an_end = "content-length" in response.headers or "transfer-encoding" in response.headers
         says_close = "close" in response.headers.get("connection", "").lower()
         self.stays_open = has_an_end and not says_close and response.http_version == "HTTP/1.1"
-        self.headers = {name: response.headers[name] for name in KEPT_HEADERS if name in response.headers}
+        self.headers = dict(response.headers)
         inflater = Inflater(self.headers.get("content-encoding", ""))
         async for chunk in response.aiter_raw():
-            self.body += inflater.feed(chunk, limit - len(self.body))
-            del self.arrivals[MAX_ARRIVALS - 1 :]
-            self.arrivals.append((len(self.body), round(time.monotonic() - self.sent_at, 4)))
+            self.add(inflater.feed(chunk, limit - len(self.body)))
             if max(len(self.body), response.num_bytes_downloaded) > limit:
                 del self.body[MIB:]
                 return Ending.TOO_LARGE, f"the body is larger than {limit / MIB:g} MiB (--max-body)"
@@ -178,7 +195,7 @@ class _Received:
         return Ending.COMPLETE, ""
 
 
-def load_here(url: str) -> float | None:
+def _load_here(url: str) -> float | None:
     if not (hasattr(os, "getloadavg") and is_loopback(httpx.URL(url).host)):
         return None
     return round(os.getloadavg()[0] / (os.cpu_count() or 1), 1)

@@ -1,6 +1,7 @@
 """Saves a copy of the traffic as an exchange: inflated, and without the client's secrets."""
 
 import functools
+from dataclasses import replace
 from pathlib import Path
 
 from conformance.apis import APIS, api_named, decode_exchange
@@ -12,7 +13,7 @@ from conformance.reports.store import save_recording
 from conformance.rules.judge.verdict import as_captured
 from conformance.tools.proxy.traffic import Copy
 from conformance.wire.captures import replayable
-from conformance.wire.client import KEPT_HEADERS, Limits, load_here
+from conformance.wire.client import Limits
 from conformance.wire.credentials import clean_body, secrets_in_request
 from conformance.wire.encodings import Inflater, NotInflatable, inflate, is_compressed
 from conformance.wire.relay.app import MAX_REQUEST, Incoming
@@ -47,29 +48,16 @@ def _exchange_of(copy: Copy, origin: str, limits: Limits) -> Exchange:
         body=sent.text,
         compression=encoding if is_compressed(encoding) else None,
     )
-    body, ending, detail = bytes(copy.body), copy.ending, copy.detail
     answer_encoding = copy.headers.get("content-encoding", "")
+    got = replace(copy, arrivals=[] if is_compressed(answer_encoding) else copy.arrivals)
     try:
-        body = Inflater(answer_encoding).feed(body, limits.body_bytes)
+        got.body = bytearray(Inflater(answer_encoding).feed(bytes(copy.body), limits.body_bytes))
     except NotInflatable as error:
-        ending, detail = Ending.UNDECODABLE, str(error)
-    if max(len(body), len(copy.body)) > limits.body_bytes:
-        body, ending = body[:MIB], Ending.TOO_LARGE
-        detail = (
-            f"the body is larger than {limits.body_bytes / MIB:g} MiB, so it was passed on and not judged"
-        )
-    return Exchange(
-        request=request,
-        status=copy.status,
-        headers={
-            name: secrets.blank_text(copy.headers[name]) for name in KEPT_HEADERS if name in copy.headers
-        },
-        body=secrets.blank(body),
-        arrivals=[] if is_compressed(answer_encoding) else copy.arrivals,
-        ending=ending,
-        detail=secrets.blank_text(detail),
-        load=load_here(origin) if ending is Ending.STALLED else None,
-    )
+        got.ending, got.detail = Ending.UNDECODABLE, str(error)
+    if max(len(got.body), len(copy.body)) > limits.body_bytes:
+        got.body, got.ending = got.body[:MIB], Ending.TOO_LARGE
+        got.detail = f"the body is larger than {limits.body_bytes / MIB:g} MiB, so it was only passed on"
+    return got.as_exchange(request, secrets)
 
 
 def _request_text(incoming: Incoming, encoding: str) -> str:

@@ -13,36 +13,22 @@ from conformance.apis import api_at
 from conformance.apis.common.api import Api
 from conformance.core.records.exchange import Ending
 from conformance.wire.address import is_loopback
-from conformance.wire.client import MAX_ARRIVALS, Limits, root_cause
+from conformance.wire.client import Limits, Received, root_cause
 from conformance.wire.relay.app import Headers, Incoming, Outgoing
 from conformance.wire.relay.forward import Forwarder, end_to_end
 
 
 @dataclass
-class Copy:
+class Copy(Received):
     """An exchange as far as it has come. It still holds the client's keys."""
 
     incoming: Incoming
-    status: int | None = None
-    headers: dict[str, str] = field(default_factory=dict)
-    body: bytearray = field(default_factory=bytearray)
-    arrivals: list[tuple[int, float]] = field(default_factory=list)
-    ending: Ending = Ending.HUNG_UP
-    detail: str = ""
-    sent_at: float = field(default_factory=time.monotonic)
     heard_at: float = field(default_factory=time.monotonic)
 
     @property
     def api(self) -> Api | None:
         """It is None for a request that is only passed on."""
         return api_at(self.incoming.path) if self.incoming.method == "POST" else None
-
-    def add(self, data: bytes, limit: int) -> None:
-        self.heard_at = time.monotonic()
-        if len(self.body) <= limit:
-            self.body += data
-            del self.arrivals[MAX_ARRIVALS - 1 :]
-            self.arrivals.append((len(self.body), round(self.heard_at - self.sent_at, 4)))
 
 
 class Traffic:
@@ -79,7 +65,9 @@ class Traffic:
                 copy.heard_at = time.monotonic()
                 await outgoing.start(response.status_code, end_to_end(response.headers.raw))
                 async for data in response.aiter_raw():
-                    copy.add(data, limit)
+                    copy.heard_at = time.monotonic()
+                    if len(copy.body) <= limit:
+                        copy.add(data)
                     await outgoing.write(data)
                 copy.ending = Ending.COMPLETE
                 await outgoing.end()
@@ -96,7 +84,7 @@ class Traffic:
         while (left := copy.heard_at + limit - time.monotonic()) > 0:
             await asyncio.sleep(left)
         so_far = replace(copy, body=copy.body.copy(), arrivals=copy.arrivals.copy())
-        so_far.ending, so_far.detail = Ending.STALLED, f"nothing came for {limit:g} s (--stall-timeout)"
+        so_far.ending, so_far.detail = Ending.STALLED, self._limits.stall_text
         if copy.api:
             self._on_copy(so_far)
 
