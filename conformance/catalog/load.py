@@ -1,25 +1,33 @@
 """Finds, validates and expands the cases of a folder."""
 
+import contextlib
 import functools
 import hashlib
 import json
+import os
+import pickle
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import pydantic
+
 from conformance.apis import APIS
-from conformance.catalog.cache import cached_catalog
 from conformance.catalog.case import Case
 from conformance.catalog.checks import check_case, check_names
 from conformance.catalog.library import YAML_SUFFIXES, Library
 from conformance.catalog.parameters import combinations
-from conformance.core.errors import InputError
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.errors import ConformanceError, InputError
+from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json
-from conformance.core.paths import CASES
+from conformance.core.paths import CASES, cache_dir, source_digest
 from conformance.core.records.case import DEFAULT_APIS, CaseSpec
 from conformance.core.records.script import Call
 from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.yamlfile import Document, load_yaml
 
+KEPT_CATALOGUES = 4
 _NOT_CASES = {"toolsets", "clients", "snapshots"}
 # These change nothing that is sent or expected. The ids already say which APIs a case runs on.
 _NOT_IN_THE_DIGEST = {"purpose", "sources", "apis", "not_on"}
@@ -27,7 +35,7 @@ _NOT_IN_THE_DIGEST = {"purpose", "sources", "apis", "not_on"}
 
 def load_catalog(folders: Sequence[Path] = ()) -> list[Case]:
     """Every case of `folders`, or of the shipped catalogue if none is given."""
-    return _load(folders) if folders else cached_catalog(lambda: _load([CASES]))
+    return _load(folders) if folders else _shipped_catalog()
 
 
 def _load(folders: Sequence[Path]) -> list[Case]:
@@ -150,3 +158,24 @@ def _tools_by_turn(
         )
         for index, turn in enumerate(spec.turns)
     )
+
+
+def _shipped_catalog() -> list[Case]:
+    """It is kept expanded, because reading and checking every file takes longer than running a case."""
+    path = cache_dir() / "catalogues" / f"{_cache_key()}.pickle"
+    try:
+        cases: list[Case] = pickle.loads(path.read_bytes())
+    except (OSError, EOFError, pickle.UnpicklingError):
+        cases = _load([CASES])
+        with contextlib.suppress(ConformanceError, OSError):  # The cache may be read-only.
+            write_atomically(path, pickle.dumps(cases))
+            for old in sorted(path.parent.glob("*.pickle"), key=os.path.getmtime)[:-KEPT_CATALOGUES]:
+                old.unlink()
+    return cases
+
+
+def _cache_key() -> str:
+    digest = hashlib.sha256(repr([sys.version, pydantic.VERSION, source_digest(), *APIS, *PROFILES]).encode())
+    for path in sorted([*CASES.rglob("*.y*ml"), CASES / "prose.txt"]):
+        digest.update(os.fsencode(path) + b"\0" + path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -4,7 +4,7 @@ import bisect
 import re
 from collections.abc import Callable
 
-from conformance.apis import api_named, decode_exchange
+from conformance.apis import decode_exchange
 from conformance.apis.common.error_classes import is_context_overflow, own_words
 from conformance.apis.common.features import features_of
 from conformance.apis.common.response import DecodedResponse
@@ -28,7 +28,7 @@ def find_provocation(
 ) -> str | None:
     """Names the feature without which a failure goes away. It halves the list, so it takes about six requests."""
     failed, expected = decode_exchange(step.exchange), step.expected
-    api = api_named(failed.api)
+    api = failed.decoded_by
     may_refuse = expected.answer not in ("served", "cut") or not expected.agreed
     is_no_fault = error_reason(failed) or (
         400 <= failed.status < 500 and (may_refuse or is_context_overflow(failed))

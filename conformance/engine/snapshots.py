@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.apis import api_named
 from conformance.apis.common.response import DecodedResponse
 from conformance.core.files import read_text, write_atomically
 from conformance.core.ids import file_stem
@@ -27,7 +26,7 @@ def transcript(steps: DecodedSteps) -> str:
 
 
 def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
-    exchange, api = response.exchange, api_named(response.api)
+    exchange, api = response.exchange, response.decoded_by
     if exchange.request.side:
         yield f"{exchange.request.side}: HTTP {exchange.status}"
         return

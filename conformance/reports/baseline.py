@@ -12,8 +12,7 @@ from conformance.core.records.case import DEFAULT_APIS
 from conformance.core.records.results import Finding, Gate, Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.core.text import counted
-from conformance.core.yamlfile import load_yaml
-from conformance.core.yamlwriter import dump_yaml
+from conformance.core.yamlfile import dump_yaml, load_yaml
 from conformance.reports.scores import api_of
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from conformance.apis import api_named
 from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.error_classes import gist_of
 from conformance.apis.common.excuses import Excuse
@@ -29,7 +28,7 @@ def failure_key(provoked_by: str | None) -> str:
 def _failure_key(response: DecodedResponse, step: Step | None) -> str:
     if step and step.expected.provoked_by:
         return failure_key(step.expected.provoked_by)
-    return failure_key(next(iter(unusual_features(api_named(response.api), response.request.body)), None))
+    return failure_key(next(iter(unusual_features(response.decoded_by, response.request.body)), None))
 
 
 @rule("error.status-5xx", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT})

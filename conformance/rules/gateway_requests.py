@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from conformance.apis import api_named
-from conformance.apis.common.api import Api
 from conformance.apis.common.request import NeutralRequest, ReasoningPart, ResultPart, TextPart, texts_in
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
@@ -29,11 +28,11 @@ class Forwarded(Subject):
     """Each setting that the upstream's API can hold, as it was sent and as it arrived."""
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         if not (step and step.upstream and step.upstream.requests and response.served):
             return None
         request = step.upstream.requests[-1].request
-        upstream_api = api_named(request.api)
+        api, upstream_api = response.decoded_by, api_named(request.api)
         sent, arrived = response.request, upstream_api.read_request(parse_object(request.body) or {})
         settings = {
             name: (value, arrived.settings.get(name))

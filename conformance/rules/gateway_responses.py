@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from conformance.apis import api_named
 from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import GatewayResponse
@@ -106,5 +105,5 @@ def hang_up_cancels_the_upstream(gateway: GatewayResponse) -> Iterator[Problem]:
 def nothing_is_appended(gateway: GatewayResponse) -> Iterator[Problem]:
     """A stream ends where its API ends it. `[DONE]` belongs to chat alone."""
     response = gateway.response
-    if response.framing.done and not api_named(response.api).sends_end_marker and response.served:
+    if response.framing.done and not response.decoded_by.sends_end_marker and response.served:
         yield Problem("`[DONE]` was appended to a stream of an API that has none", at=response.framing.done)

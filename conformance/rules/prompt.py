@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from conformance.apis import api_named
 from conformance.apis.common.api import Api
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.features import LATER_SYSTEM_MESSAGE, unusual_features
@@ -55,7 +54,7 @@ def more_input_counts_more_tokens(step: Step) -> Iterator[Problem]:
         message = (
             f"the count grew by {growth} tokens, not by {least} or more: input was dropped, or not counted"
         )
-        fault = uncounted_key(api_named(step.response.api), step.response.request)
+        fault = uncounted_key(step.response.decoded_by, step.response.request)
         yield Problem(message, at=step.response.turn.usage.span, fault=fault)
 
 
@@ -67,7 +66,7 @@ class MirroredResponse(Subject):
     expected: PromptExpectation
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         return (
             cls(response, step, step.expected.prompt)
             if step and step.expected.prompt and response.served

@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from conformance.apis import api_named
-from conformance.apis.common.api import Api
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import Step, Subject
@@ -24,7 +22,7 @@ class Draws(Subject):
     ranks: list[int]
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         ranks = _ranks_in(response) if step and step.expected.draws and step.mode is Mode.SCRIPTED else None
         return cls(response, step, ranks) if step and ranks else None
 
@@ -60,7 +58,7 @@ def temperature_is_applied(step: Step) -> Iterator[Problem]:
     """The request's `temperature` reaches the sampler. At 0 the likeliest token is always drawn."""
     if not step.expected.draws:
         return
-    if not (draws := Draws.of(api_named(step.response.api), step.response, step)):
+    if not (draws := Draws.of(step.response, step)):
         why = (
             "the model's draws did not come back whole"
             if step.response.ok

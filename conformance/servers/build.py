@@ -1,6 +1,5 @@
 """Builds a runner's Python environment, and the compiled library that several environments can share."""
 
-import hashlib
 import json
 import os
 import platform
@@ -18,7 +17,7 @@ from conformance.core.cache import Progress, is_finished, make_once
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.records.runner import Build, Device, Runner
-from conformance.core.text import log_text
+from conformance.core.text import digest, log_text
 from conformance.servers.machine import cpu_features, missing_tools, probe, wrong_system
 from conformance.servers.process import Process, output_of
 
@@ -34,8 +33,8 @@ def library_folder(build: Build, device: Device | None = None) -> Path:
     # CUDA and ROCm compile for the installed card too, and link against the toolkit.
     machine += [output_of([need.program, "--version"]) or "" for need in build.needs]
     machine += [probe(device) or ""] if device and device.probe else []
-    digest = _digest(_cmake_args(build), machine)
-    return cache_dir() / "libraries" / f"llama-cpp-python-{build.llama_cpp_python}-{digest}"
+    key = digest(json.dumps([_cmake_args(build), machine]), 12)
+    return cache_dir() / "libraries" / f"llama-cpp-python-{build.llama_cpp_python}-{key}"
 
 
 def needs_compiling(runner: Runner) -> bool:
@@ -49,8 +48,8 @@ def prepare(runner: Runner, progress: Progress) -> Path:
     if not (runner.requirements or runner.build):
         return Path(sys.executable)
     library = _library(runner.name, runner.build, runner.device, progress) if runner.build else None
-    digest = _digest(sorted(runner.requirements), str(library), sys.version, sys.base_prefix)
-    folder = cache_dir() / "environments" / digest
+    inputs = [sorted(runner.requirements), str(library), sys.version, sys.base_prefix]
+    folder = cache_dir() / "environments" / digest(json.dumps(inputs), 12)
     python = folder / "bin" / "python"
 
     def install() -> None:
@@ -98,10 +97,6 @@ def _cmake_args(build: Build) -> str:
     return (
         f"{shlex.join(['-DLLAVA_BUILD=OFF', *build.cmake_args])} {os.environ.get('CMAKE_ARGS', '')}".strip()
     )
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
 def _uv(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from conformance.apis import APIS, decode_exchange
+from conformance.apis import decode_exchange
 from conformance.core.clients.profiles import Client
 from conformance.rules import RULES
 from tests.rules.build import RESPONSES, says, step
@@ -27,5 +27,5 @@ def test_the_sdk_is_named_only_if_the_ids_differ(wrong, events, broken):
             del payload["response"]["id"]
             payload["response"] |= wrong
     response = decode_exchange(step(reply.holding(payloads)).exchange)
-    problems = list(RULE.check(RULE.subject.of(APIS["responses"], response, None)))
+    problems = list(RULE.check(RULE.subject.of(response, None)))
     assert [problem.breaks for problem in problems] == [broken]

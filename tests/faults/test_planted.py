@@ -57,7 +57,7 @@ def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
 
 def claims_the_sdk(rule, answer):
     """Asks the rule itself. The judge would first correct the claim by what the SDK did."""
-    subject = answer if rule.subject is type(answer) else rule.subject.of(APIS[answer.api], answer, None)
+    subject = answer if rule.subject is type(answer) else rule.subject.of(answer, None)
     return any(
         Client.SDK in (rule.breaks if each.breaks is None else each.breaks) for each in rule.check(subject)
     )

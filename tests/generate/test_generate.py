@@ -6,8 +6,7 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.core.userschema import violation
-from conformance.core.yamlfile import load_yaml
-from conformance.core.yamlwriter import case_yaml
+from conformance.core.yamlfile import case_yaml, load_yaml
 from conformance.scripted.expectation import expectation
 from conformance.tools.fuzz.cases import generate
 from conformance.tools.fuzz.schemas import keywords

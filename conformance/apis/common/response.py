@@ -29,6 +29,7 @@ class Frames:
 
 @dataclass(frozen=True)
 class DecodedResponse:
+    decoded_by: Api
     exchange: Exchange
     request: NeutralRequest
     streamed: bool
@@ -87,7 +88,7 @@ def decode(api: Api, exchange: Exchange) -> DecodedResponse:
     succeeded = 200 <= (exchange.status or 0) < 300
     streamed = is_stream(exchange.body, expected=succeeded and request.stream)
     frames = read_frames(exchange.body, streamed, api.end_marker)
-    return DecodedResponse(exchange, request, streamed, frames, api.parse(frames.payloads, streamed))
+    return DecodedResponse(api, exchange, request, streamed, frames, api.parse(frames.payloads, streamed))
 
 
 def is_stream(body: bytes, expected: bool) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, Self, TypeVar
 
-from conformance.apis.common.api import Api, Parsed, Sdk, SdkResult
+from conformance.apis.common.api import Parsed, Sdk, SdkResult
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.turn import Turn
 from conformance.core.records.expectation import Expectation
@@ -18,7 +18,7 @@ class Subject:
     response: DecodedResponse
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> Self | None:
+    def of(cls, response: DecodedResponse, step: "Step | None") -> Self | None:
         """Returns None if there is no such subject. `step` is None for a response that answers no case."""
         raise NotImplementedError
 
@@ -37,7 +37,7 @@ class Step(Subject):
     """All the case's responses before this one, each with what was expected of it."""
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: "Step | None") -> "Step | None":
+    def of(cls, response: DecodedResponse, step: "Step | None") -> "Step | None":
         return step
 
     @property
@@ -62,7 +62,7 @@ class AnyResponse(Subject):
     step: Step | None
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         return cls(response, step)
 
 
@@ -71,7 +71,7 @@ class Stream(Subject):
     """Server-sent events under a 2xx status."""
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         return cls(response) if response.ok and response.streamed else None
 
 
@@ -82,7 +82,7 @@ class SuccessfulResponse(Subject):
     turn: Turn
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         return cls(response, response.turn) if response.served else None
 
 
@@ -95,7 +95,7 @@ class ScriptedResponse(Subject):
     expected: Expectation
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         if step is None or step.mode is not Mode.SCRIPTED or not response.served:
             return None
         has_script = step.expected.answer not in ("refused", "overflow") and not step.expected.any_reply
@@ -110,10 +110,10 @@ class SdkReplay(Subject):
     result: SdkResult
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
-        if api.sdk is None or not (response.streamed and response.served):
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
+        if (sdk := response.decoded_by.sdk) is None or not (response.streamed and response.served):
             return None
-        return cls(response, api.sdk, api.sdk.replay(response.exchange.body))
+        return cls(response, sdk, sdk.replay(response.exchange.body))
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class SideResponse(Subject):
     """The response to the request that it was made from."""
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         name = response.exchange.request.side
         return cls(response, name, step.previous if step else None) if name else None
 
@@ -138,7 +138,7 @@ class GatewayResponse(Subject):
     upstream: UpstreamLog
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         return (
             cls(response, step, step.upstream) if step and step.upstream and step.upstream.requests else None
         )
@@ -166,7 +166,7 @@ class ApiResponse(Subject, Generic[ParserT]):
     only_streams: ClassVar[bool] = False
 
     @classmethod
-    def of(cls, api: Api, response: DecodedResponse, step: Step | None) -> Self | None:
+    def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         fits = (
             response.ok
             and isinstance(response.parsed, cls.parser)

@@ -9,7 +9,7 @@ from conformance.cli.terminal.flags import FORMAT, run_options, seed_options
 from conformance.core.options import RunOptions
 from conformance.core.outputs import OutputFolder
 from conformance.core.text import counted, one_line
-from conformance.core.yamlwriter import case_yaml
+from conformance.core.yamlfile import case_yaml
 from conformance.engine.plan import make_plans
 from conformance.engine.selection import Selection
 from conformance.tools.fuzz.cases import generate

@@ -97,13 +97,6 @@ class Client(StrEnum):
     CLAUDE_CODE = "claude-code"
     ANTHROPIC_SDK = "anthropic-sdk"
 
-    @property
-    def label(self) -> str:
-        return PROFILES[self].label
-
-    def speaks(self, api: str) -> bool:
-        return api in PROFILES[self].apis
-
 
 # Written out, so that a new profile does not join it.
 MEASURED_CLIENTS = frozenset(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from conformance.apis import api_named, decode_exchange
 from conformance.catalog.case import Case
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import InputError, LaunchError
 from conformance.core.jsonvalues import parse_object, show
 from conformance.core.records.recording import Attempt
@@ -39,8 +40,8 @@ def drive(
     if client not in AGENTS:
         raise InputError(f"{case.path}: {client} is not a program that can be given a task")
     agent = AGENTS[client]
-    name = f"{agent.client.label} {version}"
-    if not (agent.client.speaks(case.api) and case.stream):
+    name = f"{PROFILES[client].label} {version}"
+    if not PROFILES[client].can_send(case.api, case.stream):
         raise InputError(f"{case.path}: give only the API that {name} speaks, and `stream: [true]`")
     confine = sandbox.will_confine(unconfined)  # A refusal comes before the download.
     with tempfile.TemporaryDirectory(prefix="conformance-client-", ignore_cleanup_errors=True) as scratch:

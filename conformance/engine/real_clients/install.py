@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from conformance.core.cache import make_once
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.text import say
@@ -22,7 +23,7 @@ def clients_folder() -> Path:
 
 def install(agent: Agent, version: str) -> Path:
     """Gives the client's own program, not npm's wrapper around it. No script of the package is run."""
-    name = f"{agent.client.label} {version}"
+    name = f"{PROFILES[agent.client].label} {version}"
     if (processor := _PROCESSORS.get(platform.machine())) is None:
         raise LaunchError(f"{name} is not built for {platform.machine()}")
     folder = clients_folder() / f"{agent.client}-{version}-{processor}"

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from conformance.apis import api_named
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.subjects import (
     GatewayResponse,
@@ -28,15 +27,15 @@ CONTEXT_BYTES, MARKED_BYTES = 160, 1200
 
 def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
     """Runs every rule whose subject exists."""
-    api, rules = api_named(response.api), list(RULES.values())
+    rules = list(RULES.values())
     if response.exchange.request.side:
-        return _apply(rules, {SideResponse: SideResponse.of(api, response, step)}, response)
+        return _apply(rules, {SideResponse: SideResponse.of(response, step)}, response)
     if step and step.upstream and step.upstream.injects_fault:
-        through = GatewayResponse.of(api, response, step)
+        through = GatewayResponse.of(response, step)
         return _apply(rules, {GatewayResponse: through} if through else {}, response)
     subjects: dict[type, object] = {DecodedResponse: response}
     for kind in {rule.subject for rule in rules}:
-        if issubclass(kind, Subject) and (subject := kind.of(api, response, step)) is not None:
+        if issubclass(kind, Subject) and (subject := kind.of(response, step)) is not None:
             subjects[kind] = subject
     candidates = _apply(rules, subjects, response)
     replay = subjects.get(SdkReplay)

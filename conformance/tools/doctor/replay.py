@@ -1,6 +1,5 @@
 """Sends a request and its variations to the one server, within the budget, and says how each fails."""
 
-import hashlib
 from dataclasses import dataclass, field
 
 from conformance.apis import decode_exchange
@@ -11,6 +10,7 @@ from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending, Request
 from conformance.core.records.results import Finding, Result
 from conformance.core.records.terms import Outcome
+from conformance.core.text import digest
 from conformance.engine.access import Access
 from conformance.engine.executor import CHARACTERS_A_TOKEN, tokens_spent
 from conformance.engine.handshake import ask_for_models, models_in
@@ -59,7 +59,7 @@ class Replayer:
         secrets = self._endpoint.secrets
         self._budget = budget or (DEFAULT_BUDGET if secrets.headers or secrets.query else None)
         self._headers = {**api.headers, **headers}
-        self._failures: dict[bytes, list[ReplayFailure]] = {}
+        self._failures: dict[str, list[ReplayFailure]] = {}
 
     @property
     def _endpoint(self) -> Endpoint:
@@ -101,14 +101,10 @@ class Replayer:
                 result.musts, key=lambda each: not each.rule.startswith(("http.", "error."))
             )
         ]
-        self._failures[_digest(body)] = failures
+        self._failures[digest(request.body, 32)] = failures
         return Answer(failures, result, response)
 
     def failures(self, body: Json) -> list[ReplayFailure]:
         """Sends it only if it has not been sent."""
-        known = self._failures.get(_digest(body))
+        known = self._failures.get(digest(compact(body), 32))
         return self.send(body).failures if known is None else known
-
-
-def _digest(body: Json) -> bytes:
-    return hashlib.sha256(compact(body).encode()).digest()

@@ -13,7 +13,7 @@ from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json, written_path
 from conformance.core.records.results import Result, Target
 from conformance.core.records.terms import Mode, Outcome
-from conformance.core.yamlwriter import case_yaml
+from conformance.core.yamlfile import case_yaml
 from conformance.reports.advice import advice_on
 from conformance.reports.markdown import block, code, inline
 from conformance.reports.masking import MODEL, masked_error

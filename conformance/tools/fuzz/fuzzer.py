@@ -19,7 +19,7 @@ from conformance.core.outputs import OutputFolder
 from conformance.core.records.results import Finding, Report, Target
 from conformance.core.records.terms import PASSING, Mode, Outcome
 from conformance.core.text import counted, digest
-from conformance.core.yamlwriter import case_yaml
+from conformance.core.yamlfile import case_yaml
 from conformance.engine.collector import now, versions
 from conformance.engine.commands import commands_of
 from conformance.engine.events import CaseFinished
