@@ -1,5 +1,6 @@
 """Counts the tokens of a script. A server that reports another count has pushed the model off that script."""
 
+from conformance.apis import APIS
 from conformance.catalog.case import Case
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.template import analyse_template
@@ -38,7 +39,11 @@ class TokenCounts:
         turn = case.spec.turns[index]
         if turn.contrary is not None or turn.expect.reply is not None:
             return []
-        return sorted({len(tokens) for _, tokens in self._versions(case, index)})
+        settings = case.settings(index)
+        switches = (api.read_request(settings.raw_fields(name)).thinking for name, api in APIS.items())
+        closer = self._ending.think_closer if False in switches else None
+        versions = [tokens for _, tokens in self._versions(case, index)]
+        return sorted({len(tokens) - start for tokens in versions for start in _starts(tokens, closer)})
 
     def spells_a_marker(self, case: Case, index: int) -> bool:
         """Whether a marker had to become plain text, which no real model writes and a grammar may forbid."""
@@ -64,3 +69,11 @@ class TokenCounts:
                 written_tokens(script, self._ending) if has_script(case.spec.turns[index]) else [],
             )
         return self._latest[2]
+
+
+def _starts(tokens: list[bytes], think_closer: bytes | None) -> list[int]:
+    """With thinking off, the prompt may already close the think block, and hold the white space after it."""
+    if think_closer not in tokens:
+        return [0]
+    after = tokens.index(think_closer) + 1
+    return [0, after, after + tokens[after].isspace()]

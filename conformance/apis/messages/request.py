@@ -39,7 +39,7 @@ SETTINGS = {
 MIN_THINKING_BUDGET = 1024
 _CHOICES = {"auto": "auto", "none": "none", "required": "any"}
 _CACHED = {"cache_control": {"type": "ephemeral"}}
-_COUNTED = ("model", "messages", "system", "tools", "tool_choice", "thinking")
+_COUNTED = ("model", "messages", "system", "tools", "tool_choice", "thinking", "output_config")
 _OWN_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
 
 

@@ -4,6 +4,7 @@ from tests.faults.fault import FAULTS
 from tests.faults.planted import (
     chat,
     errors,
+    forms,
     framing,
     load,
     messages,
@@ -16,4 +17,4 @@ from tests.faults.planted import (
 
 __all__ = ["FAULTS"]
 
-_TOPICS = (chat, errors, framing, load, messages, parsing, prompts, refusals, responses, settings)
+_TOPICS = (chat, errors, forms, framing, load, messages, parsing, prompts, refusals, responses, settings)
