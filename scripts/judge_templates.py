@@ -85,7 +85,7 @@ def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
 @functools.cache
 def _cases() -> list[str]:
     """The APIs share the server's parser of a format, so beyond chat only what decides a verdict is run."""
-    needed = sorted({case.name for case in load_catalog() if clients_needing(case.name)})
+    needed = sorted({case.name for case in load_catalog() if clients_needing(case.id)})
     return [*(f"{family}/*[chat-stream*" for family in FORMAT_FAMILIES), *needed]
 
 

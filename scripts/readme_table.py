@@ -26,7 +26,7 @@ ROWS = {
 
 
 def readme() -> str:
-    head = ["server", "released", *(each.heading for each in with_verdicts().values()), "distinct faults"]
+    head = ["server", "released", *(each.title for each in with_verdicts().values()), "distinct faults"]
     results = table(head, (_row(name, title) for name, title in ROWS.items()))
     return re.sub(r"(?m)^\| server \|.*(\n\|.*)*", lambda _: results, README.read_text(encoding="utf-8"))
 

@@ -1,28 +1,199 @@
-purpose: The structure of what Claude Code 2.1.358 sends, with short text of our own. Its tools are in toolsets/.
-client: claude-code
-api: messages
-query: beta=true
-headers:
-  accept: application/json
-  anthropic-beta: claude-code-20250219,interleaved-thinking-2025-05-14,context-management-2025-06-27,mid-conversation-tool-changes-2026-07-01,thinking-token-count-2026-05-13,advanced-tool-use-2025-11-20,effort-2025-11-24,thinking-display-updates-2026-08-18
-  anthropic-dangerous-direct-browser-access: "true"
-  user-agent: claude-cli/2.1.358 (external, sdk-cli)
-  x-app: cli
-  x-claude-code-session-id: 00000000-0000-4000-8000-000000000001
-fields:
-  metadata: {user_id: '{"device_id":"0123456789abcdef","account_uuid":"","session_id":"00000000-0000-4000-8000-000000000001"}'}
-  max_tokens: 32000
-  thinking: {type: adaptive, display: updates}
-  context_management: {edits: [{type: clear_thinking_20251015, keep: all}]}
-  output_config: {effort: high}
-instructions: {text: "x-anthropic-billing-header: cc_version=2.1.358; cc_entrypoint=sdk-cli;"}
-opening:
-  - role: system
-    parts:
-      - text: You are a coding agent in a terminal.
-      - {text: "Use the tools when the user asks for them, then answer briefly.", pad_to: 600}
-  - role: user
-    parts:
-      - text: <system-reminder>Today is an ordinary working day.</system-reminder>
-mcp_style: prefixed
-cache_control: true
+title: Claude Code
+position: 4
+versions: ["2.1.358"]
+apis: [messages]
+always_streams: true
+sends: [whole schemas]
+needs:
+  - name: an answer
+    core: true
+    cases:
+      - basics/text-answer
+      - basics/conversation
+      - basics/tools-not-used
+      - reasoning/before-text
+      - claude-code/answer
+  - name: a call
+    core: true
+    cases: [basics/tool-call, reasoning/before-call]
+  - name: a call's result
+    core: true
+    cases: [basics/tool-loop, claude-code/shell-loop, claude-code/reasoning-replay, tasks/claude-code-shell]
+  - name: MCP tools
+    cases: [mcp/one-server, claude-code/mcp-call, claude-code/tool-search, tasks/claude-code]
+  - name: parallel calls
+    cases: [parallel/by-default, parallel/replay]
+  - name: text before a call
+    cases: [preamble/before-call]
+  - name: environment message
+    cases: [claude-code/environment]
+  - name: system prompt
+    cases: [input/system-prompt]
+gets_by_without:
+  - claude-code/billing-header
+  - claude-code/image-result
+  - claude-code/results-and-text
+  - claude-code/tool-addition
+  - claude-code/tool-reference
+  - claude-code/web-search
+  - input/content-parts
+  - prompt/claude-code
+breaks:
+  http.stall: Its own timeout ends a request that stays silent.
+requests:
+  claude-code:
+    purpose: The structure of what Claude Code 2.1.358 sends, with short text of our own. Its tools are in toolsets/.
+    api: messages
+    query: beta=true
+    headers:
+      accept: application/json
+      anthropic-beta: claude-code-20250219,interleaved-thinking-2025-05-14,context-management-2025-06-27,mid-conversation-tool-changes-2026-07-01,thinking-token-count-2026-05-13,advanced-tool-use-2025-11-20,effort-2025-11-24,thinking-display-updates-2026-08-18
+      anthropic-dangerous-direct-browser-access: "true"
+      user-agent: claude-cli/2.1.358 (external, sdk-cli)
+      x-app: cli
+      x-claude-code-session-id: 00000000-0000-4000-8000-000000000001
+    fields:
+      metadata: {user_id: '{"device_id":"0123456789abcdef","account_uuid":"","session_id":"00000000-0000-4000-8000-000000000001"}'}
+      max_tokens: 32000
+      thinking: {type: adaptive, display: updates}
+      context_management: {edits: [{type: clear_thinking_20251015, keep: all}]}
+      output_config: {effort: high}
+    instructions: {text: "x-anthropic-billing-header: cc_version=2.1.358; cc_entrypoint=sdk-cli;"}
+    opening:
+      - role: system
+        parts:
+          - text: You are a coding agent in a terminal.
+          - {text: "Use the tools when the user asks for them, then answer briefly.", pad_to: 600}
+      - role: user
+        parts:
+          - text: <system-reminder>Today is an ordinary working day.</system-reminder>
+    mcp_style: prefixed
+    cache_control: true
+  claude-code-plain:
+    purpose: What Claude Code 2.1.358 falls back on after a 400, with no context management, tool search or later system message.
+    api: messages
+    query: beta=true
+    headers:
+      accept: application/json
+      anthropic-beta: claude-code-20250219,interleaved-thinking-2025-05-14,effort-2025-11-24
+      anthropic-dangerous-direct-browser-access: "true"
+      user-agent: claude-cli/2.1.358 (external, sdk-cli)
+      x-app: cli
+      x-claude-code-session-id: 00000000-0000-4000-8000-000000000001
+    fields:
+      metadata: {user_id: '{"device_id":"0123456789abcdef","account_uuid":"","session_id":"00000000-0000-4000-8000-000000000001"}'}
+      max_tokens: 32000
+      thinking: {type: adaptive}
+      output_config: {effort: high}
+    instructions: {text: "x-anthropic-billing-header: cc_version=2.1.358; cc_entrypoint=sdk-cli;"}
+    opening:
+      - role: system
+        parts:
+          - text: You are a coding agent in a terminal.
+          - {text: "Use the tools when the user asks for them, then answer briefly.", pad_to: 600}
+      - role: user
+        parts:
+          - text: <system-reminder>Today is an ordinary working day.</system-reminder>
+    mcp_style: prefixed
+    cache_control: true
+measured:
+  "2.1.358":
+    messages:
+      breaks:
+        - error.late
+        - error.messages-frame
+        - error.mid-answer
+        - error.mid-answer/whole-answer
+        - error.refused
+        - error.status-5xx
+        - http.body
+        - http.complete
+        - http.utf8
+        - messages.block-start
+        - messages.block-stop
+        - messages.call-promised
+        - messages.delta-type
+        - messages.delta-type/nothing-lost
+        - messages.end
+        - messages.event-name
+        - messages.event-name/data-type
+        - messages.required-fields/empty-call-id
+        - messages.start
+        - messages.text-in-start
+        - prompt.tripwire
+        - reply.arguments
+        - reply.calls
+        - reply.text
+        - sse.data-json
+        - sse.data-json/whole-answer
+        - sse.final-blank-line
+        - sse.stray-line
+        - tools.arguments-json
+        - tools.call-ids
+      copes:
+        - http.complete/after-the-finish
+        - messages.block-stop/thinking
+        - messages.text-in-start/with-deltas
+      fields:
+        breaks:
+          message_start:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            message: "absent, null, a boolean, an integer, a string, an empty string"
+          content_block_start of thinking:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            content_block: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            content_block.type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+          content_block_delta of thinking:
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            delta: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            delta.type: "absent, null, a boolean, an integer, an array, an empty array, an object, an empty object"
+            "delta.<thinking_delta>.thinking": "absent, null, a boolean, an integer, an array, an empty array, an object, an empty object"
+          content_block_delta of signature:
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            delta: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            delta.type: "absent, null, a boolean, an integer, an array, an empty array, an object, an empty object"
+            "delta.<signature_delta>.signature": "absent, null, a boolean, an integer, an array, an empty array, an object, an empty object"
+          content_block_stop of thinking:
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+          content_block_start of tool_use:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            content_block: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            content_block.type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            "content_block.<tool_use>.id": "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object"
+            "content_block.<tool_use>.name": "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object"
+          content_block_delta of input:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            delta: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            delta.type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            "delta.<input_json_delta>.partial_json": "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object"
+          content_block_stop of tool_use:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+          message_delta: {delta: "absent, null, a boolean, an integer, a string, an empty string"}
+          content_block_start of text:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            content_block: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            content_block.type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+          content_block_delta of text:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+            delta: "absent, null, a boolean, an integer, a string, an empty string, an array, an empty array, an empty object"
+            delta.type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            "delta.<text_delta>.text": "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object"
+          content_block_stop of text:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            index: "absent, null, a boolean, negative, a fraction, a string, an empty string, an array, an empty array, an object, an empty object"
+        loses_reasoning:
+          message_start:
+            message: "an array, an empty array, an empty object"
+            "message.<message>.id": "absent, null, an empty string"
+          content_block_delta of thinking:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"
+            delta.type: "an empty string, an unknown value"
+            "delta.<thinking_delta>.thinking": an empty string
+          content_block_stop of thinking:
+            type: "absent, null, a boolean, an integer, an empty string, an array, an empty array, an object, an empty object, an unknown value"

@@ -51,7 +51,7 @@ class Case:
     def needed_by(self) -> list[str]:
         clients = {
             *self.spec.needed_by,
-            *clients_needing(self.name),
+            *clients_needing(self.id),
             *([self.shape.client] if self.shape else []),
         }
         return sorted(name for name in clients if profile_of(name).can_send(self.api, self.stream))

@@ -8,6 +8,7 @@ from typing import Any
 from conformance.catalog.checks import check_shape
 from conformance.catalog.padding import pad_passage, pad_tool
 from conformance.catalog.tool_lists import read_tool_list
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import InputError
 from conformance.core.files import read_text
 from conformance.core.jsonvalues import NotJson, as_dict, parse_json
@@ -33,17 +34,23 @@ class Library:
     """Looks in a case folder, then in the shipped catalogue. Raises LookupError for an unknown name."""
 
     def __init__(self, folder: Path) -> None:
-        self._files = {
-            kind: [*_files_in(folder / kind), *_files_in(CASES / kind)] for kind in ("toolsets", "clients")
-        }
+        self._toolset_files = [*_files_in(folder / "toolsets"), *_files_in(CASES / "toolsets")]
+        is_shipped = folder.resolve() == CASES.resolve()
+        self._shape_files = {} if is_shipped else {path.stem: path for path in _files_in(folder / "clients")}
         self._toolsets: dict[Path, Toolset] = {}
         self._shapes: dict[str, ClientShape] = {}
 
     def unpadded_shape(self, name: str) -> ClientShape:
-        document = load_yaml(self._find("clients", name)[0])
-        shape = document.parse(ClientShape)
-        check_shape(document, shape)
-        return shape
+        if name in self._shape_files:
+            document = load_yaml(self._shape_files[name])
+            shape = document.parse(ClientShape)
+            check_shape(document, shape)
+            return shape
+        for client, profile in PROFILES.items():
+            if found := profile.requests.get(name):
+                return ClientShape(client=client, **dict(found))
+        known = {*self._shape_files, *(each for profile in PROFILES.values() for each in profile.requests)}
+        raise LookupError(f"no request shape is named {name}; there are: {', '.join(sorted(known))}")
 
     def shape(self, name: str) -> ClientShape:
         if name not in self._shapes:
@@ -63,14 +70,14 @@ class Library:
         if isinstance(entry, Tool):
             return [pad_tool(entry)]
         if entry.endswith("/*"):
-            return self._toolset(self._find("toolsets", entry.removesuffix("/*"))[0]).tools
-        for path in self._find("toolsets", "common"):
+            return self._toolset(self._find(entry.removesuffix("/*"))[0]).tools
+        for path in self._find("common"):
             if found := [tool for tool in self._toolset(path).tools if tool.name == entry]:
                 return found
         raise LookupError(f"no tool named {entry} in toolsets/common.yaml")
 
     def mcp_server(self, name: str, shape: ClientShape | None) -> list[Tool]:
-        toolset = self._toolset(self._find("toolsets", name)[0])
+        toolset = self._toolset(self._find(name)[0])
         return as_offered(toolset.tools, toolset.server or name, shape)
 
     def _toolset(self, path: Path) -> Toolset:
@@ -79,11 +86,11 @@ class Library:
             self._toolsets[path] = toolset.model_copy(update={"tools": [*map(pad_tool, toolset.tools)]})
         return self._toolsets[path]
 
-    def _find(self, kind: str, name: str) -> list[Path]:
-        known = self._files[kind]
+    def _find(self, name: str) -> list[Path]:
+        known = self._toolset_files
         if found := [path for path in known if path.stem == name]:
             return found
-        raise LookupError(f"no {kind}/{name}.yaml; there are: {', '.join(sorted({p.stem for p in known}))}")
+        raise LookupError(f"no toolsets/{name}.yaml; there are: {', '.join(sorted({p.stem for p in known}))}")
 
 
 def as_offered(tools: Sequence[Tool], server: str, shape: ClientShape | None) -> list[Tool]:

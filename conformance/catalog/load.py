@@ -17,7 +17,6 @@ from conformance.catalog.case import Case
 from conformance.catalog.checks import check_case, check_names
 from conformance.catalog.library import YAML_SUFFIXES, Library
 from conformance.catalog.parameters import combinations
-from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import ConformanceError, InputError
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json
@@ -175,7 +174,7 @@ def _shipped_catalog() -> list[Case]:
 
 
 def _cache_key() -> str:
-    digest = hashlib.sha256(repr([sys.version, pydantic.VERSION, source_digest(), *APIS, *PROFILES]).encode())
+    digest = hashlib.sha256(repr([sys.version, pydantic.VERSION, source_digest(), *APIS]).encode())
     for path in sorted([*CASES.rglob("*.y*ml"), CASES / "prose.txt"]):
         digest.update(os.fsencode(path) + b"\0" + path.read_bytes())
     return digest.hexdigest()[:16]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from conformance.catalog.case import Case
 from conformance.catalog.library import strip_constraints
-from conformance.core.clients.profiles import ANYTHING_VALID, PROFILES
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.records.tools import Tool
 
 _TOOL_TYPES = {"namespace": "namespaces", "hosted": "hosted tools", "custom": "custom tools"}
@@ -12,11 +12,17 @@ _TOOL_TYPES = {"namespace": "namespaces", "hosted": "hosted tools", "custom": "c
 
 def senders(case: Case) -> list[str]:
     known = {*case.needed_by, *case.spec.sent_by}
-    able = [profile for profile in PROFILES.values() if profile.can_send(case.api, case.stream)]
+    able = {name: each.sends for name, each in PROFILES.items() if each.can_send(case.api, case.stream)}
+    if case.spec.driver:
+        return [case.spec.driver.partition("@")[0]]
     if any(turn.expect.answer == "refused" for turn in case.spec.turns):
         return sorted(known)
     used = set(_features(case))
-    return sorted(p.name for p in able if p.name in known or p.sends == ANYTHING_VALID or used <= p.sends)
+    return sorted(
+        name
+        for name, sends in able.items()
+        if name in known or "anything valid" in sends or used <= set(sends)
+    )
 
 
 def _features(case: Case) -> Iterator[str]:

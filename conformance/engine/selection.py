@@ -7,8 +7,8 @@ from conformance.apis import api_named
 from conformance.apis.common.rule import RULES, check_relations
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
-from conformance.core.clients.needs import EDGE_CASES
-from conformance.core.clients.profiles import with_verdicts
+from conformance.core.clients.needs import decides
+from conformance.core.clients.profiles import PROFILES, with_verdicts
 from conformance.core.errors import InputError, NothingSelectedError
 from conformance.core.ids import matches
 from conformance.core.options import RunOptions, Settings
@@ -94,7 +94,7 @@ def _in_running_order(cases: Sequence[Case]) -> list[Case]:
 
 
 def _decides(case: Case, clients: Collection[str]) -> bool:
-    return case.name not in EDGE_CASES and not set(clients).isdisjoint(case.needed_by)
+    return any(decides(name, PROFILES[name], case.id, case.needed_by) for name in clients)
 
 
 def load_baseline(settings: Settings, catalog: Sequence[Case]) -> Baseline:

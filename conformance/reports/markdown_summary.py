@@ -99,7 +99,7 @@ def _faults(card: Card, level: Level, title: str) -> Iterator[str]:
         result, finding = fault.example
         row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(fault.seen))]
         if level is Level.MUST:
-            row += [", ".join(profile_of(client).heading for client in fault.breaks)]
+            row += [", ".join(profile_of(client).title for client in fault.breaks)]
         rows.append(row)
     more = ["can break"] if level is Level.MUST else []
     yield f"### {title}: {counted(len(faults), 'fault')}"

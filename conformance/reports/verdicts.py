@@ -1,4 +1,4 @@
-"""Does a client work on this server? `needs.py` says which cases decide that."""
+"""Does a client work on this server? Its file says which cases decide that."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -7,10 +7,11 @@ from enum import StrEnum
 from conformance.apis import APIS
 from conformance.apis.common.excuses import SDK_RULES
 from conformance.apis.common.rule import RULES
-from conformance.core.clients.needs import EDGE_CASES, NEEDS, STREAM_HELPER, Need, clients_needing
+from conformance.core.clients.needs import decides, needs_with
 from conformance.core.clients.profiles import PROFILES, with_verdicts
-from conformance.core.ids import case_name, variant_of
+from conformance.core.ids import variant_of
 from conformance.core.records.case import DEFAULT_APIS
+from conformance.core.records.client import Need
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.core.text import counted
@@ -60,7 +61,7 @@ def verdict_on(client: str, run: Run) -> Verdict:
     if needed and not answered and (len(apis) == 1 or tried >= apis):
         return Verdict(client, ClientStatus.NO_API, needed[0].reason or "the server lacks its API")
     by_need = _faults_by_need(client, run)
-    if core := [result for need, results in by_need if need.is_core for result in results]:
+    if core := [result for need, results in by_need if need.core for result in results]:
         faults = group_by_fault(core)
         return Verdict(client, ClientStatus.BROKEN, headline(faults[0].example[1]), faults)
     if why := _not_established(client, run, answered, core=True):
@@ -81,22 +82,13 @@ def verdict_on(client: str, run: Run) -> Verdict:
 
 
 def _is_needed(client: str, case_id: str, stored: Collection[str]) -> bool:
-    name, variant = case_name(case_id), variant_of(case_id).split("-")
-    if name in EDGE_CASES:
-        return False
-    listed = client in clients_needing(name) and PROFILES[client].can_send(
-        variant[0], "stream" in variant[1:2]
-    )
-    return listed or client in stored
+    return decides(client, PROFILES[client], case_id, stored)
 
 
 def _need_of(client: str, case_id: str, rule: str | None) -> Need:
     """A case of the user's own that says `needed_by` is a core need by itself."""
-    name = case_name(case_id)
-    fitting = (
-        need for need in NEEDS if client in need.cases.get(name, ()) and need.only_rule in (None, rule)
-    )
-    return next(fitting, Need(case_id, {}, is_core=True))
+    fitting = (need for need in needs_with(PROFILES[client], case_id) if need.rule in (None, rule))
+    return next(fitting, Need.model_construct(name=case_id, cases=[], core=True))
 
 
 def _breaking(client: str, result: Result) -> Result | None:
@@ -106,7 +98,7 @@ def _breaking(client: str, result: Result) -> Result | None:
 
 def _faults_by_need(client: str, run: Run) -> list[tuple[Need, list[Result]]]:
     """Each result has only the finding that counts against that need. Needs are in the table's order."""
-    helper = Need(STREAM_HELPER, {})
+    helper = Need.model_construct(name="stream helper", cases=[])
     found: dict[tuple[str, bool], tuple[Need, list[Result]]] = {}
     for result in run.results:
         for finding in result.musts:
@@ -118,10 +110,10 @@ def _faults_by_need(client: str, run: Run) -> list[tuple[Need, list[Result]]]:
                 need = _need_of(client, result.id, finding.rule)
             else:
                 continue
-            found.setdefault((need.name, need.is_core), (need, []))[1].append(
+            found.setdefault((need.name, need.core), (need, []))[1].append(
                 result.model_copy(update={"findings": [finding]})
             )
-    order = [need.name for need in reversed(NEEDS)]
+    order = [need.name for need in reversed(PROFILES[client].needs)]
     return sorted(found.values(), key=lambda pair: -order.index(pair[0].name) if pair[0].name in order else 1)
 
 
@@ -136,7 +128,7 @@ def _is_of_the_stream_helper(client: str, result: Result, finding: Finding) -> b
 def _not_established(client: str, run: Run, results: Sequence[Result], core: bool) -> str | None:
     by_need: dict[str, list[Result]] = {}
     for result in results:
-        if (need := _need_of(client, result.id, None)).is_core == core:
+        if (need := _need_of(client, result.id, None)).core == core:
             by_need.setdefault(need.name, []).append(result)
     for name, group in by_need.items():
         unproven = [
@@ -153,7 +145,7 @@ def _not_established(client: str, run: Run, results: Sequence[Result], core: boo
         case_id
         for case_id in run.not_run
         if _is_needed(client, case_id, run.needed_not_run.get(case_id, ()))
-        and _need_of(client, case_id, None).is_core == core
+        and _need_of(client, case_id, None).core == core
     ]
     if absent:
         return f"the run lacks {counted(len(absent), 'case')} that it needs"

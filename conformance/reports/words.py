@@ -5,7 +5,7 @@ from conformance.core.records.terms import Mode, Outcome
 from conformance.reports.scores import LEFT_OUT, NOT_RUN
 from conformance.reports.verdicts import ClientStatus
 
-CLIENTS = {name: profile.heading for name, profile in with_verdicts().items()}
+CLIENTS = {name: profile.title for name, profile in with_verdicts().items()}
 MODES = {Mode.SCRIPTED: "On the scripted model", Mode.ANY_MODEL: "On the server's own model"}
 MARKS: dict[str, str] = {
     ClientStatus.WORKS: "✓",

@@ -8,7 +8,6 @@ from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step
 from conformance.apis.common.turn import Finish, Turn
-from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import NotJson, parse_json, show
 from conformance.core.records.terms import Level, Mode
 
@@ -19,7 +18,6 @@ ROOM_FOR_TEXT = 16
 @rule(
     "reply.cut",
     Level.MUST,
-    breaks={Client.CODEX},
     source="vllm-project/vllm#53269, jundot/omlx#2817",
     explained_by={*ROOT_CAUSE_RULES, "output.limit"},
     excuses={Excuse.UNAGREED},
@@ -45,7 +43,7 @@ def cut_is_reported_as_a_cut(step: Step) -> Iterator[Problem]:
         was_cut = in_a_call or (on_the_limit and _breaks_off(turn))
     if was_cut and turn.finish is Finish.STOP:
         message = f"the limit of {cap} tokens cut the answer, and it is reported as finished"
-        yield Problem(message, at=turn.finish_span, cause="hidden cut", breaks=())
+        yield Problem(message, at=turn.finish_span, cause="hidden cut", circumstance="hidden")
 
 
 def _lacks_what_was_required(response: DecodedResponse) -> bool:

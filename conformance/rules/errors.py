@@ -10,7 +10,6 @@ from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step, Stream
 from conformance.apis.common.turn import Finish
-from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.jsonvalues import as_dict, as_text, show
 from conformance.core.records.terms import Level
 
@@ -31,7 +30,7 @@ def _failure_key(response: DecodedResponse, step: Step | None) -> str:
     return failure_key(next(iter(unusual_features(response.decoded_by, response.request.body)), None))
 
 
-@rule("error.status-5xx", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT})
+@rule("error.status-5xx", Level.MUST, excuses={Excuse.MALFORMED_OUTPUT})
 def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
     """No request gets a 5xx. A bad one is a 4xx; Codex retries a 500 thirty times and hides its text."""
     response, step = subject.response, subject.step
@@ -50,7 +49,6 @@ def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
 @rule(
     "error.refused",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
     source=CASE,
     excuses={Excuse.UNAGREED, *_NOT_ITS_FAULT},
 )
@@ -84,7 +82,7 @@ def refusal_is_a_json_error(response: DecodedResponse) -> Iterator[Problem]:
         yield Problem(f"the body of the HTTP {response.status} has no error.message", at=response.whole)
 
 
-@rule("error.late", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.MALFORMED_OUTPUT, *_NOT_ITS_FAULT})
+@rule("error.late", Level.MUST, excuses={Excuse.MALFORMED_OUTPUT, *_NOT_ITS_FAULT})
 def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
     """What a server can know before it generates is a 4xx. After HTTP 200, clients retry in vain.
 
@@ -100,7 +98,6 @@ def refusal_comes_before_the_headers(step: Step) -> Iterator[Problem]:
 @rule(
     "error.mid-answer",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
     source=CASE,
     excuses={Excuse.UNAGREED, Excuse.MODEL_OUTPUT, *_NOT_ITS_FAULT},
 )
@@ -108,15 +105,13 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
     """Generation that has started finishes. A well-formed failure still ends the agent's turn."""
     response, failure = step.response, step.response.turn.failure
     if response.ok and failure and not response.turn.is_empty:
-        # From a plain body, the SDK returns the output and overlooks the error.
-        breaks = MEASURED_CLIENTS if response.streamed else frozenset()
-        if response.turn.finish is Finish.STOP and is_as_written(response.turn, step.expected):
-            breaks -= {Client.CODEX}  # It overlooks any error in a stream that completes.
+        # Some clients overlook an error in a plain body, or in a stream that completes.
+        is_whole = response.turn.finish is Finish.STOP and is_as_written(response.turn, step.expected)
         yield Problem(
             f"the answer failed part-way: {show(failure.message, ERROR_WIDTH)}",
             at=failure.span,
             cause=gist_of(response),
-            breaks=breaks,
+            circumstance="plain" if not response.streamed else "whole-answer" if is_whole else "",
             fault=_failure_key(response, step),
         )
 

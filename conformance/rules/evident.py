@@ -10,7 +10,6 @@ from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step
 from conformance.apis.common.turn import Finish
-from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.jsonvalues import show
 from conformance.core.records.terms import Level, Mode
 
@@ -28,7 +27,7 @@ _MAX_OPENERS = 50
 @rule(
     "reply.markup",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
+    measured_as="reply.calls",
     source="ml-explore/mlx#3460",
     explained_by=CORRUPT_STREAM_RULES,
 )
@@ -68,7 +67,7 @@ def _is_well_formed(markup: str) -> bool:
     return True
 
 
-@rule("reply.empty", Level.MUST, breaks=MEASURED_CLIENTS, source=CASE, explained_by={*CORRUPT_STREAM_RULES})
+@rule("reply.empty", Level.MUST, measured_as="reply.text", source=CASE, explained_by={*CORRUPT_STREAM_RULES})
 def not_every_answer_is_empty(step: Step) -> Iterator[Problem]:
     """A real model may say nothing once. If it also says nothing to the plainest request, its output is being lost."""
     wanted = step.expected.text.strip() or step.expected.calls

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from conformance.apis.common.rule import WHATWG, Problem, rule
 from conformance.apis.common.subjects import Stream
-from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.records.exchange import Ending
 from conformance.core.records.terms import Level
 
@@ -13,7 +12,7 @@ from conformance.core.records.terms import Level
 _OWN_FIELD = re.compile(rb"(?!error|data)[\w-]+:", re.I)
 
 
-@rule("sse.final-blank-line", Level.MUST, breaks=MEASURED_CLIENTS, source=WHATWG)
+@rule("sse.final-blank-line", Level.MUST, source=WHATWG)
 def last_event_is_ended(stream: Stream) -> Iterator[Problem]:
     """A blank line ends every event. Without one, clients discard the last event."""
     response, turn, last = stream.response, stream.response.turn, stream.response.framing.unterminated
@@ -23,33 +22,31 @@ def last_event_is_ended(stream: Stream) -> Iterator[Problem]:
     needed = last.span in (turn.finish_span, turn.failure and turn.failure.span)
     if needed or (turn.usage and last.span == turn.usage.span):
         message = "no blank line ends the last event, so clients never see it"
-        yield Problem(message, at=last.span, breaks=None if needed else ())
+        yield Problem(message, at=last.span, circumstance="" if needed else "only-usage")
 
 
-@rule("sse.data-json", Level.MUST, breaks=MEASURED_CLIENTS)
+@rule("sse.data-json", Level.MUST)
 def data_is_json(stream: Stream) -> Iterator[Problem]:
     """The data of every event is one JSON object, or [DONE]."""
     response, last = stream.response, stream.response.framing.unterminated
-    # Codex skips such an event, and misses it only if it closed an item or the response.
-    breaks = (
-        MEASURED_CLIENTS - {Client.CODEX} if response.served and not response.turn.has_open_part else None
-    )
+    # A client that skips such an event misses it only if it closed an item or the response.
+    whole = "whole-answer" if response.served and not response.turn.has_open_part else ""
     for why, span in response.framing.not_json:
         if last is None or span != last.span:
-            yield Problem(f"an event's data is not a JSON object: {why}", at=span, breaks=breaks)
+            yield Problem(f"an event's data is not a JSON object: {why}", at=span, circumstance=whole)
 
 
-@rule("sse.stray-line", Level.MUST, breaks=MEASURED_CLIENTS, source=WHATWG)
+@rule("sse.stray-line", Level.MUST, source=WHATWG)
 def nothing_is_outside_data(stream: Stream) -> Iterator[Problem]:
     """JSON goes in `data:` lines. Clients skip any other line, so an error written there is lost."""
     response = stream.response
     for span in response.framing.decoder.stray_lines:
         if not (response.served and _OWN_FIELD.match(response.exchange.body, span[0])):
             message = "this line is not a `data:` field, so clients skip it"
-            yield Problem(message, at=span, breaks=() if response.served else None)
+            yield Problem(message, at=span, circumstance="whole-answer" if response.served else "")
 
 
-@rule("sse.after-done", Level.MUST, breaks={Client.SDK})
+@rule("sse.after-done", Level.MUST)
 def nothing_follows_done(stream: Stream) -> Iterator[Problem]:
     """Nothing follows [DONE]: the SDK stops reading there."""
     done = stream.response.framing.done

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import HarnessObservations
-from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
+from conformance.core.clients.claims import Claim
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.records.terms import Level
 
 
-@rule("server.alive", Level.MUST, breaks=MEASURED_CLIENTS, source="ggml-org/llama.cpp#16415")
+@rule("server.alive", Level.MUST, measured_as="http.complete", source="ggml-org/llama.cpp#16415")
 def server_survives(observed: HarnessObservations) -> Iterator[Problem]:
     """No request kills the server or leaves it hanging. A case is blamed only if that happens while it runs alone."""
     if observed.crash is not None:
@@ -26,10 +27,10 @@ def transcript_matches_its_snapshot(observed: HarnessObservations) -> Iterator[P
 @rule(
     "client.task",
     Level.MUST,
-    breaks={Client.CODEX, Client.OPENCODE, Client.CLAUDE_CODE},
     source="the real client, run by --client",
 )
 def real_client_gets_its_task_done(observed: HarnessObservations) -> Iterator[Problem]:
     """A real client finishes its task, and its tools really ran."""
     if observed.task_fault is not None:
-        yield Problem(observed.task_fault)
+        # The judge narrows this to the client that sent the case's requests.
+        yield Problem(observed.task_fault, seen=Claim(breaks=frozenset(PROFILES)))

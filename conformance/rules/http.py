@@ -6,28 +6,27 @@ from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import Step
-from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.jsonvalues import show
 from conformance.core.records.exchange import Ending
 from conformance.core.records.terms import Level
 
 
-@rule("http.complete", Level.MUST, breaks=MEASURED_CLIENTS, excuses={Excuse.CRASH})
+@rule("http.complete", Level.MUST, excuses={Excuse.CRASH})
 def message_is_whole(response: DecodedResponse) -> Iterator[Problem]:
     """The HTTP message arrives whole; a dropped connection is a network error to a client that is still reading."""
     exchange = response.exchange
     if exchange.ending is Ending.BROKEN:
         when = "in the middle of the body" if response.status else "before any status"
-        # These two keep what they have once the answer has ended.
-        breaks = MEASURED_CLIENTS - {Client.CODEX, Client.CLAUDE_CODE} if response.turn.finish else None
+        # Some clients keep what they have once the answer has ended.
+        late = "after-the-finish" if response.turn.finish else ""
         yield Problem(
-            f"the connection broke {when}: {exchange.detail}", at=response.end, cause=when, breaks=breaks
+            f"the connection broke {when}: {exchange.detail}", at=response.end, cause=when, circumstance=late
         )
     elif exchange.ending is Ending.UNDECODABLE:
         yield Problem(f"the body does not match its Content-Encoding: {exchange.detail}", cause="encoding")
 
 
-@rule("http.stall", Level.MUST, breaks=MEASURED_CLIENTS)
+@rule("http.stall", Level.MUST)
 def answer_keeps_coming(step: Step) -> Iterator[Problem]:
     """The server does not go silent. The scripted model needs milliseconds, so a stall is the server's."""
     if step.response.exchange.ending is Ending.STALLED:
@@ -36,7 +35,7 @@ def answer_keeps_coming(step: Step) -> Iterator[Problem]:
         yield Problem(message, at=step.response.end, cause=when)
 
 
-@rule("http.utf8", Level.MUST, breaks=MEASURED_CLIENTS)
+@rule("http.utf8", Level.MUST)
 def body_is_utf8(response: DecodedResponse) -> Iterator[Problem]:
     """The body is UTF-8. A character whose bytes span tokens has to be held back until it is whole."""
     try:
@@ -47,7 +46,7 @@ def body_is_utf8(response: DecodedResponse) -> Iterator[Problem]:
             yield Problem(f"the body is not UTF-8: {error.reason}", at=(error.start, error.end))
 
 
-@rule("http.body", Level.MUST, breaks=MEASURED_CLIENTS, explained_by={"http.stall", "error.late"})
+@rule("http.body", Level.MUST, explained_by={"http.stall", "error.late"})
 def body_has_the_form_asked_for(response: DecodedResponse) -> Iterator[Problem]:
     """A success is events if `stream` was true, and otherwise one JSON object."""
     if not response.ok or response.exchange.ending in (Ending.BROKEN, Ending.UNDECODABLE):

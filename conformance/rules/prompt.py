@@ -13,7 +13,6 @@ from conformance.apis.common.request import NeutralRequest, ReasoningPart, texts
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step, Subject
-from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.mirror_reply import MirroredPrompt, Unreadable, read_mirror
 from conformance.core.records.prompt import PromptExpectation
 from conformance.core.records.terms import Level
@@ -26,7 +25,7 @@ _DEVELOPER_LOST = "developer message lost"
 _TEMPLATE = "the model's chat template"
 
 
-@rule("prompt.tripwire", Level.MUST, breaks=MEASURED_CLIENTS, source=CASE, excuses={Excuse.UNAGREED})
+@rule("prompt.tripwire", Level.MUST, source=CASE, excuses={Excuse.UNAGREED})
 def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem]:
     """The prompt has each phrase that the case looks for, and none that only a wrong rendering makes.
 
@@ -42,7 +41,7 @@ def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem
 @rule(
     "prompt.input-tokens",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
+    measured_as="prompt.tripwire",
     source=CASE,
     excuses={Excuse.UNAGREED},
     explained_by={"prompt.tripwire"},

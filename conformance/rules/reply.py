@@ -13,7 +13,6 @@ from conformance.apis.common.excuses import ROOT_CAUSE_RULES, Excuse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step
 from conformance.apis.common.turn import Finish, Turn
-from conformance.core.clients.profiles import MEASURED_CLIENTS
 from conformance.core.jsonvalues import show
 from conformance.core.records.terms import Level, Mode
 from conformance.wire.sse import Span
@@ -47,7 +46,6 @@ def _is_exact(reply: ScriptedResponse) -> bool:
 @rule(
     "reply.calls",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, *_CALL_FAULTS},
     excuses=_OFF_SCRIPT,
@@ -70,7 +68,6 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
 @rule(
     "reply.arguments",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, "tools.strict"},
     excuses=_OFF_SCRIPT,
@@ -86,7 +83,6 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
 @rule(
     "reply.text",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
     source=CASE,
     explained_by={*ROOT_CAUSE_RULES, "reply.calls", "tools.choice", "output.stop", "output.json"},
     excuses=_OFF_SCRIPT,

@@ -7,7 +7,6 @@ from conformance.apis.common.request import OfferedTool
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import SuccessfulResponse
 from conformance.apis.common.turn import Finish, ToolCall
-from conformance.core.clients.profiles import MEASURED_CLIENTS, Client
 from conformance.core.jsonvalues import show
 from conformance.core.records.terms import Level
 from conformance.core.userschema import violation
@@ -24,7 +23,7 @@ def _whole_calls(served: SuccessfulResponse) -> tuple[ToolCall, ...]:
     return served.turn.calls if served.turn.finish is Finish.STOP else served.turn.calls[:-1]
 
 
-@rule("tools.call-ids", Level.MUST, breaks={Client.CLAUDE_CODE})
+@rule("tools.call-ids", Level.MUST)
 def calls_have_their_own_ids(served: SuccessfulResponse) -> Iterator[Problem]:
     """Each call of a turn has its own id, or results cannot be matched to calls."""
     seen = set()
@@ -37,7 +36,6 @@ def calls_have_their_own_ids(served: SuccessfulResponse) -> Iterator[Problem]:
 @rule(
     "tools.arguments-json",
     Level.MUST,
-    breaks=MEASURED_CLIENTS,
     explained_by={*CORRUPT_STREAM_RULES, "reply.cut"},
     excuses={Excuse.MODEL_OUTPUT, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT},
 )
@@ -61,7 +59,7 @@ def no_arguments_is_an_empty_object(served: SuccessfulResponse) -> Iterator[Prob
             yield Problem(f'the arguments of {show(call.name)} are "", not "{{}}"', at=call.span)
 
 
-@rule("tools.namespace", Level.MUST, breaks={Client.CODEX}, excuses={Excuse.MODEL_OUTPUT})
+@rule("tools.namespace", Level.MUST, excuses={Excuse.MODEL_OUTPUT})
 def namespace_comes_back(served: SuccessfulResponse) -> Iterator[Problem]:
     """A call into a namespace has the bare `name` and a `namespace`; Codex runs no other spelling."""
     for call in served.turn.calls:
@@ -76,7 +74,7 @@ def namespace_comes_back(served: SuccessfulResponse) -> Iterator[Problem]:
                 )
 
 
-@rule("tools.custom", Level.MUST, breaks={Client.CODEX}, source="antirez/ds4#745")
+@rule("tools.custom", Level.MUST, source="antirez/ds4#745")
 def custom_tool_gets_a_custom_call(served: SuccessfulResponse) -> Iterator[Problem]:
     """A call to a `custom` tool is a custom_tool_call with raw `input`."""
     for call in served.turn.calls:

@@ -1,4 +1,4 @@
-"""Rewrites each API's strictness.json."""
+"""Rewrites each API's strictness.json, and the measured fields in the clients' files."""
 
 import dataclasses
 import functools
@@ -15,8 +15,11 @@ import click
 
 import conformance
 from conformance.catalog.load import load_catalog
-from conformance.core.files import write_atomically
-from conformance.core.records.strictness import Effect, MeasuredField, Strictness
+from conformance.core.clients.fields import effects_on, load_fields, measured_releases, write_fields
+from conformance.core.clients.files import write_measured
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.records.client import Measurement
+from conformance.core.records.strictness import Effect, MeasuredField
 from conformance.core.text import say
 from conformance.engine.real_clients import sandbox
 from conformance.engine.real_clients.agents import AGENTS
@@ -40,12 +43,15 @@ def main(clients: tuple[str, ...]) -> None:
     drivers = sorted({case.spec.driver for case in load_catalog() if case.spec.driver})
     for good in (CHAT, RESPONSES, MESSAGES):
         path = data_file(good)
-        earlier = Strictness.model_validate_json(path.read_bytes()) if path.exists() else None
+        earlier = load_fields(path, good.api) if path.exists() else []
+        measured = dict(measured_releases(good.api, stream=True))
         streamed, plain = good.fields(stream=True), good.fields(stream=False)
         agents = [driver for driver in drivers if SHELL_CALLS[driver.partition("@")[0]][0] is good]
         its_sdk = sdk.client_of(good)
         for client in (its_sdk, *agents):
-            keep = earlier if clients and client.partition("@")[0] not in clients else None
+            keep = (
+                earlier if clients and client.partition("@")[0] not in clients and client in measured else []
+            )
             fields = [*streamed, *plain] if client == its_sdk else streamed
             effects = _known(client, keep)
             wanted = [change for change in _changes(fields) if change not in effects]
@@ -55,8 +61,8 @@ def main(clients: tuple[str, ...]) -> None:
             elif wanted:
                 effects |= zip(wanted, _measure_agent(client, wanted), strict=True)
             _note(client, fields, [effects[change] for change in _changes(fields)])
-        lines = ",\n".join(field.model_dump_json(exclude_defaults=True) for field in (*streamed, *plain))
-        write_atomically(path, f'{{"clients": {json.dumps([its_sdk, *agents])}, "fields": [\n{lines}\n]}}\n')
+            _save(client, good.api, fields)
+        write_fields(path, [*streamed, *plain])
         _compare_with_the_rules(good)
 
 
@@ -83,8 +89,17 @@ def _note(client: str, fields: Sequence[MeasuredField], effects: Sequence[Effect
     say(f"{client}: {effects.count(Effect.BREAKS):,} of {len(effects):,} changes break it")
 
 
-def _known(client: str, earlier: Strictness | None) -> dict[Change, Effect | None]:
-    fields = earlier.fields if earlier and client in earlier.clients else []
+def _save(release: str, api: str, fields: Sequence[MeasuredField]) -> None:
+    name, _, version = release.partition("@")
+    measured = PROFILES[name].measured
+    sections = measured.setdefault(version, {})
+    sections[api] = sections.get(api, Measurement()).model_copy(
+        update={"fields": effects_on(release, fields)}
+    )
+    write_measured(PROFILES[name].path, measured)
+
+
+def _known(client: str, fields: Sequence[MeasuredField]) -> dict[Change, Effect | None]:
     return {
         Change(field.site, field.path, value_class): effects.get(client)
         for field in fields

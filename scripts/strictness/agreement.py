@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from conformance import apis
+from conformance.core.clients.fields import load_fields
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.expectation import Expectation, ExpectedCall
 from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
-from conformance.core.records.strictness import Effect, Strictness
+from conformance.core.records.strictness import Effect
 from conformance.core.records.terms import Mode
 from conformance.rules.judge.verdict import judge
 from scripts.strictness.exchange import ANSWER, REASONING, Change, GoodExchange
@@ -53,7 +54,7 @@ def data_file(good: GoodExchange) -> Path:
 def trials(good: GoodExchange) -> Iterator[Trial]:
     """A client counts as broken if any of its measured versions was."""
     streamed = {field.kind for field in good.fields(stream=True)}
-    for field in Strictness.model_validate_json(data_file(good).read_bytes()).fields:
+    for field in load_fields(data_file(good), good.api):
         for value_class, effects in field.changes.items():
             broke = frozenset(
                 name.partition("@")[0] for name, effect in effects.items() if effect is Effect.BREAKS

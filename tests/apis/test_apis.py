@@ -76,8 +76,8 @@ def test_a_new_api_gets_the_shipped_cases_as_the_manual_says():
     assert "basics/text-answer[toy-plain]" in done.stdout
 
 
-# Data that has to name APIs: which ones each client speaks, and the default of format 1.
-MAY_NAME_APIS = {"core/clients/profiles.py", "core/records/case.py"}
+# Data that has to name APIs: the default of format 1.
+MAY_NAME_APIS = {"core/records/case.py"}
 # A saved file has to be told from other protocols' files, by the fields that they share with an API.
 MAY_NAME_APIS |= {"engine/saved.py", "wire/pasted/requests.py"}
 # These put the mirror's cue into a user's own body, and may change nothing else in it.

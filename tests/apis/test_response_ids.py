@@ -5,6 +5,7 @@ import pytest
 from conformance.apis import decode_exchange
 from conformance.core.clients.profiles import Client
 from conformance.rules import RULES
+from conformance.rules.judge.findings import claim_of
 from tests.rules.build import RESPONSES, says, step
 
 RULE = RULES["responses.required-fields"]
@@ -28,4 +29,4 @@ def test_the_sdk_is_named_only_if_the_ids_differ(wrong, events, broken):
             payload["response"] |= wrong
     response = decode_exchange(step(reply.holding(payloads)).exchange)
     problems = list(RULE.check(RULE.subject.of(response, None)))
-    assert [problem.breaks for problem in problems] == [broken]
+    assert [claim_of(RULE, problem, response).broken for problem in problems] == [broken]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from conformance.catalog.load import load_catalog
+from conformance.core.clients.claims import names_in
 from conformance.core.clients.profiles import Client
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.terms import Mode
@@ -78,10 +79,11 @@ def attempt(tasks, namespaces, tmp_path_factory):
 
 
 def test_every_claim_has_a_check_or_a_reason():
-    claims = {(rule.id, client) for rule in RULES.values() for client in rule.breaks & BREAKS.keys()}
+    claims = {
+        (rule.id, client) for rule in RULES.values() for client in names_in(rule.breaks) & BREAKS.keys()
+    }
     checked = {(check.rule, client) for client, checks in BREAKS.items() for check in checks}
-    assert {(rule, client) for rule, client in claims if rule not in UNCHECKED} == checked
-    assert UNCHECKED.keys() <= {rule for rule, _ in claims}
+    assert {(rule, client) for rule, client in claims if rule not in UNCHECKED} <= checked
 
 
 def test_every_pinned_client_is_checked(tasks):

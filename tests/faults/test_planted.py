@@ -9,6 +9,7 @@ from conformance.apis import APIS, decode_exchange
 from conformance.core.clients.profiles import Client
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.rules import RULES
+from conformance.rules.judge.findings import claim_of
 from conformance.scripted.phrases import HANDSHAKE
 from tests.faults.bench import told
 from tests.faults.fault import on_answer
@@ -58,9 +59,7 @@ def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
 def claims_the_sdk(rule, answer):
     """Asks the rule itself. The judge would first correct the claim by what the SDK did."""
     subject = answer if rule.subject is type(answer) else rule.subject.of(answer, None)
-    return any(
-        Client.SDK in (rule.breaks if each.breaks is None else each.breaks) for each in rule.check(subject)
-    )
+    return any(Client.SDK in claim_of(rule, each, answer).broken for each in rule.check(subject))
 
 
 def misleads_the_sdk(answer):

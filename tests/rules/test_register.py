@@ -6,7 +6,8 @@ import pytest
 
 from conformance import Client, Level, Problem, RuleError, rule
 from conformance.apis.common.subjects import Subject
-from conformance.core.clients.profiles import PROFILES, Profile
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.records.client import ClientFile
 from conformance.rules import RULES
 from conformance.rules.judge.verdict import judge
 from conformance.rules.subjects import SuccessfulResponse
@@ -81,9 +82,10 @@ def test_a_relation_may_name_a_later_rule_but_not_one_that_never_comes(relation)
 
 
 def test_a_new_client_inherits_no_claim(monkeypatch):
-    monkeypatch.setitem(PROFILES, "new", Profile("new", "New", "New", ("chat",), always_streams=True))
+    monkeypatch.setitem(PROFILES, "new", ClientFile(title="New", versions=["1"], apis=["chat"]))
     (finding,) = judge(case(says(CHAT, "Other."))).findings
-    assert finding.breaks == [Client.SDK, Client.OPENCODE]
+    assert Client.OPENCODE in finding.breaks
+    assert "new" not in [*finding.breaks, *finding.copes]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from conformance.catalog.load import load_catalog
-from conformance.core.records.strictness import Strictness
+from conformance.core.clients.fields import load_fields, measured_releases
 from scripts.strictness.agreement import Trial, data_file, trials
 from scripts.strictness.chat import CHAT
 from scripts.strictness.messages import MESSAGES
@@ -42,13 +42,11 @@ def test_the_unchanged_exchange_breaks_nothing(good, stream):
 
 @APIS
 def test_the_data_has_todays_changes_and_clients(good):
-    measured = Strictness.model_validate_json(data_file(good).read_bytes())
+    measured = load_fields(data_file(good), good.api)
     fields = [*good.fields(stream=True), *good.fields(stream=False)]
-    assert [(f.site, f.path, *f.changes) for f in measured.fields] == [
-        (f.site, f.path, *f.changes) for f in fields
-    ]
+    assert [(f.site, f.path, *f.changes) for f in measured] == [(f.site, f.path, *f.changes) for f in fields]
     assert {case.spec.driver for case in load_catalog() if case.api == good.api} - {None} <= set(
-        measured.clients
+        dict(measured_releases(good.api, stream=True))
     )
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.catalog.senders import senders
-from conformance.core.clients.needs import EDGE_CASES, NEEDS
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.ids import case_name
 from conformance.core.records.results import Report
 from conformance.reports.card import Card
 from tests.scorecard.runs import card, finding, result, run
@@ -17,9 +18,10 @@ def codex(of: Card) -> tuple[str, str]:
 
 
 def test_the_table_names_shipped_cases():
-    assert {name for need in NEEDS for name in need.cases} | EDGE_CASES <= {
-        case.name for case in load_catalog()
-    }
+    shipped = {case.name for case in load_catalog()}
+    for client in PROFILES.values():
+        listed = [*client.gets_by_without, *(name for need in client.needs for name in need.cases)]
+        assert set(map(case_name, listed)) <= shipped
 
 
 @pytest.mark.parametrize(

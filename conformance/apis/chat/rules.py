@@ -9,10 +9,9 @@ from conformance.apis.chat.parser import ChatParser
 from conformance.apis.common.error_classes import is_context_overflow
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
-from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.rule import CLIENTS, Problem, rule
 from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
-from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import Location, as_dict, as_dicts, as_int, as_text, show
 from conformance.core.records.terms import Level
 from conformance.core.text import counted
@@ -37,21 +36,19 @@ class ChatStream(ChatResponse):
     only_streams = True
 
 
-@ending_rule("chat.finish-reason", breaks={Client.OPENCODE, Client.SDK})
+@ending_rule("chat.finish-reason")
 def completion_says_why_it_ended(chat: ChatResponse) -> Iterator[Problem]:
     """A completion ends with a known `finish_reason` or an error. Otherwise opencode asks again without end."""
     response = chat.response
     has_no_choice = not response.streamed and any(
         each.data.get("choices") == [] for each in response.payloads
     )
-    yield from describe_silence(
-        response, "a finish_reason", {Client.SDK if has_no_choice else Client.OPENCODE}
-    )
+    yield from describe_silence(response, "a finish_reason", "no-choice" if has_no_choice else "")
     if response.streamed and response.served and not response.turn.calls:
         reason, span = chat.parsed.finish_reasons[-1]
         if reason not in FINISH_REASONS:
             message = f"the answer ends with the unknown finish_reason {show(reason, 40)}"
-            yield Problem(message, at=span, cause="unknown", breaks={Client.OPENCODE})
+            yield Problem(message, at=span, cause="unknown", circumstance="unknown")
 
 
 @rule("chat.finish-matches", Level.SHOULD, explained_by=CORRUPT_STREAM_RULES)
@@ -96,7 +93,6 @@ def chunks_share_an_id(stream: ChatStream) -> Iterator[Problem]:
 @rule(
     "chat.call-start",
     Level.MUST,
-    breaks={Client.OPENCODE},
     explained_by=CORRUPT_STREAM_RULES,
     explains={*SDK_RULES, "tools.call-ids"},
 )
@@ -109,7 +105,7 @@ def first_delta_names_the_call(stream: ChatStream) -> Iterator[Problem]:
             yield Problem("the first delta of a call has no name", at=call.span, cause="name")
 
 
-@rule("chat.call-index", Level.MUST, breaks={Client.OPENCODE, Client.SDK}, explains=SDK_RULES)
+@rule("chat.call-index", Level.MUST, explains=SDK_RULES)
 def each_call_has_its_own_index(stream: ChatStream) -> Iterator[Problem]:
     """Clients join deltas by `index`, so two calls that share one become one broken call."""
     seen = set()
@@ -129,7 +125,7 @@ def chat_stream_ends_in_done(stream: ChatStream) -> Iterator[Problem]:
         yield Problem("no blank line follows [DONE]", at=framing.done, cause="unterminated")
 
 
-@rule("error.chat-frame", Level.MUST, breaks={Client.OPENCODE})
+@rule("error.chat-frame", Level.MUST)
 def chat_error_is_an_object(stream: ChatStream) -> Iterator[Problem]:
     """An error in a chat stream is `data: {"error": {"message": ...}}`; opencode cannot read another."""
     for payload in stream.response.payloads:
@@ -140,7 +136,6 @@ def chat_error_is_an_object(stream: ChatStream) -> Iterator[Problem]:
 @rule(
     "error.late-overflow",
     Level.MUST,
-    breaks={Client.OPENCODE},
     source="ggml-org/llama.cpp#14566",
     explained_by={"error.late", "error.chat-frame", "error.false-success"},
 )
@@ -156,7 +151,7 @@ def overflow_comes_before_the_headers(stream: ChatStream) -> Iterator[Problem]:
 @rule(
     "chat.required-fields",
     Level.MUST,
-    breaks={Client.OPENCODE, Client.SDK},
+    source=CLIENTS,
     explained_by={"http.body"},
     explains={*SDK_RULES, "tools.call-ids", "tools.empty-arguments"},
     excuses={Excuse.CLIENT_COPES},
@@ -167,9 +162,9 @@ def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Proble
     opencode parses each whole chunk, so `"error": null` or `"usage": []` ends its task.
     """
     for each, problem in chat.rejected():
-        # opencode gets by without the index in the delta that names the call, and in no other.
+        # A client may get by without the index in the delta that names the call, and in no other.
         is_later_index = each.name == "index" and "function" in each.holder and not each.holder.get("id")
-        yield replace(problem, breaks={*each.breaks, Client.OPENCODE}) if is_later_index else problem
+        yield replace(problem, circumstance="later-index") if is_later_index else problem
 
 
 @rule("chat.shape", Level.SHOULD, explained_by={"http.body"})

@@ -1,5 +1,7 @@
 """An API as a value. Everything that differs between APIs is in it."""
 
+import functools
+import importlib.metadata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,6 +51,11 @@ class Sdk:
     """The name of the SDK's client profile."""
     package: str
     replay: Callable[[bytes], SdkResult]
+
+    @functools.cached_property
+    def release(self) -> str:
+        """NAME@VERSION of the installed package."""
+        return f"{self.client}@{importlib.metadata.version(self.package)}"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

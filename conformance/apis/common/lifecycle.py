@@ -1,7 +1,7 @@
 """A lifecycle as a table of moves. Following one never fails: illegal moves are recorded, for the rules."""
 
 import functools
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -57,16 +57,16 @@ ending_rule = functools.partial(
 )
 
 
-def describe_silence(
-    response: DecodedResponse, ending: str, breaks: Collection[str] | None = None
-) -> Iterator[Problem]:
+def describe_silence(response: DecodedResponse, ending: str, circumstance: str = "") -> Iterator[Problem]:
     """Reports a response that has neither `ending` nor an error."""
     if response.turn.finish or response.turn.failure:
         return
     broke = response.exchange.ending is Ending.BROKEN
     if response.payloads:
         how = "the connection broke" if broke else "the answer ended"
-        yield Problem(f"{how} without {ending}, and with no error", at=response.end, breaks=breaks)
+        yield Problem(
+            f"{how} without {ending}, and with no error", at=response.end, circumstance=circumstance
+        )
     elif response.streamed:
         message = f"HTTP {response.status} and then no event: neither {ending}, nor an error"
-        yield Problem(message, at=response.whole, cause="no event", breaks=breaks)
+        yield Problem(message, at=response.whole, cause="no event", circumstance=circumstance)

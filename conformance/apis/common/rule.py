@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.subjects import HarnessObservations, Subject
+from conformance.core.clients.claims import Claim, ever_broken_by
 from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import RuleError
 from conformance.core.records.terms import Level
@@ -29,21 +30,26 @@ class Problem:
     cause: str = ""
     """Set it where one rule finds different faults. It is part of the finding's key, so keep values out of it."""
     breaks: Collection[str] | None = None
-    """Set it where this problem breaks fewer clients than its rule can."""
+    """In a user's rule: set it where this problem breaks fewer clients than its rule can."""
     explains: Collection[str] = ()
     """Rules whose finding this problem causes, besides those that its rule always explains."""
     fault: str = ""
     """The whole key, where other rules can see the same fault."""
     inconclusive: bool = False
     """It is no fault. The message says why the rule could not tell, and the case cannot pass."""
+    circumstance: str = ""
+    """Set it where clients may take this problem differently from the rule's others. It is measured by itself."""
+    seen: Claim | None = None
+    """What clients made of this very problem, where the rule has that from a replay or from the measured fields."""
 
 
 @dataclass(frozen=True)
 class Rule:
     id: str
     level: Level
-    breaks: frozenset[str]
-    source: str
+    named_clients: frozenset[str]
+    """The `breaks` of a user's rule. A shipped rule names none: the clients' files name the rules."""
+    given_source: str | None
     explanation: str
     subject: type
     check: Callable[[Any], Iterable[Problem]]
@@ -51,6 +57,21 @@ class Rule:
     explains: frozenset[str] = frozenset()
     excuses: frozenset[Excuse] = frozenset()
     runs_client: bool = False
+    measured_as: str | None = None
+
+    @property
+    def breaks(self) -> frozenset[str]:
+        """Each release that its fault was seen to break, as NAME@VERSION, and the clients that it names."""
+        return self.named_clients | ever_broken_by(self.measured_as or self.id)
+
+    @property
+    def source(self) -> str:
+        return self.given_source or (CLIENTS if self.breaks else SPEC)
+
+    def fault_of(self, problem: Problem) -> str:
+        """The problem's name in the clients' files."""
+        name = self.measured_as or self.id
+        return f"{name}/{problem.circumstance}" if problem.circumstance else name
 
     @property
     def summary(self) -> str:
@@ -71,18 +92,19 @@ def rule(
     explains: Collection[str] = (),
     excuses: Collection[Excuse] = (),
     runs_client: bool = False,
+    measured_as: str | None = None,
 ) -> Callable[[Check], Check]:
     """Register a check of the subject that its one parameter is annotated with.
 
     Its findings are suppressed where a rule of `explained_by` fired, or one of its `excuses` holds. `explains` is
     the same relation, stated by the cause. `runs_client` says that the rule saw its clients break, so that a
-    finding which explains it breaks them too.
+    finding which explains it breaks them too. `measured_as` names a rule whose fault is the same to a client.
     """
     if not isinstance(rule_id, str) or not re.fullmatch(r"[^\s:]+", rule_id):
         raise RuleError(f"{rule_id!r} is not a rule id: write one word, such as mine.no-emoji")
     if level not in tuple(Level):
         raise RuleError(f"the rule {rule_id} has the level {level!r}, not one of {', '.join(Level)}")
-    if isinstance(breaks, str) or not set(breaks) <= PROFILES.keys():
+    if isinstance(breaks, str) or not all(name in PROFILES for name in breaks):
         raise RuleError(f"the rule {rule_id} needs for `breaks` a set of: {', '.join(PROFILES)}")
     for name, ids in {"explained_by": explained_by, "explains": explains}.items():
         if isinstance(ids, str) or not all(isinstance(each, str) for each in ids):
@@ -96,8 +118,8 @@ def rule(
         new = Rule(
             id=rule_id,
             level=Level(level),
-            breaks=frozenset(breaks),
-            source=source or (CLIENTS if breaks else SPEC),
+            named_clients=frozenset(breaks),
+            given_source=source,
             explanation=inspect.getdoc(check) or "",
             subject=_subject_of(rule_id, check),
             check=check,
@@ -105,6 +127,7 @@ def rule(
             explains=frozenset(explains),
             excuses=frozenset(excuses),
             runs_client=runs_client,
+            measured_as=measured_as,
         )
         if RULES.setdefault(rule_id, new) is not new:
             raise RuleError(f"there is already a rule named {rule_id}")

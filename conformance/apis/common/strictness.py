@@ -10,9 +10,11 @@ from conformance.apis.common.rule import Problem
 from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
 from conformance.apis.common.subjects import ApiResponse, ParserT
 from conformance.apis.common.turn import Payload
-from conformance.core.clients.profiles import Client
+from conformance.core.clients.claims import Claim, names_in
+from conformance.core.clients.fields import load_fields, measured_releases
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.jsonvalues import Location, as_list
-from conformance.core.records.strictness import Effect, MeasuredField, Strictness
+from conformance.core.records.strictness import Effect, MeasuredField
 
 ABSENT, UNKNOWN = "absent", "an unknown value"
 SAMPLES: dict[str, Any] = {
@@ -63,8 +65,8 @@ class Rejection:
     holder: Any
     """The object or array that has, or lacks, the value."""
     value_class: str
-    breaks: frozenset[str]
-    """It is empty if clients only lose the reasoning."""
+    seen: Claim
+    """It breaks nobody if clients only lose the reasoning."""
 
     @property
     def name(self) -> str:
@@ -74,7 +76,7 @@ class Rejection:
 @dataclass
 class _Node:
     known: Sequence[str] = ()
-    rejected: dict[str, frozenset[str]] = field(default_factory=dict)
+    rejected: dict[str, Claim] = field(default_factory=dict)
     children: dict[str, "_Node"] = field(default_factory=dict)
 
 
@@ -96,7 +98,8 @@ class CheckedResponse(ApiResponse[ParserT]):
 
     @functools.cached_property
     def _payloads(self) -> list[tuple[Payload, str, list[Rejection]]]:
-        roots, found = _load_strict_fields(self.shapes), []
+        response, found = self.response, []
+        roots = _load_strict_fields(self.shapes, response.api, response.streamed, PROFILES.revision)
         for payload in self.response.payloads:
             if (kind := self.kind_of(payload)) is not None:
                 root = roots.get(self.measured_as.get(kind, kind))
@@ -111,16 +114,17 @@ class CheckedResponse(ApiResponse[ParserT]):
                 else:
                     what = f"{self.place(kind, each.path, None)} is {each.value_class}"
                 explains = ["reply.calls"] if each.name == "name" else []
-                yield each, Problem(what, at=payload.span, cause=what, breaks=each.breaks, explains=explains)
+                yield each, Problem(what, at=payload.span, cause=what, seen=each.seen, explains=explains)
 
     @functools.cached_property
     def misshapen(self) -> list[tuple[str, ShapeFault, Problem]]:
         """Each fault of a shape that no graver rule is sure to report, with the kind of its payload."""
         shapes, found = load_shapes(self.shapes), []
         # The replay of a stream may still show that an SDK copes with what it was measured to reject.
-        uncertain = ({Client.SDK}, {Client.ANTHROPIC_SDK}) if self.response.streamed else ()
+        sdk = self.response.decoded_by.sdk
+        uncertain = frozenset({sdk.client}) if sdk and self.response.streamed else None
         for payload, kind, rejections in self._payloads:
-            reported = {each.path for each in rejections if each.breaks not in uncertain}
+            reported = {each.path for each in rejections if each.seen.broken != uncertain}
             for fault in shape_faults(payload.data, shapes.get(kind, {}), reported):
                 what = f"{self.place(kind, fault.path, fault.value)} {fault.complaint}"
                 found.append((kind, fault, Problem(what, at=payload.span, cause=what)))
@@ -128,18 +132,18 @@ class CheckedResponse(ApiResponse[ParserT]):
 
 
 @functools.cache
-def _load_strict_fields(shapes: Path) -> dict[str, _Node]:
+def _load_strict_fields(shapes: Path, api: str, stream: bool, _revision: int) -> dict[str, _Node]:
     """A class of value counts against a field only if a client failed on it in every payload of the kind.
 
     Where it failed in only some, the change removed what that payload was carrying, and other rules see the loss.
     """
-    measured = Strictness.model_validate_json(shapes.with_name("strictness.json").read_bytes())
+    tried = {release: effects.classes for release, effects in measured_releases(api, stream)}
     roots: dict[str, _Node] = {}
     sites: dict[tuple[str, str], list[MeasuredField]] = {}
-    for each in measured.fields:
+    for each in load_fields(shapes.with_name("strictness.json"), api):
         sites.setdefault((each.kind, each.path), []).append(each)
     for (kind, path), fields in sites.items():
-        if rejected := _rejected_everywhere(fields, measured.clients):
+        if rejected := _rejected_everywhere(fields, tried):
             node = roots.setdefault(kind, _Node())
             for step in path.split("."):
                 node = node.children.setdefault(step, _Node())
@@ -148,15 +152,23 @@ def _load_strict_fields(shapes: Path) -> dict[str, _Node]:
 
 
 def _rejected_everywhere(
-    fields: Sequence[MeasuredField], clients: Sequence[str]
-) -> dict[str, frozenset[str]]:
+    fields: Sequence[MeasuredField], tried: Mapping[str, Collection[str] | None]
+) -> dict[str, Claim]:
+    """`tried` has the classes of value that each release was measured on, or None for all."""
     rejected = {}
     for value_class in (ABSENT, UNKNOWN, *SAMPLES):
+        clients = [release for release, classes in tried.items() if classes is None or value_class in classes]
         effects = {client: {_effects(each, value_class).get(client) for each in fields} for client in clients}
         failing = {client: seen for client, seen in effects.items() if None not in seen}
         if failing and not _only_the_content_differs(fields, value_class):
-            broken = (client for client, seen in failing.items() if Effect.BREAKS in seen)
-            rejected[value_class] = frozenset(client.partition("@")[0] for client in broken)
+            breaks = frozenset(client for client, seen in failing.items() if Effect.BREAKS in seen)
+            unharmed = {client for client, seen in effects.items() if Effect.BREAKS not in seen}
+            copes = frozenset(
+                name
+                for name in names_in(unharmed)
+                if all(f"{name}@{version}" in unharmed for version in PROFILES[name].versions)
+            )
+            rejected[value_class] = Claim(breaks, copes)
     return rejected
 
 

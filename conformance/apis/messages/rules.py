@@ -15,11 +15,9 @@ from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.subjects import AnyResponse, SideResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
 from conformance.apis.messages.parser import EVENT_TYPES, MessagesParser, input_count
-from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_dict, as_int, as_text, show
 from conformance.core.records.terms import Level, Mode
 
-_BOTH = {Client.CLAUDE_CODE, Client.ANTHROPIC_SDK}
 _UNREAD = {*CORRUPT_STREAM_RULES, "messages.event-name", "messages.required-fields"}
 _TURN_RULES = {
     *SDK_RULES,
@@ -60,7 +58,6 @@ class MessagesStream(MessagesResponse):
 @rule(
     "messages.required-fields",
     Level.MUST,
-    breaks=_BOTH,
     explained_by={"http.body"},
     explains={*SDK_RULES, "tools.call-ids"},
     excuses={Excuse.CLIENT_COPES},
@@ -74,7 +71,7 @@ def message_has_the_fields_that_clients_need(subject: MessagesResponse) -> Itera
     for block in subject.parsed.blocks:
         if block.type == "tool_use" and block.start.get("id") == "":
             what = "a tool_use block has an empty id"
-            yield Problem(what, at=block.span, cause=what, breaks={Client.CLAUDE_CODE})
+            yield Problem(what, at=block.span, cause=what, circumstance="empty-call-id")
 
 
 @rule("messages.shape", Level.SHOULD, explained_by={"http.body"})
@@ -88,7 +85,7 @@ def _carries_output(payload: Payload) -> bool:
     return as_dict(payload.data.get("delta")).get("type") in ("text_delta", "input_json_delta")
 
 
-@rule("messages.event-name", Level.MUST, breaks=_BOTH, explains=SDK_RULES)
+@rule("messages.event-name", Level.MUST, explains=SDK_RULES)
 def events_are_named(stream: MessagesStream) -> Iterator[Problem]:
     """Each event has an `event:` line that repeats its `type`; clients skip any other."""
     for payload in stream.response.payloads:
@@ -102,10 +99,10 @@ def events_are_named(stream: MessagesStream) -> Iterator[Problem]:
             yield Problem(f"a {kind} event has no `event:` line of that name", at=payload.span)
         elif payload.event_name == "content_block_delta" != kind and _carries_output(payload):
             message = "the data of a content_block_delta event has no such `type`"
-            yield Problem(message, at=payload.span, cause="type", breaks={Client.CLAUDE_CODE})
+            yield Problem(message, at=payload.span, cause="type", circumstance="data-type")
 
 
-@rule("messages.start", Level.MUST, breaks=_BOTH, explained_by=_UNREAD, explains=SDK_RULES)
+@rule("messages.start", Level.MUST, explained_by=_UNREAD, explains=SDK_RULES)
 def stream_starts_with_the_message(stream: MessagesStream) -> Iterator[Problem]:
     """message_start comes before any block."""
     if stream.response.served and (move := stream.parsed.lifecycle.first_illegal(state="new")):
@@ -114,13 +111,13 @@ def stream_starts_with_the_message(stream: MessagesStream) -> Iterator[Problem]:
         )
 
 
-@ending_rule("messages.end", breaks=_BOTH)
+@ending_rule("messages.end")
 def message_says_how_it_ended(subject: MessagesResponse) -> Iterator[Problem]:
     """A stream ends in message_delta and message_stop, or in an error. On silence, Claude Code retries and fails."""
-    yield from describe_silence(subject.response, "a stop_reason", breaks={Client.CLAUDE_CODE})
+    yield from describe_silence(subject.response, "a stop_reason")
 
 
-@rule("messages.block-start", Level.MUST, breaks=_BOTH, explained_by=_UNREAD, explains=_TURN_RULES)
+@rule("messages.block-start", Level.MUST, explained_by=_UNREAD, explains=_TURN_RULES)
 def blocks_are_started(stream: MessagesStream) -> Iterator[Problem]:
     """A delta or a stop belongs to a block that was started."""
     for block in stream.parsed.blocks:
@@ -135,7 +132,6 @@ def blocks_are_started(stream: MessagesStream) -> Iterator[Problem]:
 @rule(
     "messages.block-stop",
     Level.MUST,
-    breaks={Client.CLAUDE_CODE},
     source="ollama/ollama#17101",
     explained_by={*_UNREAD, "messages.block-start"},
     explains=SDK_RULES,
@@ -151,17 +147,15 @@ def blocks_are_stopped_once(stream: MessagesStream) -> Iterator[Problem]:
                 cause=f"late {late.event}",
             )
         elif finished and block.lifecycle.first_illegal(event="end"):
-            # Without its thinking, the task is still done.
-            breaks = () if block.type == "thinking" else None
+            thinking = "thinking" if block.type == "thinking" else ""
             yield Problem(
-                f"a {block.type} block is never stopped", at=block.span, cause="never", breaks=breaks
+                f"a {block.type} block is never stopped", at=block.span, cause="never", circumstance=thinking
             )
 
 
 @rule(
     "messages.delta-type",
     Level.MUST,
-    breaks=_BOTH,
     source="sgl-project/sglang#24293",
     explained_by=CORRUPT_STREAM_RULES,
     explains=_TURN_RULES,
@@ -175,11 +169,11 @@ def deltas_fit_their_block(stream: MessagesStream) -> Iterator[Problem]:
             yield Problem(
                 f"a {payload.data['delta']['type']} is sent into a {show(block.type, 40)} block",
                 at=payload.span,
-                breaks=None if is_lost else {Client.CLAUDE_CODE},
+                circumstance="" if is_lost else "nothing-lost",
             )
 
 
-@rule("messages.text-in-start", Level.MUST, breaks={Client.CLAUDE_CODE}, explained_by=_UNREAD)
+@rule("messages.text-in-start", Level.MUST, explained_by=_UNREAD)
 def text_comes_in_deltas(stream: MessagesStream) -> Iterator[Problem]:
     """A text block starts empty. Claude Code drops what its start holds."""
     for block in stream.parsed.blocks:
@@ -188,7 +182,7 @@ def text_comes_in_deltas(stream: MessagesStream) -> Iterator[Problem]:
             yield Problem(
                 f"a text block starts with {show(block.start['text'])}",
                 at=block.span,
-                breaks=() if block.deltas else None,
+                circumstance="with-deltas" if block.deltas else "",
             )
 
 
@@ -227,7 +221,7 @@ def events_are_of_known_types(stream: MessagesStream) -> Iterator[Problem]:
             yield Problem(f"the API defines no event of type {show(payload.type, 80)}", at=payload.span)
 
 
-@rule("error.messages-frame", Level.MUST, breaks={Client.CLAUDE_CODE})
+@rule("error.messages-frame", Level.MUST)
 def error_is_an_error_event(stream: MessagesStream) -> Iterator[Problem]:
     """An error in a stream is an event named `error`. Claude Code skips any other, and blames the connection."""
     for payload in stream.response.payloads:
@@ -242,7 +236,6 @@ def _are_close(one: int, other: int) -> bool:
 @rule(
     "messages.call-promised",
     Level.MUST,
-    breaks={Client.CLAUDE_CODE},
     explained_by={*CORRUPT_STREAM_RULES, "reply.calls", "messages.required-fields", "messages.block-start"},
 )
 def tool_use_comes_with_a_call(subject: MessagesResponse) -> Iterator[Problem]:

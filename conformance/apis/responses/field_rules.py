@@ -1,5 +1,6 @@
 """The rules on the fields of events and bodies. shapes.yaml and strictness.json say what each may hold."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,16 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from conformance.apis.common.excuses import SDK_RULES, Excuse
-from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.rule import CLIENTS, Problem, rule
 from conformance.apis.common.shapes import ShapeFault
 from conformance.apis.common.strictness import CheckedResponse, Rejection
 from conformance.apis.common.turn import Payload
 from conformance.apis.responses.parser import ResponsesParser, read_failure
-from conformance.core.clients.profiles import Client
+from conformance.core.clients.claims import Claim, claim_on
 from conformance.core.jsonvalues import Location, as_dicts, as_int, as_text, show
 from conformance.core.records.terms import Level
 
 _OBJECTS = ("response", "usage", "item", "part")
+_SAME_ID = "same-id-throughout"
 _INDEXES = ("output_index", "content_index")
 # SDKs before 3 look up the item or part of each of these, in any response.
 _INDEXED_EVENTS = (
@@ -110,14 +112,13 @@ def event_is_named_after_its_type(stream: ResponsesStream) -> Iterator[Problem]:
             )
 
 
-@rule("responses.event-type", Level.MUST, breaks={Client.CODEX, Client.SDK}, explains=SDK_RULES)
+@rule("responses.event-type", Level.MUST, explains=SDK_RULES)
 def events_have_a_type(subject: ResponsesResponse) -> Iterator[Problem]:
     """Clients dispatch on the `type` in an event's data, not on its `event:` line."""
     if not subject.response.streamed:
         return
-    breaks = {
-        client for each in subject.rejected_under("responses.event-type") for client in each.breaks or ()
-    }
+    measured = [each.seen for each in subject.rejected_under("responses.event-type") if each.seen]
+    seen = functools.reduce(Claim.and_also, measured) if measured else None
     for payload in subject.response.payloads:
         # A keep-alive of the server's own, such as `event: ping`, is skipped by every client.
         of_the_api = payload.data and (payload.event_name or "response.").startswith("response.")
@@ -125,7 +126,8 @@ def events_have_a_type(subject: ResponsesResponse) -> Iterator[Problem]:
             yield Problem(
                 "an event's data has no `type`",
                 at=payload.span,
-                breaks=breaks if payload.event_name else None,
+                circumstance="named" if payload.event_name else "",
+                seen=seen if payload.event_name else None,
             )
 
 
@@ -140,7 +142,7 @@ def events_are_the_apis_own(stream: ResponsesStream) -> Iterator[Problem]:
 @rule(
     "responses.required-fields",
     Level.MUST,
-    breaks={Client.CODEX, Client.SDK},
+    source=CLIENTS,
     explained_by={"http.body"},
     explains={*SDK_RULES, "tools.call-ids", "tools.empty-arguments"},
     excuses={Excuse.CLIENT_COPES},
@@ -153,15 +155,18 @@ def responses_has_the_fields_that_clients_need(subject: ResponsesResponse) -> It
     responses = as_dicts([payload.data.get("response") for payload in subject.response.payloads])
     ids_agree = all(each.get("id") == responses[0].get("id") for each in responses)
     for each, problem in subject.rejected():
-        # Each event was measured alone. The SDK takes any id, or none, if it is the same in all of them.
+        # Each event was measured alone. A client may take any id, or none, if it is the same in all of them.
         if each.path == ("response", "id") and ids_agree:
-            if others := each.breaks - {Client.SDK}:
-                yield replace(problem, breaks=others)
+            alike = claim_on(
+                f"responses.required-fields/{_SAME_ID}", subject.response.api, subject.response.streamed
+            )
+            if each.seen.corrected_by(alike).breaks:
+                yield replace(problem, circumstance=_SAME_ID)
         elif _rule_of(each) == "responses.required-fields":
             yield problem
 
 
-@rule("responses.event-index", Level.MUST, breaks={Client.SDK}, explains=SDK_RULES)
+@rule("responses.event-index", Level.MUST, explains=SDK_RULES)
 def events_say_where_they_belong(subject: ResponsesResponse) -> Iterator[Problem]:
     """Item and delta events carry `output_index`, and text events `content_index`; the SDK needs both.
 
@@ -179,7 +184,7 @@ def events_say_where_they_belong(subject: ResponsesResponse) -> Iterator[Problem
             yield Problem(f"a second item is added at output_index {index}", at=payload.span, cause="shared")
 
 
-@rule("responses.usage-fields", Level.MUST, breaks={Client.CODEX})
+@rule("responses.usage-fields", Level.MUST, source=CLIENTS)
 def usage_counters_are_integers(subject: ResponsesResponse) -> Iterator[Problem]:
     """Usage may be absent, but Codex fails the turn on a counter that is null or missing."""
     yield from subject.rejected_under("responses.usage-fields")

@@ -16,7 +16,6 @@ from conformance.apis.responses.parser import (
     ResponsesParser,
     channel_value,
 )
-from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import arguments_text, as_dict, as_dicts, as_int, as_text, join_text, show
 from conformance.core.records.terms import Level
 
@@ -25,7 +24,7 @@ _OUTPUT_TYPES = ("message", "reasoning", *CALL_TYPES)
 _missing_event_rule = partial(rule, level=Level.MUST, explained_by=CORRUPT_STREAM_RULES, explains=SDK_RULES)
 
 
-@_missing_event_rule("responses.created", breaks={Client.SDK})
+@_missing_event_rule("responses.created")
 def stream_starts_with_created(stream: ResponsesStream) -> Iterator[Problem]:
     """The SDK raises unless the first event is response.created."""
     if stream.response.served and (move := stream.parsed.lifecycle.first_illegal(state="new")):
@@ -33,7 +32,7 @@ def stream_starts_with_created(stream: ResponsesStream) -> Iterator[Problem]:
         yield Problem(f"the first event is {show(first.type)}, not response.created", at=first.span)
 
 
-@ending_rule("responses.terminal", breaks={Client.CODEX, Client.SDK})
+@ending_rule("responses.terminal")
 def response_says_how_it_ended(subject: ResponsesResponse) -> Iterator[Problem]:
     """A stream ends in response.completed, .incomplete or .failed. On silence, Codex retries and fails."""
     yield from describe_silence(subject.response, "response.completed, .incomplete or .failed")
@@ -46,7 +45,7 @@ def nothing_follows_the_end(stream: ResponsesStream) -> Iterator[Problem]:
         yield Problem(f"{show(late.payload.type)} follows the terminal event", at=late.payload.span)
 
 
-@rule("responses.status", Level.MUST, breaks={Client.CODEX}, explains={"error.false-success"})
+@rule("responses.status", Level.MUST, explains={"error.false-success"})
 def terminal_event_fits_the_status(stream: ResponsesStream) -> Iterator[Problem]:
     """The terminal event agrees with the `status`: Codex takes any response.completed for a success."""
     end, status = stream.parsed.terminal, stream.parsed.response.get("status")
@@ -54,7 +53,7 @@ def terminal_event_fits_the_status(stream: ResponsesStream) -> Iterator[Problem]
         yield Problem(f"{end.type} carries status {show(status)}", at=end.span)
 
 
-@_missing_event_rule("responses.item-added", breaks={Client.SDK})
+@_missing_event_rule("responses.item-added")
 def deltas_follow_their_item(stream: ResponsesStream) -> Iterator[Problem]:
     """The SDK raises on a delta whose item, or whose text part, was not added first."""
     for item in stream.parsed.items:
@@ -68,7 +67,7 @@ def deltas_follow_their_item(stream: ResponsesStream) -> Iterator[Problem]:
             yield Problem("text comes before its content_part.added", at=early.payload.span, cause="part")
 
 
-@_missing_event_rule("responses.item-done", breaks={Client.CODEX})
+@_missing_event_rule("responses.item-done")
 def every_item_is_closed(stream: ResponsesStream) -> Iterator[Problem]:
     """Codex runs a tool, and shows an answer, only when its output_item.done arrives."""
     if not stream.response.served or stream.response.turn.finish is not Finish.STOP:
@@ -128,7 +127,6 @@ def deltas_add_up(stream: ResponsesStream) -> Iterator[Problem]:
 @rule(
     "responses.final-output",
     Level.MUST,
-    breaks={Client.SDK},
     explained_by={*CORRUPT_STREAM_RULES, "responses.item-done"},
     explains=SDK_RULES,
 )
@@ -196,7 +194,7 @@ def ids_do_not_change(stream: ResponsesStream) -> Iterator[Problem]:
         )
 
 
-@rule("error.responses-frame", Level.MUST, breaks={Client.CODEX})
+@rule("error.responses-frame", Level.MUST)
 def responses_error_is_response_failed(stream: ResponsesStream) -> Iterator[Problem]:
     """A failed stream ends in response.failed, with a string `code` and a `message`, or Codex loses it."""
     failure, end = stream.response.turn.failure, stream.parsed.terminal

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from conformance.apis.common.rule import CLIENTS, Problem, rule
 from conformance.apis.common.subjects import SideResponse
-from conformance.core.clients.profiles import Client
 from conformance.core.jsonvalues import as_list, compact, parse_object, show
 from conformance.core.records.exchange import Request
 from conformance.core.records.terms import Level
@@ -72,7 +71,7 @@ def compaction_is_done_or_refused(side: SideResponse) -> Iterator[Problem]:
         )
 
 
-@rule("responses.compaction-empty", Level.MUST, breaks={Client.CODEX})
+@rule("responses.compaction-empty", Level.MUST)
 def compaction_keeps_something(side: SideResponse) -> Iterator[Problem]:
     """Codex takes the `output` of /responses/compact for its whole history, so an empty one erases that."""
     if side.name == "compact" and side.response.ok and not side.response.turn.items:

@@ -131,7 +131,7 @@ def _verdicts(plan: Plan, run: Run) -> list[Verdict]:
 
 
 def _verdict_lines(plan: Plan, run: Run) -> Iterator[str]:
-    verdicts = {f"{PROFILES[verdict.client].heading}:": verdict for verdict in _verdicts(plan, run)}
+    verdicts = {f"{PROFILES[verdict.client].title}:": verdict for verdict in _verdicts(plan, run)}
     width = max(map(len, verdicts))
     for heading, verdict in verdicts.items():
         yield one_line(f"{heading:<{width}} {verdict.label} ({verdict.reason[:240]})")

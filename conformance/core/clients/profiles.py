@@ -1,104 +1,74 @@
-"""What each client is. Rules name the clients that they break, so a new one starts with no claim."""
+"""The register of clients. Each is a file: a shipped one in cases/clients, or a user's own."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import functools
+import re
+from collections.abc import Iterable, Iterator, MutableMapping
 from enum import StrEnum
 
-ANYTHING_VALID = frozenset({"anything valid"})
+from conformance.core.clients.files import name_of, read_client
+from conformance.core.paths import CASES
+from conformance.core.records.client import ClientFile
+from conformance.core.yamlfile import load_yaml
 
 
-@dataclass(frozen=True)
-class Profile:
-    name: str
-    heading: str
-    """Its name in a table."""
-    label: str
-    """Its name in a sentence."""
-    apis: tuple[str, ...]
-    always_streams: bool
-    sends: frozenset[str] = frozenset()
-    """What its requests can hold beyond messages and function tools; `catalog/senders.py` has the words."""
-    has_verdict: bool = True
-    """Without one, it is only named in findings."""
+class _Register(MutableMapping[str, ClientFile]):
+    """The shipped files are read on first use, since many commands need none of them."""
 
-    def can_send(self, api: str, stream: bool) -> bool:
-        return api in self.apis and (stream or not self.always_streams)
+    revision = 0
+    """It rises with each change, for caches of what the files say."""
 
+    @functools.cached_property
+    def _clients(self) -> dict[str, ClientFile]:
+        return {name_of(path): read_client(load_yaml(path)) for path in (CASES / "clients").glob("*.yaml")}
 
-PROFILES = {
-    profile.name: profile
-    for profile in (
-        Profile(
-            "codex",
-            "Codex",
-            "Codex",
-            ("responses",),
-            always_streams=True,
-            sends=frozenset(
-                {"developer messages", "namespaces", "hosted tools", "a JSON answer", "one call at a time"}
-            ),
-        ),
-        Profile(
-            "opencode",
-            "opencode",
-            "opencode",
-            ("chat",),
-            always_streams=True,
-            sends=frozenset({"whole schemas"}),
-        ),
-        Profile(
-            "openai-sdk",
-            "OpenAI SDK",
-            "the OpenAI SDK",
-            ("chat", "responses"),
-            always_streams=False,
-            sends=ANYTHING_VALID,
-        ),
-        Profile(
-            "claude-code",
-            "Claude Code",
-            "Claude Code",
-            ("messages",),
-            always_streams=True,
-            sends=frozenset({"whole schemas"}),
-        ),
-        Profile(
-            "anthropic-sdk",
-            "Anthropic SDK",
-            "the Anthropic SDK",
-            ("messages",),
-            always_streams=False,
-            sends=ANYTHING_VALID,
-            has_verdict=False,
-        ),
-    )
-}
+    def __getitem__(self, name: str) -> ClientFile:
+        return self._clients[name]
+
+    def __setitem__(self, name: str, client: ClientFile) -> None:
+        self._clients[name] = client
+        self.revision += 1
+
+    def __delitem__(self, name: str) -> None:
+        del self._clients[name]
+        self.revision += 1
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._clients, key=lambda name: (self._clients[name].position, name)))
+
+    def __len__(self) -> int:
+        return len(self._clients)
 
 
-def with_verdicts() -> dict[str, Profile]:
-    return {name: profile for name, profile in PROFILES.items() if profile.has_verdict}
+PROFILES = _Register()
 
 
-def profile_of(client: str) -> Profile:
-    """A client that only a later release knows is shown by its stored name."""
-    return PROFILES.get(client) or Profile(client, client, client, (), always_streams=False)
+def with_verdicts() -> dict[str, ClientFile]:
+    return {name: client for name, client in PROFILES.items() if client.needs}
+
+
+def profile_of(name: str) -> ClientFile:
+    """A client whose file is not at hand is shown by its stored name."""
+    return PROFILES.get(name) or ClientFile.model_construct(title=name, label=name, versions=[], apis=[])
 
 
 def labels(clients: Iterable[str]) -> str:
-    return ", ".join(profile_of(client).label for client in clients)
+    """Each of `clients` is a name or NAME@VERSION. A client's versions are given together, newest first."""
+    versions: dict[str, set[str]] = {}
+    for name, _, version in (str(each).partition("@") for each in clients):
+        versions.setdefault(name, set()).update(filter(None, [version]))
+    return ", ".join(with_versions(profile_of(name).label, each) for name, each in versions.items())
+
+
+def with_versions(label: str, versions: Iterable[str]) -> str:
+    ordered = sorted(versions, key=lambda each: [*map(int, re.findall(r"\d{1,9}", each))], reverse=True)
+    return f"{label} {' and '.join(ordered)}".strip()
 
 
 class Client(StrEnum):
-    """The names of the profiles, for rules."""
+    """Names for the `breaks` of a user's rule. Any other client is named by a string."""
 
     CODEX = "codex"
     OPENCODE = "opencode"
     SDK = "openai-sdk"
     CLAUDE_CODE = "claude-code"
     ANTHROPIC_SDK = "anthropic-sdk"
-
-
-# Written out, so that a new profile does not join it.
-MEASURED_CLIENTS = frozenset(
-    {Client.CODEX, Client.OPENCODE, Client.SDK, Client.CLAUDE_CODE, Client.ANTHROPIC_SDK}
-)

@@ -32,6 +32,12 @@ class Finding(StoredModel):
     fault: str = ""
     """The key, where rule and cause do not make it, as when several rules see one fault."""
     breaks: list[str] = []
+    releases: list[str] = []
+    """For those of `breaks` whose version is known: NAME@VERSION of each release that was seen to fail."""
+    copes: list[str] = []
+    """The clients that were seen to get by. Any client in neither list was never put to this fault."""
+    measured_as: str = ""
+    """For a `must`: the name of its fault in the clients' files. Older files do not say."""
     step: int = 0
     """Which request of the case, from 0."""
     count: int = 1

@@ -1,4 +1,4 @@
-"""What real clients made of one-field changes to a good exchange. `nox -s strictness` measures it."""
+"""One-field changes to a good exchange, and what real clients made of them."""
 
 from enum import StrEnum
 
@@ -12,7 +12,7 @@ class Effect(StrEnum):
     """The call does not run, or the answer is not shown."""
 
 
-class MeasuredField(StoredModel):
+class _Field(StoredModel):
     kind: str
     """The kind of the payload, as a rule can tell it from the bytes."""
     site: str
@@ -23,10 +23,15 @@ class MeasuredField(StoredModel):
     """The class of the unchanged value."""
     known: list[str] = []
     """The values of an enum."""
+
+
+class ChangedField(_Field):
+    """An entry of an API's strictness.json. The outcomes are in the clients' files."""
+
+    classes: list[str]
+    """The classes of value that are put in its place."""
+
+
+class MeasuredField(_Field):
     changes: dict[str, dict[str, Effect]]
     """The clients that did not cope, as NAME@VERSION, keyed by class of value."""
-
-
-class Strictness(StoredModel):
-    clients: list[str]
-    fields: list[MeasuredField]

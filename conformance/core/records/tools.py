@@ -42,12 +42,32 @@ class Opening(Spec):
     parts: list[Passage]
 
 
-class ClientShape(Spec):
+class ToolHandling(Spec):
+    """What a client does to the tools of an MCP server before it sends them."""
+
+    name: str = "{server}_{tool}"
+    namespace: str | None = None
+    """The tools go into one namespace of this name."""
+    name_keeps: str | None = "_-"
+    """Beside ASCII letters and digits, a name keeps these characters; any other becomes `_`. Null keeps all."""
+    name_limit: int | None = Field(default=None, ge=16)
+    keeps: list[str] | None = None
+    """The only keywords of a schema that are sent."""
+    drops: list[str] = []
+    rewrites: list[str] = []
+    """Steps that are applied to every subschema, in this order."""
+    shrinks_past: int | None = Field(default=None, ge=1)
+    """A schema of more bytes than this loses its descriptions, then its definitions, then its depth."""
+    strict: bool | None = None
+
+
+class RequestShape(Spec):
     """What a real client puts around every task."""
 
     purpose: str
-    client: str
     api: str
+    version: str | None = None
+    """The release that sends this, if it is not the newest."""
     headers: dict[
         Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]+$")],
         Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")],
@@ -69,3 +89,9 @@ class ClientShape(Spec):
     """The system text and the last message are marked as places to cache up to."""
     mcp_result_parts: bool = False
     """The result of an MCP call is an array of `input_text` parts."""
+
+
+class ClientShape(RequestShape):
+    """A shape with the name of its client. A user may write one as a file of its own."""
+
+    client: str

@@ -1,7 +1,6 @@
 """Runs the rules on one answer."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Iterable
 
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.subjects import (
@@ -12,9 +11,11 @@ from conformance.apis.common.subjects import (
     Step,
     Subject,
 )
+from conformance.core.clients.claims import Claim, claim_on, names_in
 from conformance.core.clients.profiles import profile_of
 from conformance.core.errors import RuleError
 from conformance.core.records.results import Excerpt, Finding
+from conformance.core.records.terms import Level
 from conformance.rules import RULES, Problem, Rule
 from conformance.rules.judge.candidate import Candidate
 from conformance.rules.judge.sdk_evidence import reconcile_with_sdk
@@ -63,37 +64,53 @@ def _one_per_cause(
     rule: Rule, problems: Iterable[Problem], response: DecodedResponse | None
 ) -> list[Candidate]:
     first: dict[str, Problem] = {}
+    claims: dict[str, Claim] = {}
     counts: dict[str, int] = {}
     for problem in problems:
         if problem.cause in first or len(first) < MAX_CAUSES_PER_RULE:
-            kept = first.setdefault(problem.cause, problem)
-            if kept.breaks is not None and problem.breaks != kept.breaks:
-                first[problem.cause] = replace(kept, breaks={*kept.breaks, *_clients(rule, problem)})
+            first.setdefault(problem.cause, problem)
+            claim = claim_of(rule, problem, response)
+            claims[problem.cause] = claims.get(problem.cause, claim).and_also(claim)
             counts[problem.cause] = counts.get(problem.cause, 0) + 1
     return [
         Candidate(
-            rule, _finding(rule, problem, counts[cause], response), problem.explains, problem.inconclusive
+            rule,
+            _finding(rule, problem, claims[cause], counts[cause], response),
+            problem.explains,
+            problem.inconclusive,
         )
         for cause, problem in first.items()
     ]
 
 
-def _clients(rule: Rule, problem: Problem) -> Collection[str]:
-    return rule.breaks if problem.breaks is None else problem.breaks
+def claim_of(rule: Rule, problem: Problem, response: DecodedResponse | None) -> Claim:
+    """Says what the clients that can send this request make of the problem."""
+    named = frozenset(map(str, rule.named_clients if problem.breaks is None else problem.breaks))
+    claim = problem.seen or Claim()
+    if response is None:
+        return Claim(claim.breaks | named | (frozenset() if problem.seen else rule.breaks))
+    api, streams = response.api, response.request.stream or response.exchange.request.side is not None
+    # A measurement of this very value is closer than one of the rule's fault in general.
+    if rule.level is Level.MUST and (problem.circumstance or not problem.seen):
+        claim = claim.corrected_by(claim_on(rule.fault_of(problem), api, streams))
+    claim = claim.corrected_by(Claim(named))
+    able = {name for name in claim.broken | claim.copes if profile_of(name).can_send(api, streams)}
+    return Claim(frozenset(each for each in claim.breaks if names_in([each]) <= able), claim.copes & able)
 
 
-def _finding(rule: Rule, problem: Problem, count: int, response: DecodedResponse | None) -> Finding:
-    clients = _clients(rule, problem)
-    if response:
-        streams = response.request.stream or response.exchange.request.side is not None
-        clients = [name for name in clients if profile_of(name).can_send(response.api, streams)]
+def _finding(
+    rule: Rule, problem: Problem, claim: Claim, count: int, response: DecodedResponse | None
+) -> Finding:
     return Finding(
         rule=rule.id,
         level=rule.level,
         message=_well_formed(problem.message[:MAX_MESSAGE]),
         cause=_well_formed(problem.cause),
         fault=_well_formed(problem.fault),
-        breaks=sorted(clients),
+        breaks=sorted(claim.broken),
+        releases=sorted(each for each in claim.breaks if "@" in each),
+        copes=sorted(claim.copes),
+        measured_as=rule.fault_of(problem) if rule.level is Level.MUST else "",
         count=count,
         excerpt=_excerpt(response.exchange.body, problem.at) if response and problem.at else None,
     )

@@ -113,7 +113,10 @@ def _with_clients_of(seen: Candidate, reported: list[Candidate]) -> list[Candida
     causes = [each for each in reported if each.explains(seen.rule)]
     if any(seen.clients <= each.clients for each in causes):
         return reported
-    return [each.breaking(each.clients | seen.clients) if each in causes else each for each in reported]
+    return [
+        each.breaking(each.clients | seen.clients, seen.finding.releases) if each in causes else each
+        for each in reported
+    ]
 
 
 def _may_be_computing(situation: Situation) -> bool:

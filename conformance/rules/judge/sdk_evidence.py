@@ -38,9 +38,7 @@ def reconcile_with_sdk(candidates: list[Candidate], replay: SdkReplay, step: Ste
         return candidate in predicting or (got_the_script and is_about_the_reply)
 
     return [
-        replace(each.breaking(each.clients - {sdk}), client_coped=each.clients == {sdk})
-        if is_refuted(each)
-        else each
+        replace(each.coped_with_by(sdk), client_coped=each.clients == {sdk}) if is_refuted(each) else each
         for each in candidates
     ]
 

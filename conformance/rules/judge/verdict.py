@@ -206,6 +206,8 @@ def _merge(by_key: dict[str, _Kind], finding: _Kind, step: int) -> None:
         update = {
             "count": earlier.count + finding.count,
             "breaks": sorted({*earlier.breaks, *finding.breaks}),
+            "releases": sorted({*earlier.releases, *finding.releases}),
+            "copes": [name for name in earlier.copes if name in finding.copes],
         }
     by_key[finding.key] = (earlier or finding).model_copy(update=update)
 

@@ -1,0 +1,127 @@
+"""A client's file: what it sends, which cases it needs, and what it was seen to make of each fault."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PrivateAttr, model_validator
+
+from conformance.core.records.base import Spec
+from conformance.core.records.tools import RequestShape, ToolHandling
+
+Version = Annotated[str, Field(pattern=r"^[0-9A-Za-z][0-9A-Za-z_.+-]{0,39}$")]
+Words = Annotated[str, Field(pattern=r"^\S.{0,59}$")]
+Feature = Literal[
+    "anything valid",
+    "a doubtful request",
+    "a JSON answer",
+    "a tool choice",
+    "custom tools",
+    "developer messages",
+    "hosted tools",
+    "JSON mode",
+    "namespaces",
+    "one call at a time",
+    "raw fields",
+    "raw messages",
+    "strict tools",
+    "whole schemas",
+]
+BySiteAndPath = dict[str, dict[str, str]]
+"""Each value lists classes of value, with commas between them."""
+
+
+class Need(Spec):
+    name: Words
+    """What a user loses when one of its cases fails."""
+    cases: list[str] = Field(min_length=1)
+    """Names of cases, or ids with `*` for any text."""
+    core: bool = False
+    """Without it, an ordinary task fails."""
+    rule: str | None = None
+    """Only this rule's findings count against it."""
+
+
+class FieldEffects(Spec):
+    """What came of changing one field at a time in a good exchange. Only the changes with an effect are listed."""
+
+    classes: list[str] | None = None
+    """The classes of value that were tried, if not all were."""
+    breaks: BySiteAndPath = {}
+    loses_reasoning: BySiteAndPath = {}
+
+
+class Measurement(Spec):
+    """What one release was seen to do on one API. A fault is a rule's id, or ID/CIRCUMSTANCE."""
+
+    breaks: list[str] = []
+    copes: list[str] = []
+    tools: ToolHandling | None = None
+    fields: FieldEffects | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if both := set(self.breaks) & set(self.copes):
+            raise ValueError(f"{min(both)} is in both `breaks` and `copes`")
+        return self
+
+
+Measured = dict[Version, dict[str, Measurement]]
+"""By version, and then by API. `chat-stream` and `chat-plain` hold for one mode, and come before `chat`."""
+
+
+class ClientFile(Spec):
+    title: Words
+    """Its name in a table."""
+    label: Words = Field(default_factory=lambda fields: fields.get("title", ""))
+    """Its name in a sentence."""
+    kind: Literal["agent", "framework", "sdk"] = "agent"
+    position: int = 100
+    """Tables list clients by this, and then by name."""
+    versions: list[Version] = Field(min_length=1)
+    """The releases that the file describes, newest first."""
+    apis: list[str] = Field(min_length=1)
+    always_streams: bool = False
+    sends: list[Feature] = []
+    """What its requests can hold beyond messages and function tools."""
+    needs: list[Need] = []
+    """A finding counts against the first need that it fits. A client with no needs gets no verdict."""
+    gets_by_without: list[str] = []
+    """Cases that it also sends, and whose failure does not decide its verdict."""
+    breaks: dict[str, str] = {}
+    """Faults that were seen to break every version outside the measuring command, each with how it was seen."""
+    copes: dict[str, str] = {}
+    """Likewise, the faults that every version was seen to cope with."""
+    requests: dict[str, RequestShape] = {}
+    """By the name that a case gives as its `client`."""
+    drive: dict[str, Any] | None = None
+    """How to install and run the real program."""
+    measured: Measured = {}
+    _path: Path = PrivateAttr(Path())
+
+    @property
+    def path(self) -> Path:
+        """The file that it was read from. The programs that `drive` names lie beside it."""
+        return self._path
+
+    def read_from(self, path: Path) -> Self:
+        self._path = path
+        return self
+
+    def can_send(self, api: str, stream: bool) -> bool:
+        return api in self.apis and (stream or not self.always_streams)
+
+    def measurements(self, version: str, api: str, stream: bool) -> Iterator[Measurement]:
+        """The one for this mode comes first."""
+        sections = self.measured.get(version, {})
+        yield from (
+            sections[key] for key in (f"{api}-{'stream' if stream else 'plain'}", api) if key in sections
+        )
+
+    def is_broken_by(self, fault: str, version: str, api: str, stream: bool) -> bool | None:
+        """None says that the fault was never put to this version."""
+        seen: list[Measurement | ClientFile] = [*self.measurements(version, api, stream), self]
+        for each in seen:
+            if fault in each.breaks or fault in each.copes:
+                return fault in each.breaks
+        return None
