@@ -1,4 +1,5 @@
 purpose: With thinking disabled, a model that would reason gives only its answer.
+needs: [thinking-off]
 apis: [messages]
 request:
   messages: {thinking: {type: disabled}}

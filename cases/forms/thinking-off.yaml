@@ -4,41 +4,51 @@ sources: [ggml-org/llama.cpp#27134]
 parameters:
   way:
     template-enable_thinking:
+      needs: [template-variables]
       apis: [chat]
       stream: [true, false]
       request: {fields: {chat_template_kwargs: {enable_thinking: false}}}
     template-thinking:
+      needs: [template-variables]
       apis: [chat]
       stream: [true]
       request: {fields: {chat_template_kwargs: {thinking: false}}}
     template-both:
+      needs: []
       apis: [responses]
       stream: [false]
       request: {fields: {chat_template_kwargs: {enable_thinking: false, thinking: false}}}
     effort-none:
+      needs: [thinking-off]
       apis: [chat, responses]
       stream: [true]
       request: {chat: {reasoning_effort: none}, responses: {reasoning: {effort: none}}}
     disabled:
+      needs: []
       apis: [chat, messages]
       stream: [true]
       request: {fields: {thinking: {type: disabled}}}
     reasoning-effort-none:
+      needs: []
       apis: [chat]
       stream: [false]
       request: {fields: {reasoning: {effort: none}}}
     reasoning-not-enabled:
+      needs: []
       apis: [chat]
       stream: [false]
       request: {fields: {reasoning: {enabled: false}}}
     think:
+      needs: []
       apis: [chat]
       stream: [false]
       request: {fields: {think: false}}
     enable_thinking:
+      needs: []
       apis: [chat]
       stream: [false]
       request: {fields: {enable_thinking: false}}
+needs: ${way.needs}
 apis: ${way.apis}
 stream: ${way.stream}
 request: ${way.request}

@@ -1,4 +1,5 @@
 purpose: A request that switches thinking on or off, or sets its effort, gets the prompt that the template gives for that.
+needs: [thinking-off]
 apis: [chat, responses, messages]
 turns:
   - user: Think briefly about the capital of Chile.

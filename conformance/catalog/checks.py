@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from conformance.apis import APIS, api_named
 from conformance.catalog.case import Case
+from conformance.catalog.optional import features
 from conformance.core.clients.profiles import PROFILES
 from conformance.core.jsonvalues import Location
 from conformance.core.records.case import CaseSpec
@@ -19,6 +20,8 @@ def check_names(document: Document, spec: CaseSpec) -> None:
     for key, clients in (("needed_by", spec.needed_by), ("sent_by", spec.sent_by)):
         for index, name in enumerate(clients):
             _check_name(document, (key, index), name, PROFILES)
+    for index, name in enumerate(spec.needs):
+        _check_name(document, ("needs", index), name, features())
     if spec.driver:
         _check_name(document, ("driver",), spec.driver.partition("@")[0], PROFILES)
 

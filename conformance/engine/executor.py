@@ -10,16 +10,19 @@ from conformance.apis import api_named, decode_exchange
 from conformance.apis.common.response import DecodedResponse
 from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
+from conformance.catalog.optional import may_be_refused, needs_of, probed_by
 from conformance.catalog.senders import senders
 from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending
-from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.core.records.recording import Attempt, CaseRecording, Need, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.engine.attempt import CaseRunner
 from conformance.engine.events import CaseFinished
+from conformance.engine.probes import Probes
 from conformance.engine.provocation import find_provocation, may_have_failed
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
+from conformance.rules.judge.optional import is_clean_refusal
 from conformance.rules.judge.policy import LONG_REQUEST
 from conformance.rules.judge.reasons import control_for, decoded_steps
 from conformance.rules.judge.verdict import judge
@@ -46,12 +49,22 @@ class CaseExecutor:
         self._watch = Watch(context.folder) if context.plan.runner else None
         self._spent_on_probes = 0
         self._controls: dict[str, RecordedStep] = {}
+        self._probes = Probes(self._run_probe)
         self._script_facts: dict[object, dict[str, object]] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
         supported, mode = case.api in self.context.probe.apis, self.context.target.mode
-        attempts = [self._attempt(case) for _ in range(self._plan.repeat)] if supported else []
+        features = needs_of(case) if supported else []
+        # A probe's own case is the probe, unless it is refused: another of its variants may still be served.
+        asked = [name for name in features if name not in probed_by(case)]
+        refusals = {name: self._probes.refusal(name, case.api) for name in asked}
+        sent_by = senders(case)
+        optional = {name for name in features if may_be_refused(case, name, sent_by)}
+        may_refuse = any(step and name in optional for name, step in refusals.items())
+        attempts = [self._attempt(case, may_refuse) for _ in range(self._plan.repeat)] if supported else []
         decoded = [decoded_steps(each) for each in attempts]
+        if any(is_clean_refusal(response) for steps in decoded for response, _ in steps):
+            refusals |= {name: self._probes.refusal(name, case.api) for name in probed_by(case)}
         spent = sum(tokens_spent(response) for steps in decoded for response, _ in steps)
         if (snapshots := self.context.snapshots) and not case.spec.driver:
             check = check_snapshot or functools.partial(compare_or_update, update=self._plan.snapshot_update)
@@ -66,7 +79,11 @@ class CaseExecutor:
             purpose=case.spec.purpose,
             sources=case.spec.sources,
             needed_by=case.needed_by,
-            sent_by=senders(case),
+            sent_by=sent_by,
+            needs=[
+                Need(feature=name, may_be_refused=name in optional, refusal=refusals.get(name))
+                for name in features
+            ],
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",
             attempts=attempts,
         )
@@ -82,23 +99,30 @@ class CaseExecutor:
         spent, self._spent_on_probes = spent + self._spent_on_probes, 0
         return CaseFinished(result=result, recording=recording, tokens_spent=spent)
 
-    def _attempt(self, case: Case) -> Attempt:
+    def _run_probe(self, case: Case) -> Attempt:
         with self._lock(case.alone):
-            attempt = self._run_watched(case)
+            attempt = self._run_watched(case, may_refuse=True)
+        self._spent_on_probes += sum(tokens_spent(response) for response, _ in decoded_steps(attempt))
+        return attempt
+
+    def _attempt(self, case: Case, may_refuse: bool = False) -> Attempt:
+        """With `may_refuse`, nothing is sent to find the cause of a refusal."""
+        with self._lock(case.alone):
+            attempt = self._run_watched(case, may_refuse)
         queued = self._is_shared and any(step.exchange.ending is Ending.STALLED for step in attempt.steps)
         if (attempt.crash is not None or queued) and not case.alone:
             # Another case may have killed the server or kept it busy, so only what happens alone counts.
             with self._lock(True):
-                attempt = self._run_watched(case)
+                attempt = self._run_watched(case, may_refuse)
         return attempt.model_copy(
             update={"steps": [self._with_script_facts(case, step) for step in attempt.steps]}
         )
 
-    def _run_watched(self, case: Case) -> Attempt:
+    def _run_watched(self, case: Case, may_refuse: bool) -> Attempt:
         if self._watch is None:
-            return self._run_at(case, self.context.target.url, self.context.target.model)
+            return self._run_at(case, self.context.target.url, self.context.target.model, may_refuse)
         server, log_size = self._watch.current(), self._watch.log_size()
-        attempt = self._run_at(case, server.url, server.model)
+        attempt = self._run_at(case, server.url, server.model, may_refuse)
         lost = any(
             step.exchange.ending in (Ending.BROKEN, Ending.UNREACHABLE) or step.exchange.status == 502
             for step in attempt.steps
@@ -129,7 +153,7 @@ class CaseExecutor:
         plainest = self._run_at(control_case(case.api, False, with_call=False), server.url, server.model)
         return plainest.steps[0].exchange.ending is Ending.STALLED
 
-    def _run_at(self, case: Case, url: str, model: str) -> Attempt:
+    def _run_at(self, case: Case, url: str, model: str, may_refuse: bool = False) -> Attempt:
         context = self.context
         endpoint, mode = self._plan.access.endpoint(url, case.api, case), context.target.mode
         if case.spec.driver:
@@ -145,7 +169,12 @@ class CaseExecutor:
             context.upstream,
             context.dialect,
         ).run()
-        steps = [self._with_provocation(case, step, endpoint) for step in attempt.steps]
+        steps = [
+            step
+            if may_refuse and 400 <= (step.exchange.status or 0) < 500
+            else self._with_provocation(case, step, endpoint)
+            for step in attempt.steps
+        ]
         return attempt.model_copy(update={"steps": steps})
 
     def _with_provocation(self, case: Case, step: RecordedStep, endpoint: Endpoint) -> RecordedStep:

@@ -7,7 +7,7 @@ from conformance.apis.common.api import Api
 from conformance.apis.common.error_classes import blames_the_limit
 from conformance.apis.common.response import DecodedResponse, decode
 from conformance.core.errors import EndpointError
-from conformance.core.jsonvalues import as_dicts, as_text, compact, show
+from conformance.core.jsonvalues import Json, as_dicts, as_int, as_text, compact, places, show
 from conformance.core.records.exchange import Ending, Request
 from conformance.engine.access import Access
 from conformance.rules.judge.reasons import error_reason
@@ -16,6 +16,11 @@ from conformance.wire.client import Endpoint, send_once
 
 NO_SUCH_ROUTE = (404, 405, 501)
 HANDSHAKE_TOKENS = 100
+# No specification of OpenAI's has such a field. llama-server's `n_ctx_train` is not the size that it serves.
+_CONTEXT_FIELDS = (
+    *("max_model_len", "n_ctx", "ctx_size", "max_input_tokens", "context_window", "max_context_window"),
+    *("context_length", "max_context_length", "loaded_context_length"),
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Probe:
     """The field in which the server takes an output limit, by API."""
     output_tokens: dict[str, int]
     """The number of tokens that the server counted for its answer, by API."""
+    context_sizes: dict[str, int]
+    """The fields of the model's entry in /models that give its context size."""
 
 
 def probe_endpoint(access: Access, model: str | None, runner_url: str | None = None) -> Probe:
@@ -68,7 +75,9 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
     counts = {
         api: usage.output for api, each in responses.items() if (usage := each.turn.usage) and usage.output
     }
-    return Probe(endpoint.url, name, apis, scripted, notice, limit_fields, counts)
+    return Probe(
+        endpoint.url, name, apis, scripted, notice, limit_fields, counts, _context_sizes(listing, name)
+    )
 
 
 def ask_for_models(endpoint: Endpoint, api: str) -> DecodedResponse:
@@ -78,10 +87,19 @@ def ask_for_models(endpoint: Endpoint, api: str) -> DecodedResponse:
 
 
 def models_in(listing: DecodedResponse) -> list[str]:
-    entries = [
-        entry for payload in listing.payloads if listing.ok for entry in as_dicts(payload.data.get("data"))
-    ]
-    return [name for entry in entries if (name := as_text(entry.get("id")))]
+    return [name for entry in _entries(listing) if (name := as_text(entry.get("id")))]
+
+
+def _entries(listing: DecodedResponse) -> list[Json]:
+    return [entry for each in listing.payloads if listing.ok for entry in as_dicts(each.data.get("data"))]
+
+
+def _context_sizes(listing: DecodedResponse, model: str) -> dict[str, int]:
+    entries = _entries(listing)
+    # A server with one model may answer to any name.
+    entry = next((each for each in entries if each.get("id") == model or len(entries) == 1), {})
+    found = [(at[-1], as_int(value) or 0) for at, value in places(entry) if 1 <= len(at) <= 2]
+    return {str(name): size for name, size in found if name in _CONTEXT_FIELDS and 0 < size < 2**40}
 
 
 def _may_have(api: Api, response: DecodedResponse) -> bool:

@@ -111,6 +111,7 @@ def open_target(
             is_gateway=upstream is not None,
             flags=flags_of(runner, name or "", plan.server_arg, plan.access.secrets) if runner else None,
             backend=server.backend if server else None,
+            context_sizes=probe.context_sizes,
         )
         unscripted, generation = served.left_out if served else {}, server.generation if server else 0
         yield RunContext(plan, target, probe, dialect, unscripted, generation, folder, upstream)

@@ -15,10 +15,14 @@ from conformance.core.text import counted
 from conformance.core.yamlfile import dump_yaml, load_yaml
 from conformance.reports.scores import api_of
 
+# A baseline that does not list what was judged was written when a refusal of these was a fault.
+_ONCE_REQUIRED = frozenset({"json-schemas", "forced-calls"})
+
 
 class Baseline:
     def __init__(self, file: BaselineFile | None = None) -> None:
         self.entries = list(file.known_failures or ()) if file else []
+        self._has_file = file is not None
         self._judged = list(file.judged) if file else []
         self.known_faults = set(file.known_faults) if file else set()
         # Format 1 knows only the first APIs, so a later one cannot fail its gate.
@@ -86,7 +90,14 @@ class Baseline:
 
     def is_lost(self, result: Result) -> bool:
         """Says whether a case is no longer judged. An `error` does not count, since it has its own exit code."""
-        return result.id in self._conclusive and result.outcome in (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED)
+        was_judged = result.id in self._conclusive
+        if result.outcome is not Outcome.UNSUPPORTED or result.lacks_its_api:
+            return was_judged and result.outcome in (Outcome.INCONCLUSIVE, Outcome.UNSUPPORTED)
+        # Earlier releases judged such a case by the refusal. If that passed or was known, nothing has changed.
+        entries = self._entries_for(result.id)
+        is_new = result.refusals and not any(_lists_a_refusal(entry, result) for entry in entries)
+        was_required = not self._judged and self._has_file and not _ONCE_REQUIRED.isdisjoint(result.lacks)
+        return bool(is_new) and (was_judged or (was_required and self.gates(result)))
 
     def fixed_patterns(self, run: Run) -> list[KnownFailure]:
         """Gives the entries with a wildcard, all of whose cases ran and none of which fails."""
@@ -196,4 +207,9 @@ def _lists(entry: KnownFailure, finding: Finding) -> bool:
 
 
 def _shows(result: Result, entry: KnownFailure) -> bool:
-    return any(_lists(entry, finding) for finding in result.musts)
+    return any(_lists(entry, finding) for finding in result.musts) or _lists_a_refusal(entry, result)
+
+
+def _lists_a_refusal(entry: KnownFailure, result: Result) -> bool:
+    """Nothing is sent to find what provoked the refusal of an optional feature, so only its rule can match."""
+    return any(matches(entry.rule, finding.rule) for finding in result.refusals)

@@ -13,6 +13,7 @@ from conformance.core.text import counted
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import Fault, worst_first
 from conformance.reports.scores import NOT_RUN, scored_variants, scores_of, tally
+from conformance.reports.support import support_of
 from conformance.reports.text import describe_backend, inference_notice
 from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
 
@@ -39,6 +40,7 @@ class Card:
         self.tally = tally(variants)
         self.scores = scores_of(variants)
         self.verdicts = verdicts_of(report)
+        self.support = support_of(report)
         self.title = report.title
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
         self.coverage_known = "not_run" in report.model_fields_set

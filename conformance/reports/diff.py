@@ -67,9 +67,11 @@ def _change(old: Result | None, new: Result | None) -> tuple[Change, list[Findin
         failing = new is not None and new.outcome is Outcome.FAIL
         return (Change.FIRST_SEEN_FAILING, new.musts or "fail") if new and failing else None
     if new is None or new.outcome not in CONCLUSIVE:
-        lost_an_api = new is not None and new.outcome is Outcome.UNSUPPORTED and old.outcome in PASSING
+        is_lost = new is not None and new.outcome is Outcome.UNSUPPORTED and old.outcome in PASSING
+        # An earlier release sent no probes, and let a case that allows a refusal pass by one.
+        is_lost = is_lost and bool(new and (new.lacks_its_api or new.refusals or old.needs))
         move = f"was {old.outcome}, now {new.outcome if new else 'not run'}"
-        return Change.BROKE if lost_an_api else Change.NO_LONGER_JUDGED, move
+        return Change.BROKE if is_lost else Change.NO_LONGER_JUDGED, move
     if old.outcome in PASSING and new.outcome in PASSING:
         if added := _only_in(new, old, Level.SHOULD):
             return Change.NEW_WARNING, added

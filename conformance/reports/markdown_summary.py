@@ -72,6 +72,8 @@ def _about_run(card: Card) -> Iterator[str]:
         ["client", "verdict", "why"],
         ([CLIENTS[v.client], _label(v), inline(v.reason)] for v in card.verdicts),
     )
+    if not card.report.is_captured:
+        yield table(["feature", "seen"], ([each.title, inline(each.label)] for each in card.support))
     states = card.tally.states
     if states:
         yield "Cases: " + ", ".join(f"{card.tally.counts[state]:,} {state}" for state in states) + "."

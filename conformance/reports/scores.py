@@ -98,6 +98,8 @@ class Score:
     api: str
     """It is empty for results that do not name their API."""
     tally: Tally
+    is_absent: bool = False
+    """The server lacks the API."""
 
     @property
     def percent(self) -> int | None:
@@ -109,7 +111,7 @@ class Score:
     def text(self) -> str:
         if self.percent is not None:
             return f"{self.percent}%"
-        if self.tally.counts[Outcome.UNSUPPORTED]:
+        if self.is_absent:
             return "none"
         return "not run" if self.tally.counts[NOT_RUN] == self.tally.total else "not judged"
 
@@ -125,7 +127,8 @@ def api_of(case_id: str, stored: str | None = None) -> str:
 
 def scores_of(variants: Sequence[Variant]) -> list[Score]:
     apis = sorted({each.api for each in variants if each.state != LEFT_OUT})
-    return [Score(api, tally(each for each in variants if each.api == api)) for api in apis]
+    absent = {each.api for each in variants if each.result and each.result.lacks_its_api}
+    return [Score(api, tally(each for each in variants if each.api == api), api in absent) for api in apis]
 
 
 def scored_variants(run: Run) -> list[Variant]:
@@ -139,7 +142,8 @@ def scored_variants(run: Run) -> list[Variant]:
         families = {family_of(case) for each in result.musts for case in _scored_in(each.rule)}
         is_repeat = result.family not in families and _only_repeats(result, counted)
         passes = (result.outcome in PASSING and not result.reason) or is_repeat
-        scored = None if result.agreed is False else passes
+        is_optional = result.lacks and all((result.api, each.key) in counted for each in result.musts)
+        scored = None if result.agreed is False or is_optional else passes
         api = api_of(result.id, result.api)
         found[result.id] = Variant(result.id, result.outcome, api, scored, result.reason, result)
     return list(found.values())

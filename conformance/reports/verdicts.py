@@ -58,7 +58,7 @@ def verdict_on(client: str, run: Run) -> Verdict:
     answered = [result for result in needed if result.outcome is not Outcome.UNSUPPORTED]
     # An API that was left out of the run may still be there.
     tried = {api_of(result.id, result.api) for result in needed}
-    if needed and not answered and (len(apis) == 1 or tried >= apis):
+    if needed and all(result.lacks_its_api for result in needed) and (len(apis) == 1 or tried >= apis):
         return Verdict(client, ClientStatus.NO_API, needed[0].reason or "the server lacks its API")
     by_need = _faults_by_need(client, run)
     if core := [result for need, results in by_need if need.core for result in results]:
@@ -68,7 +68,7 @@ def verdict_on(client: str, run: Run) -> Verdict:
         return Verdict(client, ClientStatus.UNKNOWN, why)
     missing = list(dict.fromkeys(need.name for need, _ in by_need))
     absent = [result for result in needed if result.outcome is Outcome.UNSUPPORTED]
-    missing += sorted({f"{result.api} API" for result in absent})
+    missing += sorted({name for result in absent for name in result.lacks or [f"{result.api} API"]})
     if missing:
         faults = group_by_fault(result for _, results in by_need for result in results)
         reason = headline(faults[0].example[1]) if faults else absent[0].reason

@@ -3,6 +3,7 @@
 from conformance.core.clients.profiles import with_verdicts
 from conformance.core.records.terms import Mode, Outcome
 from conformance.reports.scores import LEFT_OUT, NOT_RUN
+from conformance.reports.support import Support
 from conformance.reports.verdicts import ClientStatus
 
 CLIENTS = {name: profile.title for name, profile in with_verdicts().items()}
@@ -23,6 +24,14 @@ MARKS: dict[str, str] = {
     NOT_RUN: "○",
     LEFT_OUT: "–",
 }
+SUPPORT_STATES = {
+    Support.YES: Outcome.PASS,
+    Support.NO: Outcome.UNSUPPORTED,
+    Support.FAULTY: Outcome.FAIL,
+    Support.INCONCLUSIVE: Outcome.INCONCLUSIVE,
+    Support.NOT_TRIED: NOT_RUN,
+}
+"""The state whose mark and colour each word has."""
 VERDICT_MARKS = {status: MARKS[status] for status in ClientStatus}
 FORMATS = {
     "deepseek": "DeepSeek V3.1",

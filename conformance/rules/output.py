@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES
 from conformance.apis.common.rule import Problem, rule
-from conformance.apis.common.subjects import SuccessfulResponse
+from conformance.apis.common.subjects import Step, SuccessfulResponse
 from conformance.apis.common.turn import Finish
 from conformance.core.jsonvalues import NotJson, parse_json, show
-from conformance.core.records.terms import Level
+from conformance.core.records.terms import Level, Mode
 from conformance.core.userschema import violation
 
 # Servers differ on whether the end token counts, and some finish a character or a marker first.
@@ -28,6 +28,22 @@ def stop_sequence_is_left_out(served: SuccessfulResponse) -> Iterator[Problem]:
     for stop in served.response.request.stop:
         if stop in served.turn.text:
             yield Problem(f"the text holds the stop sequence {show(stop)}", at=served.turn.text_span)
+
+
+@rule("output.thinking-off", Level.SHOULD)
+def effort_of_none_gives_no_reasoning(step: Step) -> Iterator[Problem]:
+    """With a reasoning effort of `none`, the answer has no reasoning, or the request is refused."""
+    response = step.response
+    # The scripted model reasons if its script does, whatever the prompt says.
+    is_real_model = step.mode is Mode.ANY_MODEL
+    if (
+        is_real_model
+        and response.request.settings.get("reasoning_effort") == "none"
+        and response.turn.reasoning
+    ):
+        yield Problem(
+            f"the reasoning effort was none, and the model reasoned: {show(response.turn.reasoning)}"
+        )
 
 
 @rule("output.json", Level.MUST, explained_by={*CORRUPT_STREAM_RULES, "reply.cut"})

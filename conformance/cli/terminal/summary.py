@@ -22,6 +22,7 @@ from conformance.reports.faults import (
     worst_first,
 )
 from conformance.reports.scores import scored_variants, scores_of
+from conformance.reports.support import Support, support_of
 from conformance.reports.text import describe_finding, inference_notice
 from conformance.reports.verdicts import Verdict, deciding_faults, verdicts_of
 
@@ -66,6 +67,7 @@ class Summary:
         yield from (self._in_one_line(plan, fault) for fault in (*brief, *warnings[:MAX_WARNINGS]))
         if len(warnings) > MAX_WARNINGS:
             yield f"[should] and {len(warnings) - MAX_WARNINGS} more"
+        yield from ("", *_support_lines(run))
         yield from ("", *_by_family(run.results), "", *_what_was_not_judged(run), _faults_and_scores(run))
         used = [sum(r.input_tokens for r in run.results), sum(r.output_tokens for r in run.results)]
         yield f"tokens: {used[0]:,} in, {used[1]:,} out"
@@ -81,6 +83,7 @@ class Summary:
             plan = self._plans[name]
             yield f"{name}: {_faults_and_scores(run)}"
             yield from (f"  {line}" for line in (*_verdict_lines(plan, run), *_gate_changes(plan, run)))
+            yield from (f"  {line}" for line in _support_lines(run))
         for heading, faults in faults_across(runs.by_dialect).items():
             yield from ("", f"== {heading}: {counted(len(faults), 'fault')}")
             for name, fault in faults:
@@ -136,6 +139,15 @@ def _verdict_lines(plan: Plan, run: Run) -> Iterator[str]:
     for heading, verdict in verdicts.items():
         yield one_line(f"{heading:<{width}} {verdict.label} ({verdict.reason[:240]})")
     yield from map(one_line, inference_notice(run.target))
+
+
+def _support_lines(run: Run) -> Iterator[str]:
+    entries = support_of(run)
+    labels = {f"{each.title}:": each.label for each in entries if each.by_api}
+    if untried := [each.title for each in entries if not each.by_api]:
+        labels[f"{Support.NOT_TRIED}:"] = ", ".join(untried)
+    width = max(map(len, labels))
+    yield from (one_line(f"{title:<{width}} {label}") for title, label in labels.items())
 
 
 def _what_was_not_judged(run: Run) -> Iterator[str]:

@@ -215,6 +215,8 @@ class CaseSpec(Spec):
     """A real CLI, as NAME@VERSION, that makes the requests itself. Runs only with `--client`."""
     needed_by: list[str] = []
     """Clients that cannot work unless this case holds, besides `client`."""
+    needs: list[str] = []
+    """Optional features. Where the server refuses one, the case is `unsupported`."""
     sent_by: list[str] = []
     """Clients that are known to send such a request, where its settings or its history suggest otherwise."""
     delivery: Literal["in-turn", "overlap", "one-connection"] = "in-turn"

@@ -42,6 +42,16 @@ class Attempt(StoredModel):
     """The errors that a runner's server logged meanwhile."""
 
 
+class Need(StoredModel):
+    """An optional feature that a case uses."""
+
+    feature: str
+    may_be_refused: bool = True
+    """This is false if a refusal breaks an agent, and so stays a fault."""
+    refusal: RecordedStep | None = None
+    """The last request of the feature's probe, if that was refused or could not be judged."""
+
+
 class CaseRecording(StoredModel):
     format: Literal[1] = 1
     id: str
@@ -54,6 +64,7 @@ class CaseRecording(StoredModel):
     """The clients that can send these requests; null where that was not recorded."""
     control: RecordedStep | None = None
     """An ordinary request, where a pass would otherwise rest on a refusal or on an absence."""
+    needs: list[Need] = []
     unsupported: str | None = None
     """Why nothing was sent."""
     attempts: Annotated[list[Attempt], stored_as("trials")]

@@ -67,6 +67,8 @@ class SetAside(Finding):
         )
     )
     """It is set aside because the only client that it names was run on these bytes, and coped."""
+    is_optional: bool = False
+    """It is set aside because it is only the refusal of a feature that the server lacks."""
 
 
 class Result(StoredModel):
@@ -89,6 +91,10 @@ class Result(StoredModel):
     api: str | None = None
     needed_by: list[str] = []
     """Clients that cannot work unless this case holds."""
+    needs: list[str] = []
+    """The optional features that the case uses."""
+    lacks: list[str] = []
+    """Those of `needs` whose probe the server refused."""
     flaky: bool = False
     """The outcome changed between repeats; the worst one is kept."""
     attempt: Annotated[int, stored_as("trial")] = 0
@@ -110,6 +116,15 @@ class Result(StoredModel):
     @property
     def musts(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.level is Level.MUST]
+
+    @property
+    def refusals(self) -> list[Finding]:
+        """The faults that it would have if the features that the server lacks were not optional."""
+        return [each for each in self.set_aside if each.is_optional and each.level is Level.MUST]
+
+    @property
+    def lacks_its_api(self) -> bool:
+        return self.outcome is Outcome.UNSUPPORTED and not self.lacks
 
     @property
     def failed_rules(self) -> set[str]:
@@ -137,6 +152,8 @@ class Target(StoredModel):
     """For a runner: how its server was set up, without paths and ports."""
     backend: dict[str, Any] | None = None
     """backend, device, driver, layers_offloaded, layers and software, as the server's library reports them."""
+    context_sizes: dict[str, int] | None = None
+    """The fields of the model's entry in /v1/models that give its context size. Null if nobody looked."""
 
 
 class Gate(StoredModel):

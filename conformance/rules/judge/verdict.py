@@ -17,6 +17,7 @@ from conformance.core.records.results import Finding, Result, SetAside
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.rules.judge.candidate import Candidate
 from conformance.rules.judge.findings import examine, examine_harness
+from conformance.rules.judge.optional import Lack, lack_of
 from conformance.rules.judge.policy import FilterResult, Situation, apply_policy
 from conformance.rules.judge.reasons import (
     control_failure,
@@ -27,7 +28,8 @@ from conformance.rules.judge.reasons import (
     planted_fault_reason,
 )
 
-_WORST_FIRST = (Outcome.FAIL, Outcome.ERROR, Outcome.INCONCLUSIVE, Outcome.WARN, Outcome.PASS)
+_UNJUDGED = (Outcome.ERROR, Outcome.UNSUPPORTED, Outcome.INCONCLUSIVE)
+_WORST_FIRST = (Outcome.FAIL, *_UNJUDGED, Outcome.WARN, Outcome.PASS)
 MAX_SCRIPT = 2000
 _Kind = TypeVar("_Kind", bound=Finding)
 
@@ -36,6 +38,7 @@ _Kind = TypeVar("_Kind", bound=Finding)
 class _Verdict:
     senders: Collection[str] | None = None
     """The clients that can send the case's requests, or None if any can."""
+    lack: Lack = field(default_factory=Lack)
     reported: list[Candidate] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
     set_aside: dict[str, SetAside] = field(default_factory=dict)
@@ -69,7 +72,8 @@ class _Verdict:
             outcome=self.outcome,
             findings=_in_order(self.findings.values()),
             set_aside=_in_order(self.set_aside.values()),
-            reason=self.unjudged.get(Outcome.ERROR) or self.unjudged.get(Outcome.INCONCLUSIVE, ""),
+            reason=next(filter(None, map(self.unjudged.get, _UNJUDGED)), ""),
+            lacks=self.lack.features,
             **more,
         )
 
@@ -94,6 +98,7 @@ def judge(recording: CaseRecording) -> Result:
     endings = {step.exchange.ending for attempt in recording.attempts for step in attempt.steps}
     return worst.result(
         **about,
+        needs=[need.feature for need in recording.needs],
         agreed=all(step.expected.agreed for step in recording.attempts[0].steps),
         server_log=shown.server_log if worst.outcome is Outcome.FAIL else [],
         script=_script_behind(worst, shown),
@@ -127,7 +132,8 @@ def judge_exchange(name: str, exchange: Exchange) -> Result:
 
 
 def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
-    verdict, previous, mode = _Verdict(_senders(recording)), None, recording.mode
+    verdict, previous, mode = _Verdict(_senders(recording), lack_of(recording)), None, recording.mode
+    verdict.unjudged |= verdict.lack.unjudged
     control = decode_exchange(recording.control.exchange) if recording.control else None
     steps = decoded_steps(attempt)
     for index, (response, expected) in enumerate(steps):
@@ -186,7 +192,9 @@ def _judge_response(
         verdict.note(Outcome.ERROR, reason)
         return
     try:
-        verdict.add(apply_policy(examine(response, situation.step if situation else None), situation), index)
+        filtered = apply_policy(examine(response, situation.step if situation else None), situation)
+        verdict.lack.excuse(filtered, response)
+        verdict.add(filtered, index)
     except RuleError as error:
         verdict.note(Outcome.ERROR, str(error))
     if upstream and not upstream.requests and (response.served or upstream.injects_fault):

@@ -22,6 +22,16 @@ def formatted(text, strict=True, **said):
 
 
 EXAMPLES = {
+    "output.thinking-off": Examples(
+        fires=[
+            case(says(CHAT, reasoning="Hm."), mode=Mode.ANY_MODEL, reasoning_effort="none"),
+            case(says(RESPONSES, reasoning="Hm."), mode=Mode.ANY_MODEL, reasoning={"effort": "none"}),
+        ],
+        quiet=[
+            case(says(CHAT), mode=Mode.ANY_MODEL, reasoning_effort="none"),
+            case(says(CHAT, reasoning="Hm."), mode=Mode.ANY_MODEL, reasoning_effort="low"),
+        ],
+    ),
     "tools.call-ids": Examples(
         fires=[
             case(calls(api, Call("a", "{}", id="x"), Call("b", "{}", id="x"))) for api in (CHAT, RESPONSES)

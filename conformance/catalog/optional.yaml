@@ -1,0 +1,51 @@
+# What a server may or may not have. A run lists these features in this order.
+#
+# probes:   shipped cases that use the feature in the plainest way. The server lacks it on an API if the last
+#           request of each of their variants there gets a 4xx.
+# rules:    the rules, or the keys of faults, that show the feature at fault, besides a failed request, a wrong
+#           reply and a wrong prompt.
+# listed:   false keeps it out of a run's list.
+# required: true if a refusal is always a fault, since agents cannot do without it.
+images:
+  title: images
+  probes: []
+stored-responses:
+  title: stored responses
+  probes: []
+  rules: [stored.*, error.accepted]
+json-schemas:
+  title: JSON schemas
+  probes: [structured/schema-enforced]
+  rules: [output.json]
+forced-calls:
+  title: forced calls
+  probes: [tool-choice/required, tool-choice/named]
+  rules: [tools.choice]
+parallel-calls:
+  title: parallel calls
+  probes: [parallel/by-default]
+  rules: [tools.call-ids, tools.arguments-json]
+  required: true
+thinking-off:
+  title: thinking off
+  probes: [reasoning/switched-off]
+  rules: [messages.thinking-off, output.thinking-off, "prompt: *thinking ignored"]
+prefix-cache:
+  title: prefix cache
+  probes: [cache/tool-loop]
+  rules: [cache.reused]
+  required: true
+token-counting:
+  title: token counting
+  probes: [anthropic/count-tokens]
+  rules: [messages.count-tokens]
+log-probabilities:
+  title: log probabilities
+  probes: [backend/logprobs]
+  rules: [chat.ignored-field]
+temperature: {title: temperature, probes: [sampling/temperature], listed: false}
+top-p: {title: top_p, probes: [sampling/top-p], listed: false}
+top-k: {title: top_k, probes: [sampling/top-k], listed: false}
+seed: {title: seeds, probes: [sampling/seed], listed: false}
+reasoning-effort: {title: reasoning effort, probes: [reasoning/effort], listed: false}
+template-variables: {title: chat_template_kwargs, probes: [prompt/template-variables], listed: false}
