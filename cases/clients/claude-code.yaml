@@ -3,7 +3,6 @@ position: 4
 versions: ["2.1.358"]
 apis: [messages]
 always_streams: true
-sends: [whole schemas]
 needs:
   - name: an answer
     core: true
@@ -67,7 +66,6 @@ requests:
       - role: user
         parts:
           - text: <system-reminder>Today is an ordinary working day.</system-reminder>
-    mcp_style: prefixed
     cache_control: true
   claude-code-plain:
     purpose: What Claude Code 2.1.358 falls back on after a 400, with no context management, tool search or later system message.
@@ -94,7 +92,6 @@ requests:
       - role: user
         parts:
           - text: <system-reminder>Today is an ordinary working day.</system-reminder>
-    mcp_style: prefixed
     cache_control: true
 measured:
   "2.1.358":
@@ -134,6 +131,7 @@ measured:
         - http.complete/after-the-finish
         - messages.block-stop/thinking
         - messages.text-in-start/with-deltas
+      tools: {name: "mcp__{server}__{tool}"}
       fields:
         breaks:
           message_start:

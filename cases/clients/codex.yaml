@@ -66,7 +66,6 @@ requests:
   codex-0.177:
     purpose: What Codex CLI 0.177.3 sends for a model name that it does not know, at the same sizes, in our own words.
     api: responses
-    mcp_style: namespace
     item_ids: true
     mcp_result_parts: true
     headers:
@@ -355,7 +354,6 @@ requests:
     purpose: What Codex CLI 0.144.1 sends for a model name that it does not know, at the same sizes, in our own words.
     version: "0.144.1"
     api: responses
-    mcp_style: namespace
     headers:
       x-codex-beta-features: remote_compaction_v2
       x-codex-window-id: 0199aaaa-0000-7000-8000-000000000002:0
@@ -675,6 +673,36 @@ measured:
         - responses.final-output
         - responses.item-added
         - sse.data-json/whole-answer
+      tools:
+        name: "{tool}"
+        namespace: "mcp__{server}"
+        name_keeps: _
+        keeps:
+          - $ref
+          - type
+          - description
+          - encrypted
+          - enum
+          - items
+          - minItems
+          - properties
+          - required
+          - additionalProperties
+          - anyOf
+          - oneOf
+          - allOf
+          - $defs
+          - definitions
+        rewrites:
+          - booleans-to-strings
+          - const-to-enum
+          - infer-type
+          - add-items
+          - add-properties
+          - prune-definitions
+          - sort-properties
+        shrinks_past: 5000
+        strict: false
       fields:
         breaks:
           output_item.done of function_call:
@@ -767,6 +795,36 @@ measured:
         - responses.final-output
         - responses.item-added
         - sse.data-json/whole-answer
+      tools:
+        name: "{tool}"
+        namespace: "mcp__{server}"
+        name_keeps: _
+        keeps:
+          - $ref
+          - type
+          - description
+          - encrypted
+          - enum
+          - items
+          - minItems
+          - properties
+          - required
+          - additionalProperties
+          - anyOf
+          - oneOf
+          - allOf
+          - $defs
+          - definitions
+        rewrites:
+          - booleans-to-strings
+          - const-to-enum
+          - infer-type
+          - add-items
+          - add-properties
+          - prune-definitions
+          - sort-properties
+        shrinks_past: 5000
+        strict: false
       fields:
         breaks:
           output_item.done of function_call:

@@ -3,7 +3,6 @@ position: 2
 versions: ["1.19.5"]
 apis: [chat]
 always_streams: true
-sends: [whole schemas]
 needs:
   - name: an answer
     core: true

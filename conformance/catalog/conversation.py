@@ -8,6 +8,7 @@ from conformance.apis.common.bodies import raw_message
 from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage, ResultPart, TextPart
 from conformance.apis.common.turn import ToolCall, Turn
 from conformance.catalog.case import Case
+from conformance.catalog.history_edits import edited
 from conformance.catalog.padding import filler
 from conformance.core.jsonvalues import compact
 from conformance.core.records.case import Message, NamedChoice, TurnSpec
@@ -135,6 +136,9 @@ class Conversation:
             shape=case.shape,
         )
         body = api.write_request(request)
+        if case.shape:
+            body[api.history_field] = edited(body[api.history_field], case.shape.history)
+            body = {name: value for name, value in body.items() if name not in case.shape.omit}
         body = {name: value for name, value in (body | raw_fields).items() if name not in settings.omit}
         if self._mode is Mode.ANY_MODEL:
             # A real model may be paid for by the token, so no request goes out uncapped.

@@ -1,11 +1,9 @@
-"""The toolsets and client shapes that cases name, and how a client offers an MCP server."""
+"""The toolsets and client shapes that cases name."""
 
-import re
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from conformance.catalog.checks import check_shape
+from conformance.catalog.offering import as_offered, handling_of
 from conformance.catalog.padding import pad_passage, pad_tool
 from conformance.catalog.tool_lists import read_tool_list
 from conformance.core.clients.profiles import PROFILES
@@ -17,17 +15,6 @@ from conformance.core.records.tools import ClientShape, Tool, Toolset
 from conformance.core.yamlfile import Document, load_yaml
 
 YAML_SUFFIXES = (".yaml", ".yml")
-# Codex drops every other keyword from an MCP server's schemas.
-_KEPT_BY_CODEX = {
-    "type",
-    "properties",
-    "required",
-    "additionalProperties",
-    "description",
-    "items",
-    "enum",
-    "anyOf",
-}
 
 
 class Library:
@@ -78,7 +65,7 @@ class Library:
 
     def mcp_server(self, name: str, shape: ClientShape | None) -> list[Tool]:
         toolset = self._toolset(self._find(name)[0])
-        return as_offered(toolset.tools, toolset.server or name, shape)
+        return as_offered(toolset.tools, toolset.server or name, handling_of(shape))
 
     def _toolset(self, path: Path) -> Toolset:
         if path not in self._toolsets:
@@ -91,28 +78,6 @@ class Library:
         if found := [path for path in known if path.stem == name]:
             return found
         raise LookupError(f"no toolsets/{name}.yaml; there are: {', '.join(sorted({p.stem for p in known}))}")
-
-
-def as_offered(tools: Sequence[Tool], server: str, shape: ClientShape | None) -> list[Tool]:
-    """An MCP server's tools, as that client puts them into a request."""
-    if shape is None or shape.mcp_style != "namespace":
-        prefix = f"mcp__{server}__" if shape and shape.mcp_style == "prefixed" else f"{server}_"
-        return [tool.model_copy(update={"name": prefix + sendable_name(tool.name)}) for tool in tools]
-    functions = [
-        Tool(
-            name=sendable_name(tool.name).replace("-", "_"),
-            description=tool.description,
-            parameters=strip_constraints(tool.parameters),
-            strict=False,
-        )
-        for tool in tools
-    ]
-    return [Tool(type="namespace", name=f"mcp__{server}", description=f"Tools of {server}.", tools=functions)]
-
-
-def sendable_name(name: str) -> str:
-    """MCP allows dots and slashes in a name. The vendors do not, so clients replace them."""
-    return re.sub(r"[^\w-]", "_", name, flags=re.A)
 
 
 def _read_toolset(path: Path) -> Toolset:
@@ -131,19 +96,3 @@ def _read_toolset(path: Path) -> Toolset:
 
 def _files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix.lower() in (*YAML_SUFFIXES, ".json"))
-
-
-def strip_constraints(schema: Any) -> Any:
-    if isinstance(schema, list):
-        return [strip_constraints(option) for option in schema]
-    if not isinstance(schema, dict):
-        return schema
-    kept = {key: value for key, value in schema.items() if key in _KEPT_BY_CODEX}
-    kept |= {
-        key: strip_constraints(kept[key]) for key in ("items", "anyOf", "additionalProperties") if key in kept
-    }
-    if "properties" in kept or kept.get("type") == "object":
-        kept["properties"] = {
-            name: strip_constraints(inner) for name, inner in kept.get("properties", {}).items()
-        }
-    return kept

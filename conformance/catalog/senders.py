@@ -3,26 +3,44 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.catalog.case import Case
-from conformance.catalog.library import strip_constraints
+from conformance.catalog.offering import sendable_name
+from conformance.catalog.schema_rewrites import as_sent, keywords_in
 from conformance.core.clients.profiles import PROFILES
-from conformance.core.records.tools import Tool
+from conformance.core.records.client import ClientFile
+from conformance.core.records.tools import Tool, ToolHandling
 
 _TOOL_TYPES = {"namespace": "namespaces", "hosted": "hosted tools", "custom": "custom tools"}
 
 
 def senders(case: Case) -> list[str]:
-    known = {*case.needed_by, *case.spec.sent_by}
-    able = {name: each.sends for name, each in PROFILES.items() if each.can_send(case.api, case.stream)}
     if case.spec.driver:
         return [case.spec.driver.partition("@")[0]]
+    known = {*case.needed_by, *case.spec.sent_by}
     if any(turn.expect.answer == "refused" for turn in case.spec.turns):
         return sorted(known)
-    used = set(_features(case))
-    return sorted(
-        name
-        for name, sends in able.items()
-        if name in known or "anything valid" in sends or used <= set(sends)
-    )
+    able = {name: client for name, client in PROFILES.items() if client.can_send(case.api, case.stream)}
+    used, tools = set(_features(case)), {id(tool): tool for tools in case.tools for tool in tools}.values()
+
+    def could_send(client: ClientFile) -> bool:
+        if "anything valid" in client.sends:
+            return True
+        # A request in one client's shape is no other's, whatever it holds.
+        handling = client.tool_handling(case.api)
+        return (
+            not case.shape and used <= set(client.sends) and all(_is_kept(tool, handling) for tool in tools)
+        )
+
+    return sorted(name for name, client in able.items() if name in known or could_send(client))
+
+
+def _is_kept(tool: Tool, handling: ToolHandling) -> bool:
+    """The client sends the tool's name as it is, and every keyword of its schema."""
+    schema = tool.parameters or {}
+    changes_schemas = handling.keeps is not None or handling.drops or handling.rewrites
+    if changes_schemas and not keywords_in(schema) <= keywords_in(as_sent(schema, handling)):
+        return False
+    is_named_alike = tool.name == sendable_name(tool.name, handling.name_keeps)[: handling.name_limit]
+    return is_named_alike and all(_is_kept(inner, handling) for inner in tool.tools)
 
 
 def _features(case: Case) -> Iterator[str]:
@@ -52,6 +70,4 @@ def _tool_features(tools: Sequence[Tool]) -> Iterator[str]:
             yield _TOOL_TYPES[tool.type]
         if tool.strict:
             yield "strict tools"
-        if tool.parameters and tool.parameters != strip_constraints(tool.parameters):
-            yield "whole schemas"
         yield from _tool_features(tool.tools)

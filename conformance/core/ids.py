@@ -13,6 +13,11 @@ def family_of(case_id: str) -> str:
     return case_name(case_id).partition("/")[0]
 
 
+def is_for_each_client(case_id: str) -> bool:
+    """Such a case has variants for each client that needs it, labelled with the client's name."""
+    return family_of(case_id) == "each-client"
+
+
 def variant_of(case_id: str) -> str:
     return case_id.partition("[")[2].removesuffix("]")
 

@@ -11,7 +11,8 @@ from conformance.apis import APIS
 from conformance.apis.common.api import Api
 from conformance.apis.common.features import QUESTION
 from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage
-from conformance.catalog.library import Library, sendable_name
+from conformance.catalog.library import Library
+from conformance.catalog.offering import sendable_name
 from conformance.cli.terminal.flags import together
 from conformance.core.errors import InputError
 from conformance.core.jsonvalues import Json, as_dict, as_list

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from conformance.core.errors import InputError
 from conformance.core.files import read_text, write_atomically
+from conformance.core.ids import is_for_each_client
 from conformance.core.jsonvalues import Location
 from conformance.core.records.client import ClientFile, Measured
 from conformance.core.yamlfile import Document, dump_yaml
@@ -34,6 +35,11 @@ def read_client(document: Document) -> ClientFile:
     for version, measurements in client.measured.items():
         for key in measurements:
             _check(document, ("measured", version, key), key, sections, "apis")
+    if shared := [name for need in client.needs for name in need.cases if is_for_each_client(name)]:
+        for api in filter(lambda api: not client.usual_request(api), client.apis):
+            raise document.error(
+                ("requests",), f"needs a shape for the {api} API, in which {shared[0]} is sent"
+            )
     if both := client.breaks.keys() & client.copes.keys():
         raise document.error(("copes", min(both)), "is in `breaks` too")
     return client

@@ -6,14 +6,15 @@ The clients' files name cases, not results, so that results from any release get
 from collections.abc import Collection, Iterator
 
 from conformance.core.clients.profiles import PROFILES
-from conformance.core.ids import case_name, matches, variant_of
+from conformance.core.ids import case_name, is_for_each_client, matches, variant_of
 from conformance.core.records.client import ClientFile, Need
 
 
 def needs_with(client: ClientFile, case_id: str) -> Iterator[Need]:
     """The client's needs that list this variant."""
     name, (api, *rest) = case_name(case_id), variant_of(case_id).split("-")
-    if client.can_send(api, "stream" in rest[:1]):
+    is_anothers = is_for_each_client(name) and "-".join(rest[1:]) != client.name
+    if client.can_send(api, "stream" in rest[:1]) and not is_anothers:
         for need in client.needs:
             if name in need.cases or any("[" in each and matches(each, case_id) for each in need.cases):
                 yield need

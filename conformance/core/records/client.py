@@ -25,7 +25,6 @@ Feature = Literal[
     "raw fields",
     "raw messages",
     "strict tools",
-    "whole schemas",
 ]
 BySiteAndPath = dict[str, dict[str, str]]
 """Each value lists classes of value, with commas between them."""
@@ -100,6 +99,10 @@ class ClientFile(Spec):
     _path: Path = PrivateAttr(Path())
 
     @property
+    def name(self) -> str:
+        return self._path.stem.lower()
+
+    @property
     def path(self) -> Path:
         """The file that it was read from. The programs that `drive` names lie beside it."""
         return self._path
@@ -117,6 +120,14 @@ class ClientFile(Spec):
         yield from (
             sections[key] for key in (f"{api}-{'stream' if stream else 'plain'}", api) if key in sections
         )
+
+    def tool_handling(self, api: str, version: str | None = None) -> ToolHandling:
+        measured = (each.tools for each in self.measurements(version or self.versions[0], api, stream=True))
+        return next(filter(None, measured), ToolHandling())
+
+    def usual_request(self, api: str) -> str:
+        """Names its first request shape on this API. It is empty if there is none."""
+        return next((name for name, shape in self.requests.items() if shape.api == api), "")
 
     def is_broken_by(self, fault: str, version: str, api: str, stream: bool) -> bool | None:
         """None says that the fault was never put to this version."""

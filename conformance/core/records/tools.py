@@ -7,6 +7,21 @@ from pydantic import Field
 from conformance.core.records.base import Spec
 
 MAX_PADDING = 1_000_000
+Rewrite = Literal[
+    "booleans-to-strings",
+    "const-to-enum",
+    "infer-type",
+    "add-items",
+    "add-properties",
+    "add-root-properties",
+    "close-objects",
+    "close-root",
+    "require-all",
+    "one-of-to-any-of",
+    "sort-properties",
+    "inline-references",
+    "prune-definitions",
+]
 
 
 class Tool(Spec):
@@ -45,7 +60,7 @@ class Opening(Spec):
 class ToolHandling(Spec):
     """What a client does to the tools of an MCP server before it sends them."""
 
-    name: str = "{server}_{tool}"
+    name: str = Field(default="{server}_{tool}", pattern=r"\{tool\}")
     namespace: str | None = None
     """The tools go into one namespace of this name."""
     name_keeps: str | None = "_-"
@@ -54,11 +69,24 @@ class ToolHandling(Spec):
     keeps: list[str] | None = None
     """The only keywords of a schema that are sent."""
     drops: list[str] = []
-    rewrites: list[str] = []
-    """Steps that are applied to every subschema, in this order."""
+    rewrites: list[Rewrite] = []
+    """These steps are taken in order, before any keyword is dropped."""
     shrinks_past: int | None = Field(default=None, ge=1)
-    """A schema of more bytes than this loses its descriptions, then its definitions, then its depth."""
+    """A schema of more bytes than this loses its descriptions, then its definitions, its depth and its unions."""
     strict: bool | None = None
+
+
+class HistoryEdit(Spec):
+    """A change to each message or item of the history that has the values of `where`."""
+
+    where: dict[str, Any] = Field(min_length=1)
+    """Values by path, with dots between a path's keys. Null also fits an absent key."""
+    omit: bool = False
+    """Leave the entry out."""
+    drop: list[str] = []
+    """Keys to take out."""
+    set: dict[str, Any] = {}
+    """Keys to put in. A string `$PATH` stands for that value of the entry."""
 
 
 class RequestShape(Spec):
@@ -76,13 +104,19 @@ class RequestShape(Spec):
     """The text after the `?` of every request's URL."""
     fields: dict[str, Any] = {}
     """Top-level fields of every request."""
+    omit: list[str] = []
+    """Top-level fields that the suite sends, and this client does not."""
+    history: list[HistoryEdit] = []
+    """How its messages differ from those that the suite writes."""
+    size: int = Field(default=0, ge=0, le=MAX_PADDING)
+    """The bytes of its real first request, where the texts and tools here are shorter."""
     instructions: Passage | None = None
     opening: list[Opening] = []
     tools: list[Tool] = []
     mcp_tools: list[Tool] = []
     """Tools that the client adds once any MCP server is configured."""
-    mcp_style: Literal["flat", "prefixed", "namespace"] = "flat"
-    """`flat`: SERVER_tool. `prefixed`: mcp__SERVER__tool. `namespace`: mcp__SERVER, with constraints stripped."""
+    mcp_style: Literal["flat", "prefixed", "namespace"] | None = None
+    """In place of its client's way: `flat` is SERVER_tool, `prefixed` mcp__SERVER__tool, and `namespace` Codex's."""
     item_ids: bool = False
     """Every input item has an `id`, and replayed ones keep their `status`."""
     cache_control: bool = False

@@ -17,7 +17,7 @@ from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-from conformance.catalog.library import as_offered, sendable_name
+from conformance.catalog.offering import as_offered, handling_of
 from conformance.catalog.tool_lists import read_tool
 from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.text import one_line
@@ -45,7 +45,7 @@ def tools_of(config: McpConfig, shape: ClientShape | None, note: Callable[[str],
             continue
         allowed = (tool for tool in listed if server.only_tools is None or tool.name in server.only_tools)
         if offered := [tool for tool in allowed if tool.name not in server.not_tools]:
-            tools += as_offered(offered, sendable_name(server.name), shape)
+            tools += as_offered(offered, server.name, handling_of(shape))
     return tools
 
 
