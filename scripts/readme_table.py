@@ -1,16 +1,20 @@
 """The README's table of results, from reports/."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from conformance.core.clients.profiles import with_verdicts
 from conformance.core.records.terms import Level
 from conformance.reports.card import Card
 from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.markdown import table
+from conformance.reports.markdown_summary import headings
+from conformance.reports.verdicts import ClientStatus
+from conformance.reports.words import AGENTS, LIBRARIES
 from scripts.publish_reports import REPORTS
 
 README = Path(__file__).parents[1] / "README.md"
+_TABLES = re.compile(r"(?m)^\| server \|.*(\n\|.*|\n\n\| server \|.*)*")
 ROWS = {
     "llama-server-qwen-xml": "llama-server {version}",
     "llama-server-9222-qwen-xml": "llama-server {version}",
@@ -26,16 +30,26 @@ ROWS = {
 
 
 def readme() -> str:
-    head = ["server", "released", *(each.title for each in with_verdicts().values()), "distinct faults"]
-    results = table(head, (_row(name, title) for name, title in ROWS.items()))
-    return re.sub(r"(?m)^\| server \|.*(\n\|.*)*", lambda _: results, README.read_text(encoding="utf-8"))
-
-
-def _row(name: str, title: str) -> list[str]:
-    card = Card(load_report(REPORTS / f"{name}{SUFFIX}"))
-    return [
-        title.format(version=card.target.version),
-        card.target.released or "",
-        *(verdict.label for verdict in card.verdicts),
-        str(len(card.faults[Level.MUST])),
+    """Agents have one table and libraries another. A client that no run has a verdict on is left out."""
+    cards = [Card(load_report(REPORTS / f"{name}{SUFFIX}")) for name in ROWS]
+    titles = [
+        title.format(version=card.target.version) for title, card in zip(ROWS.values(), cards, strict=True)
     ]
+    judged = {
+        each.client for card in cards for each in card.verdicts if each.status is not ClientStatus.NOT_RUN
+    }
+    agents, libraries = ([name for name in group if name in judged] for group in (AGENTS, LIBRARIES))
+    first = table(
+        ["server", "released", *headings(agents, cards), "distinct faults"],
+        (
+            [title, card.target.released or "", *_labels(card, agents), str(len(card.faults[Level.MUST]))]
+            for title, card in zip(titles, cards, strict=True)
+        ),
+    )
+    rows = ([title, *_labels(card, libraries)] for title, card in zip(titles, cards, strict=True))
+    tables = f"{first}\n\n{table(['server', *headings(libraries, cards)], rows)}"
+    return _TABLES.sub(lambda _: tables, README.read_text(encoding="utf-8"))
+
+
+def _labels(card: Card, clients: Sequence[str]) -> list[str]:
+    return [verdict.label for verdict in card.verdicts_on(clients)]

@@ -18,8 +18,13 @@ needs:
   - name: a call's result
     core: true
     cases: [basics/tool-loop, claude-code/shell-loop, claude-code/reasoning-replay, tasks/claude-code-shell]
+  - name: a request of its real size
+    core: true
+    cases: [each-client/first-request]
   - name: MCP tools
     cases: [mcp/one-server, claude-code/mcp-call, claude-code/tool-search, tasks/claude-code]
+  - name: MCP tools with $ref
+    cases: [each-client/mcp-tool]
   - name: parallel calls
     cases: [parallel/by-default, parallel/replay]
   - name: text before a call
@@ -40,6 +45,34 @@ gets_by_without:
 breaks:
   http.stall: Its own timeout ends a request that stays silent.
 requests:
+  # The shared cases use the first shape. A server may refuse the other, and Claude Code then sends this one.
+  claude-code-plain:
+    purpose: What Claude Code 2.1.358 falls back on after a 400, with no context management, tool search or later system message.
+    api: messages
+    size: 49427
+    query: beta=true
+    headers:
+      accept: application/json
+      anthropic-beta: claude-code-20250219,interleaved-thinking-2025-05-14,effort-2025-11-24
+      anthropic-dangerous-direct-browser-access: "true"
+      user-agent: claude-cli/2.1.358 (external, sdk-cli)
+      x-app: cli
+      x-claude-code-session-id: 00000000-0000-4000-8000-000000000001
+    fields:
+      metadata: {user_id: '{"device_id":"0123456789abcdef","account_uuid":"","session_id":"00000000-0000-4000-8000-000000000001"}'}
+      max_tokens: 32000
+      thinking: {type: adaptive}
+      output_config: {effort: high}
+    instructions: {text: "x-anthropic-billing-header: cc_version=2.1.358; cc_entrypoint=sdk-cli;"}
+    opening:
+      - role: system
+        parts:
+          - text: You are a coding agent in a terminal.
+          - {text: "Use the tools when the user asks for them, then answer briefly.", pad_to: 600}
+      - role: user
+        parts:
+          - text: <system-reminder>Today is an ordinary working day.</system-reminder>
+    cache_control: true
   claude-code:
     purpose: The structure of what Claude Code 2.1.358 sends, with short text of our own. Its tools are in toolsets/.
     api: messages
@@ -56,32 +89,6 @@ requests:
       max_tokens: 32000
       thinking: {type: adaptive, display: updates}
       context_management: {edits: [{type: clear_thinking_20251015, keep: all}]}
-      output_config: {effort: high}
-    instructions: {text: "x-anthropic-billing-header: cc_version=2.1.358; cc_entrypoint=sdk-cli;"}
-    opening:
-      - role: system
-        parts:
-          - text: You are a coding agent in a terminal.
-          - {text: "Use the tools when the user asks for them, then answer briefly.", pad_to: 600}
-      - role: user
-        parts:
-          - text: <system-reminder>Today is an ordinary working day.</system-reminder>
-    cache_control: true
-  claude-code-plain:
-    purpose: What Claude Code 2.1.358 falls back on after a 400, with no context management, tool search or later system message.
-    api: messages
-    query: beta=true
-    headers:
-      accept: application/json
-      anthropic-beta: claude-code-20250219,interleaved-thinking-2025-05-14,effort-2025-11-24
-      anthropic-dangerous-direct-browser-access: "true"
-      user-agent: claude-cli/2.1.358 (external, sdk-cli)
-      x-app: cli
-      x-claude-code-session-id: 00000000-0000-4000-8000-000000000001
-    fields:
-      metadata: {user_id: '{"device_id":"0123456789abcdef","account_uuid":"","session_id":"00000000-0000-4000-8000-000000000001"}'}
-      max_tokens: 32000
-      thinking: {type: adaptive}
       output_config: {effort: high}
     instructions: {text: "x-anthropic-billing-header: cc_version=2.1.358; cc_entrypoint=sdk-cli;"}
     opening:

@@ -23,6 +23,9 @@ needs:
   - name: a call's result
     core: true
     cases: [basics/tool-loop, codex/shell-loop, codex/reasoning-replay, tasks/codex-shell]
+  - name: a request of its real size
+    core: true
+    cases: [each-client/first-request]
   - name: MCP tools
     cases:
       - codex/mcp-call
@@ -31,6 +34,8 @@ needs:
       - mcp/all-namespaces
       - input/namespace-is-counted
       - tasks/codex
+  - name: MCP tools with $ref
+    cases: [each-client/mcp-tool]
   - name: parallel calls
     cases: [parallel/by-default, parallel/replay]
   - name: text before a call
@@ -66,6 +71,7 @@ requests:
   codex-0.177:
     purpose: What Codex CLI 0.177.3 sends for a model name that it does not know, at the same sizes, in our own words.
     api: responses
+    size: 41221
     item_ids: true
     mcp_result_parts: true
     headers:

@@ -18,8 +18,13 @@ needs:
   - name: a call's result
     core: true
     cases: [basics/tool-loop, opencode/shell-loop, opencode/reasoning-replay, tasks/opencode-shell]
+  - name: a request of its real size
+    core: true
+    cases: [each-client/first-request]
   - name: MCP tools
     cases: [opencode/mcp-call, tasks/opencode]
+  - name: MCP tools with $ref
+    cases: [each-client/mcp-tool]
   - name: parallel calls
     cases: [parallel/by-default, parallel/replay]
   - name: text before a call
@@ -54,6 +59,7 @@ requests:
   opencode:
     purpose: What opencode 1.19.5 sends through its OpenAI-compatible provider, at the same sizes, in our own words.
     api: chat
+    size: 30775
     headers:
       accept: '*/*'
       user-agent: opencode/1.19.5 ai-sdk/provider-utils/4.0.23 runtime/bun/1.4.4

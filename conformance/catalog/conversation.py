@@ -68,7 +68,9 @@ class Conversation:
         for message in turn.history:
             self._add_message(message)
         if turn.user is not None:
-            self._history.append(RequestMessage.of_text("user", turn.user + filler(turn.filler)))
+            words = filler(turn.filler)
+            text = f"Words:{words}\n\n{turn.user}" if turn.filler_first else turn.user + words
+            self._history.append(RequestMessage.of_text("user", text))
 
     def _add_results(self, results: Sequence[str]) -> None:
         for call, result in zip(self._open_calls, results, strict=False):

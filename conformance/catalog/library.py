@@ -4,6 +4,7 @@ from pathlib import Path
 
 from conformance.catalog.checks import check_shape
 from conformance.catalog.offering import as_offered, handling_of
+from conformance.catalog.own_clients import is_client_file
 from conformance.catalog.padding import pad_passage, pad_tool
 from conformance.catalog.tool_lists import read_tool_list
 from conformance.core.clients.profiles import PROFILES
@@ -22,14 +23,12 @@ class Library:
 
     def __init__(self, folder: Path) -> None:
         self._toolset_files = [*_files_in(folder / "toolsets"), *_files_in(CASES / "toolsets")]
-        is_shipped = folder.resolve() == CASES.resolve()
-        self._shape_files = {} if is_shipped else {path.stem: path for path in _files_in(folder / "clients")}
+        self._shape_files = {path.stem: path for path in own_client_files(folder)}
         self._toolsets: dict[Path, Toolset] = {}
         self._shapes: dict[str, ClientShape] = {}
 
     def unpadded_shape(self, name: str) -> ClientShape:
-        if name in self._shape_files:
-            document = load_yaml(self._shape_files[name])
+        if name in self._shape_files and not is_client_file(document := load_yaml(self._shape_files[name])):
             shape = document.parse(ClientShape)
             check_shape(document, shape)
             return shape
@@ -92,6 +91,10 @@ def _read_toolset(path: Path) -> Toolset:
     if "purpose" not in as_dict(document.data) and (tools := read_tool_list(document.data)):
         return Toolset(purpose=f"The tools of {path.name}.", tools=tools)
     return document.parse(Toolset)
+
+
+def own_client_files(folder: Path) -> list[Path]:
+    return [] if folder.resolve() == CASES.resolve() else _files_in(folder / "clients")
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import itertools
 import json
 import os
 import pickle
@@ -15,8 +16,11 @@ import pydantic
 from conformance.apis import APIS
 from conformance.catalog.case import Case
 from conformance.catalog.checks import check_case, check_names
-from conformance.catalog.library import YAML_SUFFIXES, Library
+from conformance.catalog.each_client import documents_of
+from conformance.catalog.library import YAML_SUFFIXES, Library, own_client_files
+from conformance.catalog.own_clients import add_client, forget_own_clients, is_client_file
 from conformance.catalog.parameters import combinations
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import ConformanceError, InputError
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json
@@ -32,15 +36,27 @@ _NOT_CASES = {"toolsets", "clients", "snapshots"}
 _NOT_IN_THE_DIGEST = {"purpose", "sources", "apis", "not_on"}
 
 
-def load_catalog(folders: Sequence[Path] = ()) -> list[Case]:
-    """Every case of `folders`, or of the shipped catalogue if none is given."""
+def load_catalog(folders: Sequence[Path] = (), client_files: Sequence[Path] | None = None) -> list[Case]:
+    """Every case of `folders`, or of the shipped catalogue if none is given.
+
+    It also registers the clients of `folders` and of `client_files`. Giving the latter forgets any earlier ones.
+    """
+    if client_files is not None:
+        forget_own_clients()
+    in_folders = (load_yaml(path) for folder in folders for path in own_client_files(_home_of(folder)))
+    for document in (*filter(is_client_file, in_folders), *map(load_yaml, client_files or ())):
+        add_client(document, [name for folder in folders for name, _ in _case_files(folder)])
     return _load(folders) if folders else _shipped_catalog()
+
+
+def _home_of(folder: Path) -> Path:
+    return folder if folder.is_dir() else folder.parent
 
 
 def _load(folders: Sequence[Path]) -> list[Case]:
     cases: dict[str, Case] = {}
     for folder in folders:
-        library = Library(folder if folder.is_dir() else folder.parent)
+        library = Library(_home_of(folder))
         for name, path in _case_files(folder):
             for case in _expand(name, load_yaml(path), library):
                 if cases.setdefault(case.id, case) is not case:
@@ -92,7 +108,7 @@ def _case_files(folder: Path) -> list[tuple[str, Path]]:
 
 
 def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
-    for labels, data in combinations(document):
+    for labels, data in itertools.chain(*map(combinations, documents_of(name, document, library))):
         spec = document.parse(CaseSpec, data, context=APIS)
         check_names(document, spec)
         try:
@@ -177,4 +193,6 @@ def _cache_key() -> str:
     digest = hashlib.sha256(repr([sys.version, pydantic.VERSION, source_digest(), *APIS]).encode())
     for path in sorted([*CASES.rglob("*.y*ml"), CASES / "prose.txt"]):
         digest.update(os.fsencode(path) + b"\0" + path.read_bytes())
+    for client in PROFILES.own():
+        digest.update(f"{client.name}{client.model_dump_json()}".encode())
     return digest.hexdigest()[:16]

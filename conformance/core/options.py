@@ -152,6 +152,7 @@ class RunOptions(Settings):
         "FILE", "derive the format from this chat template, GGUF file or Hugging Face folder", _path
     )
     cases: tuple[Path, ...] = _many("DIR", "a folder of cases, in place of the shipped ones", _path)
+    client_file: tuple[Path, ...] = _many("FILE", "a client of your own, to give a verdict on", _path)
     case: tuple[str, ...] = _many("ID", "run only this case, family or variant; * stands for any text")
 
     @classmethod

@@ -19,6 +19,7 @@ from conformance.engine.selection import load_baseline
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext
 from conformance.reports.faults import deduplicate
+from conformance.reports.run_clients import to_store
 from conformance.reports.store import LOG_FILE, RunningResults, check_report_folder, save_recording, save_run
 from conformance.servers.state import Watch
 
@@ -119,6 +120,7 @@ class Collector:
             target=context.target,
             started=self._started,
             **versions(),
+            clients=to_store(),
             catalog_digest=catalog_digest(selection.catalog),
             **commands_of(self._plan, context.target),
             partial=stopped and any(case.id not in done for case in context.runnable(selection.chosen)),

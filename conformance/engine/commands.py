@@ -9,7 +9,17 @@ from conformance.core.records.results import Target
 from conformance.engine.plan import Plan
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER, server_script
 
-_TO_START = ("runner", "server_binary", "dialect", "template", "gguf", "cases", "server_arg", "unconfined")
+_TO_START = (
+    "runner",
+    "server_binary",
+    "dialect",
+    "template",
+    "gguf",
+    "cases",
+    "client_file",
+    "server_arg",
+    "unconfined",
+)
 _TO_JUDGE = ("upstream_port", "api_key_env", "api_key_header", "snapshots", "client", "costly", "header")
 
 
@@ -22,7 +32,10 @@ def commands_of(plan: Plan, target: Target) -> dict[str, Any]:
     }
     if plan.runner and target.dialect and not (plan.gguf or target.is_gateway):
         output = ["--format=hf", "-o", MODEL_FOLDER] if plan.runner.uses("hf") else ["-o", MODEL_FILE]
-        words, port = plan.words_of("dialect", "template", "cases"), httpx.URL(target.url).port or 80
+        words, port = (
+            plan.words_of("dialect", "template", "cases", "client_file"),
+            httpx.URL(target.url).port or 80,
+        )
         commands["model_command"] = shlex.join(["conformance", "model", *words, *output])
         commands["server_script"] = server_script(
             plan.runner, target.dialect, port, plan.server_arg, plan.access.secrets

@@ -36,7 +36,7 @@ class Selection:
 
 def select(options: RunOptions, is_gateway: bool) -> Selection:
     check_relations()
-    catalog = load_catalog(options.cases)
+    catalog = load_catalog(options.cases, options.client_file)
     drivers = sorted({case.spec.driver for case in catalog if case.spec.driver})
     for name in options.client:
         if not any(_names_driver(name, driver) for driver in drivers):

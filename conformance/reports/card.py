@@ -1,12 +1,13 @@
 """Gathers all that the pages, the summary and the badge say about one run."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from conformance.catalog.load import catalog_digest, load_catalog
+from conformance.core.clients.profiles import with_versions
 from conformance.core.records.results import Report, Result, Run
 from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
@@ -52,6 +53,9 @@ class Card:
         finished = bool(report.results and report.not_run) and not (report.partial or report.problems)
         passed = all(result.outcome in PASSING for result in report.results)
         return finished and passed and self.target.mode is Mode.SCRIPTED
+
+    def verdicts_on(self, clients: Collection[str]) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.client in clients]
 
     @property
     def has_a_verdict(self) -> bool:
@@ -183,6 +187,13 @@ class Card:
         return FixImpact(self.tally.counts[Outcome.FAIL] - left, left, improves)
 
 
+def versions_of(client: str, cards: Iterable[Card]) -> str:
+    """The versions of a client that these runs' verdicts are about."""
+    return with_versions(
+        "", {each for card in cards for v in card.verdicts_on([client]) for each in v.versions}
+    )
+
+
 def _without(result: Result, key: str) -> Result:
     result = result.model_copy(update={"findings": [each for each in result.findings if each.key != key]})
     return result if result.musts else result.model_copy(update={"outcome": Outcome.PASS})
@@ -190,7 +201,8 @@ def _without(result: Result, key: str) -> Result:
 
 def is_stale(run: Run) -> bool:
     """Says whether it ran the shipped cases, and those have changed since."""
-    return bool(run.rerun) and "--cases" not in run.rerun and run.catalog_digest != _shipped_digest()
+    is_own = "--cases" in run.rerun or "--client-file" in run.rerun
+    return bool(run.rerun) and not is_own and run.catalog_digest != _shipped_digest()
 
 
 @functools.cache

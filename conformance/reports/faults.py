@@ -36,6 +36,10 @@ class Fault:
     def breaks(self) -> list[str]:
         return sorted({client for _, finding in self.seen.values() for client in finding.breaks})
 
+    @property
+    def releases(self) -> list[str]:
+        return sorted({release for _, finding in self.seen.values() for release in finding.releases})
+
 
 def deduplicate(results: Sequence[Result]) -> list[Result]:
     """Gives a fault's consequences its key. This takes the whole run, so it is done once, when the run is complete.

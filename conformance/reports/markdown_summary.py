@@ -3,16 +3,16 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from conformance.core.clients.profiles import profile_of
+from conformance.core.clients.profiles import labels
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
-from conformance.reports.card import Card
+from conformance.reports.card import Card, versions_of
 from conformance.reports.faults import faults_across, headline
 from conformance.reports.markdown import block, code, inline, table
 from conformance.reports.scores import percent
 from conformance.reports.series import Series, apart_from_subsets
 from conformance.reports.verdicts import Verdict
-from conformance.reports.words import CLIENTS, MARKS, MODES
+from conformance.reports.words import AGENTS, CLIENTS, LIBRARIES, MARKS, MODES
 
 MAX_FAULTS, MAX_WARNINGS = 100, 20
 
@@ -51,18 +51,30 @@ def summary_of_dialects(cards: Sequence[Card]) -> str:
 
 
 def _label(verdict: Verdict) -> str:
-    missing = f": {inline(', '.join(verdict.missing))}" if verdict.missing else ""
-    return f"{MARKS[verdict.status]} {verdict.status}{missing}"
+    return "; ".join(f"{MARKS[part.status]} {inline(words)}" for part, words in verdict.parts)
 
 
 def _table_of_runs(cards: Sequence[Card]) -> str:
-    return table(["server", "setting", *CLIENTS.values(), "scores", "faults"], map(_row, cards))
+    """Agents come in one table and libraries in another, since one would be too wide to read."""
+    agents = table(["server", "setting", *headings(AGENTS, cards), "scores", "faults"], map(_row, cards))
+    rows = ([*_row(card)[:2], *map(_label, card.verdicts_on(LIBRARIES))] for card in cards)
+    return f"{agents}\n\n{table(['server', 'setting', *headings(LIBRARIES, cards)], rows)}"
+
+
+def headings(clients: Sequence[str], cards: Sequence[Card]) -> list[str]:
+    return [inline(f"{CLIENTS[name]} {versions_of(name, cards)}".strip()) for name in clients]
 
 
 def _row(card: Card) -> list[str]:
     setting = ", ".join(map(inline, card.setting.split(" · ")))
     faults = str(len(card.faults[Level.MUST]))
-    return [inline(card.title), setting, *map(_label, card.verdicts), inline(card.score_text), faults]
+    return [
+        inline(card.title),
+        setting,
+        *map(_label, card.verdicts_on(AGENTS)),
+        inline(card.score_text),
+        faults,
+    ]
 
 
 def _about_run(card: Card) -> Iterator[str]:
@@ -70,7 +82,7 @@ def _about_run(card: Card) -> Iterator[str]:
     yield from (f"**{notice}**" for notice in card.notices())
     yield table(
         ["client", "verdict", "why"],
-        ([CLIENTS[v.client], _label(v), inline(v.reason)] for v in card.verdicts),
+        ([inline(v.heading), _label(v), inline(v.reason)] for v in card.verdicts),
     )
     if not card.report.is_captured:
         yield table(["feature", "seen"], ([each.title, inline(each.label)] for each in card.support))
@@ -101,7 +113,7 @@ def _faults(card: Card, level: Level, title: str) -> Iterator[str]:
         result, finding = fault.example
         row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(fault.seen))]
         if level is Level.MUST:
-            row += [", ".join(profile_of(client).title for client in fault.breaks)]
+            row += [inline(labels([*fault.breaks, *fault.releases]))]
         rows.append(row)
     more = ["can break"] if level is Level.MUST else []
     yield f"### {title}: {counted(len(faults), 'fault')}"

@@ -24,7 +24,7 @@ def describe_finding(finding: Finding, with_bytes: bool = True, cases: int = 1) 
     if rest:
         lines.append(_quote(rest, "| "))
     if finding.breaks:
-        lines.append(f"  breaks: {labels(finding.breaks)}")
+        lines.append(f"  breaks: {labels(finding.broken)}")
     if finding.excerpt and with_bytes:
         lines += [
             f"  answer {finding.step + 1}, from byte {finding.excerpt.offset}:",

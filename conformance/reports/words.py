@@ -1,12 +1,15 @@
 """Labels that the pages, summaries and badges share. Each state has a mark, so that none needs colour."""
 
-from conformance.core.clients.profiles import with_verdicts
 from conformance.core.records.terms import Mode, Outcome
+from conformance.reports.run_clients import shipped_clients
 from conformance.reports.scores import LEFT_OUT, NOT_RUN
 from conformance.reports.support import Support
 from conformance.reports.verdicts import ClientStatus
 
-CLIENTS = {name: profile.title for name, profile in with_verdicts().items()}
+CLIENTS = {name: client.title for name, client in shipped_clients().items()}
+AGENTS = [name for name, client in shipped_clients().items() if client.kind == "agent"]
+"""A table of servers has a column for each of these."""
+LIBRARIES = [name for name in CLIENTS if name not in AGENTS]
 MODES = {Mode.SCRIPTED: "On the scripted model", Mode.ANY_MODEL: "On the server's own model"}
 MARKS: dict[str, str] = {
     ClientStatus.WORKS: "✓",

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shlex
 import signal
 import subprocess
@@ -154,7 +155,7 @@ def test_the_terminal_gives_the_verdict_and_then_each_cause_once():
     with mock.serve(all_apis.server(late)) as origin:
         lines = run("run", origin, "--for=codex").stdout.splitlines()
     starts = [
-        line.split(":")[0] for line in lines if line.startswith(("Codex:", "opencode:", "[must]", "  try:"))
+        line.split(":")[0] for line in lines if line.startswith(("Codex ", "opencode 1", "[must]", "  try:"))
     ]
-    assert starts == ["Codex", "[must] error.late", "  try"]
-    assert any(line.startswith("Codex: broken") for line in lines)
+    assert starts == ["Codex 0.177.3 and 0.144.1", "[must] error.late", "  try"]
+    assert any(re.match(r"Codex 0\.[\d. and]+: +broken", line) for line in lines)

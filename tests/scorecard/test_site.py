@@ -31,10 +31,7 @@ def test_a_minimal_file_is_enough_however_it_was_saved(tmp_path: Path) -> None:
     text = json.dumps({"format": 1, "target": {"mode": "scripted"}, "results": [failed]}, indent=1)
     (tmp_path / "vendor.json").write_text("\ufeff" + text, encoding="utf-8", newline="\r\n")
     site = build(tmp_path / "site", tmp_path / "vendor.json")
-    assert (
-        "| vendor |  | ? not established | ? not established | ? not established | ○ not run | 0% |"
-        in site["summary.md"]
-    )
+    assert "| vendor |  | ? not established | ? not established | ○ not run |" in site["summary.md"]
     page = site["servers/vendor/cases/only-a-name.html"]
     assert "not.ours is broken" in page
     assert "may be partial" in site["index.html"]
@@ -147,7 +144,7 @@ def test_hostile_text_stays_text_in_markdown_svg_paths_and_the_terminal(tmp_path
         "g",
         "text",
     }
-    assert "Codex: broken" in "".join(badge.itertext())
+    assert "Codex 0.177.3 and 0.144.1: broken" in "".join(badge.itertext())
 
     lines = conformance("diff", before, hostile).stdout.split("\n")
     assert all(line.isprintable() and not line.lstrip().startswith("::") for line in lines)

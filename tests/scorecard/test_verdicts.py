@@ -10,11 +10,16 @@ from conformance.core.records.results import Report
 from conformance.reports.card import Card
 from tests.scorecard.runs import card, finding, result, run
 
+FIRST_FOUR = ["codex", "opencode", "openai-sdk", "claude-code"]
 CODEX = {"needed_by": ["codex"]}
 
 
 def codex(of: Card) -> tuple[str, str]:
     return of.verdicts[0].status, of.verdicts[0].reason
+
+
+def labels_in(of: Card) -> list[str]:
+    return [verdict.label for verdict in of.verdicts_on(FIRST_FOUR)]
 
 
 def test_the_table_names_shipped_cases():
@@ -27,17 +32,21 @@ def test_the_table_names_shipped_cases():
 @pytest.mark.parametrize(
     ("case", "rule", "labels"),
     [
-        ("basics/tool-call", "reply.calls", ["broken", "works", "broken"]),
+        ("basics/tool-call", "reply.calls", ["broken", "works", "works on chat; broken on Responses"]),
         ("codex/mcp-call", "prompt.tripwire", ["partial: MCP tools", "works", "works"]),
         (
             "parallel/by-default",
             "reply.calls",
-            ["partial: parallel calls", "works", "partial: parallel calls"],
+            ["partial: parallel calls", "works", "works on chat; partial on Responses: parallel calls"],
         ),
         ("codex/answer", "prompt.tripwire", ["partial: developer prompt", "works", "works"]),
         ("codex/answer", "error.refused", ["broken", "works", "works"]),
         ("values/nested", "reply.arguments", ["works", "works", "works"]),
-        ("values/nested", "sdk.raises", ["works", "works", "partial: stream helper"]),
+        (
+            "values/nested",
+            "sdk.raises",
+            ["works", "works", "works on chat; partial on Responses: stream helper"],
+        ),
     ],
 )
 def test_a_fault_costs_what_its_case_stands_for(case, rule, labels):
@@ -48,7 +57,7 @@ def test_a_fault_costs_what_its_case_stands_for(case, rule, labels):
         else result(each.id, api=each.api)
         for each in load_catalog()
     ]
-    assert [verdict.label for verdict in card(*results).verdicts] == [*labels, "works"]
+    assert labels_in(card(*results)) == [*labels, "works"]
 
 
 def test_a_missing_api_is_no_softer_than_a_broken_one():
@@ -56,10 +65,10 @@ def test_a_missing_api_is_no_softer_than_a_broken_one():
         result(case.id, "unsupported" if case.api == "responses" else "pass", api=case.api)
         for case in load_catalog()
     ]
-    assert [verdict.label for verdict in card(*results).verdicts] == [
+    assert labels_in(card(*results)) == [
         "no API",
         "works",
-        "partial: responses API",
+        "works on chat; no Responses API",
         "works",
     ]
 
@@ -71,11 +80,13 @@ def test_a_missing_api_is_no_softer_than_a_broken_one():
         ("basics/tool-call[chat-plain]", ["openai-sdk"]),
         ("errors/tools-not-a-list[chat-stream]", []),
         ("input/trailing-call[chat-stream]", ["openai-sdk"]),
+        ("schemas/recursion[responses-stream]", ["codex", "openai-sdk"]),
         ("codex/custom-tool[responses-stream]", ["openai-sdk"]),
     ],
 )
 def test_who_can_send_a_request(case, clients):
-    assert senders(next(each for each in load_catalog() if each.id == case)) == clients
+    found = senders(next(each for each in load_catalog() if each.id == case))
+    assert [name for name in found if name in FIRST_FOUR] == clients
 
 
 def test_a_client_breaks_with_the_cause_that_fails_most_of_its_cases() -> None:
@@ -104,7 +115,7 @@ def test_a_needed_case_that_shows_nothing_establishes_nothing(outcome: str) -> N
 
 def test_only_the_client_that_needs_an_absent_case_is_left_open() -> None:
     both = result("a/x[1]", needed_by=["codex", "opencode"])
-    verdicts = card(both, not_run=["a/y[1]"], needed_not_run={"a/y[1]": ["codex"]}).verdicts
+    verdicts = card(both, not_run=["a/y[1]"], needed_not_run={"a/y[1]": ["codex"]}).verdicts_on(FIRST_FOUR)
     assert [verdict.status for verdict in verdicts] == [
         "not established",
         "works",
@@ -117,3 +128,46 @@ def test_a_file_that_does_not_say_who_needs_its_absent_cases_establishes_nothing
     data = run(result("a/x[1]", **CODEX), not_run=["a/y[1]"])
     del data["needed_not_run"]
     assert codex(Card(Report.model_validate(data)))[0] == "not established"
+
+
+@pytest.mark.parametrize(
+    ("found", "status"),
+    [
+        (finding("a.new", measured_as="a.new", breaks=["opencode"]), "not established"),
+        (finding("a.new", measured_as="a.new", copes=["codex"]), "works"),
+        (finding("a.old"), "not established"),
+        # The file has learnt since the run that Codex copes with this.
+        (finding("responses.created", measured_as="responses.created"), "works"),
+        (finding("responses.created", measured_as="responses.created/untried"), "not established"),
+    ],
+)
+def test_a_fault_that_the_client_was_never_run_on_establishes_nothing(found, status) -> None:
+    assert codex(card(result("a/x[responses-stream]", "fail", found, **CODEX)))[0] == status
+
+
+def test_a_verdict_names_the_versions_of_its_run() -> None:
+    passed = result("a/x[responses-stream]", **CODEX)
+    assert card(passed).verdicts[0].heading == "Codex 0.177.3 and 0.144.1"
+    later = card(passed, clients={"codex": {"versions": ["1.2"]}}).verdicts
+    assert (later[0].heading, later[0].status) == ("Codex 1.2", "works")
+    assert {verdict.status for verdict in later[1:]} == {"not run"}
+
+
+@pytest.mark.parametrize(
+    ("chat", "responses", "status", "label"),
+    [
+        ("pass", "fail", "partial", "works on chat; broken on Responses"),
+        ("fail", "fail", "broken", "broken"),
+        ("fail", "unsupported", "broken", "broken on chat; no Responses API"),
+        ("pass", "error", "not established", "works on chat; not established on Responses"),
+        ("fail", "error", "not established", "broken on chat; not established on Responses"),
+    ],
+)
+def test_each_api_has_its_own_verdict(chat, responses, status, label) -> None:
+    found = finding(breaks=["openai-sdk"])
+    results = [
+        result(f"basics/tool-call[{api}-plain]", outcome, *[found] * (outcome == "fail"), api=api)
+        for api, outcome in (("chat", chat), ("responses", responses))
+    ]
+    (verdict,) = card(*results).verdicts_on(["openai-sdk"])
+    assert (verdict.status, verdict.label) == (status, label)

@@ -63,6 +63,8 @@ class Api:
     """docs/adding-an-api.md says how to make and register one."""
 
     name: str
+    title: str = ""
+    """Its name in a sentence, if that is not `name`."""
     path: str
     """The route, below the base URL."""
     headers: Mapping[str, str] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from conformance.wire.secrets import bearer
 
 MESSAGES = Api(
     name="messages",
+    title="Messages",
     path="/messages",
     headers={"anthropic-version": "2023-06-01"},
     # Clients send one header or the other, and many servers take only one.

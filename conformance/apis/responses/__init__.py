@@ -15,6 +15,7 @@ __all__ = ["RESPONSES", "lifecycle_rules"]
 
 RESPONSES = Api(
     name="responses",
+    title="Responses",
     path="/responses",
     history_field="input",
     write_probe=functools.partial(write_probe, "input"),

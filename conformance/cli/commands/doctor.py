@@ -124,7 +124,7 @@ def _lines(diagnosis: Diagnosis, faults: Sequence[WriteUp]) -> Iterator[str]:
         yield ""
         yield f"Fault {number}: {fault.rule}: {fault.message}"
         if fault.breaks:
-            yield f"  It breaks {labels(fault.breaks)}."
+            yield f"  It breaks {labels([*fault.breaks, *fault.releases])}."
         yield f"  {fault.cause}"
         yield from (f"  Try: {advice}" for advice in fault.advice)
         yield "  To see it:"

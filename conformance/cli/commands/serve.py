@@ -17,7 +17,7 @@ from conformance.servers.state import Watch
 
 
 @click.command("serve")
-@run_options(*SERVER, "cases", "gguf", "api_key_env")
+@run_options(*SERVER, "cases", "client_file", "gguf", "api_key_env")
 @click.option(
     "--port", type=click.IntRange(0, 65535), required=True, help="On 127.0.0.1; 0 picks a free one."
 )
@@ -26,7 +26,7 @@ def command(port: int, **given: Any) -> None:
     options = RunOptions.parse(**given)
     if options.gguf and options.cases:
         raise click.UsageError("--cases is for the scripted model, and cannot go with --gguf")
-    catalog = [] if options.gguf else load_catalog(options.cases)
+    catalog = [] if options.gguf else load_catalog(options.cases, options.client_file)
     plan = one_plan(options, Selection())
     if plan.runner and plan.runner_key and not plan.api_key_env:
         raise click.UsageError(

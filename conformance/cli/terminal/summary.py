@@ -4,7 +4,6 @@ import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from conformance.core.clients.profiles import PROFILES
 from conformance.core.records.results import Result, Run
 from conformance.core.records.terms import Level, Outcome
 from conformance.core.text import counted, one_line
@@ -98,7 +97,7 @@ class Summary:
     def _in_full(self, plan: Plan, run: Run, fault: Fault, few: bool) -> Iterator[str]:
         _, finished = self._examples[plan.name, fault.key]
         finding = next(each for each in finished.result.musts if each.key == fault.key)
-        shown = finding.model_copy(update={"breaks": fault.breaks, "count": 1})
+        shown = finding.model_copy(update={"breaks": fault.breaks, "releases": fault.releases, "count": 1})
         yield from ("", describe_finding(shown, cases=len(fault.seen)), *background(finished.result))
         yield from (f"  try: {one_line(each)}" for each in advice_on(finished.result, finding, run.target))
         yield from reproduction(finished, finding.step, plan, run.target, few)
@@ -130,14 +129,20 @@ def _faults_and_scores(run: Run) -> str:
 
 
 def _verdicts(plan: Plan, run: Run) -> list[Verdict]:
-    return [verdict for verdict in verdicts_of(run) if verdict.client in (plan.for_ or PROFILES)]
+    return [verdict for verdict in verdicts_of(run) if verdict.client in plan.for_ or not plan.for_]
 
 
 def _verdict_lines(plan: Plan, run: Run) -> Iterator[str]:
-    verdicts = {f"{PROFILES[verdict.client].title}:": verdict for verdict in _verdicts(plan, run)}
-    width = max(map(len, verdicts))
+    every = _verdicts(plan, run)
+    # A run of a few cases would otherwise open with the same sentence for every client.
+    unjudged = [] if plan.for_ else [each for each in every if each.lacks_cases or each.status == "not run"]
+    verdicts = {f"{verdict.heading}:": verdict for verdict in every if verdict not in unjudged}
+    width = max(map(len, verdicts), default=0)
     for heading, verdict in verdicts.items():
         yield one_line(f"{heading:<{width}} {verdict.label} ({verdict.reason[:240]})")
+    if unjudged:
+        names = ", ".join(each.title for each in unjudged) if verdicts else "any client"
+        yield one_line(f"The run lacks cases for a verdict on {names}.")
     yield from map(one_line, inference_notice(run.target))
 
 

@@ -1,6 +1,7 @@
 """Reads a client's file, and rewrites its measured part."""
 
 import re
+import textwrap
 from collections.abc import Collection
 from pathlib import Path
 
@@ -54,4 +55,4 @@ def write_measured(path: Path, measured: Measured) -> None:
     """Puts `measured` at the end of the file. What a person wrote stays as it is, with its comments."""
     data = TypeAdapter(Measured).dump_python(measured, mode="json", exclude_defaults=True)
     written = _MEASURED.sub("", read_text(path)).rstrip("\n")
-    write_atomically(path, f"{written}\n{dump_yaml({'measured': data}, _INLINE_BELOW)}")
+    write_atomically(path, f"{written}\nmeasured:\n{textwrap.indent(dump_yaml(data, _INLINE_BELOW), '  ')}")

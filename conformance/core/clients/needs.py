@@ -10,22 +10,22 @@ from conformance.core.ids import case_name, is_for_each_client, matches, variant
 from conformance.core.records.client import ClientFile, Need
 
 
-def needs_with(client: ClientFile, case_id: str) -> Iterator[Need]:
+def needs_with(name: str, client: ClientFile, case_id: str) -> Iterator[Need]:
     """The client's needs that list this variant."""
-    name, (api, *rest) = case_name(case_id), variant_of(case_id).split("-")
-    is_anothers = is_for_each_client(name) and "-".join(rest[1:]) != client.name
+    case, (api, *rest) = case_name(case_id), variant_of(case_id).split("-")
+    is_anothers = is_for_each_client(case) and "-".join(rest[1:]) != name
     if client.can_send(api, "stream" in rest[:1]) and not is_anothers:
         for need in client.needs:
-            if name in need.cases or any("[" in each and matches(each, case_id) for each in need.cases):
+            if case in need.cases or any("[" in each and matches(each, case_id) for each in need.cases):
                 yield need
 
 
 def clients_needing(case_id: str) -> set[str]:
-    return {name for name, client in PROFILES.items() if any(needs_with(client, case_id))}
+    return {name for name, client in PROFILES.items() if any(needs_with(name, client, case_id))}
 
 
 def decides(name: str, client: ClientFile, case_id: str, needed_by: Collection[str]) -> bool:
     """`needed_by` is the case's own word. It counts unless the client's file says that it gets by."""
-    if any(needs_with(client, case_id)):
+    if any(needs_with(name, client, case_id)):
         return True
     return name in needed_by and case_name(case_id) not in client.gets_by_without

@@ -18,8 +18,28 @@ class _Register(MutableMapping[str, ClientFile]):
     """It rises with each change, for caches of what the files say."""
 
     @functools.cached_property
+    def shipped(self) -> dict[str, ClientFile]:
+        clients = [read_client(load_yaml(path)) for path in (CASES / "clients").glob("*.yaml")]
+        return {
+            name_of(each.path): each for each in sorted(clients, key=lambda each: (each.position, each.name))
+        }
+
+    @functools.cached_property
     def _clients(self) -> dict[str, ClientFile]:
-        return {name_of(path): read_client(load_yaml(path)) for path in (CASES / "clients").glob("*.yaml")}
+        return dict(self.shipped)
+
+    def is_shipped(self, name: str) -> bool:
+        return self._clients[name] is self.shipped.get(name)
+
+    def own(self) -> list[ClientFile]:
+        return [client for name, client in self.items() if not self.is_shipped(name)] if self.revision else []
+
+    def forget(self, name: str) -> None:
+        """A shipped client that a user's file replaced comes back."""
+        if name in self.shipped:
+            self[name] = self.shipped[name]
+        else:
+            self.pop(name, None)
 
     def __getitem__(self, name: str) -> ClientFile:
         return self._clients[name]
@@ -33,7 +53,7 @@ class _Register(MutableMapping[str, ClientFile]):
         self.revision += 1
 
     def __iter__(self) -> Iterator[str]:
-        return iter(sorted(self._clients, key=lambda name: (self._clients[name].position, name)))
+        return iter(self._clients)
 
     def __len__(self) -> int:
         return len(self._clients)

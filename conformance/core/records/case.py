@@ -124,6 +124,8 @@ class TurnSpec(Spec):
     user: str | None = None
     filler: int = Field(default=0, ge=0, le=2_000_000)
     """Words appended to `user`, each at least one token."""
+    filler_first: bool = False
+    """Put those words before `user`."""
     cue: str | None = Field(default=None, min_length=MIN_CUE)
     """The phrase that picks this script. By default, the longest plain run of the last message."""
     request: Settings = Settings()
@@ -208,7 +210,7 @@ class CaseSpec(Spec):
     tags: list[Literal["costly", "arithmetic", "smoke"]] = []
     """pytest marks. `costly` cases are opt-in on any model."""
     client: str | None = None
-    """A file of clients/. It decides the API, and streams."""
+    """A request shape of a client. It decides the API, and streams."""
     abridged: bool = False
     """Send the client's texts without their padding, and only the tools that the model calls."""
     driver: str | None = Field(default=None, pattern=r"^[a-z-]+@[\d.]+$")

@@ -76,7 +76,7 @@ class ClientFile(Spec):
     """Its name in a sentence."""
     kind: Literal["agent", "framework", "sdk"] = "agent"
     position: int = 100
-    """Tables list clients by this, and then by name."""
+    """Tables list the shipped clients by this, and then by name."""
     versions: list[Version] = Field(min_length=1)
     """The releases that the file describes, newest first."""
     apis: list[str] = Field(min_length=1)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from conformance.core.ids import case_name, family_of
 from conformance.core.records.base import StoredModel, stored_as
+from conformance.core.records.client import Need
 from conformance.core.records.exchange import Request
 from conformance.core.records.terms import Level, Mode, Outcome
 
@@ -49,6 +50,11 @@ class Finding(StoredModel):
     def key(self) -> str:
         """Names the fault: what went wrong, and what provoked it. It holds no wording or status of the server's."""
         return self.fault or self.symptom
+
+    @property
+    def broken(self) -> list[str]:
+        """The names and the releases together, which `labels` turns into words."""
+        return sorted({*self.breaks, *self.releases})
 
     @property
     def symptom(self) -> str:
@@ -170,6 +176,18 @@ class Gate(StoredModel):
         return bool(self.new or self.fixed or self.losses)
 
 
+class StoredClient(StoredModel):
+    """Only a user's own client has more than its versions, as its file gave them."""
+
+    versions: list[str]
+    title: str | None = None
+    kind: str | None = None
+    apis: list[str] = []
+    always_streams: bool = False
+    needs: list[Need] = []
+    gets_by_without: list[str] = []
+
+
 class Run(StoredModel):
     format: Literal[1] = 1
     target: Target
@@ -178,6 +196,8 @@ class Run(StoredModel):
     suite_version: str = ""
     sdk_versions: dict[str, str] = {}
     """The version of each package that streams were replayed through. Verdicts can depend on it."""
+    clients: dict[str, StoredClient] | None = None
+    """The clients that the suite gave verdicts on. Older files do not say."""
     catalog_digest: str = ""
     rerun: str = ""
     """The command that runs this target again; add `--case ID` for one case."""

@@ -10,6 +10,7 @@ from conformance.reports.faults import headline
 from conformance.reports.scores import Tally, Variant
 from conformance.reports.series import Series
 from conformance.reports.verdicts import Verdict
+from conformance.reports.words import CLIENTS
 
 # These express the most cases, so one of them stands for a server where it gets a single column.
 _LEADING_FORMATS = ("qwen-xml", "hermes")
@@ -42,7 +43,7 @@ class ServerRow:
 
     @property
     def verdicts(self) -> list[UsualVerdict]:
-        return [self._usual(index) for index in range(len(self.lead.card.verdicts))]
+        return [self._usual(index) for index in range(len(CLIENTS))]
 
     def _usual(self, index: int) -> UsualVerdict:
         by_status: dict[int, list[Series]] = defaultdict(list)

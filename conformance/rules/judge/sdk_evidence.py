@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from conformance.apis.common.api import SdkResult
 from conformance.apis.common.excuses import SDK_RULES, Excuse
-from conformance.apis.common.subjects import ScriptedResponse, SdkReplay, Step
+from conformance.apis.common.subjects import ApiResponse, ScriptedResponse, SdkReplay, Step, Stream
 from conformance.core.jsonvalues import as_text, compact, parse_object
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.terms import Mode
@@ -34,7 +34,9 @@ def reconcile_with_sdk(candidates: list[Candidate], replay: SdkReplay, step: Ste
         rule = candidate.rule
         if lost_the_script and not rule.explains.isdisjoint({"reply.text", "reply.calls"}):
             return False
-        is_about_the_reply = rule.runs_client or rule.subject is ScriptedResponse
+        is_about_the_reply = rule.runs_client or issubclass(
+            rule.subject, (ScriptedResponse, Stream, ApiResponse)
+        )
         return candidate in predicting or (got_the_script and is_about_the_reply)
 
     return [

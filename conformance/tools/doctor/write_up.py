@@ -33,6 +33,7 @@ class WriteUp:
     status: int | None
     message: str
     breaks: list[str]
+    releases: list[str]
     repeats: bool
     cause: str
     parts: list[Json]
@@ -72,6 +73,7 @@ def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variab
         status=fault.failure.status,
         message=finding.message,
         breaks=finding.breaks,
+        releases=finding.releases,
         repeats=fault.repeats,
         cause=_cause(fault, public=False),
         parts=parts,
@@ -165,6 +167,6 @@ def _bug_report(fault: DiagnosedFault, replayer: Replayer) -> str:
         block(_cause(fault, public=True).replace("your request", "the request"), "text"),
     ]
     if failure.finding.breaks:
-        lines.append(f"**It breaks:** {labels(failure.finding.breaks)}")
+        lines.append(f"**It breaks:** {labels(failure.finding.broken)}")
     lines.append(f"Found with llm-conformance {__version__}. Server, version and model: (please fill in)")
     return "\n\n".join(lines) + "\n"
