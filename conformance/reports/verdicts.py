@@ -151,6 +151,7 @@ class _OnOneApi:
             return unknown
         missing = list(dict.fromkeys(need.name for need, _ in by_need))
         absent = [result for result in needed if result.outcome is Outcome.UNSUPPORTED]
+        absent = [result for result in absent if not self._need_of(result.id).only_if_failed]
         missing += sorted({name for result in absent for name in result.lacks or [f"{result.api} API"]})
         if missing:
             faults = group_by_fault(result for _, results in by_need for result in results)
@@ -221,6 +222,7 @@ class _OnOneApi:
             if self._is_on_the_api(case_id)
             and self._is_needed(case_id, run.needed_not_run.get(case_id, ()))
             and self._need_of(case_id).core == core
+            and not self._need_of(case_id).only_if_failed
         ]
         if absent or not answered:
             lacks = f"lacks {counted(len(absent), 'case')}" if absent else "has no case"
@@ -230,7 +232,9 @@ class _OnOneApi:
     def _doubts(self, results: Sequence[Result], core: bool) -> Iterator[str]:
         by_need: dict[str, list[Result]] = {}
         for result in results:
-            if (need := self._need_of(result.id)).core == core:
+            if (need := self._need_of(result.id)).only_if_failed:
+                continue
+            if need.core == core:
                 by_need.setdefault(need.name, []).append(result)
             for finding in result.musts:
                 if self._need_of(result.id, finding.rule).core == core and not self._was_measured(

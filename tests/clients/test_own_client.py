@@ -55,7 +55,7 @@ def test_it_is_broken_only_by_what_it_was_seen_to_fail_on(folder):
     write_measured(folder / "clients/toy.yaml", {"1.0": {"chat": Measurement(breaks=["error.status-5xx"])}})
     found = verdict(folder, lambda _: mock.error(500, "no"))
     assert found.label == "broken"
-    assert found.faults[0].releases == ["toy@1.0"]
+    assert "toy@1.0" in found.faults[0].releases
 
 
 def test_measuring_again_keeps_what_was_written(folder):

@@ -171,3 +171,12 @@ def test_each_api_has_its_own_verdict(chat, responses, status, label) -> None:
     ]
     (verdict,) = card(*results).verdicts_on(["openai-sdk"])
     assert (verdict.status, verdict.label) == (status, label)
+
+
+@pytest.mark.parametrize(("outcome", "label"), [("inconclusive", "works"), ("fail", "partial: compaction")])
+def test_a_need_may_count_only_where_it_fails(outcome, label) -> None:
+    needs = [{"name": "compaction", "cases": ["a/y", "a/z"], "only_if_failed": True}]
+    toy = {"versions": ["1"], "title": "Toy", "apis": ["chat"], "needs": needs}
+    found = [finding(breaks=["toy"])] * (outcome == "fail")
+    results = result("a/x[chat-stream]", needed_by=["toy"]), result("a/y[chat-stream]", outcome, *found)
+    assert card(*results, clients={"toy": toy}, not_run=["a/z[chat-stream]"]).verdicts[-1].label == label

@@ -39,6 +39,8 @@ class Need(Spec):
     """Without it, an ordinary task fails."""
     rule: str | None = None
     """Only this rule's findings count against it."""
+    only_if_failed: bool = False
+    """Its cases cannot be judged on every server, so they count only where one breaks the client."""
 
 
 class FieldEffects(Spec):
