@@ -255,14 +255,12 @@ class _OnOneApi:
         # What an SDK did with a stream is no fault that another client could be put to.
         if self._name in (*finding.breaks, *finding.copes) or finding.rule in SDK_RULES:
             return True
-        # An older finding does not say who copes. If it names some clients, its rule had left out the others.
-        if not finding.measured_as and finding.breaks:
-            return True
-        # The client may have been measured since the run.
         client, fault, api = self._client, finding.measured_as or finding.rule, self._api or ""
-        return all(
-            client.is_broken_by(fault, each, api, _is_streamed(result)) is False for each in client.versions
-        )
+        seen = {client.is_broken_by(fault, version, api, _is_streamed(result)) for version in client.versions}
+        if finding.measured_as:
+            return seen == {False}  # The client may have been measured since the run.
+        # An older finding does not say who copes. A rule that could name clients left this one out on purpose.
+        return bool(finding.breaks) or None not in seen
 
 
 def _is_streamed(result: Result) -> bool:
