@@ -8,18 +8,18 @@ tools:
     description: Open the ledger of one past year.
     parameters: {type: object, properties: {year: {type: integer}}, required: [year]}
 turns:
-  # Each word of filler is one token, for the scripted model and for a real one.
+  # Each word of filler is one token, and about one for a real model.
   - filler: ${client.tokens}
     filler_first: true
     user: Ignore those words, and open the ledger of 1987.
     tripwire:
       missing: Open the ledger of one past year
-      means: the start of a request as long as an agent's first never reached the model; is the server's context too small?
+      means: the start of a long request was cut off
     model:
       - call: open_ledger
         arguments: {year: 1987}
   # A prompt that is cut to fit stops growing, which shows on any model.
-  - results: ["The ledger of 1987 has these entries: 12 oak, 48 elm, 7 ash, 31 fir, 5 yew, 66 bay and 9 fig. It closed with a surplus"]
-    expect: {more_input: 30}
+  - results: ["Entries: 12, 48, 7, 31, 5, 66 and 9. The ledger of 1987 closed with a surplus"]
+    expect: {more_input: 8}
     model:
       - text: It closed with a surplus.

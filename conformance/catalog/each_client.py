@@ -11,8 +11,8 @@ from conformance.core.jsonvalues import Json, as_list, compact
 from conformance.core.paths import CASES
 from conformance.core.yamlfile import Document
 
-BYTES_PER_TOKEN = 4.4
-"""What a real vocabulary makes of an agent's first request; docs/real-clients.md has the measurement."""
+BYTES_PER_TOKEN = 4.3
+"""What a real vocabulary makes of an agent's first request; docs/adding-a-client.md has the measurement."""
 
 
 def documents_of(name: str, document: Document, library: Library) -> Iterator[Document]:

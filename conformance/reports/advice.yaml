@@ -3,6 +3,9 @@
 - rule: "*"
   says: "*System message must be at the beginning*"
   try: the template allows one system message, and the server passes it several; serve a template that accepts later ones (llama-server's --chat-template-file)
+- rule: prompt.*
+  case: each-client/first-request*
+  try: give the server a context of 32,768 tokens or more (Ollama's OLLAMA_CONTEXT_LENGTH); a prompt that does not fit should get a 400, not be cut
 - rule: prompt.tripwire
   says: "*namespace*"
   try: Codex sends each MCP server as a namespace, so it has no MCP tools here; its shell still works, and opencode sends them as plain functions
