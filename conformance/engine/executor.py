@@ -27,6 +27,7 @@ from conformance.rules.judge.policy import LONG_REQUEST
 from conformance.rules.judge.reasons import control_for, decoded_steps
 from conformance.rules.judge.verdict import judge
 from conformance.scripted.counts import TokenCounts
+from conformance.scripted.irregular import slip_made
 from conformance.servers.state import Server, Watch
 from conformance.wire.client import Endpoint, send_once
 
@@ -212,6 +213,7 @@ class CaseExecutor:
                 "script_tokens": counts.of_turn(case, turn),
                 "written_tokens": counts.written(case, turn),
                 "default_temperature": self._plan.default_temperature,
+                "slip": slip_made(case.spec.turns[turn].model, dialect),
                 "spells_a_marker": counts.spells_a_marker(case, turn),
             }
         return step.model_copy(update={"expected": step.expected.model_copy(update=self._script_facts[key])})

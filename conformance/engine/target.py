@@ -16,6 +16,7 @@ from conformance.engine.handshake import Probe, probe_endpoint
 from conformance.engine.launching import started
 from conformance.engine.plan import Plan
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
+from conformance.scripted.counts import served_template
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import load_dialect
 from conformance.scripted.expressible import left_out
@@ -57,7 +58,10 @@ class RunContext:
         )
         if asks_for_the_default and self.plan.default_temperature is None:
             return "the server's default temperature is not known"
-        return self.left_out.get(case.name) or left_out(case, self.dialect, self.probe.scripted.reasoning)
+        template = served_template(self.dialect, self.probe.scripted)
+        return self.left_out.get(case.name) or left_out(
+            case, self.dialect, self.probe.scripted.reasoning, template
+        )
 
     def runnable(self, cases: Sequence[Case]) -> list[Case]:
         is_affordable = self.dialect or self.plan.costly

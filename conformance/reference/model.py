@@ -40,7 +40,12 @@ class Model:
             tokens,
             min(room, conversation.max_tokens or room),
             Sampler(conversation.sampling, constraint),
-            Parser(self._dialect, conversation.tools if conversation.callable_tools else {}, thinking),
+            Parser(
+                self._dialect,
+                conversation.tools if conversation.callable_tools else {},
+                thinking,
+                bool(constraint),
+            ),
             self._vocabulary,
         )
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES
+from conformance.apis.common.request import NeutralRequest
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step
@@ -46,13 +47,19 @@ def calls_are_not_left_as_text(subject: AnyResponse) -> Iterator[Problem]:
         or response.request.tool_choice == "none"
     ):
         return
-    text, offered = _CODE.sub("", turn.text), response.request.tools
+    if call := unparsed_call(turn.text, response.request):
+        yield Problem(f"the model's call was left in the text: {show(call)}", at=turn.text_span)
+
+
+def unparsed_call(text: str, request: NeutralRequest) -> str | None:
+    """Gives `text` from its first whole call to an offered tool on, if it holds one outside a code span."""
+    text = _CODE.sub("", text)
     for opener in itertools.islice(_OPENER.finditer(text), _MAX_OPENERS):
         rest = text[opener.start() :]
         words = set(re.findall(r"[\w-]+", rest[:_REACH]))
-        if any(tool.name in words for tool in offered) and _is_well_formed(rest):
-            yield Problem(f"the model's call was left in the text: {show(rest)}", at=turn.text_span)
-            return
+        if any(tool.name in words for tool in request.tools) and _is_well_formed(rest):
+            return rest
+    return None
 
 
 def _is_well_formed(markup: str) -> bool:

@@ -35,6 +35,25 @@ def _against_the_script(step: Step, change: Difference, at: Span | None, lead: s
     return Problem(f"{lead}{source} {change.written}; the client got {change.got}", at=at, cause=change.cause)
 
 
+def after_the_slip(step: Step, message: str) -> str:
+    slip = step.expected.slip
+    return f"with a script in which the model {slip.mistake}, {message}" if slip else message
+
+
+def if_on_script(step: Step, message: str, at: Span | None, cause: str) -> Iterator[Problem]:
+    """A grammar that pushes the model off its script makes it write something else, which nobody knows."""
+    if step.left_script is False:
+        yield Problem(after_the_slip(step, message), at=at, cause=cause)
+    elif step.expected.slip:
+        yield _unproven(step)
+
+
+def _unproven(step: Step) -> Problem:
+    why = "shows that the model left its script" if step.left_script else "does not show what the model wrote"
+    message = f"the client got {_shown(step.response.turn)}, but the server's count of tokens {why}"
+    return Problem(after_the_slip(step, message), inconclusive=True)
+
+
 def _shown(turn: Turn) -> str:
     return show({"text": turn.text, "calls": [[call.name, call.arguments] for call in turn.calls]}, 300)
 
@@ -152,6 +171,9 @@ def irregular_output_is_not_dropped(reply: ScriptedResponse) -> Iterator[Problem
         return  # It may be in reasoning that the server keeps to itself.
     got = [turn.reasoning, turn.text, *(call.name + call.arguments for call in turn.calls)]
     if lost := [word for word in reply.expected.keeps if not any(word in text for text in got)]:
+        if reply.expected.slip and reply.step.left_script is not False:
+            yield _unproven(reply.step)
+            return
         message = (
             f"the model wrote {show(lost[0])}, which was dropped with no error; the client got {_shown(turn)}"
         )

@@ -4,7 +4,8 @@ import bisect
 import itertools
 from collections.abc import Iterator, Sequence
 
-from conformance.scripted.dialects.writing import LONGEST_TOKEN, Piece, joined
+from conformance.scripted.dialects.pieces import Piece, joined
+from conformance.scripted.dialects.writing import LONGEST_TOKEN
 
 
 class Segment:
@@ -14,7 +15,8 @@ class Segment:
         """The last piece ends the turn."""
         self._pieces = pieces
         self._ends = list(itertools.accumulate(len(piece.data) for piece in pieces))
-        self._is_fixed = final and not any(piece.otherwise for piece in pieces)
+        choices = (end for piece, end in zip(pieces, self._ends, strict=True) if piece.otherwise)
+        self._last_choice = max(choices, default=0)
 
     def piece_at(self, start: int) -> Piece:
         return self._pieces[self._index(start)]
@@ -24,7 +26,7 @@ class Segment:
 
     def future(self, start: int) -> memoryview | None:
         """All that is said from `start` on, unless that depends on the prompt or the server."""
-        return memoryview(self.data)[start:] if self._is_fixed else None
+        return memoryview(self.data)[start:] if self.final and start >= self._last_choice else None
 
     def token_ends(self, start: int, join_first: bool) -> list[int]:
         """Lists the ends of a token from `start`, best first: as written, joined to the next pieces, then shorter."""

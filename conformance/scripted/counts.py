@@ -3,8 +3,9 @@
 from conformance.apis import APIS
 from conformance.catalog.case import Case
 from conformance.scripted.dialects.dialect import Dialect
-from conformance.scripted.dialects.template import analyse_template
-from conformance.scripted.dialects.writing import Piece, joined, write
+from conformance.scripted.dialects.pieces import Piece, joined
+from conformance.scripted.dialects.template import Template, analyse_template
+from conformance.scripted.dialects.writing import write
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import prompt_ending
 from conformance.scripted.scripts import has_script, plain_script, turn_script
@@ -14,13 +15,15 @@ from conformance.scripted.steps import written_tokens
 _Versions = list[tuple[tuple[Piece, ...], list[bytes]]]
 
 
+def served_template(dialect: Dialect, handshake: Handshake) -> Template:
+    return ServedFormat.unpack(handshake.format).template if handshake.format else analyse_template(dialect)
+
+
 class TokenCounts:
     def __init__(self, dialect: Dialect, handshake: Handshake, counted: int | None) -> None:
         """`counted` is the server's count for the handshake, which shows whether and how it counts."""
         self._dialect = dialect
-        self._template = (
-            ServedFormat.unpack(handshake.format).template if handshake.format else analyse_template(dialect)
-        )
+        self._template = served_template(dialect, handshake)
         self._ending = prompt_ending(dialect, self._template)
         ((_, tokens),) = written_tokens(
             plain_script(handshake.answer, dialect, self._template.thinking), self._ending

@@ -7,6 +7,7 @@ from conformance.core.jsonvalues import parse_object
 from conformance.core.records.expectation import Expectation, ExpectedCall
 from conformance.core.records.script import Call, Raw, Reasoning, Text
 from conformance.rules.prompt import NAMESPACE_LOST
+from conformance.scripted.dialects.grouping import group_of
 from conformance.scripted.phrases import NAMESPACE_DROPPED, NO_CUE, tripped
 from conformance.scripted.scripts import has_script
 
@@ -22,6 +23,7 @@ def expectation(case: Case, index: int) -> Expectation:
         messages |= {tripped(phrase, found=bool(wire.found)): wire.means for phrase in wire.phrases}
     if any(call.namespace for call in calls):
         messages[NAMESPACE_DROPPED] = NAMESPACE_LOST
+    group = group_of(turn.model)
     return Expectation(
         turn=index,
         **turn.expect.model_dump(exclude={"reply"}),
@@ -47,6 +49,7 @@ def expectation(case: Case, index: int) -> Expectation:
         unsorted_keys=any(
             _is_unsorted(value) for value in (*(call.arguments for call in calls), *json_texts)
         ),
+        grouping=None if group is None else "control" if group.size == 1 else "joined",
         least_input=turn.filler,
     )
 

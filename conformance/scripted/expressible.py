@@ -7,12 +7,18 @@ from conformance.core.records.case import TurnSpec
 from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.features import FEATURES
+from conformance.scripted.dialects.pieces import joined
+from conformance.scripted.dialects.template import Template
 from conformance.scripted.dialects.values import argument_form, spelling
-from conformance.scripted.dialects.writing import joined, write_part
+from conformance.scripted.dialects.writing import write_part
+from conformance.scripted.irregular import idle_slip
 
 
-def left_out(case: Case, dialect: Dialect, reasoning: bool) -> str | None:
-    """Why the model has no script for `case`, or None if it has. `reasoning` is the handshake's."""
+def left_out(case: Case, dialect: Dialect, reasoning: bool, template: Template | None = None) -> str | None:
+    """Why the model has no script for `case`, or None if it has.
+
+    `reasoning` is the handshake's, and so is `template` where the dialect's own may not be on this machine.
+    """
     if case.spec.dialects is not None and dialect.name not in case.spec.dialects:
         return f"the case is only for {', '.join(case.spec.dialects)}"
     for turn, tools in zip(case.spec.turns, case.tools, strict=True):
@@ -20,6 +26,8 @@ def left_out(case: Case, dialect: Dialect, reasoning: bool) -> str | None:
             return f"{'this template' if dialect.reasoning else dialect.name} has no reasoning"
         for reason in _limits_met(turn, dialect, bool(tools)):
             return f"{dialect.name} {reason}"
+        if why := idle_slip(turn.model, dialect, template):
+            return why
     return None
 
 

@@ -13,8 +13,9 @@ from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reason
 from conformance.core.records.tools import Tool
 from conformance.core.text import digest
 from conformance.scripted.dialects.dialect import Dialect, Format
+from conformance.scripted.dialects.pieces import Piece, joined
 from conformance.scripted.dialects.template import Thinking, analyse_template
-from conformance.scripted.dialects.writing import Piece, joined, write
+from conformance.scripted.dialects.writing import write
 from conformance.scripted.phrases import NAMESPACE_DROPPED, tripped
 
 # Raise this when the same scripts compile to a model that behaves differently.
@@ -123,6 +124,9 @@ def _with_optional_fence(parts: Sequence[Part], dialect: Dialect, thinking: Thin
 
 
 def _may_be_constrained(turn: TurnSpec) -> bool:
+    # A slip has second choices of its own. Another before them would double its steps, and slow the whole model.
+    if any(not isinstance(part, Raw) and part.write.slip for part in turn.model):
+        return False
     return turn.contrary is not None or any(
         isinstance(part, Call) or (isinstance(part, Text) and part.text.startswith(("{", "[")))
         for part in turn.model

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from conformance.core.errors import ScriptError
 from conformance.scripted.boundaries import Segment
-from conformance.scripted.dialects.writing import Piece, joined
+from conformance.scripted.dialects.pieces import Piece, joined
 from conformance.scripted.scripts import PromptFlag, Script
 
 WINDOW = 4
@@ -109,14 +109,16 @@ class _Layout:
             raise ScriptError(
                 f"found no way to split {segment.data[:60]!r} into tokens; remove its `cut` or vary it"
             )
-        first, start = tokens[0], 0
+        first, start, path = tokens[0], 0, []
         while start < len(segment.data):
-            token = tokens.pop(0) if tokens else self.successors[window]
-            others = [other for other in segment.piece_at(start).otherwise if other[0].data != token]
-            instead = tuple(self._follow(window, dict.fromkeys(versions, other)) for other in others)
-            self.steps += [TokenStep(window, lacking, token, instead) for lacking in versions]
-            self.successors[window] = token
+            token = self.successors[window] = tokens.pop(0) if tokens else self.successors[window]
+            path.append((window, token, segment.piece_at(start)))
             window, start = self.slide(window, token), start + len(token)
+        # A second choice may lead back into this path, so all of the path is laid out first.
+        for before, token, piece in path:
+            others = [other for other in piece.otherwise if other[0].data != token]
+            instead = tuple(self._follow(before, dict.fromkeys(versions, other)) for other in others)
+            self.steps += [TokenStep(before, lacking, token, instead) for lacking in versions]
         if not segment.final:
             self.branch(window, rest)
         return first

@@ -15,10 +15,11 @@ from conformance.scripted.dialects.check import mismatches
 from conformance.scripted.dialects.dialect import Format
 from conformance.scripted.dialects.file import dialect_toml
 from conformance.scripted.dialects.load import DIALECTS, derived_dialect, load_dialect
+from conformance.scripted.dialects.pieces import joined
 from conformance.scripted.dialects.probes import Probes
 from conformance.scripted.dialects.source import read_source
 from conformance.scripted.dialects.template import analyse_template
-from conformance.scripted.dialects.writing import joined, write
+from conformance.scripted.dialects.writing import write
 from conformance.scripted.expressible import left_out
 from conformance.scripted.program import compile_program
 from tests.dialects.templates import ARGUMENTS, FORMATS, JSON_CALL, saved, template

@@ -9,7 +9,8 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, snapshot_file
-from conformance.scripted.dialects.load import DIALECTS
+from conformance.scripted.dialects.load import DIALECTS, load_dialect
+from conformance.scripted.expressible import left_out
 from tests.support.command import ROOT, read_report, run
 from tests.support.marks import slow_except
 
@@ -28,10 +29,13 @@ def test_the_reference_passes_the_cases_of_reasoning_which_hermes_leaves_out():
 
 
 def test_each_case_has_one_snapshot():
+    dialects = [load_dialect(name) for name in DIALECTS]
     wanted = {
         snapshot_file(REFERENCE_SNAPSHOTS, case.id)
         for case in load_catalog()
         if not (case.spec.driver or case.needs_upstream)
+        # Some slips are for markers that only a vendor's template has.
+        and any(not left_out(case, dialect, reasoning=True) for dialect in dialects)
     }
     assert set(REFERENCE_SNAPSHOTS.rglob("*.txt")) == wanted
 

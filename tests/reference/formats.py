@@ -79,8 +79,8 @@ class Read:
         return [(name, json.loads(arguments)) for name, arguments in self.calls]
 
 
-def read(dialect, pieces, tools=TOOLS, thinking=False, cut=False):
-    parser = Parser(DIALECTS[dialect](""), tools, thinking)
+def read(dialect, pieces, tools=TOOLS, thinking=False, cut=False, constrained=False):
+    parser = Parser(DIALECTS[dialect](""), tools, thinking, constrained)
     events = [event for piece in pieces for event in parser.feed(piece)] + ([] if cut else parser.close())
     result = Read()
     for event in events:

@@ -14,8 +14,9 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.scripted.dialects.load import load_dialect
+from conformance.scripted.dialects.pieces import joined
 from conformance.scripted.dialects.template import Thinking, analyse_template
-from conformance.scripted.dialects.writing import joined, write
+from conformance.scripted.dialects.writing import write
 from conformance.scripted.expressible import left_out
 from conformance.scripted.gguf_file import write_gguf
 from conformance.scripted.phrases import tripped

@@ -5,7 +5,8 @@ import pytest
 from conformance.core.records.script import Call
 from conformance.scripted.dialects.dialect import Calls
 from conformance.scripted.dialects.load import DIALECTS, load_dialect
-from conformance.scripted.dialects.writing import joined, write_part
+from conformance.scripted.dialects.pieces import joined
+from conformance.scripted.dialects.writing import write_part
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import spoken
 from tests.scripted.helpers import make_cases, note, one_turn

@@ -78,6 +78,11 @@ class ChatParser:
             text_span=self._text_span,
             finish_span=finish_span,
             items=tuple(self._reasoning_details),
+            deltas={
+                "reasoning": self._reasoning,
+                "text": self._text,
+                "arguments": [piece for call in self.calls for piece in call.arguments],
+            },
         )
 
     def _read_choice(self, choice: dict[str, Any], span: Span, streamed: bool) -> None:

@@ -1,6 +1,7 @@
 """What the model said, as a client puts it together from any API."""
 
 import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -82,6 +83,8 @@ class Turn:
     """The turn in its API's own form, where that API replays more than the fields above."""
     has_open_part: bool = False
     """The stream opened a part of the turn and never closed it."""
+    deltas: Mapping[str, Sequence[str]] | None = field(default=None, compare=False)
+    """The pieces in which a stream brought the `reasoning`, the `text` and the `arguments` of all calls."""
 
     @property
     def is_empty(self) -> bool:

@@ -156,6 +156,10 @@ class MessagesParser:
             finish_span=self._end.span if self._end else None,
             items=tuple(block.replayed for block in self.blocks if block.type),
             has_open_part=streamed and any(block.lifecycle.state == "open" for block in self.blocks),
+            deltas={
+                part: [piece for block in self.blocks for piece in block.deltas.get(name, ())]
+                for part, name in {"reasoning": "thinking", "text": "text", "arguments": "input"}.items()
+            },
         )
 
     def _read_message(self, payload: Payload) -> None:

@@ -152,7 +152,15 @@ class ResponsesParser:
             finish_span=end.span if end else None,
             items=tuple(value for value, _ in outputs),
             has_open_part=not all(item.done for item in self.items),
+            deltas={
+                "reasoning": self._deltas("reasoning_text") or self._deltas("reasoning_summary_text"),
+                "text": self._deltas("output_text"),
+                "arguments": self._deltas("function_call_arguments") + self._deltas("custom_tool_call_input"),
+            },
         )
+
+    def _deltas(self, channel: str) -> list[str]:
+        return [piece for item in self.items for piece in item.deltas.get(channel, ())]
 
     def _finish(self) -> Finish | None:
         if self.terminal is None:

@@ -14,6 +14,15 @@ class ExpectedCall(StoredModel):
     arguments: dict[str, Any] = {}
 
 
+class SlipMade(StoredModel):
+    """A script's slip, in the dialect that was run."""
+
+    mistake: str
+    """What the model does, as in: left out "</think>"."""
+    argument_forms: list[str] = []
+    """How the dialect writes one `$key` and `$value`. It has none if the arguments are JSON."""
+
+
 class Expectation(StoredModel):
     turn: int | None = None
     """Which turn of the case this is, from 0."""
@@ -68,5 +77,8 @@ class Expectation(StoredModel):
     """The script's keys are not in alphabetical order, so it depends on the order of the schema's."""
     spells_a_marker: bool = False
     """The script writes a marker as plain text, not as its token."""
+    slip: SlipMade | None = None
+    grouping: Literal["control", "joined"] | None = None
+    """`joined`: a token holds several, markers among them. `control`: each marker is plain text, and no more."""
     is_parity_request: Annotated[bool, stored_as("twin")] = False
     """This is the request before, with streaming switched."""

@@ -23,10 +23,21 @@ class Cut(Spec):
 class Slip(Spec):
     """A mistake with one of the markers and tags that the dialect writes for a part."""
 
-    mistake: Literal["missing", "repeated", "late"]
-    """A `late` marker comes after the piece that should follow it."""
+    mistake: Literal["missing", "repeated", "cut-short", "late", "last"]
+    """`cut-short` drops the last character. `late` moves it past the next marker or value, `last` to the turn's end."""
     marker: int = Field(ge=0)
-    """The number of the marker, from 0; past the last, counting starts again."""
+    """The number of the marker, from 0."""
+    wrap: bool = True
+    """Past the last marker, counting starts again. If false, a dialect with no such slip leaves the case out."""
+
+
+class Group(Spec):
+    """Makes one token of each run of the turn's tokens, markers included, as if they came in one step."""
+
+    size: Annotated[int, Field(ge=1)] | Literal["all"]
+    """The tokens in a run. 1 is the control: it joins nothing, and spells each special token as plain text."""
+    first: int | None = Field(default=None, ge=1)
+    """The tokens in the first run, where that is not `size`."""
 
 
 class Write(Spec):
@@ -41,6 +52,8 @@ class Write(Spec):
     """A number makes tokens of that many bytes, across values and tags."""
     cut: Cut | None = None
     slip: Slip | None = None
+    group: Group | None = None
+    """This applies to the whole turn, whichever part has it."""
 
     @property
     def is_unusual(self) -> bool:

@@ -12,8 +12,11 @@ from .scanner import Scanner, Step
 class Turn:
     """Collects what a parser finds, as events."""
 
-    def __init__(self, tools: dict[str, Tool]) -> None:
+    def __init__(self, tools: dict[str, Tool], constrained: bool = False) -> None:
         self.tools = tools
+        self.constrained = constrained
+        """A grammar holds the turn's calls to the request. It does not look inside the reasoning."""
+        self._name: str | None = None
         self._events: list[Event] = []
         self._blank: list[str] = []
         self._in_text = False
@@ -37,19 +40,26 @@ class Turn:
             self._events.append(Text(text))
 
     def start_call(self, name: str) -> None:
-        self._blank, self._in_text = [], False
-        self._has_calls, self._has_arguments = True, False
-        self._events.append(CallStart(name))
+        """A stream cannot take a call back, so it is passed on only once its arguments begin or it ends."""
+        self._name, self._has_arguments = name, False
 
     def arguments(self, text: str) -> None:
-        if text:
-            self._has_arguments = True
-            self._events.append(Arguments(text))
+        if not text:
+            return
+        if self._name is not None:
+            self._blank, self._in_text, self._has_calls = [], False, True
+            self._events.append(CallStart(self._name))
+        self._name, self._has_arguments = None, True
+        self._events.append(Arguments(text))
 
     def end_call(self) -> None:
         if not self._has_arguments:
             self.arguments("{}")
         self._events.append(CallEnd())
+
+    def add_calls(self, events: list[Event]) -> None:
+        self._has_calls = True
+        self._events += events
 
     def end(self) -> None:
         if not self._has_calls and (blank := "".join(self._blank)):
@@ -109,8 +119,34 @@ class Dialect(ABC):
                 turn.text(space)
                 return
         yield from source.take("\n")
-        yield from source.until((end, "\n" + end), turn.reasoning)
+        ends = (end, "\n" + end)
+        openers = (self.opener,) if turn.tools and not turn.constrained else ()
+        while (yield from source.until((*ends, *openers), turn.reasoning)) in openers:
+            source.mark()
+            if calls := (yield from self._read_last_calls(source, turn, ends)):
+                turn.add_calls(calls)
+                return
+            source.rewind()
+            turn.reasoning(self.opener)
         yield from source.take("\n\n", "\n")
+
+    def _read_last_calls(self, source: Scanner, turn: Turn, ends: tuple[str, ...]) -> Step[list[Event]]:
+        """Read whole calls inside the reasoning, if nothing but its closer follows them. Any others are drafts.
+
+        Models forget to close their reasoning before a call, and the agent would get a turn with nothing in it.
+        """
+        trial = Parser(self, turn.tools, thinking=False)
+        latest = trial.feed(self.opener)
+        events = list(latest)
+        while not (yield from source.take(*ends)) and (character := (yield from source.character())):
+            if any(isinstance(event, Text) for event in latest):
+                return []
+            events += (latest := trial.feed(character))
+        yield from source.space()
+        if not (yield from source.at_end()):
+            return []
+        events += trial.close()
+        return [] if any(isinstance(event, Text) for event in events) else events
 
     def grammar(self, conversation: Conversation, thinking: bool) -> str:
         grammar = Grammar()
@@ -142,9 +178,11 @@ class Dialect(ABC):
 class Parser:
     """Drives a dialect's reader over one output."""
 
-    def __init__(self, dialect: Dialect, tools: dict[str, Tool], thinking: bool) -> None:
+    def __init__(
+        self, dialect: Dialect, tools: dict[str, Tool], thinking: bool, constrained: bool = False
+    ) -> None:
         self._source = Scanner()
-        self._turn = Turn(tools)
+        self._turn = Turn(tools, constrained)
         self._reader = dialect.read(self._source, self._turn, thinking)
 
     def feed(self, text: str) -> list[Event]:

@@ -9,7 +9,8 @@ from .json_calls import read_arguments
 from .scanner import NAME_CHARACTER, Scanner, Step
 
 _MESSAGE_ENDS = ("<|end|>", "<|call|>", "<|return|>")
-_BARE_HEADER = r"(<\|\w+\|>\w*|\s)*"
+_RECIPIENT = rf"to=(?:functions\.)?({NAME_CHARACTER}++)"
+_HEADER = rf"(?:<\|constrain\|>\w*|<\|\w+\|>|assistant|analysis|commentary|final|json|code|{_RECIPIENT}|\s)*+"
 _REFUSES_BOTH = re.compile("Cannot pass both|but not both")
 _NEXT = '"<|start|>assistant"'
 
@@ -33,23 +34,32 @@ class Harmony(Dialect):
             parts: list[str] = []
             has_body = yield from source.until((self.opener,), parts.append)
             header = "".join(parts)
+            recipient = re.search(_RECIPIENT, header)
+            is_header = re.fullmatch(_HEADER, header)
+            if not is_header or (recipient and not has_body):
+                # A marker was lost, and the header holds what the model meant to say.
+                turn.text(header)
             if not has_body:
-                turn.text("" if re.fullmatch(_BARE_HEADER, header) else header)
-            elif recipient := re.search(rf"to=(?:functions\.)?({NAME_CHARACTER}+)", header):
-                if turn.tools:
-                    turn.start_call(recipient[1])
-                    yield from self.read_calls(source, turn)
-                else:
-                    yield from source.until(_MESSAGE_ENDS, turn.text)
+                return
+            if recipient and turn.tools and "{" not in header:
+                turn.start_call(recipient[1])
+                source.mark()
+                if not (yield from self.read_calls(source, turn)):
+                    turn.text((header if is_header else "") + self.opener + source.since_mark())
+                # What is not the arguments is shown as text, so that nothing is lost.
+                yield from source.until(_MESSAGE_ENDS, turn.text)
+            elif "<|channel|>analysis" in header and not recipient:
+                # The start of the next message ends reasoning that the model did not close.
+                yield from source.until((*_MESSAGE_ENDS, "<|start|>"), turn.reasoning)
             else:
-                reasoning = "<|channel|>analysis" in header
-                yield from source.until(_MESSAGE_ENDS, turn.reasoning if reasoning else turn.text)
+                yield from source.until(_MESSAGE_ENDS, turn.text)
 
     def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
-        yield from read_arguments(source, turn.arguments)
+        if not (
+            (yield from read_arguments(source, turn.arguments)) or (yield from source.peek(*_MESSAGE_ENDS))
+        ):
+            return False
         turn.end_call()
-        # What is not the arguments is shown as text, so that nothing is lost.
-        yield from source.until(_MESSAGE_ENDS, turn.text)
         return True
 
     def grammar(self, conversation: Conversation, thinking: bool) -> str:

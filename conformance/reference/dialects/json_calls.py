@@ -52,23 +52,29 @@ def read_envelope(source: Scanner, turn: Turn, names: Container[str] | None = No
             turn.arguments("".join(early))
         elif key in _ARGUMENT_KEYS and not has_arguments:
             has_arguments = True
-            yield from read_arguments(source, turn.arguments if named else early.append)
+            if not (yield from read_arguments(source, turn.arguments if named else early.append)):
+                return False
         elif named or key in ("type", "id"):
             yield from _read_value(source, lambda _: None)
         else:
             return False
-    yield from source.take("}")
-    return named
+    return named and (bool((yield from source.take("}"))) or has_arguments)
 
 
-def read_arguments(source: Scanner, sink: Sink) -> Step[None]:
+def read_arguments(source: Scanner, sink: Sink) -> Step[bool]:
+    """Return False, with nothing passed to `sink`, if what comes next is no arguments."""
     yield from source.space()
     if (yield from source.peek('"')):
-        sink((yield from _read_decoded(source)) or "")  # Some models write the object as a string.
+        # Some models write the object as a string.
+        text = (yield from _read_decoded(source)) or ""
+        if text.strip()[:1] not in ("{", ""):
+            return False
+        sink(text.strip())
     elif (yield from source.peek("{")):
         yield from _read_value(source, sink)
     else:
-        yield from source.take("null", "[]")
+        return bool((yield from source.take("null", "[]")) or (yield from source.at_end()))
+    return True
 
 
 def envelope_grammar(grammar: Grammar, tools: list[Tool], key: str, extra: str = "") -> str:

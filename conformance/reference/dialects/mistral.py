@@ -23,7 +23,8 @@ class Mistral(Dialect):
         if not name or not (yield from source.take("[ARGS]")):
             return False
         turn.start_call(name)
-        yield from read_arguments(source, turn.arguments)
+        if not ((yield from read_arguments(source, turn.arguments)) or (yield from source.peek(self.opener))):
+            return False
         turn.end_call()
         return True
 

@@ -25,14 +25,17 @@ class _Sectioned(Dialect):
     def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
         called = False
         while name := (yield from self._read_heading(source)):
-            called = True
             turn.start_call(name)
-            yield from read_arguments(source, turn.arguments)
+            if not (
+                (yield from read_arguments(source, turn.arguments)) or (yield from source.peek(self.call_end))
+            ):
+                break
+            called = True
             yield from source.space()
             yield from source.take(self.call_end)
             turn.end_call()
             source.mark()
-        if called and not (yield from source.take(self.closer)):
+        if called and (source.since_mark().strip() or not (yield from source.take(self.closer))):
             turn.text(source.since_mark())
         return called
 

@@ -1,7 +1,10 @@
 """Formats that write arguments as raw text between tags. Only the tool's schema can tell `02134` from a number."""
 
+import io
 import json
+import re
 from decimal import Decimal
+from typing import Literal
 
 from ..conversation import Json, Tool
 from ..grammar import GAP, Grammar, either, literal
@@ -15,7 +18,10 @@ from .tagged_grammar import Tags, arguments_grammar
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
 _GLM_TAGS = Tags("<arg_key>", "</arg_key>", "<arg_value>", "</arg_value>")
 _QWEN_TAGS = Tags("<parameter=", ">", "", "</parameter>", padding="\n")
-_QWEN_VALUE_ENDS = ("\n</parameter>", "</parameter>", "\n</function>")
+_QWEN_VALUE_ENDS = ("\n</parameter>", "</parameter>", "\n</parameter", "\n</function>")
+_Form = Literal["held", "string", "json"]
+# A value's type is decided from all of it, or from this many characters of a longer one.
+_LONGEST_HELD = 256
 
 
 class ArgumentWriter:
@@ -27,7 +33,8 @@ class ArgumentWriter:
         self._declared = properties(self._schema)
         self._keys: set[str] = set()
         self._branches: list[Json] = []
-        self._held: list[str] | None = None
+        self._held = io.StringIO()
+        self._form: _Form = "held"
         turn.start_call(name)
 
     def expects(self, key: str) -> bool:
@@ -37,19 +44,46 @@ class ArgumentWriter:
         self._turn.arguments(f"{', ' if self._keys else '{'}{_quoted(key)}: ")
         self._keys.add(key)
         self._branches = parameter_branches(self._schema, key)
+        self._held, self._form = io.StringIO(), "held"
         if self._branches and all(branch.get("type") == "string" for branch in self._branches):
-            self._held = None
-            self._turn.arguments('"')
-            return lambda text: self._turn.arguments(_quoted(text)[1:-1])
-        self._held = []
-        return self._held.append
+            self._start_passing("string")
+        return self._write
+
+    def _write(self, text: str) -> None:
+        if self._form != "held":
+            self._turn.arguments(_quoted(text)[1:-1] if self._form == "string" else text)
+            return
+        before = self._held.tell()
+        self._held.write(text)
+        if before < _LONGEST_HELD <= self._held.tell():
+            self._start_passing(_form_of(self._held.getvalue()[:_LONGEST_HELD], self._branches))
+
+    def _start_passing(self, form: _Form) -> None:
+        if form != "held":
+            self._form = form
+            self._turn.arguments('"' if form == "string" else "")
+            self._write(self._held.getvalue())
 
     def end_value(self) -> None:
-        self._turn.arguments('"' if self._held is None else _typed("".join(self._held), self._branches))
+        if self._form == "held":
+            self._turn.arguments(_typed(self._held.getvalue(), self._branches))
+        elif self._form == "string":
+            self._turn.arguments('"')
 
     def end_call(self) -> None:
         self._turn.arguments("}" if self._keys else "")
         self._turn.end_call()
+
+
+def _form_of(start: str, branches: list[Json]) -> _Form:
+    """Tell from its start what a long value is, so that it can be passed on as it is written."""
+    if not re.match(r"\s*([\[{\d-]|$)", start):
+        return "string"
+    opens_json = re.match(r'\s*(\[\s*)*(\{\s*"|\[\s*["\d-])', start)
+    types = {branch.get("type") for branch in branches if isinstance(branch.get("type"), str)}
+    if opens_json and types & {"array", "object"} and "string" not in types:
+        return "json"
+    return "string" if types and types <= {"string", "null"} else "held"
 
 
 def _typed(raw: str, branches: list[Json]) -> str:
@@ -89,12 +123,11 @@ class Glm(Dialect):
         if not name or not (goes_on or (name in turn.tools and (yield from source.at_end()))):
             return False
         writer = ArgumentWriter(turn, name)
-        while (yield from source.take("<arg_key>")):
-            key = yield from source.span("[^<]")
-            yield from source.take("</arg_key>")
-            yield from source.space()
-            yield from source.take("<arg_value>")
-            yield from _read_glm_value(source, writer.start_value(key.strip()))
+        key = yield from _read_glm_key(source)
+        if key is None and goes_on == "<arg_key>":
+            return False
+        while key is not None:
+            key = yield from _read_glm_value(source, writer.start_value(key))
             writer.end_value()
         yield from source.take("</tool_call>")
         writer.end_call()
@@ -109,15 +142,47 @@ class Glm(Dialect):
         return f'{call} ("<tool_call>" {call})*'
 
 
-def _read_glm_value(source: Scanner, sink: Sink) -> Step[None]:
-    """The format has no escapes, so a closing tag counts only where the call goes on properly after it."""
-    while end := (yield from source.until(("</arg_value>",), sink)):
-        space = yield from source.space()
-        if (yield from source.peek("<arg_key>", "</tool_call>", "<tool_call>")) or (
-            yield from source.at_end()
-        ):
-            return
-        sink(end + space)
+def _read_glm_key(source: Scanner) -> Step[str | None]:
+    if not (yield from source.take("<arg_key>")):
+        return None
+    key = (yield from source.span("[^<]")).strip()
+    is_closed = yield from source.take("</arg_key>")
+    yield from source.space()
+    if not (yield from source.take("<arg_value>")):
+        return None
+    if not is_closed:
+        yield from source.take("</arg_key>")
+    return key
+
+
+def _read_glm_value(source: Scanner, sink: Sink) -> Step[str | None]:
+    """Read a value, and return the next key.
+
+    The format has no escapes, so a closing tag counts only where the call goes on properly after it.
+    """
+    while end := (yield from source.until(("</arg_value>", "</arg_value", "</tool_call>"), sink)):
+        source.mark()
+        yield from source.space()
+        if end != "</tool_call>":
+            if (yield from source.peek("<arg_key>")):
+                if (key := (yield from _read_glm_key(source))) is not None:
+                    return key
+            elif (yield from _ends_call(source)):
+                return None
+        elif (yield from source.at_end()):
+            return None
+        source.rewind()
+        sink(end)
+    return None
+
+
+def _ends_call(source: Scanner) -> Step[bool]:
+    """Tell whether the call is over. Its closing tags may be missing, repeated or cut short."""
+    while not (yield from source.peek("</tool_call>", "<tool_call>")):
+        if not (yield from source.take("</function>", "</function", "</tool_call")):
+            return (yield from source.at_end())
+        yield from source.space()
+    return True
 
 
 class QwenXml(Dialect):
@@ -141,13 +206,14 @@ class QwenXml(Dialect):
             return False
         writer = ArgumentWriter(turn, name)
         yield from source.space()
+        has_key = yield from source.peek("<parameter=")
         key = yield from _read_qwen_key(source)
+        if key is None and (has_key or not (yield from _ends_call(source))):
+            return False
         while key is not None:
             yield from source.take("\n")
             key = yield from _read_qwen_value(source, writer, writer.start_value(key))
             writer.end_value()
-        yield from source.take("</function>")
-        yield from source.space()
         yield from source.take("</tool_call>")
         writer.end_call()
         return True
@@ -180,11 +246,8 @@ def _read_qwen_value(source: Scanner, writer: ArgumentWriter, sink: Sink) -> Ste
             key = yield from _read_qwen_key(source)
             if key is not None and (end.startswith("\n") or writer.expects(key)):
                 return key
-        else:
-            if end != "\n</function>" and (yield from source.take("</function>")):
-                yield from source.space()
-            if (yield from source.peek("</tool_call>", "<tool_call>")) or (yield from source.at_end()):
-                return None
+        elif (yield from _ends_call(source)):
+            return None
         source.rewind()
         sink(end)
     return None

@@ -207,6 +207,27 @@ def _custom_input_is_wrapped(situation: Situation) -> bool:
     return any(call.custom and parse_object(call.arguments) == written.arguments for call, written in pairs)
 
 
+def _joined_tokens_went_wrong(step: Step) -> bool:
+    return step.expected.grouping == "joined" and not _is_read_right(step.response, step.expected)
+
+
+def _is_read_right(response: DecodedResponse, expected: Expectation) -> bool:
+    turn = response.turn
+    same_reasoning = turn.reasoning.strip() in ("", expected.reasoning.strip())
+    return response.served and is_as_written(turn, expected) and same_reasoning
+
+
+def _may_know_markers_by_id(situation: Situation) -> bool:
+    step = situation.step
+    controls = [(response, expected) for response, expected in step.history if expected.grouping == "control"]
+    reads_text = bool(controls) and all(_is_read_right(*each) for each in controls)
+    return _joined_tokens_went_wrong(step) and not reads_text
+
+
+def _joined_tokens_may_be_forbidden(situation: Situation) -> bool:
+    return _joined_tokens_went_wrong(situation.step) and situation.step.left_script is not False
+
+
 # A finding that these rows set aside is no fault at all, so it cannot explain another finding.
 _CANNOT_BE_A_CAUSE = (
     _Row(None, _may_be_computing, "the server may still have been computing", Outcome.ERROR),
@@ -214,6 +235,18 @@ _CANNOT_BE_A_CAUSE = (
         None,
         lambda situation: situation.step.expected.fails_only_mirrored,
         "the server serves this request, and failed only when the model was to read its prompt back",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        None,
+        _may_know_markers_by_id,
+        "the server was not seen to read markers that are spelt as plain text, so it may know them by their token ids",
+        Outcome.INCONCLUSIVE,
+    ),
+    _Row(
+        None,
+        _joined_tokens_may_be_forbidden,
+        "the server's grammar may forbid a token that holds a marker and more, which speculative decoding never makes",
         Outcome.INCONCLUSIVE,
     ),
     _Row(Excuse.UNAGREED, _is_unspecified, "the case has no agreed answer"),

@@ -11,9 +11,10 @@ from conformance.core.jsonvalues import show
 from conformance.core.records.script import Call, Part
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.features import FEATURES
+from conformance.scripted.dialects.pieces import joined
 from conformance.scripted.dialects.probes import ANSWER, CALLS, KEYS, NAMES, REASONING, TEXT, THOUGHT, Probes
 from conformance.scripted.dialects.template import Thinking, output_of
-from conformance.scripted.dialects.writing import joined, write, write_part
+from conformance.scripted.dialects.writing import write, write_part
 
 SEVERAL_CALLS, TEXT_BESIDE_A_CALL = "several calls", "text beside a call"
 _TURNS: dict[str, Sequence[Part]] = {

@@ -3,11 +3,14 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from conformance.core.records.script import Call, Cut, Part, Raw, Reasoning, Slip, Text, Write
+from conformance.core.records.script import Call, Cut, Part, Raw, Reasoning, Text, Write
 from conformance.scripted.dialects.dialect import Dialect, Frame, ReasoningFrame
+from conformance.scripted.dialects.grouping import group_of, grouped
+from conformance.scripted.dialects.pieces import Piece, joined, without_first
 from conformance.scripted.dialects.probes import call_id
+from conformance.scripted.dialects.slips import with_correction, with_slip
 from conformance.scripted.dialects.template import Thinking
 from conformance.scripted.dialects.values import argument_form, json_text, spelling
 
@@ -17,32 +20,38 @@ _WORD = re.compile(r"\s*\S+|\s+")
 _PLACEHOLDER = re.compile(r"\$(name|arguments|index|id|number|key|value)")
 
 
-@dataclass(frozen=True)
-class Piece:
-    data: bytes
-    special: bool = False
-    """The piece is one of the dialect's own tokens."""
-    is_markup: bool = field(default=False, compare=False)
-    """The piece belongs to the format, and is no part of a value."""
-    firm: bool = False
-    """A token has to end here."""
-    otherwise: tuple[tuple["Piece", ...], ...] = ()
-    """The model says one of these from here on if the server forbids this piece. The best comes first."""
-
-
 def write(parts: Sequence[Part], dialect: Dialect, thinking: Thinking) -> list[Piece]:
     """Writes a whole turn, with its end token."""
     if all(isinstance(part, Reasoning) for part in parts):
         parts = [*parts, Text(text="")]
-    pieces = [piece for index in range(len(parts)) for piece in write_part(parts, index, dialect)]
+    correct = slipped = [plain_pieces(parts, index, dialect) for index in range(len(parts))]
+    for index, part in enumerate(parts):
+        if not isinstance(part, Raw) and part.write.slip:
+            slipped = with_slip(slipped, index, part.write.slip)
+    pieces = _turn(parts, slipped, dialect, thinking)
+    return pieces if slipped is correct else with_correction(pieces, _turn(parts, correct, dialect, thinking))
+
+
+def _turn(
+    parts: Sequence[Part], written: Sequence[list[Piece]], dialect: Dialect, thinking: Thinking
+) -> list[Piece]:
+    pieces = [piece for part, own in zip(parts, written, strict=True) for piece in _resplit(own, part)]
     if thinking is Thinking.OPENED and dialect.reasoning:
         pieces = _inside_open_block(pieces, dialect.reasoning, dialect)
+    if group := group_of(parts):
+        pieces = grouped(pieces, group)
     calls_last = isinstance(parts[-1], Call)
     end = (calls_last and dialect.calls.end) or dialect.end
     return [*pieces, Piece(end.encode(), special=True)]
 
 
 def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piece]:
+    """Writes one part with no slip, and with the token boundaries that it asks for."""
+    return _resplit(plain_pieces(parts, index, dialect), parts[index])
+
+
+def plain_pieces(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piece]:
+    """Writes one part with its markers apart from its values."""
     part = parts[index]
     if isinstance(part, Raw):
         return [Piece(token.encode(), token in dialect.special) for token in part.raw[dialect.name] if token]
@@ -60,14 +69,13 @@ def write_part(parts: Sequence[Part], index: int, dialect: Dialect) -> list[Piec
         pieces = [*_fixed(opener, dialect), *_value(part.text, part.write), *_fixed(closer, dialect)]
     else:
         pieces = _call(parts, index, part, dialect)
-    how = part.write
-    pieces = _with_slip(pieces, how.slip) if how.slip else pieces
+    return pieces
+
+
+def _resplit(pieces: list[Piece], part: Part) -> list[Piece]:
+    how = Write() if isinstance(part, Raw) else part.write
     pieces = _of_one_size(pieces, how.split) if isinstance(how.split, int) else pieces
     return _cut(pieces, how.cut) if how.cut else pieces
-
-
-def joined(pieces: Sequence[Piece]) -> bytes:
-    return b"".join(piece.data for piece in pieces)
 
 
 def _joins(parts: Sequence[Part], index: int) -> tuple[bool, bool]:
@@ -130,16 +138,6 @@ def _short_pieces(text: str) -> Iterator[Piece]:
     yield Piece(data)
 
 
-def _with_slip(pieces: list[Piece], slip: Slip) -> list[Piece]:
-    if not (places := [at for at, piece in enumerate(pieces) if piece.is_markup and piece.data.strip()]):
-        return pieces
-    at = places[slip.marker % len(places)]
-    before, marker, after = pieces[:at], pieces[at], pieces[at + 1 :]
-    if slip.mistake == "late":
-        return [*before, *after[:1], marker, *after[1:]]
-    return [*before, marker, marker, *after] if slip.mistake == "repeated" else [*before, *after]
-
-
 def _of_one_size(pieces: list[Piece], size: int) -> list[Piece]:
     resized: list[Piece] = []
     for special, group in itertools.groupby(pieces, key=lambda piece: piece.special):
@@ -169,17 +167,8 @@ def _inside_open_block(pieces: list[Piece], block: ReasoningFrame, dialect: Dial
         if written.startswith(opener):
             # The model could not tell a repeated opener from the prompt's own.
             repeats = 2 if written.startswith(opener * 2) else 1
-            return _without_first(repeats * len(opener), pieces)
+            return without_first(repeats * len(opener), pieces)
     raw_closer = Piece(block.close.strip().encode(), special=True)
     if raw_closer in pieces and block.open.strip().encode() not in written:
         return pieces
     return [*_fixed(block.close.lstrip(), dialect), *pieces]
-
-
-def _without_first(size: int, pieces: list[Piece]) -> list[Piece]:
-    kept = []
-    for piece in pieces:
-        if size < len(piece.data):
-            kept.append(replace(piece, data=piece.data[size:]) if size > 0 else piece)
-        size -= len(piece.data)
-    return kept

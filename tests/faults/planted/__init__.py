@@ -13,8 +13,22 @@ from tests.faults.planted import (
     refusals,
     responses,
     settings,
+    slips,
 )
 
 __all__ = ["FAULTS"]
 
-_TOPICS = (chat, errors, forms, framing, load, messages, parsing, prompts, refusals, responses, settings)
+_TOPICS = (
+    chat,
+    errors,
+    forms,
+    framing,
+    load,
+    messages,
+    parsing,
+    prompts,
+    refusals,
+    responses,
+    settings,
+    slips,
+)

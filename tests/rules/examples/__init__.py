@@ -11,10 +11,23 @@ from tests.rules.examples import (
     requests,
     responses,
     sampling,
+    slips,
 )
 
 EXAMPLES = {
     rule: examples
-    for topic in (chat, counts, errors, framing, messages, prompts, replies, requests, responses, sampling)
+    for topic in (
+        chat,
+        counts,
+        errors,
+        framing,
+        messages,
+        prompts,
+        replies,
+        requests,
+        responses,
+        sampling,
+        slips,
+    )
     for rule, examples in topic.EXAMPLES.items()
 }
