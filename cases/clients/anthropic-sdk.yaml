@@ -5,6 +5,7 @@ versions: ["2.25.0"]
 apis: [messages]
 sends: [anything valid]
 breaks:
+  messages.text-in-start/with-deltas: Among the measured fields, it keeps the text of the start before that of the deltas.
   http.stall: Its own timeout ends a request that stays silent.
 measured:
   "2.25.0":

@@ -67,6 +67,9 @@ gets_by_without:
 breaks:
   http.stall: Its own timeout ends a request that stays silent.
   responses.compaction-empty: tests/clients/test_transports.py runs it on an empty compaction.
+copes:
+  responses.item-done/reasoning: Among the measured fields, an unknown `type` on that event only loses the reasoning.
+  error.mid-answer/whole-answer-no-error-event: Among the measured fields, `response.error` has no effect.
 requests:
   codex-0.177:
     purpose: What Codex CLI 0.177.3 sends for a model name that it does not know, at the same sizes, in our own words.

@@ -28,7 +28,11 @@ gets_by_without:
   - limits/cut-in-text
   - usage/not-requested
 breaks:
+  reply.calls/name-added-to: Among the measured fields, it joins a `name` in a later delta to the first.
   http.stall: Its own timeout ends a request that stays silent.
+copes:
+  reply.text/added-to-calls: Among the measured fields, a string in a call's `content` has no effect.
+  error.mid-answer/whole-answer-no-error-event: Among the measured fields, `response.error` has no effect.
 measured:
   "3.76.1":
     chat:

@@ -55,6 +55,9 @@ gets_by_without:
 breaks:
   http.stall: Its own timeout ends a request that stays silent.
   error.late-overflow: tests/clients/test_transports.py runs it on both forms of an overflow.
+copes:
+  reply.calls/name-added-to: Among the measured fields, a `name` in a later delta has no effect.
+  reply.text/added-to-calls: Among the measured fields, a string in a call's `content` has no effect.
 requests:
   opencode:
     purpose: What opencode 1.19.5 sends through its OpenAI-compatible provider, at the same sizes, in our own words.

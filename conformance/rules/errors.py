@@ -9,7 +9,7 @@ from conformance.apis.common.features import unusual_features
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step, Stream
-from conformance.apis.common.turn import Finish
+from conformance.apis.common.turn import Finish, read_error
 from conformance.core.jsonvalues import as_dict, as_text, show
 from conformance.core.records.terms import Level
 
@@ -105,15 +105,23 @@ def answer_does_not_fail(step: Step) -> Iterator[Problem]:
     """Generation that has started finishes. A well-formed failure still ends the agent's turn."""
     response, failure = step.response, step.response.turn.failure
     if response.ok and failure and not response.turn.is_empty:
-        # Some clients overlook an error in a plain body, or in a stream that completes.
-        is_whole = response.turn.finish is Finish.STOP and is_as_written(response.turn, step.expected)
         yield Problem(
             f"the answer failed part-way: {show(failure.message, ERROR_WIDTH)}",
             at=failure.span,
             cause=gist_of(response),
-            circumstance="plain" if not response.streamed else "whole-answer" if is_whole else "",
+            circumstance=_place_of_the_failure(step),
             fault=_failure_key(response, step),
         )
+
+
+def _place_of_the_failure(step: Step) -> str:
+    """Some clients overlook an error in a plain body, in a stream that completes, or inside an ordinary event."""
+    response, turn = step.response, step.response.turn
+    if not response.streamed:
+        return "plain"
+    if not (turn.finish is Finish.STOP and is_as_written(turn, step.expected)):
+        return ""
+    return "whole-answer" if any(map(read_error, response.payloads)) else "whole-answer-no-error-event"
 
 
 @rule("error.false-success", Level.MUST)

@@ -1,6 +1,7 @@
 """What reached the client, against what the scripted model is known to have written."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from conformance.apis.common.compare import (
     Difference,
@@ -81,7 +82,19 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
         cause = "lost" if len(got) < len(written) else "added" if len(got) > len(written) else "renamed"
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
         wanted = f"calls to {show(written)}" if written else "no call"
-        yield _against_the_script(reply.step, Difference(cause, wanted, show(got) + text), span)
+        problem = _against_the_script(reply.step, Difference(cause, wanted, show(got) + text), span)
+        yield replace(problem, circumstance="name-added-to") if _only_later_deltas_differ(reply) else problem
+
+
+def _only_later_deltas_differ(reply: ScriptedResponse) -> bool:
+    """Each call starts under its right name. Some clients keep that, and others join what comes later to it."""
+    calls, written, body = reply.turn.calls, reply.expected.calls, reply.response.exchange.body
+    return len(calls) == len(written) and all(
+        call.name.startswith(each.name)
+        and call.namespace == each.namespace
+        and f'"{each.name}"'.encode() in body[slice(*call.span)]
+        for call, each in zip(calls, written, strict=True)
+    )
 
 
 @rule(
@@ -112,7 +125,10 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and got.strip() != written.strip():
         span = reply.turn.text_span or reply.turn.finish_span
         cause = kind_of_change(got.strip(), written.strip())
-        yield _against_the_script(reply.step, Difference(cause, show(written), show(got)), span)
+        problem = _against_the_script(reply.step, Difference(cause, show(written), show(got)), span)
+        # A client shows such text, and still runs the calls.
+        is_extra = reply.expected.calls and not written.strip()
+        yield replace(problem, circumstance="added-to-calls") if is_extra else problem
 
 
 @rule("reply.whitespace", Level.SHOULD, source="ggml-org/llama.cpp#19513", excuses=_UNSPECIFIED)

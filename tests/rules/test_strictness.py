@@ -6,32 +6,17 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.core.clients.fields import load_fields, measured_releases
-from scripts.strictness.agreement import Trial, data_file, trials
+from scripts.strictness.agreement import Trial, data_file, disagreement, trials
 from scripts.strictness.chat import CHAT
+from scripts.strictness.exchange import Change
 from scripts.strictness.messages import MESSAGES
 from scripts.strictness.responses import RESPONSES
 
 APIS = pytest.mark.parametrize("good", [CHAT, RESPONSES, MESSAGES], ids=lambda good: good.api)
 
 
-def may_name_more(change):
-    """The changes that docs/real-clients.md lists as disagreements."""
-    path, value = change.path, change.value_class
-    adds_output = value == "a string" and path.endswith(("content", "name", "<text>.text"))
-    is_an_error = path == "response.error"
-    return (
-        adds_output
-        or is_an_error
-        or change.site in ("output_item.done of reasoning", "content_block_stop of thinking")
-        or path.endswith(">.arguments")
-    )
-
-
 def disagreements(chosen):
-    for trial in chosen:
-        named = trial.named()
-        if trial.broke - named or (named - trial.broke and not may_name_more(trial.change)):
-            yield trial.change, trial.broke, named
+    return filter(None, map(disagreement, chosen))
 
 
 @APIS
@@ -59,3 +44,21 @@ def test_a_sample_of_the_changes(good):
 @pytest.mark.slow
 def test_every_change(good):
     assert list(disagreements(trials(good))) == []
+
+
+@pytest.mark.parametrize(
+    ("good", "site", "path", "value_class"),
+    [
+        (CHAT, "first chunk of a call", "choices.[].delta.content", "a string"),
+        (CHAT, "later chunk of a call", "choices.[].delta.tool_calls.[].function.name", "a string"),
+        (RESPONSES, "completed", "response.error", "an object"),
+        (RESPONSES, "output_item.done of reasoning", "item", "absent"),
+        (RESPONSES, "output_item.done of reasoning", "type", "an unknown value"),
+        (RESPONSES, "output_item.done of function_call", "item.<function_call>.arguments", "an integer"),
+        (MESSAGES, "content_block_stop of thinking", "type", "absent"),
+        (MESSAGES, "content_block_start of text", "content_block.<text>.text", "a string"),
+    ],
+)
+def test_a_fault_does_not_name_a_client_that_finished_its_task(good, site, path, value_class):
+    (trial,) = [each for each in trials(good) if each.change == Change(site, path, value_class)]
+    assert trial.named() <= trial.broke

@@ -39,6 +39,9 @@ _SAME_TYPE = [
     ("an object", "an empty object"),
 ]
 MAX_ELEMENTS = 1000
+_REASONING_SITES = (" of reasoning", " of thinking")
+_Tried = Mapping[str, Collection[str] | None]
+"""The classes of value that each release was measured on, or None for all."""
 
 
 def class_of(value: Any, known: Collection[str] = ()) -> str:
@@ -96,13 +99,19 @@ class CheckedResponse(ApiResponse[ParserT]):
         """Names a path for a message. `value` is what stands there, if that is known."""
         return ".".join([kind, *(step for step in path if isinstance(step, str))])
 
+    def is_of_reasoning(self, payload: Payload) -> bool:
+        """A client that cannot read such an event may lose only the reasoning."""
+        return False
+
     @functools.cached_property
     def _payloads(self) -> list[tuple[Payload, str, list[Rejection]]]:
         response, found = self.response, []
-        roots = _load_strict_fields(self.shapes, response.api, response.streamed, PROFILES.revision)
+        load = functools.partial(
+            _load_strict_fields, self.shapes, response.api, response.streamed, PROFILES.revision
+        )
         for payload in self.response.payloads:
             if (kind := self.kind_of(payload)) is not None:
-                root = roots.get(self.measured_as.get(kind, kind))
+                root = load(self.is_of_reasoning(payload)).get(self.measured_as.get(kind, kind))
                 found.append((payload, kind, list(_walk(root, payload.data, ())) if root else []))
         return found
 
@@ -132,7 +141,9 @@ class CheckedResponse(ApiResponse[ParserT]):
 
 
 @functools.cache
-def _load_strict_fields(shapes: Path, api: str, stream: bool, _revision: int) -> dict[str, _Node]:
+def _load_strict_fields(
+    shapes: Path, api: str, stream: bool, _revision: int, of_reasoning: bool
+) -> dict[str, _Node]:
     """A class of value counts against a field only if a client failed on it in every payload of the kind.
 
     Where it failed in only some, the change removed what that payload was carrying, and other rules see the loss.
@@ -143,33 +154,45 @@ def _load_strict_fields(shapes: Path, api: str, stream: bool, _revision: int) ->
     for each in load_fields(shapes.with_name("strictness.json"), api):
         sites.setdefault((each.kind, each.path), []).append(each)
     for (kind, path), fields in sites.items():
-        if rejected := _rejected_everywhere(fields, tried):
+        if classes := _rejected_everywhere(fields, tried):
+            alike = [
+                each for each in fields if of_reasoning and each.site.endswith(_REASONING_SITES)
+            ] or fields
             node = roots.setdefault(kind, _Node())
             for step in path.split("."):
                 node = node.children.setdefault(step, _Node())
-            node.known, node.rejected = fields[0].known, rejected
+            node.known, node.rejected = (
+                fields[0].known,
+                {each: _claim(alike, each, tried) for each in classes},
+            )
     return roots
 
 
-def _rejected_everywhere(
-    fields: Sequence[MeasuredField], tried: Mapping[str, Collection[str] | None]
-) -> dict[str, Claim]:
-    """`tried` has the classes of value that each release was measured on, or None for all."""
-    rejected = {}
-    for value_class in (ABSENT, UNKNOWN, *SAMPLES):
-        clients = [release for release, classes in tried.items() if classes is None or value_class in classes]
-        effects = {client: {_effects(each, value_class).get(client) for each in fields} for client in clients}
-        failing = {client: seen for client, seen in effects.items() if None not in seen}
-        if failing and not _only_the_content_differs(fields, value_class):
-            breaks = frozenset(client for client, seen in failing.items() if Effect.BREAKS in seen)
-            unharmed = {client for client, seen in effects.items() if Effect.BREAKS not in seen}
-            copes = frozenset(
-                name
-                for name in names_in(unharmed)
-                if all(f"{name}@{version}" in unharmed for version in PROFILES[name].versions)
-            )
-            rejected[value_class] = Claim(breaks, copes)
-    return rejected
+def _rejected_everywhere(fields: Sequence[MeasuredField], tried: _Tried) -> list[str]:
+    return [
+        value_class
+        for value_class in (ABSENT, UNKNOWN, *SAMPLES)
+        if any(None not in seen for seen in _seen(fields, value_class, tried).values())
+        and not _only_the_content_differs(fields, value_class)
+    ]
+
+
+def _claim(fields: Sequence[MeasuredField], value_class: str, tried: _Tried) -> Claim:
+    effects = _seen(fields, value_class, tried)
+    breaks = {release for release, seen in effects.items() if Effect.BREAKS in seen and None not in seen}
+    unharmed = {release for release, seen in effects.items() if Effect.BREAKS not in seen}
+    copes = (
+        name
+        for name in names_in(unharmed)
+        if all(f"{name}@{version}" in unharmed for version in PROFILES[name].versions)
+    )
+    return Claim(frozenset(breaks), frozenset(copes))
+
+
+def _seen(fields: Sequence[MeasuredField], value_class: str, tried: _Tried) -> dict[str, set[Effect | None]]:
+    """Each release's outcomes at these sites. None is a site at which it coped."""
+    releases = (release for release, classes in tried.items() if classes is None or value_class in classes)
+    return {release: {_effects(each, value_class).get(release) for each in fields} for release in releases}
 
 
 def _only_the_content_differs(fields: Sequence[MeasuredField], value_class: str) -> bool:

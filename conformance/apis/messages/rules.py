@@ -3,6 +3,7 @@
 Claude Code asks again without streaming when a stream starts badly.
 """
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -49,6 +50,15 @@ class MessagesResponse(CheckedResponse[MessagesParser]):
         if read_error(payload):
             return None
         return (payload.event_name or payload.type) if self.response.streamed else "message"
+
+    def is_of_reasoning(self, payload: Payload) -> bool:
+        return as_int(payload.data.get("index")) in self._thinking_indexes
+
+    @functools.cached_property
+    def _thinking_indexes(self) -> set[int]:
+        """An index that another type of block shares is left out."""
+        indexes = {block.index for block in self.parsed.blocks if block.index is not None}
+        return indexes - {block.index for block in self.parsed.blocks if block.type != "thinking"}
 
 
 class MessagesStream(MessagesResponse):
@@ -183,6 +193,7 @@ def text_comes_in_deltas(stream: MessagesStream) -> Iterator[Problem]:
                 f"a text block starts with {show(block.start['text'])}",
                 at=block.span,
                 circumstance="with-deltas" if block.deltas else "",
+                explains=["reply.text"] if block.deltas else [],
             )
 
 

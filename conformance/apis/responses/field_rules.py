@@ -70,6 +70,16 @@ class ResponsesResponse(CheckedResponse[ResponsesParser]):
         own = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
         return ".".join(steps) + (f" of type {show(own, 40)}" if isinstance(own, str) else "")
 
+    def is_of_reasoning(self, payload: Payload) -> bool:
+        return as_int(payload.data.get("output_index")) in self._reasoning_indexes
+
+    @functools.cached_property
+    def _reasoning_indexes(self) -> set[int]:
+        """An index that another type of item shares is left out."""
+        items = [(as_int(item.first.data.get("output_index")), item.type) for item in self.parsed.items]
+        others = {index for index, kind in items if kind not in ("reasoning", "")}
+        return {index for index, kind in items if kind == "reasoning" and index is not None} - others
+
     def rejected_under(self, rule_id: str) -> Iterator[Problem]:
         return (problem for each, problem in self.rejected() if _rule_of(each) == rule_id)
 

@@ -74,7 +74,11 @@ def every_item_is_closed(stream: ResponsesStream) -> Iterator[Problem]:
         return
     for item in stream.parsed.items:
         if item.lifecycle.first_illegal(event="terminal") and item.type in _OUTPUT_TYPES:
-            yield Problem(f"a {item.type} item was never closed", at=item.first.span)
+            yield Problem(
+                f"a {item.type} item was never closed",
+                at=item.first.span,
+                circumstance="reasoning" if item.type == "reasoning" else "",
+            )
     announced = {
         kind for item in stream.parsed.items for kind in (item.type, as_text(item.value.get("type")))
     }

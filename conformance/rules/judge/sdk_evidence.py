@@ -4,11 +4,20 @@ from dataclasses import replace
 
 from conformance.apis.common.api import SdkResult
 from conformance.apis.common.excuses import SDK_RULES, Excuse
-from conformance.apis.common.subjects import ApiResponse, ScriptedResponse, SdkReplay, Step, Stream
+from conformance.apis.common.subjects import (
+    ApiResponse,
+    ScriptedResponse,
+    SdkReplay,
+    Step,
+    Stream,
+    SuccessfulResponse,
+)
 from conformance.core.jsonvalues import as_text, compact, parse_object
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.terms import Mode
 from conformance.rules.judge.candidate import Candidate
+
+_SUBJECTS_OF_A_REPLY = (ScriptedResponse, SuccessfulResponse, Stream, ApiResponse)
 
 
 def reconcile_with_sdk(candidates: list[Candidate], replay: SdkReplay, step: Step | None) -> list[Candidate]:
@@ -34,9 +43,7 @@ def reconcile_with_sdk(candidates: list[Candidate], replay: SdkReplay, step: Ste
         rule = candidate.rule
         if lost_the_script and not rule.explains.isdisjoint({"reply.text", "reply.calls"}):
             return False
-        is_about_the_reply = rule.runs_client or issubclass(
-            rule.subject, (ScriptedResponse, Stream, ApiResponse)
-        )
+        is_about_the_reply = rule.runs_client or issubclass(rule.subject, _SUBJECTS_OF_A_REPLY)
         return candidate in predicting or (got_the_script and is_about_the_reply)
 
     return [
