@@ -12,7 +12,7 @@ from conformance.core.errors import InputError
 from conformance.core.options import DEFAULT_RUNNER
 from conformance.core.records.runner import Runner
 from conformance.engine.plan import Plan
-from conformance.scripted.cache import cached_model
+from conformance.scripted.cache import cached_model, projector_beside
 from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
 from conformance.servers.start import Launch
@@ -55,4 +55,6 @@ def _launch(runner: Runner, plan: Plan, catalog: Sequence[Case]) -> Launch:
     if plan.gguf and (runner.uses("hf") or runner.uses("upstream")):
         raise InputError(f"the runner {runner.name} loads no GGUF file; start it yourself, and give its URL")
     hf_folder = cached_model(catalog, dialect, hf=True) if runner.uses("hf") else None
-    return Launch(runner, plan.gguf or cached_model(catalog, dialect), dialect.name, hf_folder=hf_folder)
+    gguf = plan.gguf or cached_model(catalog, dialect)
+    mmproj = None if plan.gguf else projector_beside(gguf)
+    return Launch(runner, gguf, dialect.name, hf_folder=hf_folder, mmproj=mmproj)

@@ -31,6 +31,7 @@ def positive(text: str) -> int:
 def _options() -> argparse.Namespace:
     parser = _OneLineErrors(prog="python -m conformance.reference", description="Serve one GGUF.")
     parser.add_argument("--gguf", type=Path, required=True)
+    parser.add_argument("--mmproj", type=Path, help="the model's projector; without one, an image is refused")
     parser.add_argument("--port", type=positive, required=True)
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--context", type=positive, default=32768, help="tokens; at most the model's own")
@@ -44,10 +45,12 @@ def _options() -> argparse.Namespace:
 
 
 def _load(options: argparse.Namespace) -> Starlette:
-    if not options.gguf.is_file():
-        raise StartupError(f"{options.gguf} is not a file")
+    for file in filter(None, (options.gguf, options.mmproj)):
+        if not file.is_file():
+            raise StartupError(f"{file} is not a file")
     try:
         from .engine.llama import Llama
+        from .engine.projector import Projector
     except (ImportError, OSError, RuntimeError) as error:
         raise StartupError(f"cannot load llama-cpp-python: {error}") from None
     llama = Llama(
@@ -57,7 +60,9 @@ def _load(options: argparse.Namespace) -> Starlette:
     if name is None:
         raise StartupError("the model's chat template is in no known tool format; name one with --dialect")
     dialect = DIALECTS[name](llama.template)
-    model = Model(options.model_name, llama.template, dialect, llama.vocabulary(dialect.enders), llama.size)
+    see = Projector(options.mmproj, llama, options.threads).see if options.mmproj else None
+    vocabulary = llama.vocabulary(dialect.enders, see)
+    model = Model(options.model_name, llama.template, dialect, vocabulary, llama.size)
     return create_app(model, Scheduler(llama), llama.backend())
 
 

@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
+from . import images
+
 # This marks a place in a prompt that no token may span. It is random so that no request can hold it.
 _SEAM = secrets.token_hex(12)
 _SLICE = 2**15
@@ -22,6 +24,7 @@ class Vocabulary:
     eos: int
     adds_bos: bool
     split: Callable[[bytes], list[int]]
+    see: images.See | None = None
 
     @property
     def bos_text(self) -> str:
@@ -42,15 +45,17 @@ class Vocabulary:
         return value
 
     def tokenise(self, prompt: str) -> list[int]:
-        tokens = [
-            token for part in prompt.split(_SEAM) for token in self.split(part.encode(errors="replace"))
-        ]
+        tokens = images.read(prompt, self._tokenise_text, self.see)
         if self.adds_bos and self.bos is not None and tokens[:1] != [self.bos]:
             tokens.insert(0, self.bos)
         return tokens
 
+    def _tokenise_text(self, text: str) -> list[int]:
+        return [token for part in text.split(_SEAM) for token in self.split(part.encode(errors="replace"))]
+
     def far_exceeds(self, prompt: str, limit: int) -> bool:
         """Tell a huge prompt from its first slices: llama.cpp's tokeniser is quadratic in markers."""
+        prompt = images.without_images(prompt)
         if len(prompt) < 8 * limit:
             return False
         counts = (len(self.tokenise(prompt[at : at + _SLICE])) for at in range(0, len(prompt), _SLICE))

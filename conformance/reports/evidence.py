@@ -16,10 +16,11 @@ from conformance.reports.models import takes_a_folder
 from conformance.reports.text import curl_line, fits_a_command_line
 from conformance.reports.trackers import reports_of
 from conformance.rules import RULES
-from conformance.servers.script import MODEL_FILE, MODEL_FOLDER
+from conformance.servers.script import MODEL_FILE, MODEL_FOLDER, PROJECTOR_FILE, without_projector
 
 MAX_QUOTED = 12_000
 """The limit is in characters. An issue on GitHub holds 65,536."""
+_IMAGE_PART = re.compile(r'"type": ?"(image|image_url|input_image)"')
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Evidence:
         rerun = f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}"
         self.rerun = "conformance doctor URL FOLDER" if report.is_captured else one_line(rerun)
         self.serve = one_line(report.serve)
+
+    @property
+    def needs_projector(self) -> bool:
+        has_image = any(_IMAGE_PART.search(each.sent.request.body) for each in self.replays)
+        return has_image and PROJECTOR_FILE in self._card.report.server_script
 
     @property
     def bug_report(self) -> str:
@@ -93,12 +99,14 @@ class Evidence:
         report = self._card.report
         if self.replays:
             replay, body = self.replays[0], self.replays[0].sent.request.body
-            lines = [report.server_script or self.serve]
+            script = report.server_script if self.needs_projector else without_projector(report.server_script)
+            lines = [script or self.serve]
             # JSON has no line break of its own, so the body cannot end the here-document.
             if replay.body_file and len(body) <= MAX_QUOTED and one_line(body) == body:
                 lines.append(f"cat > {replay.body_file} <<'END'\n{body}\nEND")
             name = f"folder {MODEL_FOLDER}" if takes_a_folder(report) else MODEL_FILE
             model = f", on the attached {name}, a tiny model that writes just that"
+            model += f", and its projector {PROJECTOR_FILE}" if self.needs_projector else ""
             attached = (
                 f", with the attached {replay.body_file}" if replay.body_file and len(lines) == 1 else ""
             )

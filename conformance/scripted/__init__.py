@@ -11,5 +11,5 @@ cue, the flags that the prompt sets, and the last four tokens; its value is the 
 5. `loops` adds the tokens of the two replies that no table can hold: the mirror and the draws.
 6. `weights` builds the layer. Attention gathers the key, and each feed-forward neuron is one transition.
    `loop_weights` adds the loops, and `layout` says where things are in the hidden state.
-7. `gguf_file` and `hf_folder` write it, and `cache` keeps it.
+7. `gguf_file` and `hf_folder` write it, `projector` lets it see images, and `cache` keeps it.
 """

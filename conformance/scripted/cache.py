@@ -21,7 +21,10 @@ KEPT_SECONDS = 3600
 
 
 def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False, hf: bool = False) -> Path:
-    """Gives the GGUF file, or with `hf` the Hugging Face folder, that says the scripts of `cases`."""
+    """Gives the GGUF file, or with `hf` the Hugging Face folder, that says the scripts of `cases`.
+
+    A GGUF file has its projector beside it.
+    """
     folder = cache_dir() / "models" / f"{dialect.name}-{_key(cases, dialect)}{'-small' * small}{'-hf' * hf}"
     path = folder / ("scripted" if hf else "scripted.gguf")
 
@@ -30,16 +33,23 @@ def cached_model(cases: Sequence[Case], dialect: Dialect, small: bool = False, h
         from conformance.scripted.gguf_file import write_gguf
         from conformance.scripted.hf_folder import write_hf
         from conformance.scripted.program import compile_program
+        from conformance.scripted.projector import write_projector
 
         program = compile_program(cases, dialect, small)
         folder.mkdir()
         (write_hf if hf else write_gguf)(program, path)
+        if not hf:
+            write_projector(program, projector_beside(path))
         _prune(folder.parent)
 
     make_once(folder, compile_it, progress=lambda _: None)
     with contextlib.suppress(OSError):  # The cache may be read-only.
         os.utime(folder)
     return path
+
+
+def projector_beside(gguf: Path) -> Path:
+    return gguf.with_name(f"mmproj-{gguf.name}")
 
 
 def _key(cases: Sequence[Case], dialect: Dialect) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 
 from conformance.catalog.padding import FILLER_WORDS, sentences
+from conformance.core import images
 from conformance.core.records.tools import Tool
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.template import Template
@@ -21,7 +22,7 @@ _BYTE_OF = {shown: byte for byte, shown in _SHOWN_AS.items()}
 
 class Kind(Enum):
     ORDINARY = auto()
-    """The tokeniser reaches it by merges, or only the model says it."""
+    """The tokeniser reaches it by merges, the projector gives it, or only the model says it."""
     CONTROL = auto()
     PHRASE = auto()
     """The tokeniser finds it in a prompt as it stands, before any merging."""
@@ -39,7 +40,9 @@ class Vocabulary:
         self.ids: dict[str, int] = {}
         self.merges = [(spell(left), spell(right)) for left, right in merges]
         self._special = {token.encode(): token for token in special}
-        for token in (*(spell(bytes([byte])) for byte in range(256)), *map("".join, self.merges)):
+        single_bytes = (spell(bytes([byte])) for byte in range(256))
+        # The images' tokens have the same ids in every model, so a projector that fits a model's width is right for it.
+        for token in (*single_bytes, *images.TOKENS.values(), *map("".join, self.merges)):
             self.add(token, Kind.ORDINARY)
 
     def __len__(self) -> int:
@@ -56,11 +59,11 @@ class Vocabulary:
 
     def readable(self) -> Iterator[tuple[str, bytes]]:
         """The tokens that a prompt can hold, with their bytes."""
-        merged = set(map("".join, self.merges))
+        reached = {*map("".join, self.merges), *images.TOKENS.values()}
         for token, kind in self.kinds.items():
             if kind is not Kind.ORDINARY:
                 yield token, token.encode()
-            elif len(token) == 1 or token in merged:
+            elif len(token) == 1 or token in reached:
                 yield token, token.translate(_BYTE_OF).encode("latin-1")
 
 

@@ -48,6 +48,7 @@ from conformance.scripted.loop_weights import aim_loops, embed_loops, loop_neuro
 from conformance.scripted.program import Program, Transition
 from conformance.scripted.steps import WINDOW
 
+WIDTH_UNIT = 32
 RANK_UNIT = 1 / 16
 # One rank, or being a phrase, adds this to an attention score.
 ATTENTION_GAP = 32.0
@@ -77,17 +78,8 @@ class Weights:
     output: Matrix
 
 
-def build_weights(program: Program, width_unit: int = 32) -> Weights:
-    flag_dims = 1 + max(dim for dims in program.flags_of_token.values() for dim in dims)
-    # Codes cannot rank what comes after the best token, so each runner-up has a dimension of its own.
-    runners_up = sorted(
-        {token for transition in program.transitions for token in transition.instead}.union(
-            program.closing_tokens
-        )
-    )
-    spare = itertools.chain(range(BITS, HIT), itertools.count(FLAGS + flag_dims))
-    own_dimension = dict(zip(runners_up, spare, strict=False))
-    width = _round_up(max(FLAGS + flag_dims, 1 + max(own_dimension.values())), width_unit)
+def build_weights(program: Program, width_unit: int = WIDTH_UNIT) -> Weights:
+    flag_dims, own_dimension, width = _dimensions(program, width_unit)
     codes = _codes(program.coded_tokens)
     neurons = [
         *_transition_neurons(program, codes, own_dimension, width),
@@ -103,6 +95,25 @@ def build_weights(program: Program, width_unit: int = 32) -> Weights:
         ),
         _output(program, codes, own_dimension, width),
     )
+
+
+def embedding_of(program: Program) -> Matrix:
+    return _embedding(program, _codes(program.coded_tokens), _dimensions(program, WIDTH_UNIT)[2])
+
+
+def _dimensions(program: Program, width_unit: int) -> tuple[int, dict[int, int], int]:
+    """Gives the number of flags, the dimension of each runner-up, and the width of the state."""
+    flag_dims = 1 + max(dim for dims in program.flags_of_token.values() for dim in dims)
+    # Codes cannot rank what comes after the best token, so each runner-up has a dimension of its own.
+    runners_up = sorted(
+        {token for transition in program.transitions for token in transition.instead}.union(
+            program.closing_tokens
+        )
+    )
+    spare = itertools.chain(range(BITS, HIT), itertools.count(FLAGS + flag_dims))
+    own_dimension = dict(zip(runners_up, spare, strict=False))
+    width = _round_up(max(FLAGS + flag_dims, 1 + max(own_dimension.values())), width_unit)
+    return flag_dims, own_dimension, width
 
 
 def _codes(size: int) -> Matrix:

@@ -94,9 +94,8 @@ def _library(name: str, build: Build, device: Device | None, progress: Progress)
 
 
 def _cmake_args(build: Build) -> str:
-    return (
-        f"{shlex.join(['-DLLAVA_BUILD=OFF', *build.cmake_args])} {os.environ.get('CMAKE_ARGS', '')}".strip()
-    )
+    # With video, libmtmd would hand ffmpeg any upload that is no image.
+    return f"{shlex.join(['-DMTMD_VIDEO=OFF', *build.cmake_args])} {os.environ.get('CMAKE_ARGS', '')}".strip()
 
 
 def _uv(

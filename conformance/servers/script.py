@@ -11,6 +11,7 @@ from conformance.wire.credentials import HIDDEN, masked_command
 from conformance.wire.secrets import Secrets
 
 MODEL_FILE, MODEL_FOLDER = "scripted.gguf", "scripted"
+PROJECTOR_FILE = f"mmproj-{MODEL_FILE}"
 # This stands for the reader's folder until the words are quoted.
 _HERE = "\0"
 
@@ -28,6 +29,7 @@ def server_script(
         "hf": f"./{MODEL_FOLDER}",
         "key": HIDDEN,
         "upstream": "UPSTREAM",
+        "mmproj": f"./{PROJECTOR_FILE}",
         "model": runner.model,
         "port": str(port),
         "python": "python",
@@ -55,6 +57,12 @@ def server_script(
     (ready,) = shown([f"http://127.0.0.1:{port}{runner.ready}"])
     lines.append(f"until curl -sf -o /dev/null {shlex.quote(ready)}; do sleep 1; done")
     return "\n".join([*lines, *map(line, runner.setup)])
+
+
+def without_projector(script: str) -> str:
+    """A request with no image needs no projector, which spares the reader of a bug report one file."""
+    file = re.escape(f"./{PROJECTOR_FILE}")
+    return re.sub(f'(?m) --mmproj {file}(?= )|^FROM "{file}"\n', "", script)
 
 
 def _quoted(word: str) -> str:

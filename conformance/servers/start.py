@@ -29,6 +29,7 @@ class Launch:
     port: int | None = None
     extra_args: tuple[str, ...] = ()
     hf_folder: Path | None = None
+    mmproj: Path | None = None
     upstream: str = ""
     """A gateway sends its requests to this base URL."""
     key: str = field(default="", repr=False)
@@ -72,7 +73,7 @@ def check(launch: Launch) -> None:
 
 def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Path) -> StartCommands:
     """Chooses a port, and writes the runner's files into `scratch`."""
-    runner = launch.runner
+    runner = launch.runner if launch.mmproj else launch.runner.without_projector()
     port = _free_port(launch.port)
     values = {
         "binary": str(binary),
@@ -84,6 +85,7 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
         "hf": str(launch.hf_folder),
         "key": launch.key,
         "upstream": launch.upstream,
+        "mmproj": str(launch.mmproj),
         "model": runner.model,
         "port": str(port),
         "python": str(python),

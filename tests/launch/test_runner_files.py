@@ -112,3 +112,14 @@ def test_the_release_date_of_a_conda_package(tmp_path, stamp):
     package = {"version": "9222", "timestamp": stamp, "files": ["bin/llama-server"]}
     (tmp_path / "conda-meta" / "llama.cpp-9222.json").write_text(json.dumps(package))
     assert release_date(tmp_path / "bin" / "llama-server") == "2026-05-19"
+
+
+def test_without_a_projector_all_that_names_it_is_left_out(tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        'command = ["serve", "--mmproj", "{mmproj}", "--quiet", "--eyes={mmproj}", "{port}"]\n'
+        'env = {EYES = "{mmproj}", EARS = "none"}\n'
+        'files.Modelfile = "FROM {gguf}\\nFROM {mmproj}\\nEND"\n'
+    )
+    runner = load_runner(str(tmp_path / "mine.toml")).without_projector()
+    assert runner.command == ["serve", "--quiet", "{port}"]
+    assert (runner.env, runner.files) == ({"EARS": "none"}, {"Modelfile": "FROM {gguf}\nEND"})

@@ -148,7 +148,7 @@ def test_parameters_take_effect(client):
         (RESPONSES, {"input": "x" * 500_000}, 400, None, "context_length_exceeded"),
         (
             RESPONSES,
-            {"input": [{"role": "user", "content": [{"type": "input_image"}]}]},
+            {"input": [{"role": "user", "content": [{"type": "input_file"}]}]},
             400,
             "input[0].content[0].type",
             "invalid_value",

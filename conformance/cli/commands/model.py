@@ -14,7 +14,7 @@ from conformance.core.options import RunOptions
 from conformance.core.outputs import check_replaceable
 from conformance.engine.plan import one_plan
 from conformance.engine.selection import Selection, cases_named
-from conformance.scripted.cache import cached_model
+from conformance.scripted.cache import cached_model, projector_beside
 from conformance.scripted.expressible import left_out
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import scripts_digest
@@ -56,8 +56,13 @@ def command(file_format: str, output: Path, **given: Any) -> None:
         write_hf(compile_program(cases, chosen, small), output)
     else:
         check_replaceable(output, "model", _is_a_scripted_gguf)
-        write_atomically(output, cached_model(cases, chosen, small).read_bytes())
+        check_replaceable(projector_beside(output), "model", _is_a_scripted_gguf)
+        model = cached_model(cases, chosen, small)
+        write_atomically(output, model.read_bytes())
+        write_atomically(projector_beside(output), projector_beside(model).read_bytes())
     click.echo(f"Wrote {output}: dialect {chosen.name}, scripts {scripts_digest(cases, chosen)}.")
+    if file_format != "hf":
+        click.echo(f"Wrote {projector_beside(output)}: its projector, for the cases with images.")
 
 
 def _is_a_scripted_gguf(path: Path) -> bool:

@@ -21,6 +21,7 @@ _PLACEHOLDERS = frozenset(
         "here",
         "hf",
         "key",
+        "mmproj",
         "model",
         "port",
         "python",
@@ -28,6 +29,8 @@ _PLACEHOLDERS = frozenset(
         "upstream",
     }
 )
+
+_MMPROJ = "{mmproj}"
 
 _TEXT, _NAME, _URL_PATH = r"^[^\x00]*$", r"^\w[\w.-]*$", r"^/[!-~]*$"
 _GLOB = r"^\w[\w.-]*(/(\*|\w[\w.-]*))*$"
@@ -114,6 +117,32 @@ class Runner(_Table):
 
     def uses(self, placeholder: str) -> bool:
         return any(placeholder in PLACEHOLDER.findall(text) for text in self._templates())
+
+    def without_projector(self) -> Self:
+        """Leaves out each word, variable and line of a file that has `{mmproj}`, and the option before such a word."""
+
+        def words(command: list[str]) -> list[str]:
+            pairs = zip(command, [*command, ""][1:], strict=True)
+            return [
+                word
+                for word, value in pairs
+                if _MMPROJ not in word and not (word[:1] == "-" and value[:1] != "-" and _MMPROJ in value)
+            ]
+
+        def lines(files: dict[str, str]) -> dict[str, str]:
+            return {name: re.sub(f".*{re.escape(_MMPROJ)}.*\n?", "", text) for name, text in files.items()}
+
+        return self.model_copy(
+            update={
+                "command": words(self.command),
+                "args": words(self.args),
+                "setup": [*map(words, self.setup)],
+                "dialect_args": {name: words(each) for name, each in self.dialect_args.items()},
+                "env": {name: text for name, text in self.env.items() if _MMPROJ not in text},
+                "files": lines(self.files),
+                "dialects": {name: lines(each) for name, each in self.dialects.items()},
+            }
+        )
 
     def _templates(self) -> Iterator[str]:
         for command in (

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
+from .. import images
 from ..conversation import Json, Mode, Sampling, Tool, ToolChoice
 from ..dialects.scanner import NAME_CHARACTER
 from ..errors import RequestError
@@ -32,14 +33,26 @@ def content(owner: Fields, key: str, separator: str = "\n") -> str:
 
 def _part(part: Fields) -> str:
     kind = part.require("type", str)
+    if kind == "image_url":
+        return image(part.child(kind), "url")
+    if kind == "input_image":
+        part.refuse({"file_id": ()})
+        return image(part, "image_url")
     if kind not in _TEXT_PARTS:
         raise not_text(part)
     return part.require("refusal" if kind == "refusal" else "text", str)
 
 
+def image(owner: Fields, key: str, prefix: str = "") -> str:
+    try:
+        return images.as_text(prefix + owner.require(key, str))
+    except ValueError as error:
+        raise owner.error(key, str(error), "invalid_image") from None
+
+
 def not_text(part: Fields) -> RequestError:
     kind = part.text("type")[:80]
-    return part.error("type", f"{kind!r} is not supported: this model reads text only, no image or file")
+    return part.error("type", f"{kind!r} is not supported: this server reads only text and images")
 
 
 def arguments(call: Fields) -> str:

@@ -96,6 +96,10 @@ def _block_text(block: Fields) -> str:
     kind = block.require("type", str)
     if kind == "tool_reference":
         return f"You can now call {block.require('tool_name', str)}."
+    if kind == "image":
+        source = block.child("source")
+        source.one_of("type", ("base64",))
+        return common.image(source, "data", f"data:{source.require('media_type', str)};base64,")
     if kind not in ("text", *_IGNORED_BLOCKS):
         raise common.not_text(block)
     return block.require("text", str) if kind == "text" else ""

@@ -1,1 +1,1 @@
-"""Run the model. Only `llama.py` imports llama_cpp."""
+"""Run the model. Only `llama.py` and `projector.py` import llama_cpp."""

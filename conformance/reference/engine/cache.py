@@ -22,7 +22,10 @@ class Context(Protocol):
     sequences: int
 
     def decode(self, chunks: list[Chunk]) -> list[Logits | None] | None:
-        """Return logits for each chunk that wants them, valid until the next call, or None if the pool is full."""
+        """Return logits for each chunk that wants them, valid until the next call, or None if the pool is full.
+
+        The chunks hold only text, or there is one and it holds only `ImageToken`s.
+        """
 
     def truncate(self, sequence: int, length: int) -> bool:
         """A recurrent model can only go back to length 0, and returns False otherwise."""

@@ -1,7 +1,7 @@
 """llama.cpp's library API, and nothing else."""
 
 import sys
-from ctypes import CDLL, c_char_p, c_size_t, c_void_p, create_string_buffer
+from ctypes import CDLL, c_char_p, c_size_t, c_void_p, create_string_buffer, memmove
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from llama_cpp._ggml import libggml, libggml_base_path
 
 from ..conversation import Json
 from ..errors import GenerationError, StartupError
+from ..images import ImageToken, See
 from ..sampler import Logits
 from ..vocabulary import Vocabulary
 from .backend import Device, describe
@@ -30,8 +31,8 @@ class Log:
         self.text = ""
         self.errors: list[str] = []
         self.loading = True
-        self._callback = llama_cpp.llama_log_callback(self._write)
-        llama_cpp.llama_log_set(self._callback, None)
+        self.callback = llama_cpp.llama_log_callback(self._write)
+        llama_cpp.llama_log_set(self.callback, None)
 
     def _write(self, level: int, message: bytes, _: object) -> None:
         text = message.decode(errors="replace")
@@ -52,12 +53,13 @@ class Llama:
         llama_cpp.llama_backend_init()
         loading = llama_cpp.llama_model_default_params()
         loading.n_gpu_layers = gpu_layers
-        self._model = llama_cpp.llama_model_load_from_file(bytes(gguf), loading)
-        if not self._model:
+        self.model = llama_cpp.llama_model_load_from_file(bytes(gguf), loading)
+        if not self.model:
             raise self.log.failure(f"cannot load {gguf}")
-        self._vocab = llama_cpp.llama_model_get_vocab(self._model)
+        self._vocab = llama_cpp.llama_model_get_vocab(self.model)
         self._vocabulary_size: int = llama_cpp.llama_vocab_n_tokens(self._vocab)
-        self.size: int = min(size, llama_cpp.llama_model_n_ctx_train(self._model) or size)
+        self.width: int = llama_cpp.llama_model_n_embd_inp(self.model)
+        self.size: int = min(size, llama_cpp.llama_model_n_ctx_train(self.model) or size)
         self.batch_size = min(batch_size, self.size)
         self.sequences = min(SEQUENCES, self.batch_size)
 
@@ -69,25 +71,26 @@ class Llama:
         running.op_offload = gpu_layers != 0  # Without this, a Mac still sends large batches to its GPU.
         running.n_threads = running.n_threads_batch = threads
         running.flash_attn_type = _FLASH_ATTENTION[flash]
-        self._context = llama_cpp.llama_init_from_model(self._model, running)
+        self._context = llama_cpp.llama_init_from_model(self.model, running)
         if not self._context:
             raise self.log.failure(f"cannot make a context of {self.size} tokens")
         self._memory = llama_cpp.llama_get_memory(self._context)
         self._batch = llama_cpp.llama_batch_init(self.batch_size, 0, 1)
+        self._image_batch = llama_cpp.llama_batch_init(self.batch_size, self.width, 1)
         self.log.loading = False
 
     @property
     def template(self) -> str:
         for name in (b"tool_use", None):
-            if source := llama_cpp.llama_model_chat_template(self._model, name):
+            if source := llama_cpp.llama_model_chat_template(self.model, name):
                 return str(source.decode(errors="replace"))
         raise StartupError("the model has no chat template")
 
     def backend(self) -> Json:
-        layers = llama_cpp.llama_model_n_layer(self._model)
+        layers = llama_cpp.llama_model_n_layer(self.model)
         return describe(self.log.text, _devices(), layers, f"llama-cpp-python {llama_cpp.__version__}")
 
-    def vocabulary(self, enders: tuple[str, ...]) -> Vocabulary:
+    def vocabulary(self, enders: tuple[str, ...], see: See | None) -> Vocabulary:
         vocab, tokens = self._vocab, range(self._vocabulary_size)
         pieces = [self._piece(token) for token in tokens]
         control = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL
@@ -103,14 +106,21 @@ class Llama:
             eos=llama_cpp.llama_vocab_eos(vocab),
             adds_bos=llama_cpp.llama_vocab_get_add_bos(vocab),
             split=self._split,
+            see=see,
         )
 
     def decode(self, chunks: list[Chunk]) -> list[Logits | None] | None:
-        batch, row = self._batch, 0
+        embeddings = [each.embedding for each in chunks[0].tokens if isinstance(each, ImageToken)]
+        batch, row = self._image_batch if embeddings else self._batch, 0
+        if embeddings:
+            data = np.stack(embeddings).tobytes()
+            memmove(batch.embd, data, len(data))
         last_rows = []
         for chunk in chunks:
             for position, token in enumerate(chunk.tokens, chunk.position):
-                batch.token[row], batch.pos[row], batch.logits[row] = token, position, False
+                if not embeddings:
+                    batch.token[row] = token
+                batch.pos[row], batch.logits[row] = position, False
                 batch.n_seq_id[row], batch.seq_id[row][0] = 1, chunk.sequence
                 row += 1
             batch.logits[row - 1] = chunk.wants_logits
@@ -127,7 +137,7 @@ class Llama:
         return bool(llama_cpp.llama_memory_seq_rm(self._memory, sequence, length, -1))
 
     def share(self, source: int, target: int, length: int) -> bool:
-        if llama_cpp.llama_model_is_recurrent(self._model) or llama_cpp.llama_model_is_hybrid(self._model):
+        if llama_cpp.llama_model_is_recurrent(self.model) or llama_cpp.llama_model_is_hybrid(self.model):
             return False
         llama_cpp.llama_memory_seq_cp(self._memory, source, target, 0, length)
         return True

@@ -1,5 +1,6 @@
 """Continuous batching: one thread advances every running request with each call to the model."""
 
+import itertools
 import logging
 import queue
 import threading
@@ -10,6 +11,7 @@ from dataclasses import dataclass
 from ..errors import GenerationError
 from ..events import Event, Failure
 from ..generation import Generation
+from ..images import ImageToken
 from ..sampler import Logits
 from .cache import Cache, Chunk, Context, Sequence
 
@@ -78,9 +80,15 @@ class Scheduler:
         room = self._context.batch_size
         for job, sequence in self._running.items():
             start = len(sequence.tokens)
-            if tokens := job.generation.tokens[start : start + room]:
+            runs = itertools.groupby(job.generation.tokens[start : start + room], key=type)
+            kind, run = next(runs, (int, ()))
+            if tokens := list(run):
                 batch[job] = Chunk(sequence.id, start, tokens, len(tokens) == self._unread(job))
                 room -= len(tokens)
+            if kind is ImageToken:
+                # One call to the model takes tokens or embeddings, and not both.
+                batch = {job: batch[job]}
+                break
         if not batch:
             return
         results = self._context.decode(list(batch.values()))

@@ -76,7 +76,7 @@ def _files_of_run(models: Models, series: Series, entry: Entry) -> Iterator[tupl
                 yield f"answers/{replay.answer_file}", f"\ufeff{replay.sent.answer}"
     for fault in card.faults[Level.MUST]:
         example = Evidence(card, fault.example[0], fault)
-        model = models.path_for(card.report, example.result)
+        model = models.path_for(card.report, example.result, example.needs_projector)
         page = _render("fault.html", f"{folder}/faults", fault=fault, each=example, model=model, **about)
         yield f"{folder}/{links.fault_page(fault.key)}", page
 
