@@ -46,6 +46,7 @@ needs:
     cases: [codex/instructions-and-developer, codex/two-developer-messages]
 gets_by_without:
   - codex/compaction
+  - codex/image-result
   - codex/retry
   - codex/websocket
   - concurrency/disconnect

@@ -43,6 +43,7 @@ gets_by_without:
   - input/tool-description
   - limits/cut-in-arguments
   - opencode/image-result
+  - opencode/image-result-as-text
   - opencode/title
   - prompt/opencode
   - values/json-in-a-string

@@ -1,5 +1,4 @@
 purpose: A tool result given as text parts reaches the model whole.
-sources: [ggml-org/llama.cpp#28847]
 apis: [chat, responses, messages]
 stream: [true]
 sent_by: [claude-code]

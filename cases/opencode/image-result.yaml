@@ -1,17 +1,11 @@
-purpose: The user message of text parts, which opencode puts after a tool result that held an image, reaches the model.
+purpose: The image that opencode sends in a user message, after the result that held it, reaches the model.
 client: opencode
+abridged: true
+tools: [read_file]
 turns:
   - history:
-      - user: Read logo.png and describe it.
-      - assistant:
-          - call: read
-            arguments: {filePath: /home/dev/project/logo.png}
-      - results: [The picture follows.]
-      - chat:
-          - role: user
-            content:
-              - {type: text, text: "The tool returned a picture:"}
-              - {type: text, text: This model cannot see pictures. Tell the user so.}
-    cue: This model cannot see pictures
+      - user: Read logo.png and tell me its colour in one word.
+      - assistant: [{call: read_file, arguments: {path: logo.png}}]
+      - results: ["The logo was read. <image:blue.png>"]
     model:
-      - text: I cannot see pictures, so I cannot describe the logo.
+      - text: Blue.

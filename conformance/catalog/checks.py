@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from conformance.apis import APIS, api_named
 from conformance.catalog.case import Case
+from conformance.catalog.images import mistakes
 from conformance.catalog.optional import features
 from conformance.core.clients.profiles import PROFILES
 from conformance.core.jsonvalues import Location
@@ -22,6 +23,8 @@ def check_names(document: Document, spec: CaseSpec) -> None:
             _check_name(document, (key, index), name, PROFILES)
     for index, name in enumerate(spec.needs):
         _check_name(document, ("needs", index), name, features())
+    for at, message in mistakes(spec):
+        raise document.error(at, message)
     if spec.driver:
         _check_name(document, ("driver",), spec.driver.partition("@")[0], PROFILES)
 

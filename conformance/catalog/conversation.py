@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from conformance.apis import api_named
 from conformance.apis.common.bodies import raw_message
-from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage, ResultPart, TextPart
+from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage, ResultPart
 from conformance.apis.common.turn import ToolCall, Turn
 from conformance.catalog.case import Case
 from conformance.catalog.history_edits import edited
+from conformance.catalog.images import parts_of, with_images
 from conformance.catalog.padding import filler
 from conformance.core.jsonvalues import compact
 from conformance.core.records.case import Message, NamedChoice, TurnSpec
@@ -70,21 +71,21 @@ class Conversation:
         if turn.user is not None:
             words = filler(turn.filler)
             text = f"Words:{words}\n\n{turn.user}" if turn.filler_first else turn.user + words
-            self._history.append(RequestMessage.of_text("user", text))
+            self._history.append(RequestMessage("user", parts_of(text)))
 
     def _add_results(self, results: Sequence[str]) -> None:
         for call, result in zip(self._open_calls, results, strict=False):
-            self._history.append(RequestMessage("tool", [ResultPart(call.id, [TextPart(result)])]))
+            self._history.append(RequestMessage("tool", [ResultPart(call.id, parts_of(result))]))
         self._open_calls = self._open_calls[len(results) :]
 
     def _add_message(self, message: Message) -> None:
         for role in ("system", "developer", "user"):
             if (text := getattr(message, role)) is not None:
-                self._history.append(RequestMessage.of_text(role, text))
+                self._history.append(RequestMessage(role, parts_of(text)))
         if message.assistant is not None:
             self.append_reply(self._made_up_turn(message.assistant))
         self._add_results(message.results or ())
-        self._history += map(raw_message, message.by_api.get(self._api.name, ()))
+        self._history += map(raw_message, with_images(message.by_api.get(self._api.name, [])))
 
     def _made_up_turn(self, parts: Sequence[Part]) -> Turn:
         custom = {tool.name for tools in self._case.tools for tool in tools if tool.type == "custom"}

@@ -129,7 +129,8 @@ def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
 
 
 def _only_the_called(spec: CaseSpec, tools: Sequence[Tool]) -> tuple[Tool, ...]:
-    calls = [part for turn in spec.turns for part in turn.model if isinstance(part, Call)]
+    said = [each for turn in spec.turns for each in (turn.model, *(m.assistant or [] for m in turn.history))]
+    calls = [part for parts in said for part in parts if isinstance(part, Call)]
     return tuple(tool for tool in tools if any(tool.name == (call.namespace or call.call) for call in calls))
 
 

@@ -7,10 +7,13 @@ from pathlib import Path
 from pydantic import RootModel
 
 from conformance.catalog.case import Case
+from conformance.catalog.images import holds_images
 from conformance.core.clients.profiles import profile_of
 from conformance.core.paths import CASES
 from conformance.core.records.base import Spec
 from conformance.core.yamlfile import load_yaml
+
+IMAGES = "images"
 
 
 class Feature(Spec):
@@ -34,7 +37,8 @@ def probed_by(case: Case) -> list[str]:
 
 
 def needs_of(case: Case) -> list[str]:
-    return list(dict.fromkeys([*probed_by(case), *case.spec.needs, *_in_settings(case)]))
+    images = [IMAGES] if holds_images(case.spec) else []
+    return list(dict.fromkeys([*probed_by(case), *case.spec.needs, *images, *_in_settings(case)]))
 
 
 def may_be_refused(case: Case, feature: str, sent_by: Iterable[str]) -> bool:
@@ -42,7 +46,7 @@ def may_be_refused(case: Case, feature: str, sent_by: Iterable[str]) -> bool:
     if features()[feature].required:
         return False
     has_agents = any(profile_of(name).kind == "agent" for name in sent_by)
-    return feature in case.spec.needs or not (case.needed_by or has_agents)
+    return feature in (IMAGES, *case.spec.needs) or not (case.needed_by or has_agents)
 
 
 def _in_settings(case: Case) -> Iterator[str]:

@@ -8,7 +8,9 @@
 # required: true if a refusal is always a fault, since agents cannot do without it.
 images:
   title: images
-  probes: []
+  # The server has them on every API if the image reaches the model on any.
+  probes: [images/user-message]
+  rules: [image.reaches-model, image.place]
 stored-responses:
   title: stored responses
   probes: []

@@ -13,6 +13,7 @@ from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.recording import Attempt, RecordedStep
 from conformance.core.records.terms import Mode
+from conformance.engine.images import with_image_checks
 from conformance.engine.mirror import mirror
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.expectation import expectation
@@ -37,7 +38,12 @@ class CaseRunner:
     """The connection that all turns share, in a case that asks for one."""
 
     def run(self) -> Attempt:
-        return run_blocking(self.at_once() if self.case.spec.delivery == "overlap" else self.in_turn())
+        return run_blocking(self.checked())
+
+    async def checked(self) -> Attempt:
+        attempt = await (self.at_once() if self.case.spec.delivery == "overlap" else self.in_turn())
+        self.kept = None
+        return await with_image_checks(attempt, self.mode, self.send)
 
     async def at_once(self) -> Attempt:
         turns = list(enumerate(self.case.spec.turns))

@@ -10,7 +10,7 @@ from conformance.apis import api_named, decode_exchange
 from conformance.apis.common.response import DecodedResponse
 from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
-from conformance.catalog.optional import may_be_refused, needs_of, probed_by
+from conformance.catalog.optional import IMAGES, may_be_refused, needs_of, probed_by
 from conformance.catalog.senders import senders
 from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending
@@ -50,19 +50,20 @@ class CaseExecutor:
         self._watch = Watch(context.folder) if context.plan.runner else None
         self._spent_on_probes = 0
         self._controls: dict[str, RecordedStep] = {}
-        self._probes = Probes(self._run_probe)
+        self._probes = Probes(self._run_probe, context.probe.apis)
         self._script_facts: dict[object, dict[str, object]] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
         supported, mode = case.api in self.context.probe.apis, self.context.target.mode
         features = needs_of(case) if supported else []
         # A probe's own case is the probe, unless it is refused: another of its variants may still be served.
-        asked = [name for name in features if name not in probed_by(case)]
+        asked = [name for name in features if name == IMAGES or name not in probed_by(case)]
         refusals = {name: self._probes.refusal(name, case.api) for name in asked}
         sent_by = senders(case)
         optional = {name for name in features if may_be_refused(case, name, sent_by)}
         may_refuse = any(step and name in optional for name, step in refusals.items())
         attempts = [self._attempt(case, may_refuse) for _ in range(self._plan.repeat)] if supported else []
+        attempts = [*map(self._probes.images.with_control, attempts)]
         decoded = [decoded_steps(each) for each in attempts]
         if any(is_clean_refusal(response) for steps in decoded for response, _ in steps):
             refusals |= {name: self._probes.refusal(name, case.api) for name in probed_by(case)}

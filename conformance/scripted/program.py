@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from conformance.catalog.case import Case
 from conformance.catalog.controls import control_case
+from conformance.catalog.images import holds_images
 from conformance.core.errors import ScriptError
 from conformance.core.mirror_reply import MIRROR_CUE
 from conformance.scripted.cues import CUED, CompiledTurn, Cues, arrange
@@ -73,6 +74,7 @@ def compile_program(
     hello = plain_script(handshake.answer, dialect, template.thinking)
     turns = [turn for case in cases for turn in case.spec.turns]
     has_loops = not small or not turns or texts or any(turn.mirror or turn.expect.draws for turn in turns)
+    has_loops = has_loops or any(holds_images(case.spec) for case in cases)
     prompts = Prompts()
     compiled_turns = [
         CompiledTurn("the handshake", HANDSHAKE, hello, {HANDSHAKE}),

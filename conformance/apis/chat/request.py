@@ -1,15 +1,21 @@
 """Writes /chat/completions requests the way opencode does, and reads any."""
 
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from conformance.apis.common import bodies, openai
 from conformance.apis.common.request import (
+    ImagePart,
     NeutralRequest,
     OfferedTool,
     RawPart,
     ReasoningPart,
     RequestMessage,
+    RequestPart,
     ResultPart,
+    TextPart,
+    has_image,
     texts_in,
 )
 from conformance.apis.common.turn import ToolCall
@@ -31,7 +37,8 @@ _OWN_FIELDS = {"messages", *LIMIT_FIELDS, "stop", "parallel_tool_calls", "respon
 def write_request(request: NeutralRequest) -> Json:
     instructions = request.shape and request.shape.instructions
     opening = [RequestMessage.of_text("system", instructions.text)] if instructions else []
-    body: Json = {"model": request.model, "messages": [*map(_write_message, (*opening, *request.messages))]}
+    messages = _with_images_after_results([*opening, *request.messages])
+    body: Json = {"model": request.model, "messages": [*map(_write_message, messages)]}
     if request.tool_list:
         body["tools"] = [{"type": "function", "function": tool.fields} for tool in request.tool_list]
     body |= openai.common_fields(request)
@@ -47,7 +54,24 @@ def write_request(request: NeutralRequest) -> Json:
     return bodies.with_settings(body, request, LIMIT_FIELDS[0], SETTINGS)
 
 
+def _with_images_after_results(messages: Sequence[RequestMessage]) -> Iterator[RequestMessage]:
+    """A `tool` message holds only text, so the images of a turn's results follow in a user's message."""
+    for _, group in itertools.groupby(messages, key=lambda message: message.role):
+        yield from (run := list(group))
+        results = [part for message in run for part in message.parts if isinstance(part, ResultPart)]
+        if images := [part for result in results for part in result.parts if isinstance(part, ImagePart)]:
+            yield RequestMessage("user", [TextPart("These images came with the results:"), *images])
+
+
+def _write_part(part: RequestPart) -> Json:
+    if isinstance(part, ImagePart):
+        return {"type": "image_url", "image_url": {"url": part.url}}
+    return {"type": "text", "text": "".join(texts_in([part]))}
+
+
 def _write_message(message: RequestMessage) -> Any:
+    if has_image(message.parts):
+        return {"role": message.role, "content": [*map(_write_part, message.parts)]}
     written: Json = {"role": message.role, "content": "\n\n".join(texts_in(message.parts))}
     calls = []
     for part in message.parts:
@@ -55,7 +79,7 @@ def _write_message(message: RequestMessage) -> Any:
             case RawPart(value):
                 return value
             case ResultPart(call_id, parts):
-                return {"role": "tool", "tool_call_id": call_id, "content": "".join(texts_in(parts))}
+                return {"role": "tool", "tool_call_id": call_id, "content": "\n".join(texts_in(parts))}
             case ReasoningPart(text):
                 written["reasoning_content"] = text
             case ToolCall():

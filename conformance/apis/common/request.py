@@ -1,7 +1,7 @@
 """A request in no API's form. Each API writes its bodies from it, and reads any body into it.
 
 Reading keeps all that can reach a prompt, in the order in which it was sent. It joins nothing and adds nothing.
-Writing covers what a case can say: text, reasoning, calls, raw entries, and results of text, one to a `tool` message.
+Writing covers what a case can say: text, images, reasoning, calls, raw entries, and results, one to a `tool` message.
 """
 
 import functools
@@ -165,6 +165,10 @@ class NeutralRequest:
 def _callable(tools: Sequence[OfferedTool]) -> Iterator[OfferedTool]:
     for tool in tools:
         yield from _callable(tool.tools) if tool.type == "namespace" else [tool] if tool.name else []
+
+
+def has_image(parts: Sequence[RequestPart]) -> bool:
+    return any(isinstance(part, ImagePart) for part in parts)
 
 
 def texts_in(parts: Sequence[RequestPart]) -> list[str]:

@@ -123,11 +123,12 @@ class SideResponse(Subject):
     name: str
     beside: DecodedResponse | None
     """The response to the request that it was made from."""
+    step: Step | None = None
 
     @classmethod
     def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         name = response.exchange.request.side
-        return cls(response, name, step.previous if step else None) if name else None
+        return cls(response, name, step.previous if step else None, step) if name else None
 
 
 @dataclass(frozen=True)

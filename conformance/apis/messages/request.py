@@ -15,6 +15,7 @@ from conformance.apis.common.request import (
     RequestPart,
     ResultPart,
     TextPart,
+    has_image,
     texts_in,
 )
 from conformance.apis.common.turn import ToolCall
@@ -74,7 +75,8 @@ def _write_messages(history: Sequence[RequestMessage], as_blocks: bool) -> list[
     messages: list[Any] = []
     open_blocks: list[Json] | None = None
     for message in history:
-        if message.role == "tool" or (message.role == "user" and (as_blocks or open_blocks is not None)):
+        needs_blocks = as_blocks or open_blocks is not None or has_image(message.parts)
+        if message.role == "tool" or (message.role == "user" and needs_blocks):
             if open_blocks is None:
                 messages.append({"role": "user", "content": (open_blocks := [])})
             open_blocks += map(_write_block, message.parts)
@@ -102,7 +104,11 @@ def _write_block(part: RequestPart) -> Any:
         case ToolCall():
             return {"type": "tool_use", "id": part.id, "name": part.name, "input": part.values or {}}
         case ResultPart(call_id, parts):
-            return {"type": "tool_result", "tool_use_id": call_id, "content": "".join(texts_in(parts))}
+            content = [*map(_write_block, parts)] if has_image(parts) else "".join(texts_in(parts))
+            return {"type": "tool_result", "tool_use_id": call_id, "content": content}
+        case ImagePart(url):
+            media_type, _, data = url.removeprefix("data:").partition(";base64,")
+            return {"type": "image", "source": {"type": "base64", "media_type": media_type, "data": data}}
         case RawPart(value):
             return value
 

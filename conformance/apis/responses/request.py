@@ -2,10 +2,12 @@
 
 import itertools
 import uuid
+from collections.abc import Sequence
 from typing import Any
 
 from conformance.apis.common import bodies, openai
 from conformance.apis.common.request import (
+    ImagePart,
     NeutralRequest,
     OfferedTool,
     RawPart,
@@ -14,6 +16,7 @@ from conformance.apis.common.request import (
     RequestPart,
     ResultPart,
     TextPart,
+    has_image,
     texts_in,
 )
 from conformance.apis.common.turn import ToolCall
@@ -73,6 +76,7 @@ class _InputWriter:
     def __init__(self, shape: ClientShape | None) -> None:
         self._item_ids = bool(shape and shape.item_ids)
         self._result_parts = bool(shape and shape.mcp_result_parts)
+        self._detail = "high" if shape else "auto"
         self._numbers = itertools.count(1)
         self._calls: dict[str, ToolCall] = {}
 
@@ -81,21 +85,26 @@ class _InputWriter:
             case [RawPart(value)]:
                 return [value]
             case [ResultPart(call_id, parts)]:
-                return [self._result(self._calls[call_id], "".join(texts_in(parts)))]
+                return [self._result(self._calls[call_id], parts)]
         if message.role == "assistant":
             self._calls |= {part.id: part for part in message.parts if isinstance(part, ToolCall)}
             items = message.items or map(self._made_up_item, message.parts)
             return [self._replay(item) for item in items if as_text(item.get("type")) in _REPLAYED]
-        content = [{"type": "input_text", "text": text} for text in texts_in(message.parts)]
+        content = [*map(self._part, message.parts)]
         return [{"type": "message", **self._id("msg"), "role": message.role, "content": content}]
 
-    def _result(self, call: ToolCall, output: str) -> Json:
-        as_parts = self._result_parts and (call.namespace or "").startswith("mcp__")
+    def _part(self, part: RequestPart) -> Json:
+        if isinstance(part, ImagePart):
+            return {"type": "input_image", "image_url": part.url, "detail": self._detail}
+        return {"type": "input_text", "text": "".join(texts_in([part]))}
+
+    def _result(self, call: ToolCall, parts: Sequence[RequestPart]) -> Json:
+        as_parts = has_image(parts) or (self._result_parts and (call.namespace or "").startswith("mcp__"))
         return {
             "type": "custom_tool_call_output" if call.custom else "function_call_output",
             **self._id("ctco" if call.custom else "fco"),
             "call_id": call.id,
-            "output": [{"type": "input_text", "text": output}] if as_parts else output,
+            "output": [*map(self._part, parts)] if as_parts else "".join(texts_in(parts)),
         }
 
     def _id(self, prefix: str) -> Json:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
+from conformance.core.images import WRITTEN
 from conformance.core.records.base import Spec
 from conformance.core.records.script import Part, Phrase, Raw, Tripwire, Write
 from conformance.core.records.tools import Tool
@@ -156,6 +157,7 @@ class TurnSpec(Spec):
         for message in self.history:
             said += message.results or ([message.user] if message.user else [])
         said += [self.user] if self.user else []
+        said = [WRITTEN.sub("\n", text) for text in said if not text or WRITTEN.sub("", text).strip()]
         runs = [run.strip() for run in _UNSAFE_IN_A_CUE.split(said[-1])] if said else []
         return max(runs, key=len, default=None)
 

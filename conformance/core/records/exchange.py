@@ -44,7 +44,7 @@ class Request(StoredModel):
     body: str
     method: str = "POST"
     side: str | None = None
-    """Its name, if it is for another route or transport than the API's own."""
+    """Its name, if it only checks the request before, or is for another route or transport than the API's own."""
     compression: str | None = None
     """The Content-Encoding in which a real client sent it. `body` is inflated."""
 

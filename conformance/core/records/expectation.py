@@ -62,6 +62,8 @@ class Expectation(StoredModel):
     provoked_by: str | None = None
     """If the request failed: the feature without which it did not, as found by sending it again."""
     more_input: int | None = None
+    tokens_an_image: int | None = None
+    """For a check of images: the input tokens that the probe's image added. Null unless it reached the model."""
     least_input: int = 0
     """The prompt has at least this many tokens."""
     capped: bool = False

@@ -63,6 +63,8 @@ def lack_of(recording: CaseRecording) -> Lack:
             lack.features.append(need.feature)
             said = f"HTTP {response.status} {show(response.error_text)}"
             outcome, reason = Outcome.UNSUPPORTED, f"the server refuses the probe for {need.feature}: {said}"
+            if response.served:
+                reason = f"the server serves the probe for {need.feature}, and none reaches the model"
         lack.unjudged.setdefault(outcome, reason)
         lack.may_refuse |= need.may_be_refused
     return lack

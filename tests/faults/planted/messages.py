@@ -226,12 +226,6 @@ def thinking_block_dropped(visit: Visit) -> None:
             message["content"] = [block for block in message["content"] if block["type"] != "thinking"]
 
 
-@fault("prompt.input-tokens", on("claude-code/image-result"), reports=["ggml-org/llama.cpp#22536"])
-def image_in_a_result_dropped(visit: Visit) -> None:
-    for result in _blocks(visit, "tool_result"):
-        result["content"] = ""
-
-
 @fault("reply.unagreed", on("claude-code/billing-header"), reports=["ggml-org/llama.cpp#21793"])
 def billing_line_kept_in_the_prompt(visit: Visit) -> None:
     visit.request["system"][0]["text"] = f" {visit.request['system'][0]['text']}"

@@ -110,6 +110,6 @@ def broken_arguments_in_history_are_a_500(visit: Visit) -> Reply | None:
     return refuse(visit, lambda call: parse_object(call.get("arguments", "{}")) is None, "Bad arguments", 500)
 
 
-@fault("error.refused", "input/result-parts[responses-stream]", reports=["ggml-org/llama.cpp#28847"])
+@fault("error.refused", "input/result-parts[responses-stream]")
 def result_parts_refused(visit: Visit) -> Reply | None:
     return refuse(visit, lambda item: isinstance(item.get("output"), list), "The output must be a string")
