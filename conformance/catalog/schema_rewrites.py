@@ -26,6 +26,14 @@ _MAX_INLINED = 10_000
 
 
 def as_sent(schema: Json, handling: ToolHandling) -> Json:
+    """A schema that is nested too deeply to walk is left as it is."""
+    try:
+        return _rewritten(schema, handling)
+    except RecursionError:
+        return schema
+
+
+def _rewritten(schema: Json, handling: ToolHandling) -> Json:
     for name in handling.rewrites:
         schema = _REWRITES[name](schema)
 

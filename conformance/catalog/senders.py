@@ -1,12 +1,16 @@
-"""Which clients can send a case's requests. A finding breaks no other."""
+"""Which clients can send a request. A finding breaks no other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from conformance.apis import api_named
+from conformance.apis.common.request import OfferedTool
 from conformance.catalog.case import Case
 from conformance.catalog.offering import sendable_name
 from conformance.catalog.schema_rewrites import as_sent, keywords_in
 from conformance.core.clients.profiles import PROFILES
+from conformance.core.jsonvalues import parse_object
 from conformance.core.records.client import ClientFile
+from conformance.core.records.exchange import Request
 from conformance.core.records.tools import Tool, ToolHandling
 
 _TOOL_TYPES = {"namespace": "namespaces", "hosted": "hosted tools", "custom": "custom tools"}
@@ -18,19 +22,52 @@ def senders(case: Case) -> list[str]:
     known = {*case.needed_by, *case.spec.sent_by}
     if any(turn.expect.answer == "refused" for turn in case.spec.turns):
         return sorted(known)
-    able = {name: client for name, client in PROFILES.items() if client.can_send(case.api, case.stream)}
-    used, tools = set(_features(case)), {id(tool): tool for tools in case.tools for tool in tools}.values()
+    tools = {id(tool): tool for tools in case.tools for tool in tools}.values()
+    # A request in one client's shape is no other's, whatever it holds.
+    used = {"anything valid"} if case.shape else set(_features(case))
+    return _able(case.api, case.stream, known, used, tools)
 
+
+def senders_of(request: Request) -> list[str]:
+    """The same for a user's own request, which may also say in its User-Agent who sent it."""
+    sent = api_named(request.api).read_request(parse_object(request.body) or {})
+    agents = [value for name, value in request.headers.items() if name.lower() == "user-agent"]
+    known = {
+        name
+        for name, client in PROFILES.items()
+        for shape in client.requests.values()
+        if _program(shape.headers.get("user-agent", "")) in filter(None, map(_program, agents))
+    }
+    features = {
+        "a tool choice": sent.named_tool or sent.tool_choice not in (None, "auto"),
+        "one call at a time": sent.parallel_calls is False,
+        "JSON mode" if sent.json_output == "object" else "a JSON answer": sent.json_output is not None,
+        "developer messages": any(message.role == "developer" for message in sent.messages),
+    }
+    tools = [*map(_as_tool, sent.tool_list)]
+    used = {name for name, is_used in features.items() if is_used}.union(_tool_features(tools))
+    return _able(request.api, sent.stream, known, used, tools)
+
+
+def _program(user_agent: str) -> str:
+    return user_agent.partition("/")[0]
+
+
+def _as_tool(tool: OfferedTool) -> Tool:
+    inner = [*map(_as_tool, tool.tools)]
+    return Tool.model_construct(
+        type=tool.type, name=tool.name, parameters=tool.schema, strict=tool.strict, tools=inner
+    )
+
+
+def _able(api: str, stream: bool, known: set[str], used: set[str], tools: Collection[Tool]) -> list[str]:
     def could_send(client: ClientFile) -> bool:
-        if "anything valid" in client.sends:
-            return True
-        # A request in one client's shape is no other's, whatever it holds.
-        handling = client.tool_handling(case.api)
-        return (
-            not case.shape and used <= set(client.sends) and all(_is_kept(tool, handling) for tool in tools)
-        )
+        handling = client.tool_handling(api)
+        fits = used <= set(client.sends) and all(_is_kept(tool, handling) for tool in tools)
+        return fits or "anything valid" in client.sends
 
-    return sorted(name for name, client in able.items() if name in known or could_send(client))
+    able = ((name, client) for name, client in PROFILES.items() if client.can_send(api, stream))
+    return sorted(name for name, client in able if name in known or could_send(client))
 
 
 def _is_kept(tool: Tool, handling: ToolHandling) -> bool:

@@ -6,8 +6,10 @@ from conformance.catalog.history_edits import edited
 from conformance.catalog.library import Library
 from conformance.catalog.offering import as_offered, handling_of
 from conformance.catalog.schema_rewrites import as_sent
+from conformance.catalog.senders import senders_of
 from conformance.core.jsonvalues import compact
 from conformance.core.paths import CASES
+from conformance.core.records.exchange import Request
 from conformance.core.records.tools import HistoryEdit, Tool, ToolHandling
 
 TEXT = {"type": "string"}
@@ -99,3 +101,30 @@ def test_history_is_edited_into_a_clients_form():
         ),
     ]
     assert edited(history, edits) == [{"role": "assistant", "content": "$id"}, history[2]]
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "agent", "is_codex"),
+    [
+        ("read", taking(p=TO_POINT) | {"$defs": {"Point": POINT}}, "curl/8", True),
+        ("read", taking(p=TEXT | {"maxLength": 9}), "curl/8", False),
+        ("read", taking(p=TEXT | {"maxLength": 9}), "codex_exec/0.200.0", True),
+        ("files.read", taking(), "curl/8", False),
+        ("read", {"type": [{}], "properties": [], "items": None, "$ref": 1, "$defs": []}, "", False),
+    ],
+)
+def test_a_users_request_names_only_clients_that_would_send_it(name, schema, agent, is_codex):
+    body = {
+        "stream": True,
+        "input": "Hi",
+        "tools": [{"type": "function", "name": name, "parameters": schema}],
+    }
+    found = senders_of(Request(api="responses", url="", headers={"User-Agent": agent}, body=compact(body)))
+    assert ("codex" in found, "openai-sdk" in found) == (is_codex, True)
+
+
+def test_a_schema_too_deep_to_walk_is_sent_as_it_is():
+    schema = TEXT
+    for _ in range(2000):
+        schema = {"items": schema}
+    assert as_sent(schema, handling("codex-0.177")) is schema

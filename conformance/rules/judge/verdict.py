@@ -110,11 +110,15 @@ def judge(recording: CaseRecording) -> Result:
     )
 
 
-def as_captured(name: str, exchange: Exchange) -> CaseRecording:
+def as_captured(name: str, exchange: Exchange, sent_by: list[str] | None = None) -> CaseRecording:
     """A real client's exchange with any model. All that is expected is that the request is served."""
     step = RecordedStep(exchange=exchange, expected=Expectation(any_reply=True, captured=True))
     return CaseRecording(
-        id=name, api=exchange.request.api, mode=Mode.ANY_MODEL, attempts=[Attempt(steps=[step])]
+        id=name,
+        api=exchange.request.api,
+        mode=Mode.ANY_MODEL,
+        sent_by=sent_by,
+        attempts=[Attempt(steps=[step])],
     )
 
 

@@ -6,6 +6,7 @@ from conformance.apis import decode_exchange
 from conformance.apis.common.api import Api
 from conformance.apis.common.error_classes import gist_of
 from conformance.apis.common.response import DecodedResponse
+from conformance.catalog.senders import senders_of
 from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending, Request
 from conformance.core.records.results import Finding, Result
@@ -89,7 +90,8 @@ class Replayer:
             )
         self.requests += 1
         exchange = send_once(self._endpoint, request)
-        response, result = decode_exchange(exchange), judge(as_captured("doctor", exchange))
+        response = decode_exchange(exchange)
+        result = judge(as_captured("doctor", exchange, senders_of(exchange.request)))
         # A request that was given up on may still run to its end, and be paid for.
         self.tokens += most if exchange.ending in _GIVEN_UP else tokens_spent(response)
         if result.outcome is Outcome.ERROR:

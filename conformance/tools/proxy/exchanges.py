@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from conformance.apis import APIS, api_named, decode_exchange
+from conformance.catalog.senders import senders_of
 from conformance.core.errors import InputError
 from conformance.core.files import MIB
 from conformance.core.jsonvalues import as_text
@@ -26,7 +27,7 @@ def save_copy(copy: Copy, origin: str, limits: Limits, folder: Path, name: str) 
         # Codex hangs up as soon as it has the last event. That answer is whole, and is judged.
         whole = exchange.model_copy(update={"ending": Ending.COMPLETE})
         exchange = whole if _has_its_last_event(whole) else exchange
-    return save_recording(folder, as_captured(name, exchange))
+    return save_recording(folder, as_captured(name, exchange, senders_of(exchange.request)))
 
 
 def _exchange_of(copy: Copy, origin: str, limits: Limits) -> Exchange:
