@@ -4,7 +4,7 @@ parameters:
     set:
       chat: {top_p: 0.9, user: user-17, n: 1, seed: 7, presence_penalty: 0, response_format: {type: text}}
       responses: {top_p: 0.9, user: user-17, metadata: {job: nightly}, truncation: disabled, text: {format: {type: text}}}
-      messages: {top_k: 40, metadata: {user_id: user-17}, service_tier: auto, stop_sequences: []}
+      messages: {metadata: {user_id: user-17}, service_tier: auto, stop_sequences: []}
     nulls:
       chat: {temperature: null, top_p: null, n: null, seed: null, stop: null, presence_penalty: null, logit_bias: null}
       messages: {metadata: {user_id: null}}

@@ -1,4 +1,4 @@
-purpose: The tool_search tool, reasoning effort and verbosity that Codex sends for a GPT-5 model name are served or cleanly refused.
+purpose: The tool_search tool, reasoning effort and verbosity that Codex sends for a GPT-5 model name are each served or cleanly refused.
 apis: [responses]
 not_on: {messages: "the API has no such field"}
 stream: [true]
@@ -16,13 +16,22 @@ tools:
           limit: {type: number}
         required: [query]
         additionalProperties: false
-request:
-  responses:
-    reasoning: {effort: medium}
-    text: {verbosity: low}
+# Each has a request of its own, since the refusal of one would hide what the others do.
 turns:
-  - user: Run the shell command `uname -r` and nothing else.
-    model:
+  - user: &question Run the shell command `uname -r` and nothing else.
+    model: &call
       - call: run_shell
         arguments: {command: uname -r}
     expect: {answer: served-or-refused}
+  - fresh: true
+    tools: [run_shell]
+    request: {responses: {reasoning: {effort: medium}}}
+    user: *question
+    model: *call
+    expect: {answer: served-or-refused}
+  - fresh: true
+    tools: [run_shell]
+    request: {responses: {text: {verbosity: low}}}
+    user: *question
+    model: *call
+    expect: {answer: served-or-refused, wanted_by: Codex}

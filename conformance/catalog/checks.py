@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from conformance.apis import APIS, api_named
 from conformance.catalog.case import Case
+from conformance.catalog.forms import cannot_hold_forms
 from conformance.catalog.images import mistakes
 from conformance.catalog.optional import features
 from conformance.core.clients.profiles import PROFILES
@@ -42,6 +43,8 @@ def _check_name(document: Document, at: Location, name: str, known: Collection[s
 
 
 def check_case(document: Document, case: Case) -> None:
+    if case.spec.forms and (why := cannot_hold_forms(case)):
+        raise document.error(("forms",), why)
     calls_before = 0
     for index, turn in enumerate(case.spec.turns):
         tools = case.tools[index]

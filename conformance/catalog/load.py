@@ -17,6 +17,7 @@ from conformance.apis import APIS
 from conformance.catalog.case import Case
 from conformance.catalog.checks import check_case, check_names
 from conformance.catalog.each_client import documents_of
+from conformance.catalog.forms import forms_sent_by
 from conformance.catalog.library import YAML_SUFFIXES, Library, own_client_files
 from conformance.catalog.own_clients import add_client, forget_own_clients, is_client_file
 from conformance.catalog.parameters import combinations
@@ -80,6 +81,8 @@ def catalog_digest(cases: Sequence[Case]) -> str:
     shared: dict[int, str] = {}
     for case in cases:
         digest.update(case.id.encode())
+        if case.spec.forms:
+            digest.update(repr(forms_sent_by(case)).encode())
         for part in (case.spec, case.shape, *(tool for tools in case.tools for tool in tools)):
             if part is not None:
                 if id(part) not in shared:

@@ -85,7 +85,7 @@ def _features(case: Case) -> Iterator[str]:
         settings = case.settings(index)
         if turn.expect.answer == "served-or-refused":
             yield "a doubtful request"
-        if settings.raw_fields(case.api) or settings.body is not None:
+        if settings.raw_fields(case.api) or settings.body is not None or case.spec.forms:
             yield "raw fields"
         if settings.tool_choice not in (None, "auto"):
             yield "a tool choice"

@@ -18,6 +18,7 @@ from conformance.core.records.recording import Attempt, CaseRecording, Need, Rec
 from conformance.core.records.terms import Mode
 from conformance.engine.attempt import CaseRunner
 from conformance.engine.events import CaseFinished
+from conformance.engine.forms import send_forms
 from conformance.engine.probes import Probes
 from conformance.engine.provocation import find_provocation, may_have_failed
 from conformance.engine.snapshots import compare_or_update, transcript
@@ -162,7 +163,7 @@ class CaseExecutor:
             from conformance.engine.real_clients.driver import drive  # The import is slow and seldom needed.
 
             return drive(case, endpoint, model, mode, unconfined=self._plan.unconfined)
-        attempt = CaseRunner(
+        runner = CaseRunner(
             case,
             endpoint,
             model,
@@ -170,7 +171,8 @@ class CaseExecutor:
             context.probe.limit_fields[case.api],
             context.upstream,
             context.dialect,
-        ).run()
+        )
+        attempt = send_forms(runner) if case.spec.forms else runner.run()
         steps = [
             step
             if may_refuse and 400 <= (step.exchange.status or 0) < 500
@@ -185,6 +187,7 @@ class CaseExecutor:
         if (
             case.needs_upstream
             or request.side
+            or step.expected.provoked_by
             or step.expected.fails_only_mirrored
             or not may_have_failed(step.exchange)
         ):

@@ -30,6 +30,8 @@ def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
     if exchange.request.side:
         yield f"{exchange.request.side}: HTTP {exchange.status}"
         return
+    if expected.form:
+        yield f"with {expected.form}"
     yield f"POST {api.path} (stream)" if response.constraints.stream else f"POST {api.path}"
     if exchange.ending is Ending.HUNG_UP:
         yield "hung up"

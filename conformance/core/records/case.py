@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, model_v
 
 from conformance.core.images import WRITTEN
 from conformance.core.records.base import Spec
+from conformance.core.records.request_forms import FormLevel
 from conformance.core.records.script import Part, Phrase, Raw, Tripwire, Write
 from conformance.core.records.tools import Tool
 from conformance.core.records.upstream import Behaviour
@@ -227,6 +228,8 @@ class CaseSpec(Spec):
     """`overlap` sends all turns at once, each a conversation of its own."""
     alone: bool = False
     """No other case runs meanwhile. Implied by `delivery` and `hang_up_after`."""
+    forms: FormLevel | None = None
+    """Send the API's request forms of this level, each in the turn that gives the answer it needs."""
     system: str | None = None
     tools: list[str | Tool] = []
     """Tools, names from toolsets/common.yaml, or `NAME/*` for a whole toolset."""

@@ -61,6 +61,10 @@ class Expectation(StoredModel):
     """For each of those messages, the phrases whose loss makes the model say it."""
     provoked_by: str | None = None
     """If the request failed: the feature without which it did not, as found by sending it again."""
+    form: str | None = None
+    """The request form at fault, if the request failed and was served without it."""
+    ignorable: bool = False
+    """A server may be older than the request's forms, but can ignore them."""
     more_input: int | None = None
     tokens_an_image: int | None = None
     """For a check of images: the input tokens that the probe's image added. Null unless it reached the model."""

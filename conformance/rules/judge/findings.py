@@ -1,6 +1,7 @@
 """Runs the rules on one answer."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.subjects import (
@@ -17,6 +18,7 @@ from conformance.core.errors import RuleError
 from conformance.core.records.results import Excerpt, Finding
 from conformance.core.records.terms import Level
 from conformance.rules import RULES, Problem, Rule
+from conformance.rules.errors import FAILED_REQUEST_RULES
 from conformance.rules.judge.candidate import Candidate
 from conformance.rules.judge.sdk_evidence import reconcile_with_sdk
 from conformance.wire.sse import Span
@@ -24,6 +26,7 @@ from conformance.wire.sse import Span
 MAX_CAUSES_PER_RULE = 20
 MAX_MESSAGE = 4000
 CONTEXT_BYTES, MARKED_BYTES = 160, 1200
+_CAUSED_BY_A_FORM = (*FAILED_REQUEST_RULES, "error.ignorable", "reply.", "prompt.tripwire")
 
 
 def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
@@ -39,8 +42,22 @@ def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
         if issubclass(kind, Subject) and (subject := kind.of(response, step)) is not None:
             subjects[kind] = subject
     candidates = _apply(rules, subjects, response)
+    if step and step.expected.form:
+        candidates = [_with_form(each, step.expected.form) for each in candidates]
     replay = subjects.get(SdkReplay)
     return reconcile_with_sdk(candidates, replay, step) if isinstance(replay, SdkReplay) else candidates
+
+
+def _with_form(candidate: Candidate, form: str) -> Candidate:
+    """Names the request form that caused a failed request or a wrong reply. Other findings would be there anyway."""
+    finding = candidate.finding
+    if not finding.rule.startswith(_CAUSED_BY_A_FORM):
+        return candidate
+    update = {
+        "message": f"with {form}, {finding.message}",
+        "fault": finding.fault or f"{finding.rule}: {form}",
+    }
+    return replace(candidate, finding=finding.model_copy(update=update))
 
 
 def examine_harness(observed: HarnessObservations, last: DecodedResponse | None) -> list[Candidate]:

@@ -1,12 +1,12 @@
 """Cases about what the client sends: its fields and its history, in each form that the API allows."""
 
-import itertools
-import json
-import re
-from typing import Any, Literal
+import random
+from collections.abc import Sequence
+from typing import Any
 
+from conformance.catalog.forms import answer_to, next_pack, written_out
 from conformance.core.jsonvalues import Json
-from conformance.core.records.request_forms import RequestForms
+from conformance.core.records.request_forms import Form, RequestForms
 from conformance.tools.fuzz.draw import WORDS, Draw
 from conformance.tools.fuzz.values import NUMBERS, SYNTAX, UNICODE
 
@@ -20,68 +20,91 @@ _LOOK_UP = {
 }
 
 
-def fields(draw: Draw, forms: RequestForms) -> Json:
-    stream, calls = draw.chance(0.6), draw.chance(0.3)
-    sections = (forms.fields, forms.when_streamed if stream else {}, forms.with_tools if calls else {})
-    options = [pair for section in sections for pair in section.items()]
-    chosen = {name: draw.choice(values) for name, values in draw.some(options, 5)}
-    reply = {"call": "look_up", "arguments": {"topic": "tides"}} if calls else {"text": draw.sentence()}
-    turn: Json = {
-        "user": f"{draw.job} wants {'the tides looked up' if calls else 'a remark'}.",
-        "model": [reply],
-    }
-    if not calls and draw.chance(0.4):
-        turn["expect"] = {"answer": "served-or-refused"}
-        if forms.for_the_model and draw.chance(0.2):
-            texts = _Texts()
-            chosen |= texts.fill(draw.choice(forms.for_the_model))
-            turn["tripwire"] = {"missing": texts.used, "means": "a field for the model was dropped"}
-        else:
-            chosen |= {name: draw.choice(values) for name, values in draw.some(forms.doubtful.items(), 1)}
+class Deck:
+    """Deals an API's request forms in a seed's order. None comes twice until all of its kind have come."""
+
+    def __init__(self, forms: RequestForms, seed: str) -> None:
+        self._forms, self._random = forms.forms, random.Random(seed)
+        self._piles: dict[tuple[bool, bool], list[Form]] = {}
+
+    def deal(self, draw: Draw, in_history: bool) -> list[Form]:
+        """A form that may be refused comes alone, since a refusal would hide what the others do."""
+        is_demanded = draw.chance(0.75)
+        if not (pile := self._piles.setdefault((in_history, is_demanded), [])):
+            pile += (
+                form
+                for form in self._forms
+                if (bool(form.history), _is_demanded(form)) == (in_history, is_demanded)
+            )
+            self._random.shuffle(pile)
+        hand = next_pack(pile, limit=draw.randint(2, 3 if in_history else 5) if is_demanded else 1)
+        for form in hand:
+            pile.remove(form)
+        return hand
+
+
+def _is_demanded(form: Form) -> bool:
+    return form.level == "served" and not form.feature
+
+
+def fields(draw: Draw, deck: Deck) -> Json:
+    forms, texts = deck.deal(draw, in_history=False), _Texts()
+    _, chosen = written_out(forms, texts.new)
+    answer = answer_to(forms)
+    wanted, reply = {
+        "text": ("a remark", {"text": draw.sentence()}),
+        "call": ("the tides looked up", {"call": "look_up", "arguments": {"topic": "tides"}}),
+        "json": ("a topic as JSON", {"text": '{"topic": "tides"}'}),
+    }[answer]
+    turn: Json = {"user": f"{draw.job} wants {wanted}."}
+    if not any(form.any_reply for form in forms):
+        turn["model"] = [reply]
+    if texts.used:
+        turn["tripwire"] = {"missing": texts.used, "means": "a field for the model was dropped"}
+    omit = [key for form in forms for key in form.omit]
     return {
-        "purpose": f"A request with {', '.join(chosen)} is {'served or refused' if 'expect' in turn else 'served'}.",
-        "stream": [stream],
-        **({"tools": [_LOOK_UP]} if calls else {}),
-        "request": {RAW: chosen},
-        "turns": [turn],
+        "purpose": _purpose(forms),
+        "stream": [next((form.stream for form in forms if form.stream is not None), draw.chance(0.6))],
+        **({"tools": [_LOOK_UP]} if answer == "call" else {}),
+        "request": {RAW: chosen, **({"omit": omit} if omit else {})},
+        "turns": [turn | _expectation(forms)],
     }
 
 
-def history(draw: Draw, forms: RequestForms) -> Json:
-    texts, messages = _Texts(), list[Json]()
-
-    def add(role: Literal["system", "user", "assistant", "call"]) -> None:
-        if role in forms.messages and draw.chance(0.5):
-            messages.append({RAW: texts.fill(draw.choice(forms.messages[role]))})
-        elif role == "call":
-            topics = draw.sample(WORDS, draw.choice((1, 1, 1, 2, 3)))
-            calls = [{"call": "look_up", "arguments": {"topic": topic}} for topic in topics]
-            messages.extend([{"assistant": calls}, {"results": [texts.new() for _ in calls]}])
-        else:
-            messages.append({role: [{"text": texts.new()}] if role == "assistant" else texts.new()})
-
-    if draw.chance(0.5):
-        add("system")
-    has_calls = False
-    for _ in range(draw.choice((1, 1, 2))):
-        add("user")
-        for _ in range(draw.choice((0, 1, 1, 2))):
-            has_calls = True
-            add("call")
-        # A user may interrupt before the answer.
-        if draw.chance(0.85):
-            add("assistant")
-    # An API with no system message of its own has only the one at the start.
-    if "system" in forms.messages and draw.chance(0.05):
-        add("system")
+def history(draw: Draw, deck: Deck) -> Json:
+    forms, texts = deck.deal(draw, in_history=True), _Texts()
+    raw, chosen = written_out(forms, texts.new)
+    messages: list[Json] = [{RAW: each} for each in raw]
+    plain: list[Json] = [{"user": texts.new()}]
+    for _ in range(rounds := draw.choice((0, 1, 1, 2))):
+        topics = draw.sample(WORDS, draw.choice((1, 1, 1, 2, 3)))
+        calls = [{"call": "look_up", "arguments": {"topic": topic}} for topic in topics]
+        plain += [{"assistant": calls}, {"results": [texts.new() for _ in calls]}]
+    # A user may interrupt before the answer.
+    if draw.chance(0.85):
+        plain.append({"assistant": [{"text": texts.new()}]})
+    has_opening = any(form.opens for form in forms)
+    at = draw.randint(has_opening, len(messages))
+    messages[at:at] = plain
+    if not has_opening and draw.chance(0.3):
+        messages.insert(0, {"system": texts.new()})
     turn = {
         "history": messages,
         "user": f"{draw.job} wants a remark on all that.",
         "tripwire": {"missing": sorted(draw.some(texts.used, 3)), "means": "an earlier message was dropped"},
         "model": [{"text": "Noted."}],
     }
-    tools = {"tools": [_LOOK_UP]} if has_calls and draw.chance(0.9) else {}
-    return {"purpose": "Every message of a history reaches the model.", **tools, "turns": [turn]}
+    tools = {"request": {RAW: chosen}} if chosen else {"tools": [_LOOK_UP]} if rounds else {}
+    return {"purpose": _purpose(forms), **tools, "turns": [turn | _expectation(forms)]}
+
+
+def _purpose(forms: Sequence[Form]) -> str:
+    outcome = "served or refused" if _expectation(forms) else "served"
+    return f"A request with {', '.join(form.name for form in forms)} is {outcome}."
+
+
+def _expectation(forms: Sequence[Form]) -> Json:
+    return {} if all(map(_is_demanded, forms)) else {"expect": {"answer": "served-or-refused"}}
 
 
 class _Texts:
@@ -89,15 +112,10 @@ class _Texts:
 
     def __init__(self) -> None:
         self.used: list[str] = []
-        self._ids = itertools.count(90001)
 
     def new(self) -> str:
         self.used.append(f"Entry {len(self.used) + 1} of the record")
         return self.used[-1]
-
-    def fill(self, form: Any) -> Any:
-        text = json.dumps(form).replace("$id", f"call{next(self._ids)}")
-        return json.loads(re.sub(r"\$first|\$second", lambda _: self.new(), text))
 
 
 def conversation(draw: Draw) -> Json:

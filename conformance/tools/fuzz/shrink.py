@@ -14,7 +14,7 @@ from conformance.core.jsonvalues import REMOVED, Json, Location, compact, edited
 from conformance.core.records.case import Settings, TurnSpec
 from conformance.core.records.script import Call, Text
 from conformance.core.userschema import violation
-from conformance.tools.fuzz.cases import Draft, forms_of
+from conformance.tools.fuzz.cases import Draft
 from conformance.tools.fuzz.output import json_answer
 from conformance.tools.fuzz.values import written
 
@@ -113,7 +113,8 @@ def _is_a_conversation(turn: TurnSpec) -> bool:
 
 
 def _needs_tools(settings: Settings, api: str) -> bool:
-    return not forms_of(api).with_tools.keys().isdisjoint(settings.raw_fields(api))
+    fields = settings.raw_fields(api)
+    return "tools" not in fields and not fields.keys().isdisjoint({"tool_choice", "parallel_tool_calls"})
 
 
 def _fits(answers: Sequence[str], schema: Json) -> bool:

@@ -36,6 +36,10 @@ EXAMPLES = {
             case(says(CHAT), WANTS_TEXT | {"wanted_by": "Qwen Code"}),
         ],
     ),
+    "error.ignorable": Examples(
+        fires=[case(NO, {"answer": "served-or-refused", "ignorable": True})],
+        quiet=[case(NO, {"answer": "served-or-refused"}), case(says(CHAT), WANTS_TEXT | {"ignorable": True})],
+    ),
     "error.status-5xx": Examples(
         fires=[case(refusal(CHAT, "no", 500), REFUSED), case(refusal(CHAT, TOO_LONG, 500), OVERFLOW)],
         quiet=[case(NO), case(refusal(CHAT, "overloaded", 503)), case(refusal(CHAT, "bad call", 500), SLIP)],
