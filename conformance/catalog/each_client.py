@@ -6,7 +6,7 @@ from dataclasses import replace
 from conformance.catalog.library import Library
 from conformance.catalog.offering import handling_of, offered_name
 from conformance.core.clients.profiles import PROFILES
-from conformance.core.ids import is_for_each_client
+from conformance.core.ids import is_for_each_client, matches
 from conformance.core.jsonvalues import Json, as_list, compact
 from conformance.core.paths import CASES
 from conformance.core.yamlfile import Document
@@ -21,7 +21,9 @@ def documents_of(name: str, document: Document, library: Library) -> Iterator[Do
         yield document
         return
     for client, profile in PROFILES.items():
-        for api in profile.apis if any(name in need.cases for need in profile.needs) else ():
+        for api in (
+            profile.apis if any(matches(each, name) for need in profile.needs for each in need.cases) else ()
+        ):
             parameters = {"client": {client: _parameter(profile.usual_request(api), document.data, library)}}
             yield replace(document, data=document.data | {"parameters": parameters})
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from conformance.catalog.load import load_catalog
-from conformance.core.ids import matches
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.ids import is_for_each_client, matches
 from conformance.core.records.results import Finding, Result, Target
 from conformance.core.yamlfile import load_yaml
 
@@ -31,7 +32,11 @@ def advice_on(result: Result, finding: Finding, target: Target) -> list[str]:
 
 
 def _builds_without(result: Result, finding: Finding, target: Target) -> list[str]:
-    if not any(case.id == result.id for case in load_catalog()):
+    # No published run had a user's own client.
+    is_own = any(client.name in result.needed_by for client in PROFILES.own()) and is_for_each_client(
+        result.id
+    )
+    if is_own or not any(case.id == result.id for case in load_catalog()):
         return []
     published = json.loads(OTHER_BUILDS.read_bytes()).get(f"{target.runner} {target.dialect}", {})
     return [

@@ -78,7 +78,7 @@ class Evidence:
             yield f"**Rule** {markdown.code(finding.rule)} ({finding.level}). {rule.summary if rule else ''}".strip()
             yield markdown.block(finding.message)
             if finding.breaks:
-                yield f"**Breaks:** {labels(finding.breaks)}."
+                yield f"**Breaks:** {labels(finding.broken)}."
             if finding.excerpt:
                 yield f"Answer {finding.step + 1}, from byte {finding.excerpt.offset}:"
                 yield markdown.block(finding.excerpt.marked or finding.excerpt.before)

@@ -84,6 +84,7 @@ def test_the_shared_cases_run_in_its_shape(folder):
             "[basics/tool-lop]",
             ":5: needs[0].cases[0]: no case is named basics/tool-lop; did you mean",
         ),
+        ("[greet]", '["each-client/tool-loop[chat-*]"]', "leave out the brackets"),
         ("apis: [chat]", "apis: [chat, gemini]", ":3: apis[1]: no API is named gemini"),
         ("needs:", "breaks: {error.refuse: seen}\nneeds:", "no rule is named error.refuse"),
         ("api: chat", "api: responses", "requests.toy.api: should be 'chat'"),

@@ -21,7 +21,7 @@ from conformance.scripted.scripts import scripts_digest
 
 
 @click.command("model")
-@run_options(*FORMAT, "cases")
+@run_options(*FORMAT, "cases", "client_file")
 @click.option(
     "--case",
     multiple=True,
@@ -42,7 +42,7 @@ from conformance.scripted.scripts import scripts_digest
 def command(file_format: str, output: Path, **given: Any) -> None:
     """Write the scripted model, for any server to load."""
     options = RunOptions.parse(**given)
-    cases = cases_named(load_catalog(options.cases), options.case)
+    cases = cases_named(load_catalog(options.cases, options.client_file), options.case)
     chosen = one_plan(options, Selection()).model_dialect
     reasons = [left_out(case, chosen, reasoning=True) for case in cases] if options.case else [None]
     if all(reasons):

@@ -37,6 +37,8 @@ def read_client(document: Document) -> ClientFile:
         for key in measurements:
             _check(document, ("measured", version, key), key, sections, "apis")
     if shared := [name for need in client.needs for name in need.cases if is_for_each_client(name)]:
+        for name in filter(lambda name: "[" in name, shared):
+            raise document.error(("needs",), f"{name} runs on each API of the client; leave out the brackets")
         for api in filter(lambda api: not client.usual_request(api), client.apis):
             raise document.error(
                 ("requests",), f"needs a shape for the {api} API, in which {shared[0]} is sent"

@@ -16,7 +16,7 @@ def needs_with(name: str, client: ClientFile, case_id: str) -> Iterator[Need]:
     is_anothers = is_for_each_client(case) and "-".join(rest[1:]) != name
     if client.can_send(api, "stream" in rest[:1]) and not is_anothers:
         for need in client.needs:
-            if case in need.cases or any("[" in each and matches(each, case_id) for each in need.cases):
+            if any(matches(each, case_id if "[" in each else case) for each in need.cases):
                 yield need
 
 

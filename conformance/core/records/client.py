@@ -34,7 +34,7 @@ class Need(Spec):
     name: Words
     """What a user loses when one of its cases fails."""
     cases: list[str] = Field(min_length=1)
-    """Names of cases, or ids with `*` for any text."""
+    """Names or ids of cases, in which `*` is any text."""
     core: bool = False
     """Without it, an ordinary task fails."""
     rule: str | None = None

@@ -24,7 +24,7 @@ from conformance.reports.scores import WORST_FIRST, percent
 from conformance.reports.series import Entry, Series, apart_from_subsets, faults_only_in
 from conformance.reports.site.tables import case_rows, format_names, rows_of, servers_of
 from conformance.reports.verdicts import ClientStatus
-from conformance.reports.words import CLIENTS, MARKS
+from conformance.reports.words import MARKS
 from conformance.rules import RULES
 
 _HERE = Path(__file__).parent
@@ -125,9 +125,10 @@ class BadgePart:
 
 
 def _badge_parts(card: Card) -> list[BadgePart]:
-    """Gives the parts of a badge: the mode and the scores, then each client's verdict."""
+    """Gives the parts of a badge: the mode and the scores, then each agent's verdict. Its title has all."""
+    agents = [verdict for verdict in card.verdicts if verdict.kind == "agent"]
     parts = [(f"conformance ({card.target.mode}) {card.score_text}", "#30363d")]
-    parts += [(f"{MARKS[v.status]} {CLIENTS[v.client]}", _COLOURS[v.status]) for v in card.verdicts]
+    parts += [(f"{MARKS[v.status]} {v.title}", _COLOURS[v.status]) for v in agents]
     placed, left = [], 0
     for text, colour in parts:
         placed.append(BadgePart(text, colour, left, round(len(text) * _LETTER_WIDTH) + _PADDING))
