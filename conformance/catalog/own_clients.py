@@ -24,7 +24,7 @@ def is_client_file(document: Document) -> bool:
 def add_client(document: Document, own_cases: Collection[str]) -> None:
     client = read_client(document)
     shipped = {path.relative_to(CASES).with_suffix("").as_posix() for path in CASES.glob("*/*.yaml")}
-    known = {"API": APIS, "rule": RULES, "case": {*shipped, *own_cases}}
+    known: dict[str, Collection[str]] = {"API": APIS, "rule": RULES, "case": {*shipped, *own_cases}}
     for at, kind, name in _names_in(client):
         if not any(matches(name, each) for each in known[kind]):
             close = difflib.get_close_matches(name, known[kind], n=1)

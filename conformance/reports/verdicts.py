@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from conformance.apis import APIS
-from conformance.apis.common.excuses import SDK_RULES
+from conformance.apis.common.excuses import SDK_RULES, Excuse
 from conformance.apis.common.rule import RULES
 from conformance.core.clients.needs import decides, needs_with
 from conformance.core.clients.profiles import with_versions
@@ -258,7 +258,9 @@ class _OnOneApi:
         client, fault, api = self._client, finding.measured_as or finding.rule, self._api or ""
         seen = {client.is_broken_by(fault, version, api, _is_streamed(result)) for version in client.versions}
         if finding.measured_as:
-            return seen == {False}  # The client may have been measured since the run.
+            # The client may have been measured since the run. One field says nothing of another, though.
+            is_of_any_field = fault in RULES and Excuse.CLIENT_COPES in RULES[fault].excuses
+            return seen == {False} and not is_of_any_field
         # An older finding does not say who copes. A rule that could name clients left this one out on purpose.
         return bool(finding.breaks) or None not in seen
 

@@ -94,3 +94,17 @@ def test_a_new_client_inherits_no_claim(monkeypatch):
 def test_a_relation_that_is_not_a_set_of_the_right_things_is_refused(wrong):
     with pytest.raises(RuleError, match=f"needs for `{next(iter(wrong))}` a set"):
         rule("mine.wrong", Level.MUST, **wrong)
+
+
+def test_a_client_with_no_measured_fields_is_judged_by_its_word_on_the_rule(monkeypatch):
+    new = ClientFile(
+        title="New", versions=["1"], apis=["chat"], copes={"chat.required-fields": "It reads little."}
+    )
+    monkeypatch.setitem(PROFILES, "new", new)
+    reply = says(CHAT)
+    (finding,) = judge(case(reply.holding([each | {"created": "x"} for each in reply.payloads()]))).musts
+    assert (finding.rule, "new" in finding.copes, "opencode" in finding.breaks) == (
+        "chat.required-fields",
+        True,
+        True,
+    )

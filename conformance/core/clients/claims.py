@@ -1,6 +1,6 @@
 """Whom a fault breaks and who copes with it, by what the clients' files have measured."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from typing import Self
 
@@ -25,14 +25,20 @@ class Claim:
     def broken(self) -> frozenset[str]:
         return names_in(self.breaks)
 
+    def without(self, names: Set[str]) -> Self:
+        return type(self)(
+            frozenset(each for each in self.breaks if not names_in([each]) & names), self.copes - names
+        )
+
     def and_also(self, other: "Claim") -> Self:
         """The claim for an answer that has both faults."""
         return type(self)(self.breaks | other.breaks, self.copes & other.copes)
 
     def corrected_by(self, other: "Claim") -> Self:
         """`other` was measured on a closer match of the fault, so it decides where it says anything."""
-        breaks = {release for release in self.breaks if names_in([release]).isdisjoint(other.copes)}
-        return type(self)(other.breaks | breaks, (self.copes | other.copes) - other.broken)
+        return type(self)(
+            other.breaks | self.without(other.copes).breaks, (self.copes | other.copes) - other.broken
+        )
 
 
 def claim_on(fault: str, api: str, stream: bool) -> Claim:

@@ -13,6 +13,7 @@ from conformance.apis.common.subjects import (
     Subject,
 )
 from conformance.core.clients.claims import Claim, claim_on, names_in
+from conformance.core.clients.fields import measured_releases
 from conformance.core.clients.profiles import profile_of
 from conformance.core.errors import RuleError
 from conformance.core.records.results import Excerpt, Finding
@@ -107,12 +108,18 @@ def claim_of(rule: Rule, problem: Problem, response: DecodedResponse | None) -> 
     if response is None:
         return Claim(claim.breaks | named | (frozenset() if problem.seen else rule.breaks))
     api, streams = response.api, response.request.stream or response.exchange.request.side is not None
-    # A measurement of this very value is closer than one of the rule's fault in general.
-    if rule.level is Level.MUST and (problem.circumstance or not problem.seen):
-        claim = claim.corrected_by(claim_on(rule.fault_of(problem), api, streams))
+    if rule.level is Level.MUST:
+        in_files = claim_on(rule.fault_of(problem), api, streams)
+        if problem.seen and not problem.circumstance:
+            # One field says nothing of another, so this holds only for a client with no measured fields.
+            in_files = in_files.without(
+                names_in(dict(measured_releases(api, streams))) | claim.broken | claim.copes
+            )
+        claim = claim.corrected_by(in_files)
     claim = claim.corrected_by(Claim(named))
-    able = {name for name in claim.broken | claim.copes if profile_of(name).can_send(api, streams)}
-    return Claim(frozenset(each for each in claim.breaks if names_in([each]) <= able), claim.copes & able)
+    return claim.without(
+        {name for name in claim.broken | claim.copes if not profile_of(name).can_send(api, streams)}
+    )
 
 
 def _finding(
