@@ -3,7 +3,7 @@
 import functools
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -61,11 +61,13 @@ def next_pack(waiting: Iterable[Form], limit: int | None = None) -> list[Form]:
 
 
 def _fit_together(forms: Sequence[Form]) -> bool:
-    keys = [key for form in forms for key in (*form.fields, *form.omit)]
+    places = [place for form in forms for place in _places(form)]
+    keys = [place[0] for place in places]
     answers = {_answer_needed(form) for form in forms} - {None}
     has_tools = any(form.tools for form in forms)
     return len(forms) == 1 or (
-        len(keys) == len(set(keys))
+        len(places) == len(set(places))
+        and all(keys.count(place[0]) == 1 for place in places if len(place) == 1)
         and len(answers) <= 1
         and len({form.stream for form in forms} - {None}) <= 1
         # A server may refuse a JSON answer beside tools.
@@ -78,6 +80,14 @@ def _fit_together(forms: Sequence[Form]) -> bool:
         and sum(ID in str(form.tools) for form in forms) <= MAX_TOOLS
         and sum(map(_checked_texts, forms)) <= MAX_PHRASES
     )
+
+
+def _places(form: Form) -> Iterator[tuple[str, ...]]:
+    """A form that has to be served keeps its whole field, since the absence of other keys is part of it."""
+    yield from ((key,) for key in form.omit)
+    for key, value in form.fields.items():
+        is_one_key = form.name.startswith(f"{key}.") and len(value) == 1 and form.level != "served"
+        yield (key, *value) if is_one_key else (key,)
 
 
 def _checked_texts(form: Form) -> int:
@@ -102,7 +112,7 @@ def written_out(forms: Sequence[Form], new_text: Callable[[], str]) -> tuple[lis
         text = json.dumps([form.history, form.fields, form.tools]).replace(ID, f"form{number:05}")
         messages, own_fields, tools = json.loads(re.sub(re.escape(TEXT), lambda _: new_text(), text))
         history += [messages] if messages else []
-        fields |= own_fields
+        fields |= {key: fields[key] | value if key in fields else value for key, value in own_fields.items()}
         if tools := [tool for tool in tools if tool not in fields.get("tools", ())]:
             fields["tools"] = [*fields.get("tools", ()), *tools]
     return history, fields

@@ -57,6 +57,7 @@ class _Sender:
         self._works_without_forms: dict[Answer, bool] = {}
         self._blamed: set[str] = set()
         self._refused: set[str] = set()
+        self._just_broken: list[RecordedStep] = []
         self.steps: list[RecordedStep] = []
 
     def send_all(self) -> None:
@@ -142,19 +143,21 @@ class _Sender:
         index = turn_for(self._case, answer or answer_to(forms))
         assert index is not None
         (step,) = replace(self._runner, case=with_forms(self._case, index, forms)).run().steps
-        levels = {form.level for form in forms}
+        level = forms[0].level if forms else "served"
         expected = {
             "turn": index,
-            "answer": "served" if levels <= {"served"} else "served-or-refused",
-            "ignorable": levels == {"ignorable"},
+            "answer": "served" if level == "served" else "served-or-refused",
+            "form_level": level,
             # A real model need only be asked: what it says shows nothing about a form.
             "any_reply": self._runner.mode is Mode.ANY_MODEL or any(form.any_reply for form in forms),
         }
         step = step.model_copy(update={"expected": step.expected.model_copy(update=expected)})
         outcome = _Outcome(step, decode_exchange(step.exchange))
         if step.exchange.ending is Ending.STALLED or error_reason(outcome.response):
-            self.steps.append(step)
+            self.steps += [*self._just_broken, step]
             raise _CannotGoOn
+        # If the next request finds no server, this is the one that killed it.
+        self._just_broken = [step] if step.exchange.ending is Ending.BROKEN else []
         if outcome.went_well:
             self.steps.append(step)
         if len(forms) == 1:

@@ -22,7 +22,12 @@ NO_SNAPSHOT = "there is no snapshot yet; write it with --snapshot-update"
 
 def transcript(steps: DecodedSteps) -> str:
     """Ids, times and counts are left out and runs of deltas merged, so it is the same in every dialect."""
-    return "\n".join("".join(f"{line}\n" for line in _lines(*step)) for step in steps)
+    # How request forms are packed depends on what the server refuses, so only those that it did not serve are shown.
+    shown = [(got, wanted) for got, wanted in steps if wanted.form or not (wanted.form_level and got.served)]
+    texts = ["".join(f"{line}\n" for line in _lines(*step)) for step in shown]
+    return "\n".join(
+        [*texts, "all forms that are not named were served\n"] if len(shown) < len(steps) else texts
+    )
 
 
 def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:

@@ -14,7 +14,7 @@ from conformance.rules.errors import ERROR_WIDTH
 def ignorable_form_is_served(step: Step) -> Iterator[Problem]:
     """A valid field that changes no answer is ignored, not refused, even if it is newer than the server."""
     response = step.response
-    if step.expected.ignorable and 400 <= response.status < 500:
+    if step.expected.form_level == "ignorable" and 400 <= response.status < 500:
         message = (
             f"a request was refused with HTTP {response.status} for something that a server can ignore: "
             f"{show(response.error_text, ERROR_WIDTH)}"

@@ -193,6 +193,11 @@ more:
     level: served
     parent: "messages[role=user].content[type=text]"
     history: [{role: user, content: [{type: text, text: ""}, {type: text, text: $text}]}, *answers]
+  # The reply's type has null here, so a client that dumps a reply into its history sends it.
+  - name: "messages[role=assistant].tool_calls: null"
+    level: ignorable
+    parent: "messages[role=assistant]"
+    history: [*asks, {role: assistant, content: Done., tool_calls: null}]
   - name: two assistant messages in a row
     level: served
     parent: "messages[role=assistant]"

@@ -65,6 +65,9 @@ def derive(api: Api, notes: Notes, root: Any) -> list[Form]:
             elif level != "left out":
                 least = forms[variant.parent].level if variant.parent else "served"
                 forms[variant.name] = _form(api, notes, key, variant, max(level, least, key=_LEVELS.index))
+    # An SDK sends a None that it is given, whatever its type says. That may be refused, but not with a 5xx.
+    for key in sorted({key for form in forms.values() for key in form.fields} - request.required):
+        forms.setdefault(name := _name(key, None), Form(name=name, level="refusable", fields={key: None}))
     problems = [f"say whether a server may refuse {name}" for name in unknown]
     problems += [f"no form matches {pattern}" for pattern in notes.unused()]
     if problems:

@@ -54,6 +54,15 @@ def test_the_catalogue_sends_every_form_and_only_beside_those_of_its_level(cases
     assert len(packs) < len(forms_of(api).forms) / 4
 
 
+def test_no_form_overwrites_another(cases):
+    for case in cases:
+        for pack, body in requests_of(case):
+            sent = dict(places(body))
+            for at, value in (place for form in pack for place in places(form.fields)):
+                assert at in sent
+                assert sent[at] == value or isinstance(value, dict) or "$" in str(value)
+
+
 def test_a_request_keeps_to_anthropics_limits_on_cache_breakpoints(cases):
     for case in (case for case in cases if case.api == "messages"):
         for _, body in requests_of(case):
@@ -113,6 +122,7 @@ def test_each_key_is_absent_null_and_empty_and_has_each_of_its_values():
         'voices[].label: ""': ("refusable", [{"kind": "low", "label": ""}]),
         "voices[].label: null": ("served", [{"kind": "low", "label": None}]),
         "voices: []": ("refusable", []),
+        "voices: null": ("refusable", None),
     }
 
 

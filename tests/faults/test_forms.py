@@ -1,7 +1,10 @@
 """A request of many forms is split until each form at fault is named, once."""
 
+from dataclasses import replace
+
 import pytest
 
+from conformance.core.records.exchange import Ending
 from conformance.core.records.terms import Mode, Outcome
 from tests.faults.bench import told
 from tests.faults.planted import FAULTS
@@ -86,6 +89,15 @@ def test_a_refused_key_ends_the_case_and_blames_nothing(bench):
     finished = bench.execute("forms/served[chat-stream]", lambda visit: refusal(visit.api, "No credit", 402))
     assert (finished.result.outcome, finished.result.findings) == (Outcome.ERROR, [])
     assert len(finished.recording.attempts[0].steps) == 1
+
+
+def test_the_request_after_which_the_server_is_gone_is_kept(bench):
+    def dies(visit):
+        is_dead, visit.memory["dead"] = "dead" in visit.memory, True
+        return refusal(visit.api, "Gone", 403) if is_dead else replace(visit.forward(), ending="reset")
+
+    steps = bench.execute("forms/served[chat-stream]", dies).recording.attempts[0].steps
+    assert [step.exchange.ending for step in steps] == [Ending.BROKEN, Ending.COMPLETE]
 
 
 def test_a_server_without_forced_calls_does_not_fail_their_forms(bench):

@@ -63,8 +63,8 @@ class Expectation(StoredModel):
     """If the request failed: the feature without which it did not, as found by sending it again."""
     form: str | None = None
     """The request form at fault, if the request failed and was served without it."""
-    ignorable: bool = False
-    """A server may be older than the request's forms, but can ignore them."""
+    form_level: str | None = None
+    """The level of the request forms that the request holds, in a case that sends them."""
     more_input: int | None = None
     tokens_an_image: int | None = None
     """For a check of images: the input tokens that the probe's image added. Null unless it reached the model."""

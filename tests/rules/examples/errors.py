@@ -37,8 +37,11 @@ EXAMPLES = {
         ],
     ),
     "error.ignorable": Examples(
-        fires=[case(NO, {"answer": "served-or-refused", "ignorable": True})],
-        quiet=[case(NO, {"answer": "served-or-refused"}), case(says(CHAT), WANTS_TEXT | {"ignorable": True})],
+        fires=[case(NO, {"answer": "served-or-refused", "form_level": "ignorable"})],
+        quiet=[
+            case(NO, {"answer": "served-or-refused"}),
+            case(says(CHAT), WANTS_TEXT | {"form_level": "ignorable"}),
+        ],
     ),
     "error.status-5xx": Examples(
         fires=[case(refusal(CHAT, "no", 500), REFUSED), case(refusal(CHAT, TOO_LONG, 500), OVERFLOW)],
