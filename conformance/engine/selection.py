@@ -56,9 +56,8 @@ def select(options: RunOptions, is_gateway: bool) -> Selection:
 
     chosen = [case for case in named if applies(case) and (not options.api or case.api in options.api)]
     chosen = [case for case in chosen if not options.for_ or _decides(case, options.for_)]
-    return Selection(
-        catalog, named, [*filter(applies, catalog)], _in_running_order(chosen), not options.cases
-    )
+    is_shipped = not (options.cases or options.client_file)
+    return Selection(catalog, named, [*filter(applies, catalog)], _in_running_order(chosen), is_shipped)
 
 
 def cases_named(catalog: Sequence[Case], names: Sequence[str]) -> list[Case]:
