@@ -13,6 +13,7 @@ sources:
   - ollama/ollama#17531
   - lemonade-sdk/lemonade#3448
   - BerriAI/litellm#40578
+  - cline/cline#10148
 tags: [smoke]
 needed_by: [codex, opencode, openai-sdk]
 turns:

@@ -37,6 +37,8 @@ def calls(api, *made, stream=True, size=3, **said):
 
 def step(reply, wants=WANTS_TEXT, **asks):
     """`wants` is the case's expectation, and `asks` are fields of the request."""
+    if reply.api == CHAT and reply.streamed and b'"usage"' in reply.body:
+        asks.setdefault("stream_options", {"include_usage": True})
     body = json.dumps({"model": "m", "stream": reply.streamed} | asks)
     exchange = Exchange(
         request=Request(api=reply.api, url="", body=body),

@@ -3,12 +3,15 @@
 import functools
 from pathlib import Path
 
-from conformance.apis.chat import parser, request, rules
+from conformance.apis.chat import parser, placement, request, rules
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
 from conformance.apis.common.openai import DONE
 from conformance.apis.common.replay import replay
 from conformance.core.clients.profiles import Client
+
+# Importing a module of rules registers them.
+__all__ = ["CHAT", "placement"]
 
 CHAT = Api(
     name="chat",

@@ -22,7 +22,7 @@ FINISH_REASONS = ("stop", "length", "tool_calls", "content_filter", "function_ca
 
 class ChatResponse(CheckedResponse[ChatParser]):
     parser = ChatParser
-    shapes = Path(__file__).with_name("shapes.yaml")
+    shapes = Path(__file__).with_name("shapes.json")
 
     def kind_of(self, payload: Payload) -> str | None:
         return None if read_error(payload) else "chunk" if self.response.streamed else "completion"
@@ -169,7 +169,7 @@ def chat_has_the_fields_that_clients_need(chat: ChatResponse) -> Iterator[Proble
 
 @rule("chat.shape", Level.SHOULD, explained_by={"http.body"})
 def chat_has_the_specified_shape(chat: ChatResponse) -> Iterator[Problem]:
-    """Chunks and completions have the specified fields and types; `finish_reason` is null until the end."""
+    """Every field of a chunk or a completion fits the vendor's schema. Unknown fields are allowed."""
     yield from (problem for _, _, problem in chat.misshapen)
 
 

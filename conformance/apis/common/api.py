@@ -11,7 +11,7 @@ from conformance.apis.common.bodies import SettingPaths
 from conformance.apis.common.request import NeutralRequest
 from conformance.apis.common.shapes import load_shapes
 from conformance.apis.common.turn import Payload, Turn
-from conformance.core.jsonvalues import Json, as_int, places, show
+from conformance.core.jsonvalues import Json, as_int, show
 from conformance.core.records.exchange import Request
 from conformance.core.records.tools import Tool
 from conformance.wire.secrets import bearer
@@ -127,5 +127,4 @@ class Api:
 
     def public_words(self) -> Collection[str]:
         """The field names and constants of its responses, which are never blanked as secrets."""
-        shapes = load_shapes(self.shapes) if self.shapes else {}
-        return {word for at, value in places(shapes) for word in (*at[-1:], value) if isinstance(word, str)}
+        return load_shapes(self.shapes).words() if self.shapes else set()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from conformance.apis.common.rule import Problem
-from conformance.apis.common.shapes import ShapeFault, load_shapes, shape_faults
+from conformance.apis.common.shapes import ShapeFault, load_shapes
 from conformance.apis.common.subjects import ApiResponse, ParserT
 from conformance.apis.common.turn import Payload
 from conformance.core.clients.claims import Claim, names_in
@@ -87,7 +87,7 @@ class CheckedResponse(ApiResponse[ParserT]):
     """A response whose fields are checked once, for all of its API's rules on fields."""
 
     shapes: ClassVar[Path]
-    """The API's shapes.yaml. Its strictness.json is in the same folder."""
+    """The API's shapes.json. Its strictness.json is in the same folder."""
     measured_as: ClassVar[Mapping[str, str]] = {}
     """Kinds of payload that were not measured, each with the kind that clients read in the same way."""
 
@@ -134,7 +134,7 @@ class CheckedResponse(ApiResponse[ParserT]):
         uncertain = frozenset({sdk.client}) if sdk and self.response.streamed else None
         for payload, kind, rejections in self._payloads:
             reported = {each.path for each in rejections if each.seen.broken != uncertain}
-            for fault in shape_faults(payload.data, shapes.get(kind, {}), reported):
+            for fault in shapes.faults(kind, payload.data, reported):
                 what = f"{self.place(kind, fault.path, fault.value)} {fault.complaint}"
                 found.append((kind, fault, Problem(what, at=payload.span, cause=what)))
         return found

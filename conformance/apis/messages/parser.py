@@ -37,6 +37,8 @@ _FINISHES = {
     "max_tokens": Finish.CUT,
     "model_context_window_exceeded": Finish.CUT,
     "refusal": Finish.FILTERED,
+    "server_timeout": Finish.FILTERED,
+    "schema_enforcement_failed": Finish.FILTERED,
 }
 _INPUT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
@@ -145,10 +147,12 @@ class MessagesParser:
             for block in self.blocks:
                 block.lifecycle.move("end", end)
         texts = [block for block in self.blocks if block.type == "text"]
+        # This reason tells the client not to run the calls.
+        is_void = self.ending.get("stop_reason") == "schema_enforcement_failed"
         self.turn = Turn(
             reasoning="".join(block.text("thinking") for block in self.blocks if block.type == "thinking"),
             text="".join(block.text("text") for block in texts),
-            calls=tuple(block.call for block in self.blocks if block.type == "tool_use"),
+            calls=tuple(block.call for block in self.blocks if block.type == "tool_use" and not is_void),
             finish=_FINISHES.get(as_text(self.ending.get("stop_reason")), Finish.STOP) if self._end else None,
             usage=self._usage(),
             failure=failure,

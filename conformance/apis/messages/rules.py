@@ -12,6 +12,7 @@ from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Exc
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
+from conformance.apis.common.shapes import load_shapes
 from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.subjects import AnyResponse, SideResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
@@ -28,23 +29,13 @@ _TURN_RULES = {
     "reply.reasoning",
     "tools.arguments-json",
 }
-STOP_REASONS = (
-    "end_turn",
-    "max_tokens",
-    "stop_sequence",
-    "tool_use",
-    "pause_turn",
-    "refusal",
-    "compaction",
-    "model_context_window_exceeded",
-)
 # Anthropic calls its own count an estimate.
 COUNT_TOLERANCE = 0.1
 
 
 class MessagesResponse(CheckedResponse[MessagesParser]):
     parser = MessagesParser
-    shapes = Path(__file__).with_name("shapes.yaml")
+    shapes = Path(__file__).with_name("shapes.json")
 
     def kind_of(self, payload: Payload) -> str | None:
         if read_error(payload):
@@ -86,8 +77,11 @@ def message_has_the_fields_that_clients_need(subject: MessagesResponse) -> Itera
 
 @rule("messages.shape", Level.SHOULD, explained_by={"http.body"})
 def message_has_the_specified_shape(subject: MessagesResponse) -> Iterator[Problem]:
-    """Messages, blocks and events have the specified fields and types."""
-    yield from (problem for _, _, problem in subject.misshapen)
+    """Every field of a message, a block or an event fits the vendor's schema. Unknown fields are allowed."""
+    for _, fault, problem in subject.misshapen:
+        # An unknown reason is for `messages.stop-reason`.
+        if not (fault.path in (("stop_reason",), ("delta", "stop_reason")) and isinstance(fault.value, str)):
+            yield problem
 
 
 def _carries_output(payload: Payload) -> bool:
@@ -265,7 +259,7 @@ def stop_reason_fits_the_turn(subject: AnyResponse) -> Iterator[Problem]:
     if not (isinstance(parsed, MessagesParser) and subject.response.served):
         return
     turn, reason, sequence = parsed.turn, parsed.ending.get("stop_reason"), parsed.ending.get("stop_sequence")
-    if reason not in STOP_REASONS:
+    if reason not in load_shapes(MessagesResponse.shapes).objects["BetaMessage"].fields["stop_reason"].enum:
         yield Problem(f"stop_reason is {show(reason, 40)}", at=turn.finish_span, cause="unknown")
     elif turn.calls and reason == "end_turn":
         yield Problem("stop_reason is end_turn, after a call", at=turn.finish_span, cause="call")

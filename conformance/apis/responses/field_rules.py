@@ -1,4 +1,4 @@
-"""The rules on the fields of events and bodies. shapes.yaml and strictness.json say what each may hold."""
+"""The rules on the fields of events and bodies. shapes.json and strictness.json say what each may hold."""
 
 import functools
 import itertools
@@ -9,12 +9,12 @@ from typing import Any
 
 from conformance.apis.common.excuses import SDK_RULES, Excuse
 from conformance.apis.common.rule import CLIENTS, Problem, rule
-from conformance.apis.common.shapes import ShapeFault
+from conformance.apis.common.shapes import ShapeFault, load_shapes
 from conformance.apis.common.strictness import CheckedResponse, Rejection
 from conformance.apis.common.turn import Payload
 from conformance.apis.responses.parser import ResponsesParser, read_failure
 from conformance.core.clients.claims import Claim, claim_on
-from conformance.core.jsonvalues import Location, as_dicts, as_int, as_text, show
+from conformance.core.jsonvalues import Json, Location, as_dicts, as_int, as_text, show
 from conformance.core.records.terms import Level
 
 _OBJECTS = ("response", "usage", "item", "part")
@@ -30,34 +30,13 @@ _INDEXED_EVENTS = (
     "response.output_text.done",
     "response.function_call_arguments.delta",
 )
-# The types of event that the API defines, by subject. `reasoning` is Open Responses' name for `reasoning_text`.
-_STAGES = {
-    "created queued in_progress completed incomplete failed": "",
-    "output_item content_part reasoning_summary_part": "added done",
-    "output_text refusal reasoning reasoning_text reasoning_summary_text audio audio.transcript": "delta done",
-    "function_call_arguments custom_tool_call_input mcp_call_arguments code_interpreter_call_code": "delta done",
-    "shell_call_command": "added delta done",
-    "shell_call_output_content": "delta done",
-    "output_text.annotation": "added",
-    "file_search_call web_search_call": "in_progress searching completed",
-    "code_interpreter_call": "in_progress interpreting completed",
-    "image_generation_call": "in_progress generating partial_image completed",
-    "mcp_call mcp_list_tools": "in_progress completed failed",
-}
-EVENT_TYPES = frozenset(
-    {
-        f"response.{subject}.{stage}".rstrip(".")
-        for subjects, stages in _STAGES.items()
-        for subject in subjects.split()
-        for stage in stages.split(" ")
-    }
-    | {"error", "keepalive"}
-)
+# These are not in the SDK. OpenAI sends the first, and the others are Open Responses' names for `reasoning_text`.
+_OTHER_EVENTS = ("keepalive", "response.reasoning.delta", "response.reasoning.done")
 
 
 class ResponsesResponse(CheckedResponse[ResponsesParser]):
     parser = ResponsesParser
-    shapes = Path(__file__).with_name("shapes.yaml")
+    shapes = Path(__file__).with_name("shapes.json")
     measured_as = {"response.incomplete": "response.completed"}
 
     def kind_of(self, payload: Payload) -> str | None:
@@ -144,8 +123,9 @@ def events_have_a_type(subject: ResponsesResponse) -> Iterator[Problem]:
 @rule("responses.unknown-event", Level.SHOULD, source="router-for-me/CLIProxyAPI#6007")
 def events_are_the_apis_own(stream: ResponsesStream) -> Iterator[Problem]:
     """Every event has a type that the API defines. Codex and the SDK skip another; a strict client drops the turn."""
+    known = {*load_shapes(stream.shapes).payloads, *_OTHER_EVENTS} - {"response"}
     for payload in stream.response.payloads:
-        if (kind := as_text(payload.data.get("type"))) and kind not in EVENT_TYPES:
+        if (kind := as_text(payload.data.get("type"))) and kind not in known:
             yield Problem(f"the API defines no event of type {show(kind, 80)}", at=payload.span)
 
 
@@ -202,5 +182,20 @@ def usage_counters_are_integers(subject: ResponsesResponse) -> Iterator[Problem]
 
 @rule("responses.shape", Level.SHOULD, explained_by={"http.body"})
 def responses_has_the_specified_shape(subject: ResponsesResponse) -> Iterator[Problem]:
-    """Responses, items and events have the specified fields and types."""
-    yield from (problem for kind, fault, problem in subject.misshapen if not _misplaces(kind, fault))
+    """Every field of a response, an item or an event fits the vendor's schema. Unknown fields are allowed."""
+    for kind, fault, problem in subject.misshapen:
+        if not (_misplaces(kind, fault) or _repeats_the_request(fault, subject.response.request.body)):
+            yield problem
+
+
+def _repeats_the_request(fault: ShapeFault, request: Json) -> bool:
+    """A response repeats settings such as `tools`. What the client wrote there is no fault of the server."""
+    path = fault.path[1:] if fault.path[:1] == ("response",) else fault.path
+    sent: Any = request
+    for step in path:
+        try:
+            sent = sent[step]
+        except (LookupError, TypeError):
+            return False
+    lacked_too = fault.missing and isinstance(sent, dict) and sent.keys().isdisjoint(fault.missing)
+    return bool(path) and bool(lacked_too or sent == fault.value)

@@ -80,6 +80,10 @@ def inconclusive_reason(step: Step) -> str | None:
         if expected.has_tripwire and not (expected.exact_text or expected.calls):
             return "only the scripted model can show what reached its prompt"
         return lack_of_cooperation(turn, expected)
+    if expected.violates_request and turn.finish is Finish.FILTERED:
+        return (
+            "the server ended the answer for a reason of its own, which does not show that it held the model"
+        )
     if expected.violates_request and turn.finish is not Finish.STOP:
         return "the model, held to the request, did not finish within the limit"
     if expected.answer == "cut" and turn.finish is not Finish.CUT:

@@ -39,6 +39,22 @@ def no_role(reply: Reply) -> Reply:
     return reply.dropping("role")
 
 
+@fault("chat.placement", TEXT, reports=["cline/cline#10148"])
+def running_usage_in_every_chunk(reply: Reply) -> Reply:
+    *chunks, last = reply.payloads()
+    prompt = last["usage"]["prompt_tokens"]
+    counts = (
+        {"prompt_tokens": prompt, "completion_tokens": n, "total_tokens": prompt + n}
+        for n in itertools.count()
+    )
+    return reply.holding([*(chunk | {"usage": next(counts)} for chunk in chunks), last])
+
+
+@fault("chat.placement", TEXT)
+def role_in_every_delta(reply: Reply) -> Reply:
+    return reply.changing("delta", lambda choice: choice["delta"].update(role="assistant"))
+
+
 @fault("chat.stable-id", TEXT)
 def new_id_on_each_chunk(reply: Reply) -> Reply:
     return reply.holding([chunk | {"id": f"chatcmpl-{n}"} for n, chunk in enumerate(reply.payloads())])
