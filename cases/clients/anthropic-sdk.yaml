@@ -3,6 +3,7 @@ label: the Anthropic SDK
 kind: sdk
 versions: ["2.25.0"]
 apis: [messages]
+timeouts: {headers: 600, silence: 600}
 sends: [anything valid]
 breaks:
   messages.text-in-start/with-deltas: Among the measured fields, it keeps the text of the start before that of the deltas.

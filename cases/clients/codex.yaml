@@ -2,6 +2,7 @@ title: Codex
 position: 1
 versions: ["0.177.3", "0.144.1"]
 apis: [responses]
+timeouts: {silence: 300, keep_alives: 300}
 always_streams: true
 sends: [developer messages, namespaces, hosted tools, a JSON answer, one call at a time]
 needs:

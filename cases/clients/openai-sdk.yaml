@@ -4,6 +4,7 @@ kind: sdk
 position: 3
 versions: ["3.76.1"]
 apis: [chat, responses]
+timeouts: {headers: 600, silence: 600}
 sends: [anything valid]
 needs:
   - name: an answer

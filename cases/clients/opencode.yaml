@@ -2,6 +2,7 @@ title: opencode
 position: 2
 versions: ["1.19.5"]
 apis: [chat]
+timeouts: {headers: 300, silence: 300}
 always_streams: true
 needs:
   - name: an answer

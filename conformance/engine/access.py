@@ -36,7 +36,10 @@ class Access:
         self.secrets = next(iter(self._secrets.values()))
         """These are blanked in whatever a server says outside a response, such as its log."""
         max_body = int(options.max_body * MIB)
-        self._limits = Limits(options.stall_timeout, options.request_timeout, max_body, options.max_wait)
+        is_given = options.stall_timeout != Limits.stall_seconds
+        self._limits = Limits(
+            options.stall_timeout, options.request_timeout, max_body, options.max_wait, is_given
+        )
         self._use_proxies = not options.runner and bool(urllib.request.getproxies())
 
     def __reduce__(self) -> tuple[type["Access"], tuple[RunOptions, str]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
-from conformance.apis.common.subjects import Step
 from conformance.core.jsonvalues import show
 from conformance.core.records.exchange import Ending
 from conformance.core.records.terms import Level
@@ -24,15 +23,6 @@ def message_is_whole(response: DecodedResponse) -> Iterator[Problem]:
         )
     elif exchange.ending is Ending.UNDECODABLE:
         yield Problem(f"the body does not match its Content-Encoding: {exchange.detail}", cause="encoding")
-
-
-@rule("http.stall", Level.MUST)
-def answer_keeps_coming(step: Step) -> Iterator[Problem]:
-    """The server does not go silent. The scripted model needs milliseconds, so a stall is the server's."""
-    if step.response.exchange.ending is Ending.STALLED:
-        when = "after" if step.response.status else "before"
-        message = f"the server stalled {when} the headers: {step.response.exchange.detail}"
-        yield Problem(message, at=step.response.end, cause=when)
 
 
 @rule("http.utf8", Level.MUST)

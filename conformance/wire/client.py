@@ -21,6 +21,7 @@ from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.wire.address import is_loopback
 from conformance.wire.encodings import Inflater, NotInflatable
 from conformance.wire.secrets import Secrets
+from conformance.wire.stalls import MAX_ARRIVALS, RESOLUTION, EventWatch, has_events
 
 _Value = TypeVar("_Value")
 
@@ -28,7 +29,6 @@ _NO_QUOTA = re.compile(
     rb"insufficient[ _](quota|credit|balance)|credit balance is too low|billing_hard_limit", re.I
 )
 CONNECT_SECONDS = 10
-MAX_ARRIVALS = 10_000
 # Others, such as cookies and account ids, are not ours to publish.
 KEPT_HEADERS = ("content-type", "content-encoding", "location", "retry-after", "server")
 
@@ -44,10 +44,20 @@ class Limits:
     body_bytes: int = 32 * MIB
     wait_seconds: float = 120
     """One request may wait this long for a rate limit to end."""
+    stall_is_given: bool = False
+    """The user chose `stall_seconds`, so it also stands for each client's own limits."""
+
+    @property
+    def stall_timeout(self) -> float | None:
+        return self.stall_seconds if self.stall_is_given else None
 
     @property
     def stall_text(self) -> str:
         return f"nothing came for {self.stall_seconds:g} s (--stall-timeout)"
+
+
+def kept_alive_text(seconds: float) -> str:
+    return f"only keep-alives came for {seconds:g} s (--stall-timeout)"
 
 
 @dataclass(frozen=True)
@@ -115,7 +125,7 @@ class Connection:
         url = request.url
         if secrets.query:
             url += ("&" if "?" in url else "?") + secrets.query
-        got = _Reader()
+        got = _Reader(stall_timeout=limits.stall_timeout)
         try:
             async with (
                 asyncio.timeout(limits.total_seconds),
@@ -123,14 +133,14 @@ class Connection:
                     request.method, url, headers=headers, content=request.body.encode()
                 ) as response,
             ):
-                got.ending, got.detail = await got.read(response, limits.body_bytes, hang_up)
+                got.ending, got.detail = await got.read(response, request.api, limits.body_bytes, hang_up)
         except TimeoutError:
             got.ending = Ending.TOO_SLOW
             got.detail = f"not finished after {limits.total_seconds:g} s (--request-timeout)"
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             got.ending, got.detail = Ending.UNREACHABLE, root_cause(error)
         except httpx.TimeoutException:
-            got.ending, got.detail = Ending.STALLED, limits.stall_text
+            got.ending, got.detail = got.give_up(), limits.stall_text
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
             got.ending, got.detail = Ending.BROKEN, root_cause(error)
         except NotInflatable as error:
@@ -152,11 +162,27 @@ class Received:
     ending: Ending = Ending.HUNG_UP
     detail: str = ""
     sent_at: float = field(default_factory=time.monotonic)
+    given_up_at: float | None = None
+    stall_timeout: float | None = None
+
+    @property
+    def seconds(self) -> float:
+        return round(time.monotonic() - self.sent_at, 4)
+
+    def start(self, response: httpx.Response) -> None:
+        self.status, self.headers = response.status_code, dict(response.headers)
+        self.add(b"")
 
     def add(self, data: bytes) -> None:
         self.body += data
-        del self.arrivals[MAX_ARRIVALS - 1 :]
-        self.arrivals.append((len(self.body), round(time.monotonic() - self.sent_at, 4)))
+        now = self.seconds
+        if len(self.arrivals) >= MAX_ARRIVALS and now - self.arrivals[-2][1] < RESOLUTION:
+            self.arrivals.pop()
+        self.arrivals.append((len(self.body), now))
+
+    def give_up(self) -> Ending:
+        self.given_up_at = self.seconds
+        return Ending.STALLED
 
     def as_exchange(self, request: Request, secrets: Secrets, own_text: str = "") -> Exchange:
         return Exchange(
@@ -169,6 +195,8 @@ class Received:
             arrivals=self.arrivals,
             ending=self.ending,
             load=_load_here(request.url) if self.ending is Ending.STALLED else None,
+            given_up_at=self.given_up_at,
+            stall_timeout=self.stall_timeout,
             detail=secrets.blank_text(self.detail)[:300],
         )
 
@@ -177,15 +205,20 @@ class _Reader(Received):
     socket: object = None
     stays_open = False
 
-    async def read(self, response: httpx.Response, limit: int, hang_up: HangUp | None) -> tuple[Ending, str]:
-        self.status = response.status_code
+    async def read(
+        self, response: httpx.Response, api: str, limit: int, hang_up: HangUp | None
+    ) -> tuple[Ending, str]:
+        self.start(response)
         self.socket = response.extensions.get("network_stream")
         has_an_end = "content-length" in response.headers or "transfer-encoding" in response.headers
         says_close = "close" in response.headers.get("connection", "").lower()
         self.stays_open = has_an_end and not says_close and response.http_version == "HTTP/1.1"
-        self.headers = dict(response.headers)
+        watch = EventWatch(api, self.stall_timeout) if has_events(self.status, self.headers) else None
         inflater = Inflater(self.headers.get("content-encoding", ""))
         async for chunk in response.aiter_raw():
+            # This is asked only when bytes come, so that a server which has hung is not said to send keep-alives.
+            if watch and (seconds := watch.ran_out(self.body, self.arrivals, self.seconds)):
+                return self.give_up(), kept_alive_text(seconds)
             self.add(inflater.feed(chunk, limit - len(self.body)))
             if max(len(self.body), response.num_bytes_downloaded) > limit:
                 del self.body[MIB:]

@@ -19,7 +19,7 @@ from conformance.wire.address import parse_address
 from conformance.wire.client import Limits
 from conformance.wire.relay.server import LOOPBACK, listen_on_loopback, serving
 
-# Codex waits this long for an event.
+# The agents wait this long in silence.
 STALL_SECONDS = 300
 MAX_LISTED = 10
 
@@ -33,11 +33,10 @@ MAX_LISTED = 10
 @click.option(
     "--stall-timeout",
     type=click.FloatRange(0, 86400, min_open=True),
-    default=STALL_SECONDS,
     metavar="SECONDS",
-    help=f"how long a silence counts as a stall (default: {STALL_SECONDS})",
+    help="how long your agent waits, in silence or on keep-alives (default: each agent's own limits)",
 )
-def command(url: str, port: int, folder: Path, stall_timeout: float) -> None:
+def command(url: str, port: int, folder: Path, stall_timeout: float | None) -> None:
     """Stand between an agent and its server at URL, and judge what passes. Stop it with Ctrl-C.
 
     It saves every prompt and answer, and no key. Exits with 1 if it saw a `must`.
@@ -45,7 +44,8 @@ def command(url: str, port: int, folder: Path, stall_timeout: float) -> None:
     address = parse_address(url, [api.path for api in APIS.values()])
     if address.login or address.query:
         raise InputError("give the URL without a login or a query; the agent's own key is passed on")
-    base, limits = httpx.URL(address.bases[0]), Limits(stall_seconds=stall_timeout)
+    base = httpx.URL(address.bases[0])
+    limits = Limits(stall_timeout or STALL_SECONDS, stall_is_given=stall_timeout is not None)
     if port and base.port == port and base.host in (LOOPBACK, "localhost", "0.0.0.0"):
         raise InputError(f"port {port} is the server's own; choose another for the proxy")
     keep_new_files_private()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PrivateAttr, model_validator
+from pydantic import Field, PositiveFloat, PrivateAttr, model_validator
 
 from conformance.core.records.base import Spec
 from conformance.core.records.tools import RequestShape, ToolHandling
@@ -71,6 +71,18 @@ Measured = dict[Version, dict[str, Measurement]]
 """By version, and then by API. `chat-stream` and `chat-plain` hold for one mode, and come before `chat`."""
 
 
+class Timeouts(Spec):
+    """The seconds that it waits, with its default settings."""
+
+    headers: PositiveFloat | None = None
+    """For the headers of an answer. Without this, it waits for ever."""
+    silence: PositiveFloat
+    """For the next byte."""
+    keep_alives: PositiveFloat | None = None
+    """For the next event of a stream, while comments or `ignored_events` come. Without this, any byte will do."""
+    ignored_events: list[str] = []
+
+
 class ClientFile(Spec):
     title: Words
     """Its name in a table."""
@@ -85,6 +97,7 @@ class ClientFile(Spec):
     always_streams: bool = False
     sends: list[Feature] = []
     """What its requests can hold beyond messages and function tools."""
+    timeouts: Timeouts | None = None
     needs: list[Need] = []
     """A finding counts against the first need that it fits. A client with no needs gets no verdict."""
     gets_by_without: list[str] = []

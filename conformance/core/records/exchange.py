@@ -55,11 +55,18 @@ class Exchange(StoredModel):
     headers: dict[str, str] = {}
     body: Bytes = b""
     arrivals: list[tuple[int, float]] = []
-    """For each read: how many bytes of the body had come, and the seconds since the request was sent."""
+    """For each read: how many bytes of the body had come, and the seconds since the request was sent.
+
+    The headers are the read with no byte.
+    """
     ending: Ending = Ending.COMPLETE
     detail: str = ""
     """Why the ending was not complete."""
     load: float | None = None
     """After a stall on loopback: this machine's load average, for each core."""
+    given_up_at: float | None = None
+    """After a stall: the seconds since the request was sent."""
+    stall_timeout: float | None = None
+    """The seconds that the user gave in place of each client's own limits."""
     reconnected: bool = False
     """The server had dropped the connection that its last answer left open."""

@@ -17,6 +17,7 @@ from conformance.core.records.expectation import Expectation
 from conformance.core.records.results import SetAside
 from conformance.core.records.terms import Mode, Outcome
 from conformance.rules.judge.candidate import Candidate
+from conformance.wire.stalls import Awaited, stalls_in
 
 # Two requests that differ by this many characters, a word or two, count as equally large.
 SAME_SIZE = 16
@@ -124,13 +125,23 @@ def _may_be_computing(situation: Situation) -> bool:
 
 
 def explains_stall(response: DecodedResponse, mode: Mode, expected: Expectation) -> bool:
+    """A server that can send keep-alives could send ones that count, unless a run's own limit was too short."""
+    exchange = response.exchange
+    if exchange.ending is not Ending.STALLED:
+        return False
+    awaited = {each.awaited for each in stalls_in(exchange, response.request.stream)}
+    if awaited == {Awaited.EVENT} and (expected.captured or not exchange.stall_timeout):
+        return False
+    return may_be_busy(response, mode, expected, had_output=not response.turn.is_empty)
+
+
+def may_be_busy(response: DecodedResponse, mode: Mode, expected: Expectation, had_output: bool) -> bool:
     """Silence may come from a real model, a long prompt, or a machine that is busy with other work."""
     exchange = response.exchange
     is_long = expected.least_input >= LONG_PROMPT or len(exchange.request.body) >= LONG_REQUEST
     # A user's own request is judged by what the user saw, once the server has answered at all.
     may_think = mode is Mode.ANY_MODEL and not (expected.captured and response.status)
-    has_work = may_think or (is_long and response.turn.is_empty) or (exchange.load or 0) >= BUSY_LOAD
-    return has_work and exchange.ending is Ending.STALLED
+    return may_think or (is_long and not had_output) or (exchange.load or 0) >= BUSY_LOAD
 
 
 def _is_unspecified(situation: Situation) -> bool:

@@ -13,9 +13,11 @@ from conformance.apis import api_at
 from conformance.apis.common.api import Api
 from conformance.core.records.exchange import Ending
 from conformance.wire.address import is_loopback
-from conformance.wire.client import Limits, Received, root_cause
+from conformance.wire.client import Limits, Received, kept_alive_text, root_cause
+from conformance.wire.encodings import is_compressed
 from conformance.wire.relay.app import Headers, Incoming, Outgoing
 from conformance.wire.relay.forward import Forwarder, end_to_end
+from conformance.wire.stalls import EventWatch, has_events
 
 
 @dataclass
@@ -50,6 +52,7 @@ class Traffic:
         # This lets a client that is set to plain /v1 reach a server at /api/v1.
         path = incoming.path if incoming.path.startswith(f"{self._root}/") else self._root + incoming.path
         copy = Copy(replace(incoming, path=path, headers=_asking_for_what_we_read(incoming.headers)))
+        copy.stall_timeout = self._limits.stall_timeout
         watching = asyncio.create_task(self._watch_for_a_stall(copy))
         try:
             await self._pass_on(copy, outgoing)
@@ -61,7 +64,7 @@ class Traffic:
         limit = self._limits.body_bytes if copy.api else 0
         try:
             async with self._forwarder.forward(copy.incoming) as response:
-                copy.status, copy.headers = response.status_code, dict(response.headers)
+                copy.start(response)
                 copy.heard_at = time.monotonic()
                 await outgoing.start(response.status_code, end_to_end(response.headers.raw))
                 async for data in response.aiter_raw():
@@ -80,13 +83,27 @@ class Traffic:
 
     async def _watch_for_a_stall(self, copy: Copy) -> None:
         """The request goes on: when to give up is for the client to decide."""
-        limit = self._limits.stall_seconds
-        while (left := copy.heard_at + limit - time.monotonic()) > 0:
+        if not copy.api:
+            return
+        limits, watch = self._limits, EventWatch(copy.api.name, self._limits.stall_timeout)
+        detail = limits.stall_text
+        while (left := copy.heard_at + limits.stall_seconds - time.monotonic()) > 0:
+            if self._shows_its_events(copy):
+                now = copy.seconds
+                if seconds := watch.ran_out(copy.body, copy.arrivals, now):
+                    detail = kept_alive_text(seconds)
+                    break
+                # The client hangs up a moment after this is due, so the sleep must be no longer.
+                left = min(left, watch.due - now if watch.due > now else 1)
             await asyncio.sleep(left)
         so_far = replace(copy, body=copy.body.copy(), arrivals=copy.arrivals.copy())
-        so_far.ending, so_far.detail = Ending.STALLED, self._limits.stall_text
-        if copy.api:
-            self._on_copy(so_far)
+        so_far.ending, so_far.detail = so_far.give_up(), detail
+        self._on_copy(so_far)
+
+    def _shows_its_events(self, copy: Copy) -> bool:
+        is_whole = len(copy.body) <= self._limits.body_bytes
+        is_plain = not is_compressed(copy.headers.get("content-encoding", ""))
+        return is_whole and is_plain and has_events(copy.status, copy.headers)
 
 
 def _asking_for_what_we_read(headers: Headers) -> Headers:
