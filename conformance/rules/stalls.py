@@ -24,6 +24,7 @@ def answer_keeps_coming(step: Step) -> Iterator[Problem]:
     silences = [each for each in stalls if each.awaited is not Awaited.EVENT]
     kept_alive = [each for each in stalls if each.awaited is Awaited.EVENT]
     was_given_up = exchange.ending is Ending.STALLED
+    seen: Claim | None
     if kept_alive and not (was_given_up and silences):
         longest = max(kept_alive, key=lambda each: each.seconds)
         limits = " and ".join(

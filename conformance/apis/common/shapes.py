@@ -182,7 +182,7 @@ class _Walk:
             tries = [_Walk(self._reported) for _ in candidates]
             for walk, each in zip(tries, candidates, strict=True):
                 walk._check_object(value, each, path)
-            self.faults += min((walk.faults for walk in tries), key=len)
+            self.faults += min(tries, key=lambda walk: len(walk.faults)).faults
         elif (at := (*path, "type")) in self._reported:
             return
         elif "type" not in value:
