@@ -2,7 +2,7 @@ title: Claude Code
 position: 4
 versions: ["2.1.358"]
 apis: [messages]
-timeouts: {headers: 300, silence: 300, keep_alives: 600, ignored_events: [ping]}
+timeouts: {headers: 300, silence: 300, keep_alives: 600, counted_events: [message_*, content_block_*]}
 always_streams: true
 needs:
   - name: an answer

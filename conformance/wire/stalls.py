@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from fnmatch import fnmatchcase
 
 from conformance.core.clients.profiles import PROFILES
 from conformance.core.records.client import Timeouts
@@ -97,7 +98,8 @@ def _events_at(body: bytes, arrivals: Arrivals, timeouts: Timeouts) -> Iterator[
     decoder, start = Decoder(), 0
     yield from arrivals[:1]
     for size, at in arrivals:
-        if [each for each in decoder.feed(body[start:size]) if each.name not in timeouts.ignored_events]:
+        names = {each.name or "" for each in decoder.feed(body[start:size])}
+        if any(fnmatchcase(name, pattern) for name in names for pattern in timeouts.counted_events):
             yield size, at
         start = size
 

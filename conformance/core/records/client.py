@@ -79,8 +79,9 @@ class Timeouts(Spec):
     silence: PositiveFloat
     """For the next byte."""
     keep_alives: PositiveFloat | None = None
-    """For the next event of a stream, while comments or `ignored_events` come. Without this, any byte will do."""
-    ignored_events: list[str] = []
+    """For the next event of a stream, while only keep-alives come. Without this, any byte will do."""
+    counted_events: list[str] = ["*"]
+    """The names of the events that are no keep-alives to it, with `*` for any text. A comment is never one."""
 
 
 class ClientFile(Spec):
