@@ -4,7 +4,9 @@ from conformance.apis.chat import CHAT
 from conformance.apis.common.api import Api
 from conformance.apis.common.response import DecodedResponse, decode
 from conformance.apis.messages import MESSAGES
+from conformance.apis.messages import placement as _messages_rules  # noqa: F401
 from conformance.apis.responses import RESPONSES
+from conformance.apis.responses import placement as _responses_rules  # noqa: F401
 from conformance.core.errors import InputError, RuleError
 from conformance.core.records.exchange import Exchange
 

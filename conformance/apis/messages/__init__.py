@@ -6,12 +6,9 @@ from pathlib import Path
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
 from conformance.apis.common.replay import replay
-from conformance.apis.messages import parser, placement, request, rules
+from conformance.apis.messages import parser, request, rules
 from conformance.core.clients.profiles import Client
 from conformance.wire.secrets import bearer
-
-# Importing a module of rules registers them.
-__all__ = ["MESSAGES", "placement"]
 
 MESSAGES = Api(
     name="messages",

@@ -7,11 +7,11 @@ from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
 from conformance.apis.common.openai import DONE
 from conformance.apis.common.replay import replay
-from conformance.apis.responses import field_rules, lifecycle_rules, parser, placement, request, transports
+from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, transports
 from conformance.core.clients.profiles import Client
 
 # Importing a module of rules registers them.
-__all__ = ["RESPONSES", "lifecycle_rules", "placement"]
+__all__ = ["RESPONSES", "lifecycle_rules"]
 
 RESPONSES = Api(
     name="responses",
