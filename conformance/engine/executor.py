@@ -189,6 +189,7 @@ class CaseExecutor:
             or request.side
             or step.expected.provoked_by
             or step.expected.fails_only_mirrored
+            or case.spec.turns[step.expected.turn or 0].has_slip
             or not may_have_failed(step.exchange)
         ):
             return step

@@ -1,7 +1,9 @@
 """What reached the client, against what the scripted model is known to have written."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from conformance.apis.common.compare import (
     Difference,
@@ -14,7 +16,7 @@ from conformance.apis.common.excuses import ROOT_CAUSE_RULES, Excuse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step
 from conformance.apis.common.turn import Finish, Turn
-from conformance.core.jsonvalues import show
+from conformance.core.jsonvalues import Json, NotJson, parse_json, same_json, show
 from conformance.core.records.terms import Level, Mode
 from conformance.wire.sse import Span
 
@@ -23,16 +25,18 @@ _UNSPECIFIED = {Excuse.UNAGREED}
 _OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT}
 
 
-def _against_the_script(step: Step, change: Difference, at: Span | None, lead: str = "") -> Problem:
+def _against_the_script(
+    step: Step, change: Difference, at: Span | None, lead: str = "", shows_the_script: bool = False
+) -> Problem:
     """Says that the model wrote something only where the server's own count of tokens shows it."""
-    if step.left_script:
+    if step.left_script and not shows_the_script:
         message = (
             f"the server's grammar forbade the script's {change.written}, or the server ended it early, "
             f"so the model never wrote it; the client got {change.got}"
         )
         return Problem(lead + message, at=at, cause="forbidden")
     # A blank value may take as many tokens as the script's, so the count does not show which was written.
-    source = "the script has" if step.left_script is None or change.is_blank else "the model wrote"
+    source = "the script has" if step.left_script is not False or change.is_blank else "the model wrote"
     return Problem(f"{lead}{source} {change.written}; the client got {change.got}", at=at, cause=change.cause)
 
 
@@ -109,7 +113,24 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and call_names(reply.turn.calls) == call_names(reply.expected.calls):
         for call, written in zip(reply.turn.calls, reply.expected.calls, strict=True):
             if call.values is not None and (change := argument_change(call, written)):
-                yield _against_the_script(reply.step, change, call.span, f"in the call to {call.name}, ")
+                lead, quoted = (
+                    f"in the call to {call.name}, ",
+                    _is_only_quoted(call.values, written.arguments),
+                )
+                yield _against_the_script(reply.step, change, call.span, lead, shows_the_script=quoted)
+
+
+def _is_only_quoted(got: Json, written: Json) -> bool:
+    """Each value arrived, though some as a string of its JSON. So the model wrote them, whatever the count says."""
+
+    def arrived(value: Any, wanted: Any) -> bool:
+        with contextlib.suppress(NotJson):
+            return same_json(value, wanted) or (
+                isinstance(value, str) and same_json(parse_json(value), wanted)
+            )
+        return False
+
+    return got.keys() == written.keys() and all(arrived(got[key], written[key]) for key in written)
 
 
 @rule(

@@ -59,7 +59,10 @@ def test_a_variation_fails_nothing_across_the_catalogue(bench, name):
     cases = {
         (case.name, case.api): case.id
         for case in bench.cases.values()
-        if case.stream and not (case.spec.driver or left_out(case, load_dialect(DIALECT), reasoning=True))
+        if case.stream
+        and not (case.spec.driver or left_out(case, load_dialect(DIALECT), reasoning=True))
+        # Larger deltas are legal only in a short answer.
+        and not any(turn.expect.gradual for turn in case.spec.turns)
     }
     shares = len(VARIATIONS) // 2
     assert vary(

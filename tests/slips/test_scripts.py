@@ -120,3 +120,9 @@ def test_what_cannot_be_told_is_no_pass(recording, why):
     result = judge(recording)
     assert result.outcome is Outcome.INCONCLUSIVE
     assert why in result.reason
+
+
+@pytest.mark.parametrize(("arguments", "cause"), [('{"a": "[1]"}', "retyped"), ('{"a": "[2]"}', "forbidden")])
+def test_a_value_that_arrives_as_a_string_was_written_whatever_the_count(arguments, cause):
+    wants = {"calls": [{"name": "f", "arguments": {"a": [1]}}], "script_tokens": [11]}
+    assert [each.cause for each in judge(case(calls(CHAT, Made("f", arguments)), wants)).findings] == [cause]
