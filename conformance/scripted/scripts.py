@@ -125,7 +125,7 @@ def _with_optional_fence(parts: Sequence[Part], dialect: Dialect, thinking: Thin
 
 def _may_be_constrained(turn: TurnSpec) -> bool:
     # A slip has second choices of its own. Another before them would double its steps, and slow the whole model.
-    if any(not isinstance(part, Raw) and part.write.slip for part in turn.model):
+    if turn.has_slip:
         return False
     return turn.contrary is not None or any(
         isinstance(part, Call) or (isinstance(part, Text) and part.text.startswith(("{", "[")))

@@ -171,6 +171,10 @@ class TurnSpec(Spec):
         return self.mirror and "model" not in self.model_fields_set
 
     @property
+    def has_slip(self) -> bool:
+        return any(not isinstance(part, Raw) and part.write.slip for part in self.model)
+
+    @property
     def needs_script(self) -> bool:
         """Whether the turn is about something that no other model can be seen to do."""
         spelt = any(isinstance(part, Raw) or part.write != Write() for part in self.model)
@@ -184,7 +188,7 @@ class TurnSpec(Spec):
         about_the_reply = self.contrary or self.tripwire or self.expect.reply or self.expect.keeps
         if "model" not in self.model_fields_set and (about_the_reply or self.expect.answer == "cut"):
             raise ValueError("needs `model`: what the model says")
-        if self.expect.agreed and any(not isinstance(part, Raw) and part.write.slip for part in self.model):
+        if self.expect.agreed and self.has_slip:
             raise ValueError("a `slip` needs `expect: {agreed: false}`")
         if "model" in self.model_fields_set and len(self.cue_phrase or "") < MIN_CUE:
             raise ValueError(
