@@ -1,13 +1,12 @@
 """Gathers all that the pages, the summary and the badge say about one run."""
 
 import functools
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from conformance.catalog.load import catalog_digest, load_catalog
-from conformance.core.clients.profiles import with_versions
 from conformance.core.records.results import Report, Result, Run
 from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
@@ -185,13 +184,6 @@ class Card:
         after = [(verdict, verdict_on(verdict.client, fixed)) for verdict in deciding]
         improves = [new for old, new in after if new.label != old.label]
         return FixImpact(self.tally.counts[Outcome.FAIL] - left, left, improves)
-
-
-def versions_of(client: str, cards: Iterable[Card]) -> str:
-    """The versions of a client that these runs' verdicts are about."""
-    return with_versions(
-        "", {each for card in cards for v in card.verdicts_on([client]) for each in v.versions}
-    )
 
 
 def _without(result: Result, key: str) -> Result:

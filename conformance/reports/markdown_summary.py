@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from conformance.core.clients.profiles import labels
+from conformance.core.clients.profiles import labels, with_versions
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
-from conformance.reports.card import Card, versions_of
+from conformance.reports.card import Card
 from conformance.reports.faults import faults_across, headline
 from conformance.reports.markdown import block, code, inline, table
 from conformance.reports.scores import percent
@@ -51,7 +51,8 @@ def summary_of_dialects(cards: Sequence[Card]) -> str:
 
 
 def _label(verdict: Verdict) -> str:
-    return "; ".join(f"{MARKS[part.status]} {inline(words)}" for part, words in verdict.parts)
+    parts = ((part.status, map(inline, words.split(": ", 1))) for part, words in verdict.parts)
+    return "; ".join(f"{MARKS[status]} {': '.join(words)}" for status, words in parts)
 
 
 def _table_of_runs(cards: Sequence[Card]) -> str:
@@ -62,7 +63,12 @@ def _table_of_runs(cards: Sequence[Card]) -> str:
 
 
 def headings(clients: Sequence[str], cards: Sequence[Card]) -> list[str]:
-    return [inline(f"{CLIENTS[name]} {versions_of(name, cards)}".strip()) for name in clients]
+    """Each has the versions that these runs' verdicts are about."""
+
+    def versions_of(client: str) -> set[str]:
+        return {each for card in cards for verdict in card.verdicts_on([client]) for each in verdict.versions}
+
+    return [inline(with_versions(CLIENTS[name], versions_of(name))) for name in clients]
 
 
 def _row(card: Card) -> list[str]:

@@ -64,19 +64,18 @@ class Verdict:
         for api, verdict in self.by_api.items():
             groups.setdefault(verdict.label, []).append(api)
         if len(groups) < 2:
-            return [(self, self._words(""))]
-        names = (" and ".join(_title_of(api) for api in apis) for apis in groups.values())
-        verdicts = (self.by_api[apis[0]] for apis in groups.values())
-        return [(verdict, verdict._words(apis)) for verdict, apis in zip(verdicts, names, strict=True)]
+            return [(self, self._words(()))]
+        return [(self.by_api[apis[0]], self.by_api[apis[0]]._words(apis)) for apis in groups.values()]
 
     @property
     def label(self) -> str:
         return "; ".join(words for _, words in self.parts)
 
-    def _words(self, apis: str) -> str:
+    def _words(self, apis: Sequence[str]) -> str:
+        titles = [*map(_title_of, apis)]
         if apis and self.status is ClientStatus.NO_API:
-            return f"no {apis} API"
-        status = f"{self.status} on {apis}" if apis else self.status.value
+            return f"no {' or '.join(titles)} API"
+        status = f"{self.status} on {' and '.join(titles)}" if apis else self.status.value
         return f"{status}: {', '.join(self.missing)}" if self.missing else status
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from conformance.catalog.load import load_catalog
 from conformance.catalog.senders import senders
-from conformance.core.clients.profiles import PROFILES
+from conformance.core.clients.profiles import PROFILES, with_versions
 from conformance.core.ids import case_name
 from conformance.core.records.results import Report
 from conformance.reports.card import Card
@@ -180,3 +180,8 @@ def test_a_need_may_count_only_where_it_fails(outcome, label) -> None:
     found = [finding(breaks=["toy"])] * (outcome == "fail")
     results = result("a/x[chat-stream]", needed_by=["toy"]), result("a/y[chat-stream]", outcome, *found)
     assert card(*results, clients={"toy": toy}, not_run=["a/z[chat-stream]"]).verdicts[-1].label == label
+
+
+def test_a_version_is_not_said_twice() -> None:
+    assert with_versions("toy 2", ["2.9.0", "2.10.0"]) == "toy 2.10.0 and 2.9.0"
+    assert with_versions("toy 2", ["20.1"]) == "toy 2 20.1"

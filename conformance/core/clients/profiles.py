@@ -81,6 +81,10 @@ def labels(clients: Iterable[str]) -> str:
 
 def with_versions(label: str, versions: Iterable[str]) -> str:
     ordered = sorted(versions, key=lambda each: [*map(int, re.findall(r"\d{1,9}", each))], reverse=True)
+    # A label such as "opencode 2" already has the start of its versions.
+    stem, _, major = label.rpartition(" ")
+    if stem and ordered and all(each.startswith(f"{major}.") for each in ordered):
+        label = stem
     return f"{label} {' and '.join(ordered)}".strip()
 
 
