@@ -157,7 +157,7 @@ class _Sender:
             self.steps += [*self._just_broken, step]
             raise _CannotGoOn
         # If the next request finds no server, this is the one that killed it.
-        self._just_broken = [step] if step.exchange.ending is Ending.BROKEN else []
+        self._just_broken = [step] if step.exchange.ending is Ending.BROKEN and not outcome.went_well else []
         if outcome.went_well:
             self.steps.append(step)
         if len(forms) == 1:

@@ -53,7 +53,7 @@ def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
     excuses={Excuse.UNAGREED, *_NOT_ITS_FAULT},
 )
 def valid_request_is_served(step: Step) -> Iterator[Problem]:
-    """A request that agents really send is served. A clean refusal still stops the agent."""
+    """A valid request is served. A clean refusal still stops the client."""
     response, expected = step.response, step.expected
     if expected.captured and response.status in (404, 405):
         return  # The user may have the wrong route or model.

@@ -94,7 +94,9 @@ def test_a_refused_key_ends_the_case_and_blames_nothing(bench):
 def test_the_request_after_which_the_server_is_gone_is_kept(bench):
     def dies(visit):
         is_dead, visit.memory["dead"] = "dead" in visit.memory, True
-        return refusal(visit.api, "Gone", 403) if is_dead else replace(visit.forward(), ending="reset")
+        return (
+            refusal(visit.api, "Gone", 403) if is_dead else replace(visit.forward(), body=b"", ending="reset")
+        )
 
     steps = bench.execute("forms/served[chat-stream]", dies).recording.attempts[0].steps
     assert [step.exchange.ending for step in steps] == [Ending.BROKEN, Ending.COMPLETE]
