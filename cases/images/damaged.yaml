@@ -2,6 +2,8 @@ purpose: An image that cannot be decoded gets no 5xx, which an agent would retry
 needs: [images]
 apis: [chat, responses, messages]
 stream: [true]
+# It has been seen to kill the process that runs the model.
+alone: true
 turns:
   # The file is a PNG's signature and half of its header.
   - history:

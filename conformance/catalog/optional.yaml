@@ -10,7 +10,7 @@ images:
   title: images
   # The server has them on every API if the image reaches the model on any.
   probes: [images/user-message]
-  rules: [image.reaches-model, image.place]
+  rules: [image.reaches-model]
 stored-responses:
   title: stored responses
   probes: []

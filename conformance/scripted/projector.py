@@ -1,6 +1,6 @@
 """Writes the model's projector, the `mmproj` file that turns an image into embeddings.
 
-It is a LLaVA projector with no encoder layer. The patch embedding takes the mean colour of each quarter of the image,
+It is a LLaVA projector whose encoder does nothing. The patch embedding takes the mean colour of each quarter of the image,
 and the two linear layers turn that into the embedding of that colour's token. No text gives those tokens, so where the
 mirror reads one back, the server has given the model an image.
 """
@@ -17,7 +17,8 @@ from conformance.scripted.program import Program
 from conformance.scripted.weights import embedding_of
 
 _PATCH_SIZE = 8
-_WIDTH = 32
+_WIDTH = 16
+_LAYER = ("attn_q", "attn_k", "attn_v", "attn_out", "ffn_up", "ffn_down")
 # Channels run from -1 to 1, so a patch scores 3 for its own colour and at most 1 for any other of them.
 # It counts as a colour from the higher of these scores on, and not at all below the lower.
 _EDGES = (2.25, 2.375)
@@ -29,6 +30,7 @@ def write_projector(program: Program, path: Path) -> None:
     rows = embedding_of(program)[[program.vocabulary.ids[token] for token in TOKENS.values()]]
     writer = gguf.GGUFWriter(path, "clip")
     writer.add_name("scripted")
+    writer.add_type("mmproj")
     writer.add_file_type(gguf.LlamaFileType.ALL_F32)
     writer.add_clip_has_vision_encoder(True)
     writer.add_clip_projector_type("mlp")
@@ -37,7 +39,7 @@ def write_projector(program: Program, path: Path) -> None:
     writer.add_vision_embedding_length(_WIDTH)
     writer.add_vision_feed_forward_length(_WIDTH)
     writer.add_vision_projection_dim(rows.shape[1])
-    writer.add_vision_block_count(0)
+    writer.add_vision_block_count(1)
     writer.add_vision_head_count(1)
     writer.add_vision_attention_layernorm_eps(1e-6)
     writer.add_vision_image_mean([0.5] * 3)
@@ -63,7 +65,10 @@ def _tensors(embeddings: dict[str, Matrix]) -> dict[str, np.ndarray]:
         bias[ramps] = -_GAIN * np.array(_EDGES)
         change = (embeddings[colour] - embeddings[OTHER]) / (_GAIN * (_EDGES[1] - _EDGES[0]))
         down[:, ramps] = np.outer(change, [1, -1])
+    # Ollama knows a projector by its encoder's layers, so there is one. LLaVA never runs the last.
+    layer = {f"{name}.weight": zeros(_WIDTH, _WIDTH) for name in _LAYER}
     return {
+        **{f"v.blk.0.{name}": tensor for name, tensor in layer.items()},
         # Older builds convolve only in 16 bits.
         "v.patch_embd.weight": means.astype("float16"),
         "v.position_embd.weight": zeros(TOKENS_AN_IMAGE, _WIDTH),
