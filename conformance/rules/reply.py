@@ -42,7 +42,7 @@ def _against_the_script(
 
 def after_the_slip(step: Step, message: str) -> str:
     slip = step.expected.slip
-    return f"with a script in which the model {slip.mistake}, {message}" if slip else message
+    return f"{message}; in its script, the model {slip.mistake}" if slip else message
 
 
 def if_on_script(step: Step, message: str, at: Span | None, cause: str) -> Iterator[Problem]:
