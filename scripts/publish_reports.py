@@ -17,8 +17,8 @@ import click
 from conformance.core.errors import ConformanceError
 from conformance.core.paths import cache_dir
 from conformance.core.records.terms import CONCLUSIVE
-from conformance.reports.card import is_stale
 from conformance.reports.compact import SUFFIX, load_report
+from conformance.reports.staleness import is_stale
 from conformance.scripted.dialects.load import DIALECTS
 from scripts.compact import compact_json, save_compact
 from scripts.install_servers import install_for, install_llama_cpp

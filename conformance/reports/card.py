@@ -1,26 +1,20 @@
 """Gathers all that the pages, the summary and the badge say about one run."""
 
-import functools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from conformance.catalog.load import catalog_digest, load_catalog
-from conformance.core.records.results import Report, Result, Run
+from conformance.core.records.results import Report, Result
 from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import Fault, worst_first
 from conformance.reports.scores import NOT_RUN, scored_variants, scores_of, tally
+from conformance.reports.staleness import is_stale
 from conformance.reports.support import support_of
 from conformance.reports.text import describe_backend, inference_notice
 from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
-
-BEST_FIRST = (
-    *(ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN),
-    *(ClientStatus.NOT_RUN, ClientStatus.BROKEN, ClientStatus.NO_API),
-)
 
 
 @dataclass(frozen=True)
@@ -58,7 +52,7 @@ class Card:
 
     @property
     def has_a_verdict(self) -> bool:
-        return any(v.status not in (ClientStatus.UNKNOWN, ClientStatus.NOT_RUN) for v in self.verdicts)
+        return any(verdict.is_established for verdict in self.verdicts)
 
     @property
     def is_reference(self) -> bool:
@@ -189,14 +183,3 @@ class Card:
 def _without(result: Result, key: str) -> Result:
     result = result.model_copy(update={"findings": [each for each in result.findings if each.key != key]})
     return result if result.musts else result.model_copy(update={"outcome": Outcome.PASS})
-
-
-def is_stale(run: Run) -> bool:
-    """Says whether it ran the shipped cases, and those have changed since."""
-    is_own = "--cases" in run.rerun or "--client-file" in run.rerun
-    return bool(run.rerun) and not is_own and run.catalog_digest != _shipped_digest()
-
-
-@functools.cache
-def _shipped_digest() -> str:
-    return catalog_digest(load_catalog())

@@ -1,5 +1,7 @@
 """Does a client work on this server? Its file says which cases decide that, and what it makes of each fault."""
 
+import functools
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,15 +11,16 @@ from conformance.apis.common.excuses import SDK_RULES, Excuse
 from conformance.apis.common.rule import RULES
 from conformance.core.clients.needs import decides, needs_with
 from conformance.core.clients.profiles import with_versions
-from conformance.core.ids import variant_of
+from conformance.core.ids import case_name, family_of, matches, variant_of
 from conformance.core.records.case import DEFAULT_APIS
 from conformance.core.records.client import ClientFile, Need
 from conformance.core.records.results import Finding, Result, Run
-from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
+from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import counted
 from conformance.reports.faults import Fault, group_by_fault, headline
-from conformance.reports.run_clients import clients_of, versions_in
+from conformance.reports.run_clients import clients_of, shipped_clients, versions_in
 from conformance.reports.scores import api_of
+from conformance.reports.staleness import is_stale
 
 
 class ClientStatus(StrEnum):
@@ -32,6 +35,10 @@ class ClientStatus(StrEnum):
 _WORST_FIRST = (
     *(ClientStatus.BROKEN, ClientStatus.PARTIAL, ClientStatus.NO_API),
     *(ClientStatus.UNKNOWN, ClientStatus.NOT_RUN, ClientStatus.WORKS),
+)
+BEST_FIRST = (
+    *(ClientStatus.WORKS, ClientStatus.PARTIAL, ClientStatus.UNKNOWN),
+    *(ClientStatus.NOT_RUN, ClientStatus.BROKEN, ClientStatus.NO_API),
 )
 _STREAM_HELPER = Need.model_construct(name="stream helper", cases=[])
 
@@ -52,6 +59,16 @@ class Verdict:
     """The verdict on each API, where the client speaks several."""
     lacks_cases: bool = False
     """It is not established only because the run left out cases."""
+    cases: dict[str, list[Result]] = field(default_factory=dict)
+    """The results that it rests on, by the name of the need."""
+    other_faults: list[Fault] = field(default_factory=list)
+    """The faults that break the client only in cases which do not decide its verdict."""
+    untested: list[str] = field(default_factory=list)
+    """The needs whose cases are newer than the run."""
+
+    @property
+    def is_established(self) -> bool:
+        return self.status not in (ClientStatus.UNKNOWN, ClientStatus.NOT_RUN)
 
     @property
     def heading(self) -> str:
@@ -76,6 +93,8 @@ class Verdict:
         if apis and self.status is ClientStatus.NO_API:
             return f"no {' or '.join(titles)} API"
         status = f"{self.status} on {' and '.join(titles)}" if apis else self.status.value
+        if self.untested and self.status is ClientStatus.WORKS:
+            return f"{status} as far as tested"
         return f"{status}: {', '.join(self.missing)}" if self.missing else status
 
 
@@ -84,19 +103,44 @@ def _title_of(api: str) -> str:
 
 
 def verdicts_of(run: Run) -> list[Verdict]:
-    return [_verdict(name, client, run) for name, client in clients_of(run).items()]
+    contents = _Contents(run)
+    return [_verdict(name, client, contents) for name, client in clients_of(run).items()]
 
 
 def verdict_on(client: str, run: Run) -> Verdict:
-    return _verdict(client, clients_of(run)[client], run)
+    return _verdict(client, clients_of(run)[client], _Contents(run))
 
 
-def _verdict(name: str, client: ClientFile, run: Run) -> Verdict:
-    versions = versions_in(run, name)
+class _Contents:
+    """A run's cases by API, sorted once for all clients. The key is empty for those that name no API."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.results: dict[str, list[Result]] = defaultdict(list)
+        self.not_run: dict[str, list[str]] = defaultdict(list)
+        for result in run.results:
+            self.results[api_of(result.id, result.api)].append(result)
+        for case_id in run.not_run:
+            self.not_run[api_of(case_id)].append(case_id)
+        self.apis = {*self.results, *self.not_run, *DEFAULT_APIS}
+        self._names = set(map(case_name, (*(each.id for each in run.results), *run.not_run, *run.left_out)))
+
+    def predates(self, pattern: str) -> bool:
+        """Says whether a need's case was added to the catalogue after the run."""
+        name = case_name(pattern)
+        # A real client's task is in a run only where `--client` asked for it.
+        if name in self._names or family_of(name) == "tasks":
+            return False
+        return not ("*" in name and any(matches(name, each) for each in self._names)) and is_stale(self.run)
+
+
+def _verdict(name: str, client: ClientFile, contents: _Contents) -> Verdict:
+    versions = versions_in(contents.run, name)
     blank = Verdict(name, client.title, client.kind, versions or (), ClientStatus.NOT_RUN, "")
     if versions is None:
         return replace(blank, reason="the suite did not know this client when the run was made")
-    by_api = {api: _OnOneApi(name, client, api, run).verdict(blank) for api in client.apis}
+    blank = replace(blank, untested=_untested(client, contents))
+    by_api = {api: _OnOneApi(name, client, api, contents).verdict(blank) for api in client.apis}
     if len(by_api) == 1:
         return by_api[client.apis[0]]
     verdicts = sorted(by_api.values(), key=lambda each: _WORST_FIRST.index(each.status))
@@ -107,40 +151,88 @@ def _verdict(name: str, client: ClientFile, run: Run) -> Verdict:
         status = ClientStatus.PARTIAL
     elif ClientStatus.UNKNOWN in statuses and status in (ClientStatus.BROKEN, ClientStatus.NO_API):
         status = ClientStatus.UNKNOWN
-    reason = worst.reason
-    if status is ClientStatus.WORKS:
-        reason = _OnOneApi(name, client, None, run).why_it_works()
     faults = {fault.key: fault for each in reversed(verdicts) for fault in each.faults}
+    cases: dict[str, list[Result]] = {}
+    for need, results in (pair for each in by_api.values() for pair in each.cases.items()):
+        cases.setdefault(need, []).extend(results)
+    others = group_by_fault(
+        result
+        for each in by_api.values()
+        for fault in each.other_faults
+        for result, _ in fault.seen.values()
+        if fault.key not in faults
+    )
     return replace(
         worst,
         status=status,
-        reason=reason,
+        reason=_why_it_works(cases, others) if status is ClientStatus.WORKS else worst.reason,
         faults=[
             faults[key] for key in dict.fromkeys(fault.key for each in verdicts for fault in each.faults)
         ],
         by_api=by_api,
         lacks_cases=all(each.lacks_cases for each in verdicts),
+        cases=cases,
+        other_faults=others,
     )
 
 
-class _OnOneApi:
-    """Judges one client by the results on one API, or on all of them if `api` is None."""
+def _untested(client: ClientFile, contents: _Contents) -> list[str]:
+    is_newer: dict[str, list[bool]] = defaultdict(list)
+    for need in client.needs:
+        if not need.only_if_failed:
+            is_newer[need.name] += [contents.predates(each) for each in need.cases]
+    return [name if all(new) else f"part of {name}" for name, new in is_newer.items() if any(new)]
 
-    def __init__(self, name: str, client: ClientFile, api: str | None, run: Run) -> None:
-        self._name, self._client, self._api, self._run = name, client, api, run
-        self._results = [result for result in run.results if self._is_on_the_api(result.id, result.api)]
-        self._needed = [result for result in self._results if self._is_needed(result.id, result.needed_by)]
+
+def _why_it_works(cases: dict[str, list[Result]], other_faults: Sequence[Fault]) -> str:
+    judged = sum(result.outcome in CONCLUSIVE for results in cases.values() for result in results)
+    reason = f"nothing breaks it in the {counted(judged, 'case')} that it needs"
+    return (
+        f"{reason}; {counted(len(other_faults), 'fault')} in rarer cases can break it"
+        if other_faults
+        else reason
+    )
+
+
+@functools.cache
+def _shipped_needs(name: str) -> dict[str, list[Need]]:
+    """Holds the needs that list each variant, since a site asks the same of a hundred runs."""
+    return {}
+
+
+class _OnOneApi:
+    """Judges one client by the results on one API."""
+
+    def __init__(self, name: str, client: ClientFile, api: str, contents: _Contents) -> None:
+        self._name, self._client, self._api, self._run = name, client, api, contents.run
+        self._has_cases = api in contents.apis
+        self._needs = _shipped_needs(name) if client is shipped_clients().get(name) else {}
+        apis = [api, ""] if api == client.apis[0] else [api]
+        results = [result for each in apis for result in contents.results.get(each, ())]
+        self._not_run = [case_id for each in apis for case_id in contents.not_run.get(each, ())]
+        self._needed = [result for result in results if self._is_needed(result.id, result.needed_by)]
+        # Each result comes once for each finding that names the client, and has only that finding.
+        self._breaking = [
+            (result if len(result.findings) == 1 else result.model_copy(update={"findings": [each]}), each)
+            for result in results
+            for each in result.findings
+            if name in each.breaks and each.level is Level.MUST
+        ]
 
     def verdict(self, blank: Verdict) -> Verdict:
-        run, needed = self._run, self._needed
-        listed = {*map(api_of, run.not_run), *(api_of(each.id, each.api) for each in run.results)}
-        if self._api not in (*listed, *DEFAULT_APIS):
+        if not self._has_cases:
             return replace(blank, reason=f"the run has no case on the {self._api} API")
+        by_need = self._faults_by_need()
+        deciding = {result.findings[0].key for _, results in by_need for result in results}
+        others = group_by_fault(result for result, each in self._breaking if each.key not in deciding)
+        return self._judged(replace(blank, cases=self._cases_by_need(), other_faults=others), by_need)
+
+    def _judged(self, blank: Verdict, by_need: list[tuple[Need, list[Result]]]) -> Verdict:
+        needed = self._needed
         if needed and all(result.lacks_its_api for result in needed):
             return replace(
                 blank, status=ClientStatus.NO_API, reason=needed[0].reason or "the server lacks its API"
             )
-        by_need = self._faults_by_need()
         if core := [result for need, results in by_need if need.core for result in results]:
             faults = group_by_fault(core)
             return replace(
@@ -156,39 +248,36 @@ class _OnOneApi:
             faults = group_by_fault(result for _, results in by_need for result in results)
             reason = headline(faults[0].example[1]) if faults else absent[0].reason
             return replace(blank, status=ClientStatus.PARTIAL, reason=reason, faults=faults, missing=missing)
-        works = replace(blank, status=ClientStatus.WORKS, reason=self.why_it_works())
+        works = replace(
+            blank, status=ClientStatus.WORKS, reason=_why_it_works(blank.cases, blank.other_faults)
+        )
         return self._not_established(blank, core=False) or works
 
-    def why_it_works(self) -> str:
-        reason = f"nothing breaks it in the {counted(len(self._needed), 'case')} that it needs"
-        if elsewhere := len(group_by_fault(result for result, _ in self._breaking())):
-            reason += f"; {counted(elsewhere, 'fault')} in rarer cases can"
-        return reason
-
-    def _is_on_the_api(self, case_id: str, stored: str | None = None) -> bool:
-        return self._api is None or (api_of(case_id, stored) or self._client.apis[0]) == self._api
+    def _needs_with(self, case_id: str) -> list[Need]:
+        if case_id not in self._needs:
+            self._needs[case_id] = list(needs_with(self._name, self._client, case_id))
+        return self._needs[case_id]
 
     def _is_needed(self, case_id: str, needed_by: Collection[str]) -> bool:
-        return decides(self._name, self._client, case_id, needed_by)
+        return bool(self._needs_with(case_id)) or (
+            self._name in needed_by and decides(self._name, self._client, case_id, needed_by)
+        )
 
     def _need_of(self, case_id: str, rule: str | None = None) -> Need:
         """A case of the user's own that says `needed_by` is a core need by itself."""
-        fitting = (
-            need for need in needs_with(self._name, self._client, case_id) if need.rule in (None, rule)
-        )
-        return next(fitting, Need.model_construct(name=case_id, cases=[], core=True))
+        fitting = (need for need in self._needs_with(case_id) if need.rule in (None, rule))
+        return next(fitting, None) or Need.model_construct(name=case_id, cases=[], core=True)
 
-    def _breaking(self) -> Iterator[tuple[Result, Finding]]:
-        """Each result comes once for each finding that names the client, and has only that finding."""
-        for result in self._results:
-            for finding in result.musts:
-                if self._name in finding.breaks:
-                    yield result.model_copy(update={"findings": [finding]}), finding
+    def _cases_by_need(self) -> dict[str, list[Result]]:
+        cases: dict[str, list[Result]] = {need.name: [] for need in self._client.needs if not need.rule}
+        for result in self._needed:
+            cases.setdefault(self._need_of(result.id).name, []).append(result)
+        return {name: results for name, results in cases.items() if results}
 
     def _faults_by_need(self) -> list[tuple[Need, list[Result]]]:
         """Needs are in the order of the client's file."""
         found: dict[tuple[str, bool], tuple[Need, list[Result]]] = {}
-        for result, finding in self._breaking():
+        for result, finding in self._breaking:
             if self._is_of_the_stream_helper(result, finding):
                 need = _STREAM_HELPER
             elif self._is_needed(result.id, result.needed_by):
@@ -217,9 +306,8 @@ class _OnOneApi:
             return replace(unknown, reason="the run is partial, and may lack cases that it needs")
         absent = [
             case_id
-            for case_id in run.not_run
-            if self._is_on_the_api(case_id)
-            and self._is_needed(case_id, run.needed_not_run.get(case_id, ()))
+            for case_id in self._not_run
+            if self._is_needed(case_id, run.needed_not_run.get(case_id, ()))
             and self._need_of(case_id).core == core
             and not self._need_of(case_id).only_if_failed
         ]
@@ -254,7 +342,7 @@ class _OnOneApi:
         # What an SDK did with a stream is no fault that another client could be put to.
         if self._name in (*finding.breaks, *finding.copes) or finding.rule in SDK_RULES:
             return True
-        client, fault, api = self._client, finding.measured_as or finding.rule, self._api or ""
+        client, fault, api = self._client, finding.measured_as or finding.rule, self._api
         seen = {client.is_broken_by(fault, version, api, _is_streamed(result)) for version in client.versions}
         if finding.measured_as:
             # The client may have been measured since the run. One field says nothing of another, though.

@@ -29,6 +29,18 @@ def result(case_id: str, outcome: str = "pass", *findings: Json, **more: Any) ->
     return {"id": case_id, "outcome": outcome, "sources": [], "findings": list(findings)} | more
 
 
+def codex_results(status: str) -> list[Json]:
+    """Gives results on which Codex works, is partial or broken, or is unjudged."""
+    answer, mcp = "codex/answer[responses-stream]", "codex/mcp-call[responses-stream]"
+    failing = {"broken": answer, "partial": mcp}.get(status)
+    return [
+        result(each, "fail", finding(cause=status, breaks=["codex"]), agreed=True)
+        if each == failing
+        else result(each, "error" if status == "unjudged" else "pass", agreed=True)
+        for each in (answer, mcp)
+    ]
+
+
 def run(*results: Json, target: Json | None = None, **more: Any) -> Json:
     about = {"mode": "scripted", "name": "toy"} | (target or {})
     whole = {"not_run": [], "needed_not_run": {}}

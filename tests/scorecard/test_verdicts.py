@@ -8,7 +8,7 @@ from conformance.core.clients.profiles import PROFILES, with_versions
 from conformance.core.ids import case_name
 from conformance.core.records.results import Report
 from conformance.reports.card import Card
-from tests.scorecard.runs import card, finding, result, run
+from tests.scorecard.runs import card, codex_results, finding, result, run
 
 FIRST_FOUR = ["codex", "opencode", "openai-sdk", "claude-code"]
 CODEX = {"needed_by": ["codex"]}
@@ -180,6 +180,24 @@ def test_a_need_may_count_only_where_it_fails(outcome, label) -> None:
     found = [finding(breaks=["toy"])] * (outcome == "fail")
     results = result("a/x[chat-stream]", needed_by=["toy"]), result("a/y[chat-stream]", outcome, *found)
     assert card(*results, clients={"toy": toy}, not_run=["a/z[chat-stream]"]).verdicts[-1].label == label
+
+
+def test_a_need_that_is_newer_than_the_run_is_named_and_not_said_to_work() -> None:
+    results = [result(each.id, api=each.api) for each in load_catalog() if each.name != "input/system-prompt"]
+    old = card(*results, rerun="conformance run URL", catalog_digest="earlier").verdicts[0]
+    assert (old.label, old.untested) == ("works as far as tested", ["system prompt"])
+    own = card(*results, rerun="conformance run URL --cases=mine", catalog_digest="mine").verdicts[0]
+    assert (own.label, own.untested) == ("works", [])
+
+
+def test_works_lists_its_cases_and_the_faults_outside_them() -> None:
+    rare = result("a/y[responses-stream]", "fail", finding(breaks=["codex"]))
+    verdict = card(*codex_results("works"), rare).verdicts[0]
+    assert {need: [each.case for each in results] for need, results in verdict.cases.items()} == {
+        "an answer": ["codex/answer"],
+        "MCP tools": ["codex/mcp-call"],
+    }
+    assert [list(fault.seen) for fault in verdict.other_faults] == [[rare["id"]]]
 
 
 def test_a_version_is_not_said_twice() -> None:

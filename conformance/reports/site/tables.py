@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from conformance.core.records.results import Target
-from conformance.reports.card import BEST_FIRST
 from conformance.reports.faults import headline
 from conformance.reports.scores import Tally, Variant
 from conformance.reports.series import Series
-from conformance.reports.verdicts import Verdict
+from conformance.reports.verdicts import BEST_FIRST, Verdict
 from conformance.reports.words import CLIENTS
 
 # These express the most cases, so one of them stands for a server where it gets a single column.

@@ -1,0 +1,92 @@
+"""One verdict over all the models that a server was run with."""
+
+import pytest
+
+from conformance.core.records.results import Target
+from conformance.reports.model_names import model_name
+from conformance.reports.overall import overall_verdicts
+from tests.scorecard.runs import card, codex_results
+
+QWEN, MISTRAL, GLM, HERMES, GPT = (
+    {"dialect": name} for name in ("qwen-xml", "mistral", "glm", "hermes", "harmony")
+)
+
+
+def vendors(name, dialect="derived"):
+    return {"dialect": dialect, "template": f"{name}.jinja"}
+
+
+def overall(*runs):
+    cards = [card(*codex_results(status), target=target) for target, status in runs]
+    return overall_verdicts((each.report, each.verdicts) for each in cards)[0]
+
+
+@pytest.mark.parametrize(
+    ("runs", "label"),
+    [
+        ([(QWEN, "works"), (GLM, "works")], "works"),
+        (
+            [(MISTRAL, "broken"), (GLM, "works"), (HERMES, "works"), (GPT, "works"), (QWEN, "broken")],
+            "works, except with Qwen3.5's and Ministral 3's templates",
+        ),
+        (
+            [(QWEN, "broken"), (GLM, "partial"), (HERMES, "partial")],
+            "partial: MCP tools; broken with Qwen3.5's template",
+        ),
+        (
+            [(QWEN, "broken"), (GLM, "partial")],
+            "partial (MCP tools) with GLM-4.7's template; broken with Qwen3.5's template",
+        ),
+        (
+            [(QWEN, "works"), (GLM, "broken"), (HERMES, "broken")],
+            "broken; works with Qwen3.5's template",
+        ),
+        # What was not judged is neither covered by "works" nor an exception to it.
+        (
+            [(QWEN, "works"), (GLM, "works"), (HERMES, "unjudged")],
+            "works; not established with Qwen2.5's template",
+        ),
+        (
+            [(QWEN, "works"), (GLM, "unjudged"), (HERMES, "unjudged")],
+            "works with Qwen3.5's template; not established with Qwen2.5's and GLM-4.7's templates",
+        ),
+        (
+            [
+                *((vendors(name), "works") for name in "abcde"),
+                *((vendors(name), "broken") for name in "xyz"),
+                (MISTRAL, "partial"),
+            ],
+            "works, except with Ministral 3's and 3 other templates",
+        ),
+        (
+            [
+                ({"mode": "any-model", "model": name}, status)
+                for name, status in (("a", "works"), ("b", "broken"))
+            ],
+            "works with a; broken with b",
+        ),
+    ],
+)
+def test_the_verdict_names_the_models_that_it_depends_on(runs, label):
+    assert overall(*runs).label == label
+
+
+@pytest.mark.parametrize(("own", "label"), [("partial", "partial: MCP tools"), ("unjudged", "works")])
+def test_a_model_has_one_verdict_which_is_that_of_its_own_template(own, label):
+    found = overall((GPT, "works"), (vendors("openai-gpt-oss-120b", "harmony"), own))
+    assert ([each.model for each in found.models], found.label) == (["gpt-oss"], label)
+
+
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        (QWEN, "Qwen3.5"),
+        (vendors("Qwen3.5-4B", "qwen-xml"), "Qwen3.5"),
+        (vendors("Qwen3-Coder", "qwen-xml"), "Qwen3-Coder"),
+        (vendors("Qwen-Qwen2.5-7B-Instruct", "hermes"), "Qwen2.5"),
+        (vendors("Kimi-K2.5", "kimi"), "Kimi-K2.5"),
+        ({"dialect": "my", "template": "My-Model.GGUF"}, "My-Model"),
+    ],
+)
+def test_a_template_is_named_after_its_model(target, name):
+    assert model_name(Target(mode="scripted", **target)) == name
