@@ -19,7 +19,8 @@ from conformance.core.records.results import Run
 from conformance.core.records.terms import PASSING, Level
 from conformance.core.text import say
 from conformance.reports.compact import SUFFIX
-from conformance.reports.faults import COMMON, faults_across, group_by_fault, headline
+from conformance.reports.faults import COMMON, faults_across, group_by_fault
+from conformance.reports.headlines import headline
 from conformance.reports.markdown import code, inline, table
 from conformance.reports.store import load_run
 from conformance.scripted.dialects.load import DIALECTS, derived_dialect
@@ -143,7 +144,7 @@ def _page(rows: Sequence[Row]) -> str:
         f"and the streamed chat cases of {', '.join(map(code, FORMAT_FAMILIES))}.",
         table(
             ["fault", "what", "example"],
-            ([code(f.key[:60]), inline(headline(f, 160)), code(r.case)] for r, f in examples),
+            ([code(f.key[:60]), inline(headline(f)), code(r.case)] for r, f in examples),
         ),
         "## Each template",
         table(

@@ -42,7 +42,10 @@ def explain_status(finished: CaseFinished, plan: Plan, target: Target) -> str:
         return one_line(f"{', '.join(entry.rule for entry in fixed)} no longer fails here; {advice}")
     lines = [f"could not judge: {one_line(result.reason)}"] if result.outcome is Outcome.ERROR else []
     findings = [finding for finding in result.findings if finding.level is not Level.NOTE]
-    lines += [describe_finding(finding, with_bytes=finding.level is Level.MUST) for finding in findings]
+    lines += [
+        describe_finding(finding, with_bytes=finding.level is Level.MUST, result=result)
+        for finding in findings
+    ]
     step = findings[0].step if findings else -1
     return "\n".join(
         [*lines, *background(result), "", *reproduction(finished, step, plan, target, in_full=True)]

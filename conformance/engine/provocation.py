@@ -12,6 +12,7 @@ from conformance.catalog.conversation import OUTPUT_CAP
 from conformance.core.jsonvalues import Json, edited
 from conformance.core.records.exchange import Ending, Exchange
 from conformance.core.records.recording import RecordedStep
+from conformance.rules.errors import INVALID_REQUEST
 from conformance.rules.judge.reasons import error_reason
 
 _FAILURE = re.compile(rb'error"(?!: ?null)|error:|failed')
@@ -38,7 +39,7 @@ def find_provocation(
     if expected.answer == "overflow":
         return "a prompt that is too long"
     if expected.answer == "refused" or not failed.request.body:
-        return f"the invalid request of {case}"
+        return INVALID_REQUEST + case
     # The answer is to end before the model can provoke anything. Vendors refuse a limit below 16.
     limit = 1 if is_scripted else 16
 

@@ -8,7 +8,8 @@ from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, PASSING, Level, Outcome
 from conformance.core.text import one_line
 from conformance.reports import markdown
-from conformance.reports.faults import headline, shows
+from conformance.reports.faults import shows
+from conformance.reports.headlines import headline
 
 # A job summary or a comment has a size limit; the terminal lists everything.
 MAX_GROUPS, MAX_IDS = 25, 5

@@ -10,7 +10,8 @@ from conformance.core.records.results import Report, Result, Sent
 from conformance.core.text import digest, one_line
 from conformance.reports import markdown
 from conformance.reports.card import Card
-from conformance.reports.faults import Fault, headline
+from conformance.reports.faults import Fault
+from conformance.reports.headlines import headline
 from conformance.reports.links import source_url
 from conformance.reports.models import takes_a_folder
 from conformance.reports.text import curl_line, fits_a_command_line

@@ -5,15 +5,10 @@ from dataclasses import dataclass, field
 
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level
+from conformance.reports.headlines import headline
 from conformance.rules.errors import FAILED_REQUEST_RULES
 
 COMMON = "in every dialect"
-
-
-def headline(finding: Finding, limit: int = 200) -> str:
-    line = finding.message.partition("\n")[0]
-    # A server's own words are often at the end of its error.
-    return line if len(line) <= limit else f"{line[: limit // 2]}…{line[1 - limit // 2 :]}"
 
 
 def example_rank(result: Result, finding: Finding) -> tuple[bool, bool, bool, int]:
@@ -31,6 +26,11 @@ class Fault:
     @property
     def example(self) -> tuple[Result, Finding]:
         return min(self.seen.values(), key=lambda pair: example_rank(*pair))
+
+    @property
+    def headline(self) -> str:
+        result, finding = self.example
+        return headline(finding, result)
 
     @property
     def breaks(self) -> list[str]:

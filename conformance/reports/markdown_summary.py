@@ -7,7 +7,8 @@ from conformance.core.clients.profiles import labels, with_versions
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
 from conformance.reports.card import Card
-from conformance.reports.faults import faults_across, headline
+from conformance.reports.faults import faults_across
+from conformance.reports.headlines import headline
 from conformance.reports.markdown import block, code, inline, table
 from conformance.reports.scores import percent
 from conformance.reports.series import Series, apart_from_subsets
@@ -44,7 +45,8 @@ def summary_of_dialects(cards: Sequence[Card]) -> str:
     for heading, faults in faults_across(runs).items():
         examples = [fault.example for _, fault in faults[:MAX_FAULTS]]
         rows = (
-            [code(finding.rule), inline(headline(finding)), code(result.id)] for result, finding in examples
+            [code(finding.rule), inline(headline(finding, result)), code(result.id)]
+            for result, finding in examples
         )
         parts += [f"### Failures {inline(heading)}", table(["rule", "what", "example"], rows)]
     return "\n\n".join(parts) + "\n"
@@ -117,7 +119,7 @@ def _faults(card: Card, level: Level, title: str) -> Iterator[str]:
     rows, limit = [], MAX_FAULTS if level is Level.MUST else MAX_WARNINGS
     for fault in faults[:limit]:
         result, finding = fault.example
-        row = [code(finding.rule), inline(headline(finding)), code(result.id), str(len(fault.seen))]
+        row = [code(finding.rule), inline(headline(finding, result)), code(result.id), str(len(fault.seen))]
         if level is Level.MUST:
             row += [inline(labels([*fault.breaks, *fault.releases]))]
         rows.append(row)

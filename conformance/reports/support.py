@@ -10,7 +10,7 @@ from conformance.catalog.optional import Feature, features
 from conformance.core.ids import matches
 from conformance.core.records.results import Finding, Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Level
-from conformance.reports.faults import headline
+from conformance.reports.headlines import headline
 
 # Whatever the feature, it is at fault if the request fails, or the prompt or the reply is wrong.
 _ANY_FEATURE = (
@@ -82,7 +82,7 @@ def _seen(name: str, feature: Feature, results: Sequence[Result]) -> Seen | None
         for finding in _about(feature, result.findings):
             is_the_refusal = result.lacks and finding.rule == "error.refused"
             if not is_the_refusal and (result.case in feature.probes or finding.key not in common):
-                return Seen(Support.FAULTY, headline(finding), result.id)
+                return Seen(Support.FAULTY, headline(finding, result), result.id)
     if refused:
         return Seen(Support.NO, refused.reason or "the server refuses its probe", refused.id)
     for result in probes:

@@ -8,19 +8,25 @@ from pathlib import Path
 from conformance.core.clients.profiles import labels
 from conformance.core.jsonvalues import Json
 from conformance.core.records.exchange import Request
-from conformance.core.records.results import Excerpt, Finding, Target
+from conformance.core.records.results import Excerpt, Finding, Result, Target
 from conformance.core.text import one_line, printable
+from conformance.reports.headlines import details, headline
 
 MAX_INLINE_BODY = 1000
 _BEFORE_THE_KEY = {"authorization": "Bearer ", "x-api-key": ""}
 
 
-def describe_finding(finding: Finding, with_bytes: bool = True, cases: int = 1) -> str:
+def describe_finding(
+    finding: Finding, with_bytes: bool = True, cases: int = 1, result: Result | None = None
+) -> str:
     """Says what is wrong and whom it breaks, and shows the bytes."""
     times = f" ({finding.count} times)" if finding.count > 1 else ""
     times += f" ({cases:,} cases)" if cases > 1 else ""
-    first, _, rest = printable(finding.message).partition("\n")
-    lines = [f"[{finding.level}] {finding.rule}: {first}{times}"]
+    first, _, rest = details(finding).partition("\n")
+    title = headline(finding, result)
+    lines = [f"[{finding.level}] {finding.rule}: {title}{times}"]
+    if title.rstrip(".").lower() != first.rstrip(".").lower():
+        lines.append(f"  seen: {first}")
     if rest:
         lines.append(_quote(rest, "| "))
     if finding.breaks:

@@ -18,7 +18,7 @@ from conformance.core.records.script import Tripwire
 from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.faults import deduplicate
 from conformance.reports.scores import BASICS, broken_basics
-from conformance.rules.errors import FAILED_REQUEST_RULES, failure_key
+from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, failure_key
 from conformance.rules.prompt import loss_key, uncounted_key
 
 _Run = TypeVar("_Run", bound=Run)
@@ -55,7 +55,7 @@ def _with_keys(results: list[Result], request_of: RequestOf) -> list[Result]:
             turns = case.spec.turns[finding.step : finding.step + 1] if case else []
             if finding.rule in FAILED_REQUEST_RULES:
                 if turns and turns[0].expect.answer == "refused":
-                    keys[result.id, finding.symptom] = failure_key(f"the invalid request of {result.case}")
+                    keys[result.id, finding.symptom] = failure_key(INVALID_REQUEST + result.case)
                 else:
                     error = " ".join(own_words(finding.message.partition(': "')[2][:-1]))
                     by_error[error].append((result, finding))

@@ -17,7 +17,7 @@ from conformance.core.records.client import ClientFile, Need
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import counted
-from conformance.reports.faults import Fault, group_by_fault, headline
+from conformance.reports.faults import Fault, group_by_fault
 from conformance.reports.run_clients import clients_of, shipped_clients, versions_in
 from conformance.reports.scores import api_of
 from conformance.reports.staleness import is_stale
@@ -235,9 +235,7 @@ class _OnOneApi:
             )
         if core := [result for need, results in by_need if need.core for result in results]:
             faults = group_by_fault(core)
-            return replace(
-                blank, status=ClientStatus.BROKEN, reason=headline(faults[0].example[1]), faults=faults
-            )
+            return replace(blank, status=ClientStatus.BROKEN, reason=faults[0].headline, faults=faults)
         if unknown := self._not_established(blank, core=True):
             return unknown
         missing = list(dict.fromkeys(need.name for need, _ in by_need))
@@ -246,7 +244,7 @@ class _OnOneApi:
         missing += sorted({name for result in absent for name in result.lacks or [f"{result.api} API"]})
         if missing:
             faults = group_by_fault(result for _, results in by_need for result in results)
-            reason = headline(faults[0].example[1]) if faults else absent[0].reason
+            reason = faults[0].headline if faults else absent[0].reason
             return replace(blank, status=ClientStatus.PARTIAL, reason=reason, faults=faults, missing=missing)
         works = replace(
             blank, status=ClientStatus.WORKS, reason=_why_it_works(blank.cases, blank.other_faults)

@@ -13,11 +13,18 @@ from conformance.apis.common.turn import Finish, read_error
 from conformance.core.jsonvalues import as_dict, as_text, show
 from conformance.core.records.terms import Level
 
-# A template's own words can come after a long preface.
-ERROR_WIDTH = 600
+# A template's own words can come after a long preface. A finding's message holds a little more than this.
+ERROR_WIDTH = 3500
 _NOT_ITS_FAULT = {Excuse.CONTEXT_TOO_SMALL, Excuse.MODEL_BLAMED}
 FAILED_REQUEST_RULES = frozenset({"error.status-5xx", "error.refused", "error.late", "error.mid-answer"})
 """These see one kind of fault, which a server can report in any of these ways."""
+QUOTES_AN_ERROR = FAILED_REQUEST_RULES | {
+    *("error.strict", "error.ignorable", "error.late-overflow", "gateway.status", "messages.count-tokens"),
+    *("reply.slip-error", "responses.compaction"),
+}
+"""The messages of these rules end in the server's error, as a JSON string."""
+INVALID_REQUEST = "the invalid request of "
+"""With a case's name after it, this is what provokes a failure on a request that is to be refused."""
 
 
 def failure_key(provoked_by: str | None) -> str:

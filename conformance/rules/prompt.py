@@ -20,7 +20,7 @@ from conformance.rules.prompt_diff import Difference, compare_prompt, moved_pref
 
 NAMESPACE_LOST = "the functions of a namespace were dropped"
 # A tripwire has this key of itself, also in the results of earlier releases.
-_NAMESPACE_KEY = f"prompt.tripwire: {NAMESPACE_LOST}"
+NAMESPACE_KEY = f"prompt.tripwire: {NAMESPACE_LOST}"
 _DEVELOPER_LOST = "developer message lost"
 _TEMPLATE = "the model's chat template"
 
@@ -91,7 +91,7 @@ class MirroredResponse(Subject):
         for each in self.differences:
             if each.level is level:
                 is_namespace = each.kind in ("tool lost", "tool list lost") and self._lacks_only_namespaces()
-                yield replace(_problem(each), fault=_NAMESPACE_KEY) if is_namespace else _problem(each)
+                yield replace(_problem(each), fault=NAMESPACE_KEY) if is_namespace else _problem(each)
 
     def _lacks_only_namespaces(self) -> bool:
         assert isinstance(self.prompt, MirroredPrompt)
@@ -185,7 +185,7 @@ def loss_key(request: NeutralRequest, phrases: Sequence[str]) -> str:
 
 def uncounted_key(api: Api, request: NeutralRequest) -> str:
     if any(tool.namespace for tool in request.tools):
-        return _NAMESPACE_KEY
+        return NAMESPACE_KEY
     if any(message.role == "developer" for message in request.messages):
         return _key(_DEVELOPER_LOST)
     suspects = [name for name in unusual_features(api, request.body) if name != LATER_SYSTEM_MESSAGE]

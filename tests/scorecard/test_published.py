@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from conformance.reports.compact import load_report
-from conformance.reports.faults import headline
+from conformance.reports.headlines import headline
 from scripts.install_servers import install_llama_cpp
 from scripts.publish_reports import REPORTS, TARGETS
 from scripts.screenshot import chromium, find_chromium

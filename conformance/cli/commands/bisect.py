@@ -14,7 +14,7 @@ from conformance.core.signals import stopping_on_signals
 from conformance.core.text import one_line
 from conformance.engine.plan import Plan, one_plan
 from conformance.engine.run import run_quietly
-from conformance.reports.faults import headline
+from conformance.reports.headlines import headline
 
 # `git bisect run` takes this exit code for a commit that cannot be tested.
 SKIP = 125

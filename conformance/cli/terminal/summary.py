@@ -17,9 +17,9 @@ from conformance.reports.faults import (
     example_rank,
     faults_across,
     group_by_fault,
-    headline,
     worst_first,
 )
+from conformance.reports.headlines import headline
 from conformance.reports.scores import scored_variants, scores_of
 from conformance.reports.support import Support, support_of
 from conformance.reports.text import describe_finding, inference_notice
@@ -98,7 +98,11 @@ class Summary:
         _, finished = self._examples[plan.name, fault.key]
         finding = next(each for each in finished.result.musts if each.key == fault.key)
         shown = finding.model_copy(update={"breaks": fault.breaks, "releases": fault.releases, "count": 1})
-        yield from ("", describe_finding(shown, cases=len(fault.seen)), *background(finished.result))
+        yield from (
+            "",
+            describe_finding(shown, cases=len(fault.seen), result=finished.result),
+            *background(finished.result),
+        )
         yield from (f"  try: {one_line(each)}" for each in advice_on(finished.result, finding, run.target))
         yield from reproduction(finished, finding.step, plan, run.target, few)
 
@@ -107,7 +111,7 @@ class Summary:
         is_known = fault.level is Level.MUST and (plan.name, fault.key) not in self._examples
         where = f"{counted(len(fault.seen), 'case')}{' (known)' if is_known else ''}"
         return one_line(
-            f"[{finding.level}] {finding.rule}, {where}: {headline(finding, 140)} - in {result.id}"
+            f"[{finding.level}] {finding.rule}, {where}: {headline(finding, result)} - in {result.id}"
         )
 
 

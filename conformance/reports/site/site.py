@@ -17,7 +17,7 @@ from conformance.reports import links, words
 from conformance.reports.card import Card
 from conformance.reports.diff import Change, totals
 from conformance.reports.evidence import Evidence
-from conformance.reports.faults import headline
+from conformance.reports.headlines import headline
 from conformance.reports.markdown_summary import summary_of_all, summary_of_run
 from conformance.reports.models import Models
 from conformance.reports.scores import WORST_FIRST, percent

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from conformance.core.records.results import Target
-from conformance.reports.faults import headline
+from conformance.reports.headlines import headline
 from conformance.reports.scores import Tally, Variant
 from conformance.reports.series import Series
 from conformance.reports.verdicts import BEST_FIRST, Verdict

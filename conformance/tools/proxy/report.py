@@ -19,7 +19,7 @@ from conformance.core.records.results import CAPTURED_FAMILY, Finding, Result, R
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import one_line
 from conformance.engine.collector import now, versions
-from conformance.reports.faults import headline
+from conformance.reports.headlines import headline
 from conformance.reports.store import (
     EXCHANGES_FOLDER,
     RESULTS_FILE,
@@ -137,7 +137,7 @@ class ProxyReport:
     def _tell_of(self, result: Result, saved: Path) -> None:
         for finding in result.musts:
             self.faults[
-                self._headlines.setdefault(finding.symptom, f"{finding.rule}: {headline(finding, 140)}")
+                self._headlines.setdefault(finding.symptom, f"{finding.rule}: {headline(finding)}")
             ] += 1
         for finding in result.findings:
             # A request cannot be sent again here, so only the server's words tell some faults apart.
