@@ -21,6 +21,7 @@ from conformance.catalog.forms import forms_sent_by
 from conformance.catalog.library import YAML_SUFFIXES, Library, own_client_files
 from conformance.catalog.own_clients import add_client, forget_own_clients, is_client_file
 from conformance.catalog.parameters import combinations
+from conformance.catalog.schema_forms import packed
 from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import ConformanceError, InputError
 from conformance.core.files import write_atomically
@@ -32,7 +33,7 @@ from conformance.core.records.tools import ClientShape, Tool
 from conformance.core.yamlfile import Document, load_yaml
 
 KEPT_CATALOGUES = 4
-_NOT_CASES = {"toolsets", "clients", "snapshots"}
+_NOT_CASES = {"toolsets", "clients", "snapshots", "schema-forms"}
 # These change nothing that is sent or expected. The ids already say which APIs a case runs on.
 _NOT_IN_THE_DIGEST = {"purpose", "sources", "apis", "not_on"}
 
@@ -127,6 +128,10 @@ def _expand(name: str, document: Document, library: Library) -> Iterator[Case]:
                 Case(name, labels, api, stream, document.path, spec, shape, tools)
                 for stream in _streams(spec)
             ]
+            try:
+                cases = [*map(packed, cases)]
+            except LookupError as unknown:
+                raise document.error(("schema_forms", "group"), str(unknown)) from None
             check_case(document, cases[0])
             yield from cases
 

@@ -21,6 +21,7 @@ from conformance.engine.events import CaseFinished
 from conformance.engine.forms import send_forms
 from conformance.engine.probes import Probes
 from conformance.engine.provocation import find_provocation, may_have_failed
+from conformance.engine.schema_forms import FormSearch
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.rules.judge.optional import is_clean_refusal
@@ -172,7 +173,12 @@ class CaseExecutor:
             context.upstream,
             context.dialect,
         )
-        attempt = send_forms(runner) if case.spec.forms else runner.run()
+        if case.spec.schema_forms:
+            search = FormSearch(runner, case.spec.schema_forms)
+            attempt = search.run()
+            self._spent_on_probes += sum(map(tokens_spent, search.dropped))
+        else:
+            attempt = send_forms(runner) if case.spec.forms else runner.run()
         steps = [
             step
             if may_refuse and 400 <= (step.exchange.status or 0) < 500

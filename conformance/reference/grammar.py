@@ -9,6 +9,7 @@ from llguidance import LLMatcher
 
 from .conversation import Json, Tool
 from .errors import RequestError
+from .patterns import atoms_of
 
 ANYTHING = "/(?s:.*)/"
 # White space is bounded, or a model that is denied what it wanted could pad for ever.
@@ -17,7 +18,6 @@ GAP = r"/[ \t\r\n]{1,20}/?"
 _JSON_OPTIONS = {
     "whitespace_pattern": r"[ \t\r\n]{1,80}",
     "json_allow_general_unicode_escapes": True,
-    "coerce_one_of": True,
 }
 _KNOWN_FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri")
 _SCHEMA_MAPS = ("properties", "patternProperties", "$defs", "definitions")
@@ -60,11 +60,11 @@ class Grammar:
 
     def json(self, schema: Json, root: Json | None = None) -> str:
         """JSON that fits `schema`, whose references point into `root`."""
-        if root is None:
-            whole = _enforceable(schema, "#")
-        else:
-            moved = "#/$defs/root"
-            whole = _enforceable(schema, moved) | {"$defs": {"root": _enforceable(root, moved)}}
+        moved = "#" if root is None else "#/$defs/root"
+        if (whole := _enforceable(schema, moved)) is False:
+            raise unenforceable("no value fits it")
+        if root is not None:
+            whole |= {"$defs": {"root": _enforceable(root, moved)}}
         return self.rule("%json " + json.dumps(whole | {"x-guidance": _JSON_OPTIONS}))
 
     def arguments(self, tool: Tool) -> str:
@@ -98,12 +98,16 @@ def _enforceable(node: Any, base: str) -> Any:
         return [_enforceable(item, base) for item in node]
     if not isinstance(node, dict):
         return node
+    if node.get("not") in ({}, True):  # This is how zod writes a value that is absent.
+        return False
     kept: Json = {}
     for key, value in node.items():
         if key in _SCHEMA_MAPS and isinstance(value, dict):
             kept[key] = {name: _enforceable(child, base) for name, child in value.items()}
         elif key == "$ref" and isinstance(value, str):
             kept[key] = re.sub("^#", base, value)
+        elif key == "pattern" and isinstance(value, str):
+            kept[key] = "".join(atoms_of(value))
         elif not _demands_nothing(key, value):
             kept[key] = value if key in _DATA else _enforceable(value, base)
     return kept
@@ -114,5 +118,6 @@ def _demands_nothing(key: str, value: Any) -> bool:
         key in ("$schema", "$id", "x-guidance")
         or (key == "format" and value not in _KNOWN_FORMATS)
         or (key == "propertyNames" and value == {"type": "string"})
+        or (key in ("dependencies", "dependentRequired", "dependentSchemas") and value == {})
         or (key == "uniqueItems" and value is False)
     )

@@ -21,6 +21,8 @@ def left_out(case: Case, dialect: Dialect, reasoning: bool, template: Template |
     """
     if case.spec.dialects is not None and dialect.name not in case.spec.dialects:
         return f"the case is only for {', '.join(case.spec.dialects)}"
+    if case.spec.schema_forms and case.spec.schema_forms.use == "strict-call" and dialect.calls.nested:
+        return f"{dialect.name} does not write an object as JSON"
     for turn, tools in zip(case.spec.turns, case.tools, strict=True):
         if _needs_reasoning(turn) and not (reasoning and dialect.reasoning):
             return f"{'this template' if dialect.reasoning else dialect.name} has no reasoning"

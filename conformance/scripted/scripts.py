@@ -16,6 +16,7 @@ from conformance.scripted.dialects.dialect import Dialect, Format
 from conformance.scripted.dialects.pieces import Piece, joined
 from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.scripted.dialects.writing import write
+from conformance.scripted.each_value import in_one_piece, trying_each_value
 from conformance.scripted.phrases import NAMESPACE_DROPPED, tripped
 
 # Raise this when the same scripts compile to a model that behaves differently.
@@ -44,6 +45,8 @@ class Script:
     flags: dict[PromptFlag, set[str]]
     starts_anywhere: bool
     """The prompt may end in the middle of an assistant's message."""
+    landmarks: frozenset[bytes] = frozenset()
+    """These tokens come once, and what follows one does not depend on what came before it."""
 
 
 def has_script(turn: TurnSpec) -> bool:
@@ -56,6 +59,10 @@ def plain_script(text: str, dialect: Dialect, thinking: Thinking) -> Script:
 
 def turn_script(case: Case, index: int, dialect: Dialect, thinking: Thinking) -> Script:
     turn = case.spec.turns[index]
+    if case.spec.schema_forms and case.spec.schema_forms.is_strict and turn.contrary:
+        whole = _with_optional_gap(_with_optional_fence(in_one_piece(turn.model), dialect, thinking), dialect)
+        each, keys = trying_each_value(whole, turn.model[0], turn.contrary[0])
+        return Script({frozenset(): each}, {}, starts_anywhere=False, landmarks=keys)
     flags = _namespace_flags(turn, case.tools[index])
     versions = {}
     for lacking, separator in _spellings() if flags else [(frozenset[PromptFlag](), None)]:

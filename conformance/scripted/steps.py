@@ -74,7 +74,7 @@ def written_tokens(script: Script, prompt_end: PromptEnding) -> list[tuple[tuple
 def _lay_out(script: Script, prompt_end: PromptEnding) -> "_Layout":
     openings = [other[0] for pieces in script.versions.values() for other in (pieces, *pieces[0].otherwise)]
     closes_at_once = any(piece.data == prompt_end.think_closer for piece in openings)
-    layout = _Layout(prompt_end, closed_after=() if closes_at_once else None)
+    layout = _Layout(prompt_end, closed_after=() if closes_at_once else None, landmarks=script.landmarks)
     layout.branch((), script.versions)
     return layout
 
@@ -84,6 +84,7 @@ class _Layout:
     prompt_end: PromptEnding
     closed_after: Window | None
     """The window after which the script closes the think block that the prompt opened."""
+    landmarks: frozenset[bytes]
     steps: list[TokenStep] = field(default_factory=list)
     futures: dict[Window, memoryview | None] = field(default_factory=dict)
     """Each window in use maps to all that is said after it, or to None if the prompt or the server decides that."""
@@ -173,6 +174,8 @@ class _Layout:
         return window in self.futures and not self._arrives(window, segment, start)
 
     def slide(self, window: Window, token: bytes) -> Window:
+        if token in self.landmarks:
+            return (token,)
         # The window restarts after the think block, so the answer also follows a prompt that closed the block.
         if token == self.prompt_end.think_closer and self.closed_after in (None, window):
             self.closed_after = window

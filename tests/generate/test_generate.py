@@ -2,14 +2,11 @@
 
 import json
 
-import pytest
-
 from conformance.catalog.load import load_catalog
 from conformance.core.userschema import violation
 from conformance.core.yamlfile import case_yaml, load_yaml
 from conformance.scripted.expectation import expectation
 from conformance.tools.fuzz.cases import generate
-from conformance.tools.fuzz.schemas import keywords
 from conformance.tools.fuzz.shrink import edits_of, with_edit
 from tests.support.command import run
 
@@ -38,15 +35,6 @@ def test_a_file_holds_its_case_exactly_and_in_few_lines(tmp_path):
         (path := tmp_path / "case.yaml").write_text(text := case_yaml(draft.data), encoding="utf-8")
         assert json.dumps(load_yaml(path).data) == json.dumps(draft.data)
         assert text.count("\n") <= 40
-
-
-@pytest.mark.parametrize("entry", keywords(), ids=lambda entry: entry["name"])
-def test_each_keyword_has_values_that_fit_and_values_that_break_it(entry):
-    schema = {"allOf": [entry["schema"]]}
-    assert [violation(value, schema, check_formats=True) for value in entry["fits"]] == [None] * len(
-        entry["fits"]
-    )
-    assert all(violation(value, schema, check_formats=True) for value in entry.get("breaks", ()))
 
 
 def test_a_contrary_script_breaks_its_schema_and_the_other_does_not():

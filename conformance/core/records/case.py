@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, model_v
 from conformance.core.images import WRITTEN
 from conformance.core.records.base import Spec
 from conformance.core.records.request_forms import FormLevel
+from conformance.core.records.schema_forms import SchemaFormsUse
 from conformance.core.records.script import Part, Phrase, Raw, Tripwire, Write
 from conformance.core.records.tools import Tool
 from conformance.core.records.upstream import Behaviour
@@ -241,4 +242,19 @@ class CaseSpec(Spec):
     """Files of toolsets/, offered as a client offers an MCP server."""
     request: Settings = Settings()
     """The settings of every turn; a turn's own `request` overrides them field by field."""
+    schema_forms: SchemaFormsUse | None = None
+    """Forms of JSON Schema to pack into the request of the case's one turn."""
     turns: list[TurnSpec] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_a_turn_for_its_forms(self) -> Self:
+        turn, *others = self.turns
+        if forms := self.schema_forms:
+            known = {"user", "cue", *(("model", "contrary") if forms.use == "offered" else ())}
+            if others or not turn.user or turn.model_fields_set - known:
+                raise ValueError(f"`schema_forms` needs one turn, with only: {', '.join(sorted(known))}")
+            if len(turn.cue_phrase or "") < MIN_CUE:
+                raise ValueError(
+                    f"`schema_forms` needs a `user` with {MIN_CUE} plain ASCII characters in a row"
+                )
+        return self

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from conformance.core.records.base import StoredModel, stored_as
 from conformance.core.records.prompt import PromptExpectation
+from conformance.core.records.schema_forms import SentForm
 
 
 class ExpectedCall(StoredModel):
@@ -65,6 +66,8 @@ class Expectation(StoredModel):
     """The request form at fault, if the request failed and was served without it."""
     form_level: str | None = None
     """The level of the request forms that the request holds, in a case that sends them."""
+    schema_forms: list[SentForm] = []
+    """The forms of JSON Schema that this request is about."""
     more_input: int | None = None
     tokens_an_image: int | None = None
     """For a check of images: the input tokens that the probe's image added. Null unless it reached the model."""

@@ -1,6 +1,5 @@
 """The grammar of arguments written as raw text between tags."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ from llguidance import regex_to_lark
 from ..conversation import Json, Tool
 from ..errors import RequestError
 from ..grammar import GAP, Grammar, check_enforceable, either, lacking, literal
+from ..patterns import atoms_of
 from ..schemas import branches
 
 _DATE = r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])"
@@ -113,7 +113,7 @@ def _searched(pattern: str) -> str:
     """A schema's pattern may match anywhere, unless it is anchored; a lexeme's must match it all."""
     options: list[list[str]] = [[]]
     depth = 0
-    for atom in re.findall(r"\\.|\[(?:\\.|[^]])*\]|.", pattern, re.DOTALL):
+    for atom in atoms_of(pattern):
         depth += (atom == "(") - (atom == ")")
         if atom == "|" and not depth:
             options.append([])

@@ -1,13 +1,13 @@
-"""Schemas with a value that fits each: the entries of keywords.yaml, nested as generators of schemas nest them."""
+"""Schemas with a value that fits each: the forms of cases/schema-forms, nested as generators of schemas nest them."""
 
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
+from conformance.catalog.schema_forms import Form, all_forms, with_top
 from conformance.core.jsonvalues import Json
-from conformance.core.yamlfile import load_yaml
+from conformance.core.userschema import violation
 from conformance.tools.fuzz.draw import WORDS, Draw
 
 NO_BREACH = object()
@@ -48,9 +48,13 @@ class Sample:
 
 
 @functools.cache
-def keywords() -> list[Json]:
-    entries: list[Json] = load_yaml(Path(__file__).with_name("keywords.yaml")).data
-    return entries
+def _forms() -> list[Form]:
+    """The forms that an ordinary tool may have, and that can stand anywhere in any schema."""
+    return [
+        form
+        for form in all_forms().values()
+        if form.support in ("strict", "ordinary") and form.spec.top.keys() <= {"$defs", "definitions"}
+    ]
 
 
 class SchemaDrawer:
@@ -60,6 +64,7 @@ class SchemaDrawer:
         self._draw, self._strict = draw, strict
         self._section = "$defs" if strict or draw.chance(0.7) else "definitions"
         self._definitions: Json = {}
+        self._tops: list[Json] = []
         self._annotates = draw.chance(0.4)
 
     def whole(self, with_breach: bool = False) -> Sample:
@@ -70,10 +75,13 @@ class SchemaDrawer:
             for _ in range(0 if with_breach else draw.choice((0, 0, 1, 2)))
         ]
         sample = self._object([first, *others])
-        extra: Json = {self._section: self._definitions} if self._definitions else {}
+        own = [{self._section: self._definitions}] if self._definitions else []
+        schema = with_top(sample.schema, [*self._tops, *own])
         if not self._strict and draw.chance(0.2):
-            extra["$schema"] = draw.choice(_DRAFTS)
-        return replace(sample, schema=sample.schema | extra)
+            declared = schema | {"$schema": draw.choice(_DRAFTS)}
+            # Draft 7 reads some forms differently.
+            schema = schema if violation(sample.value, declared) else declared
+        return replace(sample, schema=schema)
 
     def _property(self, depth: int, with_breach: bool, in_json: bool) -> Sample:
         """A format that writes each argument as raw text has JSON only inside arrays and objects."""
@@ -116,21 +124,23 @@ class SchemaDrawer:
 
     def _keyword(self, with_breach: bool, in_json: bool) -> Sample:
         draw = self._draw
-        entry = draw.choice(
-            [
-                each
-                for each in keywords()
-                if ("breaks" in each or not with_breach) and (in_json or "nested" not in each)
-            ]
-        )
-        schema, value = entry["schema"], draw.choice(entry["fits"])
+        forms = [
+            each
+            for each in _forms()
+            if (each.spec.breaks or not with_breach) and (in_json or not each.spec.nested)
+        ]
+        # Half of the draws take the keyword first, so that those with few forms come up too.
+        keyword = draw.choice(sorted({each.keyword for each in forms}))
+        form = draw.choice([each for each in forms if each.keyword == keyword] if draw.chance(0.5) else forms)
+        self._tops.append(form.spec.top)
+        schema, value = form.spec.subschema, draw.choice(form.spec.fits)
         is_annotated = self._annotates and isinstance(schema, dict) and draw.chance(0.6)
         if is_annotated:
             schema = schema | draw.choice(
                 (*_ANNOTATIONS, {"default": value}, {"default": None}, {"examples": [value]})
             )
-        breach = draw.choice(entry["breaks"]) if with_breach else NO_BREACH
-        return Sample(entry["name"], schema, value, breach, "core" in entry and not is_annotated)
+        breach = draw.choice(form.spec.breaks) if with_breach else NO_BREACH
+        return Sample(form.name, schema, value, breach, form.spec.core and not is_annotated)
 
     def _object(self, members: Sequence[Sample]) -> Sample:
         """Only the first member's breach is kept."""

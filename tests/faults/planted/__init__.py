@@ -13,6 +13,7 @@ from tests.faults.planted import (
     prompts,
     refusals,
     responses,
+    schemas,
     settings,
     slips,
 )
@@ -31,6 +32,7 @@ _TOPICS = (
     prompts,
     refusals,
     responses,
+    schemas,
     settings,
     slips,
 )

@@ -13,6 +13,7 @@ from tests.rules.examples import (
     requests,
     responses,
     sampling,
+    schemas,
     slips,
 )
 
@@ -31,6 +32,7 @@ EXAMPLES = {
         requests,
         responses,
         sampling,
+        schemas,
         slips,
     )
     for rule, examples in topic.EXAMPLES.items()
