@@ -22,12 +22,16 @@ NO_SNAPSHOT = "there is no snapshot yet; write it with --snapshot-update"
 
 def transcript(steps: DecodedSteps) -> str:
     """Ids, times and counts are left out and runs of deltas merged, so it is the same in every dialect."""
-    # How request forms are packed depends on what the server refuses, so only those that it did not serve are shown.
-    shown = [(got, wanted) for got, wanted in steps if wanted.form or not (wanted.form_level and got.served)]
+    # How forms are packed depends on what the server refuses, so only those that it did not serve are shown.
+    shown = [(got, wanted) for got, wanted in steps if not (got.served and _is_a_pack(wanted))]
     texts = ["".join(f"{line}\n" for line in _lines(*step)) for step in shown]
     return "\n".join(
         [*texts, "all forms that are not named were served\n"] if len(shown) < len(steps) else texts
     )
+
+
+def _is_a_pack(expected: Expectation) -> bool:
+    return bool(expected.schema_forms or (expected.form_level and not expected.form))
 
 
 def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
@@ -37,6 +41,7 @@ def _lines(response: DecodedResponse, expected: Expectation) -> Iterator[str]:
         return
     if expected.form:
         yield f"with {expected.form}"
+    yield from (f"with {form.name}" for form in expected.schema_forms)
     yield f"POST {api.path} (stream)" if response.constraints.stream else f"POST {api.path}"
     if exchange.ending is Ending.HUNG_UP:
         yield "hung up"

@@ -105,7 +105,7 @@ def _enforceable(node: Any, base: str) -> Any:
         if key in _SCHEMA_MAPS and isinstance(value, dict):
             kept[key] = {name: _enforceable(child, base) for name, child in value.items()}
         elif key == "$ref" and isinstance(value, str):
-            kept[key] = re.sub("^#", base, value)
+            kept[key] = re.sub("^#(?=/|$)", base, value)  # An anchor is found wherever it is.
         elif key == "pattern" and isinstance(value, str):
             kept[key] = "".join(atoms_of(value))
         elif not _demands_nothing(key, value):
