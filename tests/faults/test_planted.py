@@ -15,7 +15,18 @@ from tests.faults.bench import told
 from tests.faults.fault import on_answer
 from tests.faults.planted import FAULTS
 
-PLANTINGS = [pytest.param(f, case, id=f"{f.name}-{case}") for f in FAULTS.values() for case in f.cases]
+
+def marks_of(case):
+    """Finding one form of JSON Schema among many takes a dozen requests."""
+    return [pytest.mark.slow] if "/every-form" in case else []
+
+
+PLANTINGS = [
+    pytest.param(f, case, id=f"{f.name}-{case}", marks=marks_of(case))
+    for f in FAULTS.values()
+    for case in f.cases
+]
+PLANTED_CASES = sorted({case for fault in FAULTS.values() for case in fault.cases})
 OUTCOMES = {Level.MUST: Outcome.FAIL, Level.SHOULD: Outcome.WARN, Level.NOTE: Outcome.PASS}
 # The rules that speak for the SDK without asking it.
 CLAIMS_ABOUT_THE_SDK = {
@@ -31,7 +42,7 @@ CLAIMS_ABOUT_THE_SDK = {
 }
 
 
-@pytest.mark.parametrize("case", sorted({case for fault in FAULTS.values() for case in fault.cases}))
+@pytest.mark.parametrize("case", [pytest.param(case, marks=marks_of(case)) for case in PLANTED_CASES])
 def test_the_case_is_clean_without_a_fault(bench, case):
     result = bench.run(case)
     assert (result.outcome, result.findings) == (Outcome.PASS, []), told(result)
