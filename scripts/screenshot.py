@@ -47,7 +47,7 @@ def main(results: tuple[Path, ...], output: Path) -> None:
             OutputFolder(Path(site), "scorecard").replace_all(render_site(arrange(reports), []))
             page = browser.new_page(viewport={"width": 1240, "height": 800}, color_scheme="light")
             page.goto(Path(site, "index.html").as_uri())
-            bottom = page.evaluate("document.getElementById('families').offsetTop") - 16
+            bottom = page.evaluate("document.getElementById('features').offsetTop") - 16
             page.screenshot(
                 path=output, full_page=True, clip={"x": 0, "y": 0, "width": 1240, "height": bottom}
             )

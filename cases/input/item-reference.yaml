@@ -2,6 +2,7 @@ purpose: A reference to a stored item that does not exist is refused, not skippe
 sources: [ollama/ollama#15404]
 apis: [responses]
 not_on: {messages: "the API has no such field"}
+needs: [item-references]
 stream: [true]
 turns:
   - history:

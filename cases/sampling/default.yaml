@@ -1,4 +1,5 @@
 purpose: A request with no temperature gets the one that the server is set up with.
+sources: [ollama/ollama#17744]
 stream: [false]
 request:
   max_tokens: 288

@@ -21,6 +21,8 @@ class Case:
     shape: ClientShape | None
     tools: tuple[tuple[Tool, ...], ...]
     """The tools that each turn offers: the client's, the case's and the MCP servers'."""
+    copy_of: str = ""
+    """The case that `--stored` made it from. A copy has no file, script or snapshot of its own."""
 
     @property
     def variant(self) -> str:
@@ -37,7 +39,13 @@ class Case:
     @property
     def alone(self) -> bool:
         hangs_up = any(turn.hang_up_after for turn in self.spec.turns)
-        return self.spec.alone or self.spec.delivery != "in-turn" or hangs_up or self.needs_upstream
+        is_about_timing = self.spec.delivery in ("overlap", "one-connection")
+        return self.spec.alone or is_about_timing or hangs_up or self.needs_upstream
+
+    @property
+    def names_replies(self) -> bool:
+        """Later requests name the server's earlier replies by their ids, in place of holding them."""
+        return self.spec.delivery in ("stored", "item-references")
 
     @property
     def needs_upstream(self) -> bool:
@@ -52,7 +60,7 @@ class Case:
         clients = {
             *self.spec.needed_by,
             *clients_needing(self.id),
-            *([self.shape.client] if self.shape else []),
+            *([self.shape.client] if self.shape and not self.names_replies else []),
         }
         return sorted(name for name in clients if profile_of(name).can_send(self.api, self.stream))
 

@@ -45,16 +45,22 @@ def _check_name(document: Document, at: Location, name: str, known: Collection[s
 def check_case(document: Document, case: Case) -> None:
     if case.spec.forms and (why := cannot_hold_forms(case)):
         raise document.error(("forms",), why)
-    calls_before = 0
+    api, calls_of = api_named(case.api), [0]
+    storage = api.storage
+    if case.names_replies and (storage is None or case.spec.driver or case.needs_upstream):
+        able = ", ".join(name for name, each in APIS.items() if each.storage)
+        raise document.error(("delivery",), f"needs `apis: [{able}]`, and no `driver` or `upstream`")
+    side_requests = [*api.side_requests, *(storage.side_requests if storage else ())]
     for index, turn in enumerate(case.spec.turns):
         tools = case.tools[index]
         if why := api_named(case.api).cannot_express(tools):
-            able = ", ".join(name for name, api in APIS.items() if not api.cannot_express(tools))
+            able = ", ".join(name for name, each in APIS.items() if not each.cannot_express(tools))
             raise document.error(("tools",), f"the {case.api} API {why}; add `apis: [{able}]`")
         for position, name in enumerate(turn.also):
-            _check_name(document, ("turns", index, "also", position), name, api_named(case.api).side_requests)
-        if turn.fresh or case.spec.delivery == "overlap":
-            calls_before = 0
+            _check_name(document, ("turns", index, "also", position), name, side_requests)
+        if turn.after and (turn.after > index or not _has_a_reply(case, turn.after - 1)):
+            raise document.error(("turns", index, "after"), "needs an earlier turn that is to be answered")
+        calls_before = 0 if turn.fresh or case.spec.delivery == "overlap" else calls_of[turn.after or index]
         if len(turn.results or ()) != calls_before:
             message = f"needs one result for each of the {calls_before} calls in the turn before"
             raise document.error(("turns", index, "results"), message)
@@ -63,13 +69,19 @@ def check_case(document: Document, case: Case) -> None:
             raise document.error(("turns", index, "mirror"), message)
         if turn.expect.more_input and index == 0:
             raise document.error(("turns", 0, "expect", "more_input"), "there is no turn before this one")
-        calls_before = sum(isinstance(part, Call) for part in turn.expected_reply)
+        calls_of.append(sum(isinstance(part, Call) for part in turn.expected_reply))
         settings = case.settings(index)
         if case.spec.driver or not turn.expect.agreed or "tools" in settings.raw_fields(case.api):
             continue
         for position, part in enumerate(turn.model):
             if isinstance(part, Call) and (fault := _fault_in(part, tools)):
                 raise document.error(("turns", index, "model", position, "call"), fault)
+
+
+def _has_a_reply(case: Case, index: int) -> bool:
+    turn = case.spec.turns[index]
+    is_abandoned = turn.only_mirrors or turn.hang_up_after or turn.expect.answer in ("refused", "overflow")
+    return not (is_abandoned or case.spec.delivery == "overlap")
 
 
 def _fault_in(call: Call, tools: Sequence[Tool]) -> str | None:

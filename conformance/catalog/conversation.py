@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from conformance.apis import api_named
 from conformance.apis.common.bodies import raw_message
 from conformance.apis.common.request import NeutralRequest, OfferedTool, RequestMessage, ResultPart
+from conformance.apis.common.storage import StoredReply
 from conformance.apis.common.turn import ToolCall, Turn
 from conformance.catalog.case import Case
 from conformance.catalog.history_edits import edited
 from conformance.catalog.images import parts_of, with_images
 from conformance.catalog.padding import filler
-from conformance.core.jsonvalues import compact
+from conformance.core.jsonvalues import compact, parse_object
 from conformance.core.records.case import Message, NamedChoice, TurnSpec
 from conformance.core.records.exchange import Request
 from conformance.core.records.script import Call, Part, Reasoning, Text
@@ -37,12 +38,21 @@ class Conversation:
         self._open_calls: Sequence[ToolCall] = ()
         self._limit_field = limit_field or self._api.limit_fields[0]
         self._call_numbers = itertools.count(1)
+        self.replies: list[StoredReply] = []
+        self._answered: dict[int, tuple[list[RequestMessage], Sequence[ToolCall], list[StoredReply]]] = {}
         self._restart()
 
+    def has_reply(self, index: int) -> bool:
+        return index in self._answered
+
     def request(self, index: int) -> Request:
-        turn = self._case.spec.turns[index]
+        """It holds the whole history."""
+        turn, self._index = self._case.spec.turns[index], index
         if turn.fresh:
             self._restart()
+        elif turn.after:
+            history, self._open_calls, self.replies = self._answered[turn.after - 1]
+            self._history = history.copy()
         self._add_turn(turn)
         return self._write(index, self._case.stream)
 
@@ -50,13 +60,36 @@ class Conversation:
         """The latest request again, with streaming switched."""
         return self._write(index, not self._case.stream)
 
-    def append_reply(self, turn: Turn) -> None:
+    def by_id(self, request: Request) -> Request:
+        """Names the server's replies by their ids, if the case asks for that. Raises InputError if one has none."""
+        if not (self.replies and self._api.storage):
+            return request
+        deliver = self._api.storage.deliveries[self._case.spec.delivery]
+        return request.model_copy(
+            update={"body": compact(deliver(parse_object(request.body) or {}, self.replies))}
+        )
+
+    def append_reply(self, turn: Turn, response_id: str = "") -> None:
+        start = self._entries() if self._case.names_replies else None
+        self._add_reply(turn)
+        if start is not None:
+            self.replies = [*self.replies, StoredReply(response_id, turn, start, self._entries())]
+        self._answered[self._index] = self._history.copy(), self._open_calls, self.replies
+
+    def _entries(self) -> int:
+        """How many entries the history has in the API's form."""
+        shape = self._case.shape
+        body = self._api.write_request(NeutralRequest(messages=self._history, shape=shape))
+        return len(edited(body[self._api.history_field], shape.history if shape else ()))
+
+    def _add_reply(self, turn: Turn) -> None:
         self._history.append(RequestMessage.of_turn(turn))
         self._open_calls = turn.calls
 
     def _restart(self) -> None:
         shape, system = self._case.shape, self._case.spec.system
         self._open_calls = ()
+        self.replies = []
         self._history = [] if system is None else [RequestMessage.of_text("system", system)]
         if shape:
             self._history += [
@@ -83,7 +116,7 @@ class Conversation:
             if (text := getattr(message, role)) is not None:
                 self._history.append(RequestMessage(role, parts_of(text)))
         if message.assistant is not None:
-            self.append_reply(self._made_up_turn(message.assistant))
+            self._add_reply(self._made_up_turn(message.assistant))
         self._add_results(message.results or ())
         self._history += map(raw_message, with_images(message.by_api.get(self._api.name, [])))
 
@@ -139,6 +172,8 @@ class Conversation:
             shape=case.shape,
         )
         body = api.write_request(request)
+        if api.storage and case.names_replies:
+            body |= api.storage.store_fields
         if case.shape:
             body[api.history_field] = edited(body[api.history_field], case.shape.history)
             body = {name: value for name, value in body.items() if name not in case.shape.omit}

@@ -50,6 +50,8 @@ def may_be_refused(case: Case, feature: str, sent_by: Iterable[str]) -> bool:
 
 
 def _in_settings(case: Case) -> Iterator[str]:
+    if case.names_replies:
+        yield "stored-responses" if case.spec.delivery == "stored" else "item-references"
     for settings in map(case.settings, range(len(case.spec.turns))):
         if isinstance(settings.json_output, dict):
             yield "json-schemas"

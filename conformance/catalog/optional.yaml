@@ -13,7 +13,7 @@ images:
   rules: [image.reaches-model]
 stored-responses:
   title: stored responses
-  probes: []
+  probes: [stored/conversation]
   rules: [stored.*, error.accepted]
 json-schemas:
   title: JSON schemas
@@ -39,12 +39,16 @@ prefix-cache:
   required: true
 token-counting:
   title: token counting
-  probes: [anthropic/count-tokens]
-  rules: [messages.count-tokens]
+  probes: [anthropic/count-tokens, usage/counted-beforehand]
+  rules: [messages.count-tokens, responses.count-tokens]
 log-probabilities:
   title: log probabilities
   probes: [backend/logprobs]
   rules: [chat.ignored-field]
+item-references: {title: item references, probes: [stored/item-references], listed: false}
+retrieval: {title: retrieval of a response, probes: [stored/retrieve], listed: false}
+input-items: {title: a response's input items, probes: [stored/input-items], listed: false}
+deletion: {title: deletion of a response, probes: [stored/delete], listed: false}
 temperature: {title: temperature, probes: [sampling/temperature], listed: false}
 top-p: {title: top_p, probes: [sampling/top-p], listed: false}
 top-k: {title: top_k, probes: [sampling/top-k], listed: false}

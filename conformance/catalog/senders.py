@@ -81,6 +81,8 @@ def _is_kept(tool: Tool, handling: ToolHandling) -> bool:
 
 
 def _features(case: Case) -> Iterator[str]:
+    if case.names_replies:
+        yield "stored responses"
     for index, turn in enumerate(case.spec.turns):
         settings = case.settings(index)
         if turn.expect.answer == "served-or-refused":

@@ -121,6 +121,7 @@ class Settings:
         "agree to start a server that listens on every interface, or a real client, where it cannot be confined"
     )
     costly: bool = _switch("run costly cases on a real model too")
+    stored: bool = _switch("also send each Responses case of several turns by previous_response_id")
     repeat: int = _one("N", "run each case N times, and report one that flips as flaky", _count, 1)
     budget: int | None = _one("TOKENS", "stop once this many tokens are used", _count)
     report: Path | None = _one("DIR", "write results.json and the exchanges here", _path)

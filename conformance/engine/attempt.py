@@ -15,6 +15,7 @@ from conformance.core.records.recording import Attempt, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.engine.images import with_image_checks
 from conformance.engine.mirror import mirror
+from conformance.engine.stored import Comparison, shows_damage
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.expectation import expectation
 from conformance.servers.upstream.control import send_through
@@ -60,19 +61,23 @@ class CaseRunner:
             return await self.converse()
 
     async def converse(self) -> Attempt:
-        conversation, steps = self.conversation(), []
-        finished, can_go_on, nothing_lost = True, True, True
+        conversation, steps = self.conversation(), list[RecordedStep]()
+        finished, can_go_on, nothing_lost, hides_reasoning = True, True, True, False
         for index, turn in enumerate(self.case.spec.turns):
-            if not (can_go_on or turn.fresh):
+            if not (conversation.has_reply(turn.after - 1) if turn.after else can_go_on or turn.fresh):
                 finished &= nothing_lost
                 continue
             expected = expectation(self.case, index).model_copy(
                 update={"capped": conversation.is_capped(index)}
             )
-            request, log = conversation.request(index), None
+            whole, log = conversation.request(index), None
+            try:
+                request = conversation.by_id(whole)
+            except InputError as error:
+                return Attempt(steps=steps, not_sent=f"the conversation cannot be continued: {error}")
             if turn.mirror:
                 try:
-                    steps.append(await self.mirrored(request, expected))
+                    steps.append(await self.mirrored(whole, expected))
                 except InputError as error:
                     return Attempt(steps=steps, not_sent=f"the prompt cannot be compared: {error}")
                 if steps[-1].exchange.ending in _GIVEN_UP:
@@ -90,15 +95,20 @@ class CaseRunner:
                 break
             if exchange.ending in _GIVEN_UP:
                 return Attempt(steps=steps, finished=False)
+            if conversation.replies and decode_exchange(exchange).served:
+                new_from = conversation.replies[-1].end
+                comparison = Comparison(whole, new_from, conversation.by_id, self.send, self.limit_field)
+                # The store may rightly give the model reasoning that the client never saw.
+                steps[-1:] = await comparison.steps(steps[-1], None if hides_reasoning else self.dialect)
+                if shows_damage(steps):
+                    break
             if turn.twin:
                 parity = expected.model_copy(update={"is_parity_request": True, "more_input": None})
-                steps.append(
-                    RecordedStep(
-                        exchange=await self.send(conversation.parity_request(index)), expected=parity
-                    )
-                )
+                switched = conversation.by_id(conversation.parity_request(index))
+                steps.append(RecordedStep(exchange=await self.send(switched), expected=parity))
             for name in turn.also:
-                side = api_named(self.case.api).side_requests[name](exchange.request)
+                if not (side := _side_request(name, exchange)):
+                    return Attempt(steps=steps, not_sent=f"there is no response with an id for `{name}`")
                 answer = await self.send(side.model_copy(update={"side": name}))
                 steps.append(RecordedStep(exchange=answer, expected=Expectation(turn=index, any_reply=True)))
             if is_last:
@@ -108,7 +118,8 @@ class CaseRunner:
             can_go_on = abandoned or _can_follow(response, expected)
             nothing_lost = not expected.agreed or (expected.answer == "served-or-refused" and not response.ok)
             if can_go_on and not abandoned:
-                conversation.append_reply(response.turn)
+                conversation.append_reply(response.turn, _id_of(response))
+                hides_reasoning |= bool(expected.reasoning and not response.turn.reasoning)
         return Attempt(steps=steps, finished=finished)
 
     async def mirrored(self, request: Request, expected: Expectation) -> RecordedStep:
@@ -129,6 +140,20 @@ class CaseRunner:
         # Some servers drop a connection after a stream. That is a case of its own, not every case's.
         async with Connection(self.endpoint) as connection:
             return await connection.send(request, hang_up)
+
+
+def _id_of(response: DecodedResponse) -> str:
+    storage = response.decoded_by.storage
+    return storage.id_of(response.parsed) if storage and response.served else ""
+
+
+def _side_request(name: str, exchange: Exchange) -> Request | None:
+    """Gives None if the request is about the stored response, and there is none."""
+    api = api_named(exchange.request.api)
+    if not (api.storage and name in api.storage.side_requests):
+        return api.side_requests[name](exchange.request)
+    response_id = _id_of(decode_exchange(exchange))
+    return api.storage.side_requests[name](exchange.request, response_id) if response_id else None
 
 
 def _can_follow(response: DecodedResponse, expected: Expectation) -> bool:

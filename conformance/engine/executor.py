@@ -70,7 +70,7 @@ class CaseExecutor:
         if any(is_clean_refusal(response) for steps in decoded for response, _ in steps):
             refusals |= {name: self._probes.refusal(name, case.api) for name in probed_by(case)}
         spent = sum(tokens_spent(response) for steps in decoded for response, _ in steps)
-        if (snapshots := self.context.snapshots) and not case.spec.driver:
+        if (snapshots := self.context.snapshots) and not (case.spec.driver or case.copy_of):
             check = check_snapshot or functools.partial(compare_or_update, update=self._plan.snapshot_update)
             attempts = [
                 each.model_copy(update={"snapshot_diff": check(snapshots, case.id, transcript(steps))})
@@ -213,7 +213,7 @@ class CaseExecutor:
     def _with_script_facts(self, case: Case, step: RecordedStep) -> RecordedStep:
         """Records what the model was to write, and in how many tokens, for the rules to compare with."""
         dialect, probe, turn = self.context.dialect, self.context.probe, step.expected.turn or 0
-        if not (dialect and probe.scripted) or step.expected.prompt:
+        if not (dialect and probe.scripted) or step.expected.prompt or step.expected.history_as:
             return step
         # A long script takes half a second to split into tokens, and is the same on every API.
         counted = probe.output_tokens.get(case.api)

@@ -14,7 +14,7 @@ from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
 from conformance.engine.plan import Plan
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
-from conformance.reports.text import curl_line, describe_finding, fits_a_command_line
+from conformance.reports.text import curl_line, describe_finding, fits_a_command_line, names_a_reply
 from conformance.rules.judge.reasons import decoded_steps
 
 
@@ -74,9 +74,11 @@ def reproduction(
             yield "against the reference (a difference alone is no failure):"
             yield from (f"    {line}" for line in printable(diff).split("\n")[2:])
         request = attempt.steps[step].exchange.request
-        if serve := serve_command(plan, request.url):
-            yield f"serve: {one_line(serve)}"
-        yield f"curl:  {_curl(request, plan)}"
+        # A stored response's id is of no use on a server that has been started again.
+        if not (plan.runner and len(attempt.steps) > 1 and names_a_reply(request)):
+            if serve := serve_command(plan, request.url):
+                yield f"serve: {one_line(serve)}"
+            yield f"curl:  {_curl(request, plan)}"
     yield one_line(f"rerun: {rerun_command(plan, target)} --case {shlex.quote(result.id)}")
 
 

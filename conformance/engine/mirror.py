@@ -1,6 +1,6 @@
 """Asks the scripted model to read back the prompt that a server makes of a request."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from conformance.apis import api_named, decode_exchange
 from conformance.apis.common.error_classes import is_context_overflow
@@ -22,10 +22,15 @@ _SHORT_PROMPT = 4000
 
 
 async def mirror(
-    request: Request, dialect: Dialect, send: Send, limit_field: str | None = None
+    request: Request,
+    dialect: Dialect,
+    send: Send,
+    limit_field: str | None = None,
+    cues: Sequence[Callable[[Json], Json]] = (with_mirror_cue, with_mirror_cue_everywhere),
 ) -> RecordedStep:
     """Gives the step that the `prompt` rules judge. `limit_field` is the one that the server takes.
 
+    Each of `cues` puts the cue into a body, and the next is tried if the model did not see it.
     Raises InputError, before anything is sent, where there is no rendering to hold the prompt to.
     """
     api, sent = api_named(request.api), parse_object(request.body)
@@ -37,7 +42,7 @@ async def mirror(
         limited = api.fit_to_limit(body | {limit_field or api.limit_fields[0]: limit}, limit)
         return await send(request.model_copy(update={"body": compact(limited), "compression": None}))
 
-    for with_cue in (with_mirror_cue, with_mirror_cue_everywhere):
+    for with_cue in cues:
         body = with_cue(plain)
         expected = expect_prompt(dialect, conversation_of(api, body, dialect.template_source))
         size = len(expected.text_of(expected.renderings[0]).encode())

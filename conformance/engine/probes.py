@@ -29,7 +29,8 @@ class Probes:
         last = None
         # A server that takes one variant has the feature, and to refuse another is then a fault.
         for case in _variants(feature, api):
-            last = next(reversed(self._run(case).steps), None)
+            own = [step for step in self._run(case).steps if not step.expected.history_as]
+            last = own[-1] if own else None
             response = last and decode_exchange(last.exchange)
             if response and probe_error(response):
                 return last  # It is not kept, since the cause may pass.

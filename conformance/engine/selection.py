@@ -7,6 +7,7 @@ from conformance.apis import api_named
 from conformance.apis.common.rule import RULES, check_relations
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
+from conformance.catalog.stored import stored_copies
 from conformance.core.clients.needs import decides
 from conformance.core.clients.profiles import PROFILES, with_verdicts
 from conformance.core.errors import InputError, NothingSelectedError
@@ -54,18 +55,39 @@ def select(options: RunOptions, is_gateway: bool) -> Selection:
         has_client = driver is None or any(_names_driver(name, driver) for name in options.client)
         return has_client and (is_gateway or not case.needs_upstream)
 
-    chosen = [case for case in named if applies(case) and (not options.api or case.api in options.api)]
+    copies = _copies_named(catalog, options.case, options.stored)
+    direct = [case for case in named if not options.case or any(_names_case(n, case) for n in options.case)]
+    chosen = [
+        case for case in (*direct, *copies) if applies(case) and (not options.api or case.api in options.api)
+    ]
     chosen = [case for case in chosen if not options.for_ or _decides(case, options.for_)]
     is_shipped = not (options.cases or options.client_file)
-    return Selection(catalog, named, [*filter(applies, catalog)], _in_running_order(chosen), is_shipped)
+    return Selection(
+        catalog, named, [*filter(applies, catalog), *copies], _in_running_order(chosen), is_shipped
+    )
 
 
 def cases_named(catalog: Sequence[Case], names: Sequence[str]) -> list[Case]:
-    """Gives the cases that `--case` names, or all of them if there is no name."""
+    """Gives the cases that `--case` names, or all of them if there is no name. A copy's name gives its original."""
+    found: set[str] = set()
     for name in names:
-        if not any(_names_case(name, case) for case in catalog):
+        ids = [case.id for case in catalog if _names_case(name, case)]
+        if not (ids := ids or [case.id for case, copy in stored_copies(catalog) if _names_case(name, copy)]):
             raise InputError(f"no case is named {name}; `conformance list` shows them")
-    return [case for case in catalog if not names or any(_names_case(name, case) for name in names)]
+        found.update(ids)
+    return [case for case in catalog if not names or case.id in found]
+
+
+def _copies_named(catalog: Sequence[Case], names: Sequence[str], of_all: bool) -> list[Case]:
+    """Without `--stored`, a copy runs only under a name that no other case has."""
+    wanted = [name for name in names if of_all or not any(_names_case(name, case) for case in catalog)]
+    if not (wanted or of_all):
+        return []
+    return [
+        copy
+        for case, copy in stored_copies(catalog)
+        if not names or any(_names_case(name, copy) or _names_case(name, case) for name in wanted)
+    ]
 
 
 def _names_case(name: str, case: Case) -> bool:
@@ -102,7 +124,7 @@ def load_baseline(settings: Settings, catalog: Sequence[Case]) -> Baseline:
     if path is None or (settings.update_baseline and not path.exists()):
         return Baseline()
     baseline = Baseline.load(path)
-    ids = {case.id for case in catalog}
+    ids = {case.id for case in catalog} | {copy.id for _, copy in stored_copies(catalog)}
     for entry in baseline.entries.copy() if catalog else ():
         if not (entry.case in ids or any(matches(entry.case, each) for each in ids)):
             why = f"no case is named {entry.case}; `conformance list --expanded` shows the ids"

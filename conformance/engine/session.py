@@ -50,7 +50,7 @@ def batches_of(plan: Plan) -> list[Batch]:
     for case in plan.selection.catalog:
         batches[number_of[case.name]].compiled.append(case)
     for case in plan.selection.chosen:
-        batches[number_of[case.name]].cases.append(case)
+        batches[number_of[case.copy_of or case.name]].cases.append(case)
     return [batch for batch in batches.values() if batch.cases]
 
 

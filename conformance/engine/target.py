@@ -59,7 +59,7 @@ class RunContext:
         if asks_for_the_default and self.plan.default_temperature is None:
             return "the server's default temperature is not known"
         template = served_template(self.dialect, self.probe.scripted)
-        return self.left_out.get(case.name) or left_out(
+        return self.left_out.get(case.copy_of or case.name) or left_out(
             case, self.dialect, self.probe.scripted.reasoning, template
         )
 

@@ -21,6 +21,7 @@ from .engine.scheduler import Scheduler
 from .errors import RequestError
 from .jsontext import loads
 from .model import Model
+from .store import Store, StoringReply, page_of
 
 MAX_BODY_BYTES = 16 * 2**20
 
@@ -30,6 +31,8 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
     card = {"id": model.name, "object": "model", "created": 0, "owned_by": "llm-conformance"}
     card |= {"max_model_len": model.context}
+
+    store = Store()
 
     def check_name(name: str) -> None:
         if name != model.name:
@@ -44,14 +47,27 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
         check_name(body.require("model", str))
         return body
 
-    def generating(
-        read: Callable[[Fields], Conversation], write: Callable[[Fields, Conversation], Reply]
-    ) -> Endpoint:
+    def chat(body: Fields) -> tuple[Conversation, Reply]:
+        conversation = chat_request.read(body)
+        return conversation, ChatReply(body, conversation)
+
+    def messages(body: Fields) -> tuple[Conversation, Reply]:
+        conversation = messages_request.read(body)
+        return conversation, MessagesReply(body, conversation)
+
+    def responses(body: Fields) -> tuple[Conversation, Reply]:
+        earlier, body = store.earlier(body), store.resolved(body)
+        conversation = responses_request.read(body, earlier)
+        reply = ResponsesReply(body, conversation)
+        is_stored = body.get("store", bool) is not False
+        return conversation, StoringReply(reply, store, earlier, body) if is_stored else reply
+
+    def generating(read: Callable[[Fields], tuple[Conversation, Reply]]) -> Endpoint:
         def prepare(raw: bytes) -> Response:
             body = parsed(raw)
             stream = bool(body.get("stream", bool))
-            conversation = read(body)
-            return Answer(scheduler, model.prepare(conversation), write(body, conversation), stream)
+            conversation, reply = read(body)
+            return Answer(scheduler, model.prepare(conversation), reply, stream)
 
         async def endpoint(request: Request) -> Response:
             return await run_in_threadpool(prepare, await _received(request))
@@ -62,16 +78,39 @@ def create_app(model: Model, scheduler: Scheduler, backend: Json) -> Starlette:
         conversation = messages_request.read_for_counting(parsed(await _received(request)))
         return json_response({"input_tokens": await run_in_threadpool(model.count, conversation)})
 
+    async def count_input_tokens(request: Request) -> Response:
+        def count(raw: bytes) -> int:
+            return model.count(responses(parsed(raw))[0])
+
+        counted = await run_in_threadpool(count, await _received(request))
+        return json_response({"object": "response.input_tokens", "input_tokens": counted})
+
+    async def one_response(request: Request) -> Response:
+        response_id = f"resp_{request.path_params['id']}"
+        if request.method == "DELETE":
+            store.delete(response_id)
+            return json_response({"id": response_id, "object": "response.deleted", "deleted": True})
+        if request.query_params.get("stream", "false") != "false":
+            raise RequestError("Only a background response can be streamed again.", "stream")
+        return json_response(store.get(response_id).response)
+
+    async def input_items(request: Request) -> Response:
+        stored = store.get(request.path_params["id"])
+        return json_response(page_of(stored.inputs, Fields(dict(request.query_params))))
+
     async def one_model(request: Request) -> Response:
         check_name(request.path_params["name"])
         return json_response(card)
 
     return Starlette(
         routes=[
-            Route("/v1/chat/completions", generating(chat_request.read, ChatReply), methods=["POST"]),
-            Route("/v1/responses", generating(responses_request.read, ResponsesReply), methods=["POST"]),
+            Route("/v1/chat/completions", generating(chat), methods=["POST"]),
+            Route("/v1/responses", generating(responses), methods=["POST"]),
             Route("/v1/responses", _no_websocket),
-            Route("/v1/messages", generating(messages_request.read, MessagesReply), methods=["POST"]),
+            Route("/v1/responses/input_tokens", count_input_tokens, methods=["POST"]),
+            Route("/v1/responses/resp_{id}", one_response, methods=["GET", "DELETE"]),
+            Route("/v1/responses/{id}/input_items", input_items),
+            Route("/v1/messages", generating(messages), methods=["POST"]),
             Route("/v1/messages/count_tokens", count_tokens, methods=["POST"]),
             Route("/v1/models", json_response({"object": "list", "data": [card]}), methods=["GET"]),
             Route("/v1/models/{name:path}", one_model),

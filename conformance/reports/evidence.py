@@ -13,7 +13,7 @@ from conformance.reports.card import Card
 from conformance.reports.faults import Fault, headline
 from conformance.reports.links import source_url
 from conformance.reports.models import takes_a_folder
-from conformance.reports.text import curl_line, fits_a_command_line
+from conformance.reports.text import curl_line, fits_a_command_line, names_a_reply
 from conformance.reports.trackers import reports_of
 from conformance.rules import RULES
 from conformance.servers.script import MODEL_FILE, MODEL_FOLDER, PROJECTOR_FILE, without_projector
@@ -112,6 +112,8 @@ class Evidence:
             )
             yield f"**To reproduce**{model if report.server_script else ''}{attached}:"
             yield markdown.block("\n".join([*lines, replay.curl]).strip(), "sh")
+            if replay.step and names_a_reply(replay.sent.request):
+                yield "That request names what the server stored earlier in the case. The case's own run sends it all."
         if report.is_captured:
             yield f"The masked request has not been sent. {markdown.code(self.rerun)} finds a small one that fails."
             return

@@ -5,6 +5,7 @@ import shlex
 import textwrap
 from pathlib import Path
 
+from conformance.apis import APIS
 from conformance.core.clients.profiles import labels
 from conformance.core.jsonvalues import Json
 from conformance.core.records.exchange import Request
@@ -61,7 +62,15 @@ def curl_line(request: Request, body_file: Path | str | None = None, key_variabl
     if request.method == "POST":
         flag, data = ("--data-binary", f"@{body_file}") if body_file else ("--data-raw", request.body)
         words += [flag, shlex.quote(data)]
+    elif request.method != "GET":
+        words += ["-X", shlex.quote(request.method)]
     return one_line(" ".join(words))
+
+
+def names_a_reply(request: Request) -> bool:
+    """Tells whether the request can be sent again only to the server that stored an earlier response."""
+    storage = APIS[request.api].storage if request.api in APIS else None
+    return bool(storage and storage.names_a_reply(request))
 
 
 def describe_target(target: Target) -> str:

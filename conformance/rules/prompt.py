@@ -68,7 +68,7 @@ class MirroredResponse(Subject):
     def of(cls, response: DecodedResponse, step: Step | None) -> Self | None:
         return (
             cls(response, step, step.expected.prompt)
-            if step and step.expected.prompt and response.served
+            if step and step.expected.prompt and response.served and not step.expected.history_as
             else None
         )
 
@@ -131,7 +131,11 @@ def prompt_keeps_its_prefix(mirrored: MirroredResponse) -> Iterator[Problem]:
 
     A prefix cache holds only up to the first byte that differs.
     """
-    earlier = [(response, each.prompt) for response, each in mirrored.step.history if each.prompt]
+    earlier = [
+        (response, each.prompt)
+        for response, each in mirrored.step.history
+        if each.prompt and not each.history_as
+    ]
     for response, expected in earlier[-1:]:
         before, now = read_prompt(response, expected), mirrored.prompt
         if isinstance(before, Unreadable) or isinstance(now, Unreadable):

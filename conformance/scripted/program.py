@@ -75,6 +75,7 @@ def compile_program(
     turns = [turn for case in cases for turn in case.spec.turns]
     has_loops = not small or not turns or texts or any(turn.mirror or turn.expect.draws for turn in turns)
     has_loops = has_loops or any(holds_images(case.spec) for case in cases)
+    has_loops = has_loops or any(case.names_replies for case in cases)
     prompts = Prompts()
     compiled_turns = [
         CompiledTurn("the handshake", HANDSHAKE, hello, {HANDSHAKE}),

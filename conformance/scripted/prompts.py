@@ -16,9 +16,12 @@ class Prompts:
 
     def by_turn(self, case: Case) -> Iterator[set[str]]:
         conversation: set[str] = set()
+        after: list[set[str]] = []
         for index, turn in enumerate(case.spec.turns):
             if turn.fresh or case.spec.delivery == "overlap":
                 conversation = set()
+            elif turn.after:
+                conversation = set(after[turn.after - 1])
             conversation.update(_strings([turn.results, turn.history, turn.user]))
             opening = [case.shape.instructions, *case.shape.opening] if case.shape else []
             yield conversation.union(
@@ -26,6 +29,7 @@ class Prompts:
                 *map(self._of_shared, (*opening, *case.tools[index])),
             )
             conversation.update(_strings(turn.expected_reply))
+            after.append(set(conversation))
 
     def _of_shared(self, part: BaseModel | None) -> frozenset[str]:
         if id(part) not in self._shared:

@@ -63,6 +63,11 @@ class _Handler(BaseHTTPRequestHandler):
         got = self.server.client.get(self.path.removeprefix("/v1"), headers=upgrade)
         self.send(Reply(Api.CHAT, got.content, "application/json", got.status_code))
 
+    def do_DELETE(self) -> None:
+        self.server.ask.cache_clear()  # A kept answer may have the id that is now gone.
+        got = self.server.client.delete(self.path.removeprefix("/v1"))
+        self.send(Reply(Api.RESPONSES, got.content, "application/json", got.status_code))
+
     def do_POST(self) -> None:
         path = self.path.removeprefix("/v1")
         api = next((api for api in Api if path.startswith(api.path)), MESSAGES)

@@ -143,7 +143,13 @@ def test_parameters_take_effect(client):
         (CHAT, {"n": 2}, 400, "n", "unsupported_parameter"),
         (CHAT, {"max_tokens": 0}, 400, "max_tokens", "invalid_value"),
         (CHAT, {"tool_choice": "required", "tools": []}, 400, "tool_choice", "invalid_value"),
-        (RESPONSES, {"previous_response_id": "r"}, 400, "previous_response_id", "unsupported_parameter"),
+        (
+            RESPONSES,
+            {"previous_response_id": "r"},
+            400,
+            "previous_response_id",
+            "previous_response_not_found",
+        ),
         (RESPONSES, {"input": "x" * 5000}, 400, None, "context_length_exceeded"),
         (RESPONSES, {"input": "x" * 500_000}, 400, None, "context_length_exceeded"),
         (

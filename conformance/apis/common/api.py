@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from conformance.apis.common.bodies import SettingPaths
 from conformance.apis.common.request import NeutralRequest
 from conformance.apis.common.shapes import load_shapes
+from conformance.apis.common.storage import Storage
 from conformance.apis.common.turn import Payload, Turn
 from conformance.core.jsonvalues import Json, as_int, show
 from conformance.core.records.exchange import Request
@@ -96,6 +97,8 @@ class Api:
     """A file of the other ways in which it allows a request to be written. Generated cases need it."""
     side_requests: Mapping[str, Callable[[Request], Request]] = field(default_factory=dict)
     """Each makes a request for another route or transport from a turn's. A turn's `also` names them."""
+    storage: Storage | None = None
+    """It is set if a request can name an earlier response by its id."""
 
     parse: Callable[[Sequence[Payload], bool], Parsed]
     """Reads a response, streamed or not, as leniently as it can: faults are for the rules to find."""

@@ -7,6 +7,14 @@ from conformance.apis.common.turn import Finish, ToolCall, Turn
 from conformance.core.jsonvalues import same_json, show
 from conformance.core.records.expectation import Expectation, ExpectedCall
 
+# Anthropic calls its own count an estimate.
+COUNT_TOLERANCE = 0.1
+
+
+def are_close(one: int, other: int) -> bool:
+    """Whether two counts of the same request's tokens agree."""
+    return abs(one - other) <= max(4, COUNT_TOLERANCE * max(one, other))
+
 
 def call_names(calls: Sequence[ToolCall | ExpectedCall]) -> list[str]:
     return [f"{call.namespace}.{call.name}" if call.namespace else call.name for call in calls]

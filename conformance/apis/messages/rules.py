@@ -7,7 +7,7 @@ import functools
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.apis.common.compare import is_as_written
+from conformance.apis.common.compare import are_close, is_as_written
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
 from conformance.apis.common.response import DecodedResponse
@@ -29,8 +29,6 @@ _TURN_RULES = {
     "reply.reasoning",
     "tools.arguments-json",
 }
-# Anthropic calls its own count an estimate.
-COUNT_TOLERANCE = 0.1
 
 
 class MessagesResponse(CheckedResponse[MessagesParser]):
@@ -234,10 +232,6 @@ def error_is_an_error_event(stream: MessagesStream) -> Iterator[Problem]:
             yield Problem("the error has no `event: error` line", at=payload.span)
 
 
-def _are_close(one: int, other: int) -> bool:
-    return abs(one - other) <= max(4, COUNT_TOLERANCE * max(one, other))
-
-
 @rule(
     "messages.call-promised",
     Level.MUST,
@@ -306,7 +300,7 @@ def first_count_is_the_real_one(stream: MessagesStream) -> Iterator[Problem]:
     parsed, final = stream.parsed, stream.response.turn.usage
     is_plain = all(block.type in ("text", "thinking", "tool_use") for block in parsed.blocks)
     first = input_count(parsed.usages[0][0]) if parsed.usages else None
-    if is_plain and first and final and final.input and not _are_close(first, final.input):
+    if is_plain and first and final and final.input and not are_close(first, final.input):
         yield Problem(
             f"message_start counts {first} input tokens, and the end {final.input}", at=parsed.usages[0][1]
         )
@@ -327,7 +321,7 @@ def count_is_the_requests(side: SideResponse) -> Iterator[Problem]:
             at=response.whole,
             cause="absent",
         )
-    elif used and not _are_close(count, used):
+    elif used and not are_close(count, used):
         yield Problem(
             f"count_tokens gives {count}, and the request used {used}", at=response.whole, cause="differs"
         )

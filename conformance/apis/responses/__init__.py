@@ -7,7 +7,7 @@ from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
 from conformance.apis.common.openai import DONE
 from conformance.apis.common.replay import replay
-from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, transports
+from conformance.apis.responses import field_rules, lifecycle_rules, parser, request, stored, transports
 from conformance.core.clients.profiles import Client
 
 # Importing a module of rules registers them.
@@ -25,6 +25,7 @@ RESPONSES = Api(
     has_stop_sequences=False,
     tool_types=("function", "custom", "namespace", "hosted"),
     side_requests=transports.SIDE_REQUESTS,
+    storage=stored.STORAGE,
     # The marker is no part of this API, but gateways append it and the SDK stops there.
     end_marker=DONE,
     last_events=tuple(parser.TERMINALS),

@@ -1,10 +1,11 @@
-"""What Codex sends besides ordinary requests, to a provider that it takes for OpenAI."""
+"""The routes and transports beside ordinary requests. Codex uses most with a provider that it takes for OpenAI."""
 
 from collections.abc import Iterator
 
+from conformance.apis.common.compare import are_close
 from conformance.apis.common.rule import CLIENTS, Problem, rule
 from conformance.apis.common.subjects import SideResponse
-from conformance.core.jsonvalues import as_list, compact, parse_object, show
+from conformance.core.jsonvalues import as_int, as_list, compact, parse_object, show
 from conformance.core.records.exchange import Request
 from conformance.core.records.terms import Level
 
@@ -16,6 +17,11 @@ _UPGRADE = {
     "openai-beta": "responses_websockets=2026-02-06",
 }
 _COMPACTED = ("model", "input", "instructions", "tools", "parallel_tool_calls", "prompt_cache_key")
+
+_COUNTED = (
+    *("model", "input", "instructions", "tools", "tool_choice", "parallel_tool_calls"),
+    *("reasoning", "text", "previous_response_id"),
+)
 
 
 def _upgrade(request: Request) -> Request:
@@ -33,7 +39,13 @@ def _compaction_route(request: Request) -> Request:
     return request.model_copy(update={"url": f"{request.url}/compact", "body": compact(body)})
 
 
+def _count_tokens(request: Request) -> Request:
+    body = {name: value for name, value in (parse_object(request.body) or {}).items() if name in _COUNTED}
+    return request.model_copy(update={"url": f"{request.url}/input_tokens", "body": compact(body)})
+
+
 SIDE_REQUESTS = {
+    "input_tokens": _count_tokens,
     "websocket": _upgrade,
     "compaction_trigger": _compaction_trigger,
     "compact": _compaction_route,
@@ -50,6 +62,25 @@ def upgrade_is_taken_or_declined(side: SideResponse) -> Iterator[Problem]:
         yield Problem(
             f"the WebSocket upgrade gets HTTP {side.response.status}, not 426", at=side.response.whole
         )
+
+
+@rule("responses.count-tokens", Level.SHOULD)
+def count_is_the_requests(side: SideResponse) -> Iterator[Problem]:
+    """/responses/input_tokens gives about what the same request then uses."""
+    response, usage = side.response, side.beside and side.beside.turn.usage
+    if side.name != "input_tokens":
+        return
+    count = (
+        as_int(response.payloads[0].data.get("input_tokens")) if response.ok and response.payloads else None
+    )
+    if count is None:
+        message = (
+            f"/responses/input_tokens gives no count: HTTP {response.status} {show(response.error_text)}"
+        )
+        yield Problem(message, at=response.whole, cause="absent")
+    elif usage and usage.input and not are_close(count, usage.input):
+        message = f"/responses/input_tokens gives {count}, and the request used {usage.input}"
+        yield Problem(message, at=response.whole, cause="differs")
 
 
 @rule("responses.compaction", Level.SHOULD, source=CLIENTS)

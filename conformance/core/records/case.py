@@ -118,6 +118,8 @@ class TurnSpec(Spec):
 
     fresh: bool = False
     """Start a new conversation."""
+    after: int | None = Field(default=None, ge=1)
+    """Continue from the reply to this turn, counted from 1, in place of the turn before."""
     tools: list[str | Tool] | None = None
     """This turn's tools, in place of the case's."""
     results: list[str] | None = None
@@ -195,6 +197,8 @@ class TurnSpec(Spec):
             raise ValueError(
                 f"needs a `cue`, or a last message with {MIN_CUE} plain ASCII characters in a row"
             )
+        if self.fresh and self.after:
+            raise ValueError("`fresh` and `after` exclude each other")
         if self.filler and self.user is None:
             raise ValueError("`filler` needs `user`")
         return self
@@ -229,10 +233,10 @@ class CaseSpec(Spec):
     """Optional features. Where the server refuses one, the case is `unsupported`."""
     sent_by: list[str] = []
     """Clients that are known to send such a request, where its settings or its history suggest otherwise."""
-    delivery: Literal["in-turn", "overlap", "one-connection"] = "in-turn"
-    """`overlap` sends all turns at once, each a conversation of its own."""
+    delivery: Literal["in-turn", "overlap", "one-connection", "stored", "item-references"] = "in-turn"
+    """`overlap` sends all turns at once, each a conversation of its own. The last two name earlier replies by id."""
     alone: bool = False
-    """No other case runs meanwhile. Implied by `delivery` and `hang_up_after`."""
+    """No other case runs meanwhile. Implied by `overlap`, `one-connection` and `hang_up_after`."""
     forms: FormLevel | None = None
     """Send the API's request forms of this level, each in the turn that gives the answer it needs."""
     system: str | None = None

@@ -24,6 +24,7 @@ Feature = Literal[
     "one call at a time",
     "raw fields",
     "raw messages",
+    "stored responses",
     "strict tools",
 ]
 BySiteAndPath = dict[str, dict[str, str]]

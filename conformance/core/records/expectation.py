@@ -41,6 +41,8 @@ class Expectation(StoredModel):
     """The scripted model reads its prompt back, and that has to be one of these."""
     fails_only_mirrored: bool = False
     """The request failed, and was then served without the mirror's cue and limit."""
+    history_as: Literal["whole", "ids"] | None = None
+    """The request repeats a turn that names stored replies, with the history in this form, to compare the prompts."""
     captured: bool = False
     """The request is a user's own, and no case's."""
     agreed: bool = True

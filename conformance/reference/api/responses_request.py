@@ -1,15 +1,14 @@
 """Read a /responses request."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..conversation import Call, Conversation, Message, Tool, ToolChoice, shown_name
+from ..conversation import Call, Conversation, Json, Message, Tool, ToolChoice, shown_name
 from . import common
 from .fields import Fields
 
 _UNSUPPORTED: dict[str, tuple[object, ...]] = {
-    "previous_response_id": (),
     "conversation": (),
     "prompt": (),
     "background": (False,),
@@ -38,13 +37,14 @@ _ITEMS = (
 )
 
 
-def read(body: Fields) -> Conversation:
+def read(body: Fields, earlier: Sequence[Json] = ()) -> Conversation:
+    """`earlier` has the items of the stored conversation that the request continues."""
     body.refuse(_UNSUPPORTED | common.EXTENSIONS)
     tools = common.by_name(tool for entry in body.children("tools") for tool in _tools(entry))
     output_format = body.child("text").child("format")
     include = body.get("include", list) or []
     return Conversation(
-        messages=[Message("system", body.text("instructions")), *_input(body)],
+        messages=[Message("system", body.text("instructions")), *_input(body, earlier)],
         tools=tools,
         choice=_choice(body, tools),
         answer_schema=common.answer_schema(output_format, output_format),
@@ -55,10 +55,12 @@ def read(body: Fields) -> Conversation:
     )
 
 
-def _input(body: Fields) -> list[Message]:
+def _input(body: Fields, earlier: Sequence[Json]) -> list[Message]:
+    stored = [message for item in earlier if (message := _item(Fields(item)))]
     if body.has("input", str):
-        return [Message("user", body.text("input"))]
-    return [message for item in body.require_items("input") if (message := _item(item))]
+        return [*stored, Message("user", body.text("input"))]
+    items = body.children("input") if earlier else body.require_items("input")
+    return stored + [message for item in items if (message := _item(item))]
 
 
 def _item(item: Fields) -> Message | None:

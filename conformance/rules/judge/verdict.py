@@ -152,7 +152,8 @@ def _judge_attempt(attempt: Attempt, recording: CaseRecording) -> _Verdict:
         if usage := response.turn.usage:
             verdict.input_tokens += max(usage.input or 0, 0)
             verdict.output_tokens += max(usage.output or 0, 0)
-        if not (expected.is_parity_request or expected.prompt or response.exchange.request.side):
+        is_a_repeat = expected.is_parity_request or expected.prompt or expected.history_as
+        if not (is_a_repeat or response.exchange.request.side):
             previous = response
     verdict.note(Outcome.INCONCLUSIVE, attempt.not_sent)
     if not attempt.finished:

@@ -16,6 +16,7 @@ from tests.faults.planted import (
     schemas,
     settings,
     slips,
+    state,
 )
 
 __all__ = ["FAULTS"]
@@ -35,4 +36,5 @@ _TOPICS = (
     schemas,
     settings,
     slips,
+    state,
 )

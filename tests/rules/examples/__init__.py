@@ -15,6 +15,7 @@ from tests.rules.examples import (
     sampling,
     schemas,
     slips,
+    stored,
 )
 
 EXAMPLES = {
@@ -34,6 +35,7 @@ EXAMPLES = {
         sampling,
         schemas,
         slips,
+        stored,
     )
     for rule, examples in topic.EXAMPLES.items()
 }
