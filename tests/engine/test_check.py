@@ -79,7 +79,7 @@ def test_an_error_is_said_and_is_no_pass(tmp_path, reply):
     ("data", "cause"),
     [
         (STREAM.decode().encode("utf-16"), "UTF-16"),
-        (gzip.compress(STREAM), "gzip"),
+        (gzip.compress(STREAM, mtime=0), "gzip"),
         (b"\n", "empty"),
         (b"<!DOCTYPE html><p>Bad gateway", "HTML"),
         (b'{"model": "m", "messages": []}', "a request, not a response"),
@@ -153,7 +153,7 @@ def in_base64(data):
     return base64.b64encode(data).decode()
 
 
-PACKED = gzip.compress(STREAM[:50]) + gzip.compress(STREAM[50:])
+PACKED = gzip.compress(STREAM[:50], mtime=0) + gzip.compress(STREAM[50:], mtime=0)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from conformance.wire.encodings import Inflater, NotInflatable, inflate
 
 TEXT = b"data: one\n\n" * 50
 FORMS = [
-    ("gzip", gzip.compress(TEXT)),
-    ("GZIP", gzip.compress(TEXT[:100]) + gzip.compress(TEXT[100:])),
+    ("gzip", gzip.compress(TEXT, mtime=0)),
+    ("GZIP", gzip.compress(TEXT[:100], mtime=0) + gzip.compress(TEXT[100:], mtime=0)),
     ("deflate", zlib.compress(TEXT)),
     ("deflate", zlib.compress(TEXT, wbits=-15)),
     ("identity", TEXT),
