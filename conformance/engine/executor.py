@@ -14,7 +14,7 @@ from conformance.catalog.optional import IMAGES, may_be_refused, needs_of, probe
 from conformance.catalog.senders import senders
 from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending
-from conformance.core.records.recording import Attempt, CaseRecording, Need, RecordedStep
+from conformance.core.records.recording import Attempt, CaseRecording, NeededFeature, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.engine.attempt import CaseRunner
 from conformance.engine.events import CaseFinished
@@ -85,7 +85,7 @@ class CaseExecutor:
             needed_by=case.needed_by,
             sent_by=sent_by,
             needs=[
-                Need(feature=name, may_be_refused=name in optional, refusal=refusals.get(name))
+                NeededFeature(feature=name, may_be_refused=name in optional, refusal=refusals.get(name))
                 for name in features
             ],
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",

@@ -1,8 +1,8 @@
 """Writes the model's projector, the `mmproj` file that turns an image into embeddings.
 
-It is a LLaVA projector whose encoder does nothing. The patch embedding takes the mean colour of each quarter of the image,
-and the two linear layers turn that into the embedding of that colour's token. No text gives those tokens, so where the
-mirror reads one back, the server has given the model an image.
+It is a LLaVA projector whose encoder does nothing. The patch embedding takes the mean colour of each quarter of the
+image, and the two linear layers turn that into the embedding of that colour's token. No text gives those tokens, so
+where the mirror reads one back, the server has given the model an image.
 """
 
 import math

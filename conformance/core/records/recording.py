@@ -42,7 +42,7 @@ class Attempt(StoredModel):
     """The errors that a runner's server logged meanwhile."""
 
 
-class Need(StoredModel):
+class NeededFeature(StoredModel):
     """An optional feature that a case uses."""
 
     feature: str
@@ -64,7 +64,7 @@ class CaseRecording(StoredModel):
     """The clients that can send these requests; null where that was not recorded."""
     control: RecordedStep | None = None
     """An ordinary request, where a pass would otherwise rest on a refusal or on an absence."""
-    needs: list[Need] = []
+    needs: list[NeededFeature] = []
     unsupported: str | None = None
     """Why nothing was sent."""
     attempts: Annotated[list[Attempt], stored_as("trials")]
