@@ -1,6 +1,17 @@
 import click
 
-from scripts.benchmark import apis, catalogue, fuzz, inference, prompts, proxy, scaling, start, template
+from scripts.benchmark import (
+    apis,
+    catalogue,
+    fuzz,
+    inference,
+    prompts,
+    proxy,
+    scaling,
+    shares,
+    start,
+    template,
+)
 
 PARTS = {
     "catalogue": catalogue.measure,
@@ -10,6 +21,7 @@ PARTS = {
     "fuzz": fuzz.measure,
     "apis": apis.measure,
     "prompts": prompts.measure,
+    "shares": shares.measure,
     "proxy": proxy.measure,
     "inference": inference.measure,
 }

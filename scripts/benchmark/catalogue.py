@@ -9,7 +9,6 @@ from pathlib import Path
 
 import httpx
 
-from conformance.apis import api_named
 from conformance.core.records.exchange import Ending, Exchange
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS
 from conformance.reports.store import load_recording, load_run
@@ -56,15 +55,15 @@ def _round() -> _Round:
 
 
 def _replay(exchanges: list[Exchange], url: str) -> float:
+    """A request that names a stored response gets a quick 404 here, so the ratio errs against the suite."""
     started, tls = time.perf_counter(), ssl.create_default_context()
     for exchange in exchanges:
         request, received = exchange.request, 0
         headers = {"content-type": "application/json"} | request.headers
+        address = httpx.URL(url).copy_with(raw_path=httpx.URL(request.url).raw_path)
         with (
             httpx.Client(verify=tls, trust_env=False, timeout=600) as client,
-            client.stream(
-                "POST", url + api_named(request.api).path, headers=headers, content=request.body
-            ) as response,
+            client.stream(request.method, address, headers=headers, content=request.body) as response,
         ):
             for chunk in response.iter_raw():
                 received += len(chunk)

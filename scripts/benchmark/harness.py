@@ -44,6 +44,11 @@ def served(runner: str, gguf: Path | None = None) -> Iterator[str]:
         yield supervisor.start().url
 
 
+def llama_server() -> tuple[str, ...]:
+    """The options that start the current llama-server."""
+    return "--runner=llama-server", f"--server-binary={install_llama_cpp('vendored')}", "--dialect=qwen-xml"
+
+
 def cost_of(*command: str, cwd: Path | None = None) -> Cost:
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=cwd) as process:

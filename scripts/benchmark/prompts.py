@@ -1,4 +1,4 @@
-"""What reading prompts back costs on llama-server."""
+"""How the time to read a prompt back grows with its size, on llama-server."""
 
 import json
 import statistics
@@ -7,31 +7,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from conformance.catalog.load import load_catalog
 from scripts.benchmark import Row
-from scripts.benchmark.harness import SUITE, cost_of
-from scripts.install_servers import install_llama_cpp
+from scripts.benchmark.harness import cost_of, llama_server
 
 ROUNDS = 3
 _SOURCES = sorted((Path(__file__).parents[2] / "conformance" / "reference").rglob("*.py"))
 
 
 def measure() -> Iterator[Row]:
-    server = (
-        "--runner=llama-server",
-        f"--server-binary={install_llama_cpp('vendored')}",
-        "--dialect=qwen-xml",
-    )
-    others = [f"--case={family}" for family in {case.family for case in load_catalog()} - {"prompt"}]
-    cost_of(
-        *SUITE, *server, "--case=basics/text-answer"
-    )  # It compiles the model, which both runs then share.
-    rest, family = (
-        cost_of(*SUITE, *server, *others).seconds,
-        cost_of(*SUITE, *server, "--case=prompt").seconds,
-    )
-    times = f"{family:.0f} s, against {rest:.0f} s"
-    yield Row("the `prompt` family, as a share of all the others", times, 100 * family / rest, 25, True, "%")
+    server = llama_server()
     small, large = (
         statistics.median(_seconds(server, size) for _ in range(ROUNDS)) for size in (5000, 50_000)
     )
