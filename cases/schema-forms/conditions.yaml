@@ -25,6 +25,7 @@ keywords:
       breaks: [{card: blue}]
   then:
     - name: "`true` as every kind of subschema"
+      builds_on: a schema that is `true` or `false`
       schema:
         type: object
         properties: {list: {type: array, items: {}, contains: true}}

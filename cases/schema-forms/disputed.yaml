@@ -27,14 +27,16 @@ keywords:
       schema: {type: array, items: [{type: string}, {type: integer}], minItems: 2, maxItems: 2}
       fits: [[oak, 3]]
       breaks: [[3, oak]]
+    - {name: "`true` in a list as `items`", builds_on: a schema that is `true` or `false`, schema: {type: array, items: [true]}, fits: [[oak]]}
   additionalItems:
     - {builds_on: a list as `items`, schema: {type: array, items: [{type: string}], additionalItems: {type: integer}}, fits: [[oak, 1]], breaks: [[oak, elm]]}
-    - {name: "`additionalItems: false`", schema: {type: array, items: [true], additionalItems: false}, fits: [[oak]], breaks: [[oak, 1]]}
+    - {name: "`additionalItems: false`", schema: {type: array, items: [{type: string}], additionalItems: false}, fits: [[oak]], breaks: [[oak, 1]]}
   prefixItems:
     - name: "`prefixItems` with no `items`"
       schema: {type: array, prefixItems: [{type: string}, {type: integer}], minItems: 2, maxItems: 2}
       fits: [[oak, 3]]
       breaks: [[3, oak]]
+    - {name: "`true` in `prefixItems`", builds_on: a schema that is `true` or `false`, schema: {type: array, prefixItems: [true]}, fits: [[oak]]}
   unevaluatedItems:
     - {schema: {type: array, prefixItems: [{type: string}], unevaluatedItems: {type: integer}}, fits: [[oak, 1]], breaks: [[oak, elm]]}
-    - {name: "`unevaluatedItems: false`", schema: {type: array, prefixItems: [true], unevaluatedItems: false}, fits: [[oak]], breaks: [[oak, 1]]}
+    - {name: "`unevaluatedItems: false`", schema: {type: array, prefixItems: [{type: string}], unevaluatedItems: false}, fits: [[oak]], breaks: [[oak, 1]]}

@@ -22,7 +22,7 @@ keywords:
     - {name: a bound beyond 64 bits, schema: {type: integer, minimum: 0, maximum: 18446744073709551615}, fits: [7]}
   prefixItems:
     - {schema: {type: array, prefixItems: [{type: string}], items: {type: integer}}, fits: [[oak], [oak, 1, 2]], breaks: [[3], [oak, elm]]}
-    - {name: "`items: false`", schema: {type: array, prefixItems: [{type: string}, {type: integer}], items: false}, fits: [[oak, 3]], breaks: [[oak, 3, 4]]}
+    - {name: "`items: false`", builds_on: a schema that is `true` or `false`, schema: {type: array, prefixItems: [{type: string}, {type: integer}], items: false}, fits: [[oak, 3]], breaks: [[oak, 3, 4]]}
   minProperties:
     - {schema: {type: object, additionalProperties: {type: integer}, minProperties: 1}, fits: [{apples: 3}], breaks: [{}]}
   maxProperties:

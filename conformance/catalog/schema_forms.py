@@ -30,7 +30,7 @@ from conformance.core.yamlfile import load_yaml
 
 FOLDER = CASES / "schema-forms"
 TOOL = "fill_in"
-TOKENS_A_PROPERTY, TOKENS_OF_MARKUP = 3, 64
+TOKENS_A_STRICT_PROPERTY, TOKENS_AN_ARGUMENT, TOKENS_OF_MARKUP = 3, 10, 64
 _TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
 
 
@@ -124,9 +124,9 @@ def with_only(case: Case, forms: Sequence[Form], is_scripted: bool = False) -> C
         }
         if use.is_strict:
             schemas = {FIRST: {"type": "string", "enum": ["start"]}, **schemas, LAST: {"type": "string"}}
-            if is_scripted:  # Once off its script, the model may write on to the limit.
-                limit = TOKENS_A_PROPERTY * len(schemas) + TOKENS_OF_MARKUP
-                request = request.model_copy(update={"max_tokens": limit})
+        if is_scripted:  # Once off its script, the model may write on to the limit.
+            each = TOKENS_A_STRICT_PROPERTY if use.is_strict else TOKENS_AN_ARGUMENT
+            request = request.model_copy(update={"max_tokens": each * len(schemas) + TOKENS_OF_MARKUP})
         schema = _object({ARGUMENT: _object(schemas)} if use.use == "strict-call" else schemas)
         schema = with_top(schema, (form.spec.top for form in forms))
         if use.use == "answer":
@@ -151,6 +151,12 @@ def as_sent(use: SchemaFormsUse, forms: Sequence[Form]) -> list[SentForm]:
         )
         for form in forms
     ]
+
+
+def forms_at(use: SchemaFormsUse, properties: Sequence[str]) -> list[Form]:
+    if use.use == "offered":
+        return [form for form, name in _offered_names().items() if name in properties]
+    return [each.form for name, each in _properties(use).items() if name in properties]
 
 
 def with_top(schema: Json, tops: Iterable[Json]) -> Json:
@@ -195,13 +201,18 @@ def _offered(forms: Sequence[Form]) -> list[Tool]:
         sorted(forms, key=lambda form: form.group), lambda form: form.group
     ):
         own = list(members)
-        properties = {f"item{number:02}": form.spec.subschema for number, form in enumerate(own, 1)}
+        properties = {_offered_names()[form]: form.spec.subschema for form in own}
         # Where arguments are raw text between tags, a server compiles a string's keywords only below the top.
         if strings := {name: each for name, each in properties.items() if _is_for_a_string(each)}:
             properties["rows"] = {"type": "array", "items": {"type": "object", "properties": strings}}
         schema = with_top({"type": "object", "properties": properties}, (form.spec.top for form in own))
         tools.append(Tool(name=f"{TOOL}_{group}", description="Fill in a form.", parameters=schema))
     return tools
+
+
+@functools.cache
+def _offered_names() -> dict[Form, str]:
+    return {form: f"item{number:02}" for number, form in enumerate(all_forms().values(), 1)}
 
 
 def _is_for_a_string(schema: Any) -> bool:

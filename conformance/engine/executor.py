@@ -51,6 +51,7 @@ class CaseExecutor:
         self._is_shared = lock is not contextlib.nullcontext
         self._watch = Watch(context.folder) if context.plan.runner else None
         self._spent_on_probes = 0
+        self._failed_schema_forms: dict[bool, set[str]] = {}
         self._controls: dict[str, RecordedStep] = {}
         self._probes = Probes(self._run_probe, context.probe.apis)
         self._script_facts: dict[object, dict[str, object]] = {}
@@ -174,7 +175,8 @@ class CaseExecutor:
             context.dialect,
         )
         if case.spec.schema_forms:
-            search = FormSearch(runner, case.spec.schema_forms)
+            use = case.spec.schema_forms
+            search = FormSearch(runner, use, self._failed_schema_forms.setdefault(use.is_strict, set()))
             attempt = search.run()
             self._spent_on_probes += sum(map(tokens_spent, search.dropped))
         else:

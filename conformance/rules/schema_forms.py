@@ -110,6 +110,19 @@ def _lost(response: DecodedResponse, expected: Expectation, mode: Mode) -> dict[
     return lost
 
 
+def first_lost_property(response: DecodedResponse, expected: Expectation) -> str:
+    """Where the answer seems to have left its script. It is empty if nothing shows that."""
+    names = [name for form in expected.schema_forms for name in form.properties]
+    if not names or _has_no_grammar(response):
+        return ""
+    if (values := _values(response)) is None:
+        written = response.turn.calls[0].arguments if response.turn.calls else response.turn.text
+        return next((name for name in reversed(names) if name in written), "")
+    valid, broken = _valid_values(response, expected), _broken(response)
+    lost = (name for name in names if name not in broken and not same_json(values.get(name), valid[name]))
+    return next(lost, "")
+
+
 def needs_fewer_forms(response: DecodedResponse, expected: Expectation, mode: Mode) -> bool:
     """Whether the response has a fault that one form can have caused for all, or none of them."""
     if not response.served:
