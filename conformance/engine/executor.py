@@ -14,13 +14,14 @@ from conformance.catalog.optional import IMAGES, may_be_refused, needs_of, probe
 from conformance.catalog.senders import senders
 from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.exchange import Ending
-from conformance.core.records.recording import Attempt, CaseRecording, Need, RecordedStep
+from conformance.core.records.recording import Attempt, CaseRecording, NeededFeature, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.engine.attempt import CaseRunner
 from conformance.engine.events import CaseFinished
 from conformance.engine.forms import send_forms
 from conformance.engine.probes import Probes
 from conformance.engine.provocation import find_provocation, may_have_failed
+from conformance.engine.schema_forms import FormSearch
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.rules.judge.optional import is_clean_refusal
@@ -50,6 +51,7 @@ class CaseExecutor:
         self._is_shared = lock is not contextlib.nullcontext
         self._watch = Watch(context.folder) if context.plan.runner else None
         self._spent_on_probes = 0
+        self._failed_schema_forms: dict[bool, set[str]] = {}
         self._controls: dict[str, RecordedStep] = {}
         self._probes = Probes(self._run_probe, context.probe.apis)
         self._script_facts: dict[object, dict[str, object]] = {}
@@ -69,7 +71,7 @@ class CaseExecutor:
         if any(is_clean_refusal(response) for steps in decoded for response, _ in steps):
             refusals |= {name: self._probes.refusal(name, case.api) for name in probed_by(case)}
         spent = sum(tokens_spent(response) for steps in decoded for response, _ in steps)
-        if (snapshots := self.context.snapshots) and not case.spec.driver:
+        if (snapshots := self.context.snapshots) and not (case.spec.driver or case.copy_of):
             check = check_snapshot or functools.partial(compare_or_update, update=self._plan.snapshot_update)
             attempts = [
                 each.model_copy(update={"snapshot_diff": check(snapshots, case.id, transcript(steps))})
@@ -84,7 +86,7 @@ class CaseExecutor:
             needed_by=case.needed_by,
             sent_by=sent_by,
             needs=[
-                Need(feature=name, may_be_refused=name in optional, refusal=refusals.get(name))
+                NeededFeature(feature=name, may_be_refused=name in optional, refusal=refusals.get(name))
                 for name in features
             ],
             unsupported=None if supported else f"the server has no {api_named(case.api).path}",
@@ -172,7 +174,13 @@ class CaseExecutor:
             context.upstream,
             context.dialect,
         )
-        attempt = send_forms(runner) if case.spec.forms else runner.run()
+        if case.spec.schema_forms:
+            use = case.spec.schema_forms
+            search = FormSearch(runner, use, self._failed_schema_forms.setdefault(use.is_strict, set()))
+            attempt = search.run()
+            self._spent_on_probes += sum(map(tokens_spent, search.dropped))
+        else:
+            attempt = send_forms(runner) if case.spec.forms else runner.run()
         steps = [
             step
             if may_refuse and 400 <= (step.exchange.status or 0) < 500
@@ -207,7 +215,7 @@ class CaseExecutor:
     def _with_script_facts(self, case: Case, step: RecordedStep) -> RecordedStep:
         """Records what the model was to write, and in how many tokens, for the rules to compare with."""
         dialect, probe, turn = self.context.dialect, self.context.probe, step.expected.turn or 0
-        if not (dialect and probe.scripted) or step.expected.prompt:
+        if not (dialect and probe.scripted) or step.expected.prompt or step.expected.history_as:
             return step
         # A long script takes half a second to split into tokens, and is the same on every API.
         counted = probe.output_tokens.get(case.api)

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, ValidationError, ValidationInfo, model_v
 from conformance.core.images import WRITTEN
 from conformance.core.records.base import Spec
 from conformance.core.records.request_forms import FormLevel
+from conformance.core.records.schema_forms import SchemaFormsUse
 from conformance.core.records.script import Part, Phrase, Raw, Tripwire, Write
 from conformance.core.records.tools import Tool
 from conformance.core.records.upstream import Behaviour
@@ -117,6 +118,8 @@ class TurnSpec(Spec):
 
     fresh: bool = False
     """Start a new conversation."""
+    after: int | None = Field(default=None, ge=1)
+    """Continue from the reply to this turn, counted from 1, in place of the turn before."""
     tools: list[str | Tool] | None = None
     """This turn's tools, in place of the case's."""
     results: list[str] | None = None
@@ -194,6 +197,8 @@ class TurnSpec(Spec):
             raise ValueError(
                 f"needs a `cue`, or a last message with {MIN_CUE} plain ASCII characters in a row"
             )
+        if self.fresh and self.after:
+            raise ValueError("`fresh` and `after` exclude each other")
         if self.filler and self.user is None:
             raise ValueError("`filler` needs `user`")
         return self
@@ -228,10 +233,10 @@ class CaseSpec(Spec):
     """Optional features. Where the server refuses one, the case is `unsupported`."""
     sent_by: list[str] = []
     """Clients that are known to send such a request, where its settings or its history suggest otherwise."""
-    delivery: Literal["in-turn", "overlap", "one-connection"] = "in-turn"
-    """`overlap` sends all turns at once, each a conversation of its own."""
+    delivery: Literal["in-turn", "overlap", "one-connection", "stored", "item-references"] = "in-turn"
+    """`overlap` sends all turns at once, each a conversation of its own. The last two name earlier replies by id."""
     alone: bool = False
-    """No other case runs meanwhile. Implied by `delivery` and `hang_up_after`."""
+    """No other case runs meanwhile. Implied by `overlap`, `one-connection` and `hang_up_after`."""
     forms: FormLevel | None = None
     """Send the API's request forms of this level, each in the turn that gives the answer it needs."""
     system: str | None = None
@@ -241,4 +246,19 @@ class CaseSpec(Spec):
     """Files of toolsets/, offered as a client offers an MCP server."""
     request: Settings = Settings()
     """The settings of every turn; a turn's own `request` overrides them field by field."""
+    schema_forms: SchemaFormsUse | None = None
+    """Forms of JSON Schema to pack into the request of the case's one turn."""
     turns: list[TurnSpec] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_a_turn_for_its_forms(self) -> Self:
+        turn, *others = self.turns
+        if forms := self.schema_forms:
+            known = {"user", "cue", *(("model", "contrary") if forms.use == "offered" else ())}
+            if others or not turn.user or turn.model_fields_set - known:
+                raise ValueError(f"`schema_forms` needs one turn, with only: {', '.join(sorted(known))}")
+            if len(turn.cue_phrase or "") < MIN_CUE:
+                raise ValueError(
+                    f"`schema_forms` needs a `user` with {MIN_CUE} plain ASCII characters in a row"
+                )
+        return self

@@ -13,8 +13,10 @@ from tests.faults.planted import (
     prompts,
     refusals,
     responses,
+    schemas,
     settings,
     slips,
+    state,
 )
 
 __all__ = ["FAULTS"]
@@ -31,6 +33,8 @@ _TOPICS = (
     prompts,
     refusals,
     responses,
+    schemas,
     settings,
     slips,
+    state,
 )

@@ -13,7 +13,9 @@ from tests.rules.examples import (
     requests,
     responses,
     sampling,
+    schemas,
     slips,
+    stored,
 )
 
 EXAMPLES = {
@@ -31,7 +33,9 @@ EXAMPLES = {
         requests,
         responses,
         sampling,
+        schemas,
         slips,
+        stored,
     )
     for rule, examples in topic.EXAMPLES.items()
 }
