@@ -5,51 +5,76 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from conformance.core.records.terms import Level
+from conformance.reports.by_server import Runs, Server, engine_of, servers_of
 from conformance.reports.card import Card
-from conformance.reports.compact import SUFFIX, load_report
+from conformance.reports.compact import gather
 from conformance.reports.markdown import table
 from conformance.reports.markdown_summary import headings
-from conformance.reports.verdicts import ClientStatus
+from conformance.reports.overall import listed, never_run, not_tested
+from conformance.reports.series import arrange
 from conformance.reports.words import AGENTS, LIBRARIES
 from scripts.publish_reports import REPORTS
 
 README = Path(__file__).parents[1] / "README.md"
-_TABLES = re.compile(r"(?m)^\| server \|.*(\n\|.*|\n\n\| server \|.*)*")
-ROWS = {
-    "llama-server-qwen-xml": "llama-server {version}",
-    "llama-server-9222-qwen-xml": "llama-server {version}",
-    "ollama-qwen-xml": "Ollama {version}",
-    "vllm-qwen-xml": "vLLM {version}",
-    "mlx-lm-qwen-xml": "mlx-lm {version}",
-    "lemonade-qwen-xml": "Lemonade {version}, over llama-server 9222",
-    "llama-cpp-python-hermes": "`llama_cpp.server` {version}, in `hermes`",
-    "litellm-qwen-xml": "LiteLLM {version}, as a gateway to the reference",
-    "litellm-to-chat-qwen-xml": "the same, translating to chat",
-    "reference-cpu-qwen-xml": "the suite's own reference",
+_OLDER = "These runs are older than some of today's cases."
+_TABLES = re.compile(rf"(?m)^\| server \|.*(\n\|.*|\n\n\| server \|.*|\n\n({_OLDER}|Not run at all:).*)*")
+TITLES = {
+    "ollama": "Ollama {version}",
+    "vllm": "vLLM {version}",
+    "lemonade": "Lemonade {version}",
+    "llama-cpp-python": "`llama_cpp.server` {version}",
+    "litellm": "LiteLLM {version}, as a gateway to the reference",
+    "litellm-to-chat": "LiteLLM {version}, translating to chat",
+    "reference-cpu": "the suite's own reference",
 }
 
 
 def readme() -> str:
-    """Agents have one table and libraries another. A client that no run has a verdict on is left out."""
-    cards = [Card(load_report(REPORTS / f"{name}{SUFFIX}")) for name in ROWS]
-    titles = [
-        title.format(version=card.target.version) for title, card in zip(ROWS.values(), cards, strict=True)
-    ]
-    judged = {
-        each.client for card in cards for each in card.verdicts if each.status is not ClientStatus.NOT_RUN
-    }
+    text = results_table(REPORTS)
+    return _TABLES.sub(lambda _: text, README.read_text(encoding="utf-8"))
+
+
+def results_table(*results: Path) -> str:
+    """Has the rows of the site's first screen. With many clients, agents get one table and libraries another."""
+    series = arrange(gather(results, [])[0])
+    servers, known = servers_of(series), [entry.card for each in series for entry in each.entries]
+    verdicts = [each for server in servers for each in server.current.verdicts]
+    judged = {each.usual.client for each in verdicts if each.was_run}
     agents, libraries = ([name for name in group if name in judged] for group in (AGENTS, LIBRARIES))
-    first = table(
-        ["server", "released", *headings(agents, cards), "distinct faults"],
-        (
-            [title, card.target.released or "", *_labels(card, agents), str(len(card.faults[Level.MUST]))]
-            for title, card in zip(titles, cards, strict=True)
-        ),
-    )
-    rows = ([title, *_labels(card, libraries)] for title, card in zip(titles, cards, strict=True))
-    tables = f"{first}\n\n{table(['server', *headings(libraries, cards)], rows)}"
-    return _TABLES.sub(lambda _: tables, README.read_text(encoding="utf-8"))
+    first, second = (agents, libraries) if len(judged) > 5 else (agents + libraries, [])
+    cards = [card for server in servers for card in server.current.cards]
+    rows = [(_title(server, known), server.current) for server in servers]
+    parts = [
+        table(
+            ["server", "run with", *headings(first, cards), "distinct faults"],
+            ([title, runs.scope, *_labels(runs, first), _faults(runs)] for title, runs in rows),
+        )
+    ]
+    if second:
+        parts.append(
+            table(
+                ["server", *headings(second, cards)],
+                ([title, *_labels(runs, second)] for title, runs in rows),
+            )
+        )
+    notes = [_OLDER, *untested] if (untested := not_tested(verdicts)) else []
+    if absent := never_run(verdicts):
+        notes.append(f"Not run at all: {listed(absent)}.")
+    return "\n\n".join(filter(None, [*parts, " ".join(notes).replace("$ref", "`$ref`")]))
 
 
-def _labels(card: Card, clients: Sequence[str]) -> list[str]:
-    return [verdict.label for verdict in card.verdicts_on(clients)]
+def _title(server: Server, known: Sequence[Card]) -> str:
+    card = server.current.lead
+    name = TITLES.get(card.target.name, card.title).format(version=card.target.version)
+    return ", ".join(filter(None, [name, engine_of(card, known), card.context and f"with `{card.context}`"]))
+
+
+def _labels(runs: Runs, clients: Sequence[str]) -> list[str]:
+    labels = {each.usual.client: each.label for each in runs.verdicts}
+    return [labels[name] for name in clients]
+
+
+def _faults(runs: Runs) -> str:
+    """Gives the range over the whole runs, since a partial one finds fewer."""
+    counts = sorted({len(card.faults[Level.MUST]) for card in runs.cards if not card.partial})
+    return f"{counts[0]} to {counts[-1]}" if counts[1:] else "".join(map(str, counts))

@@ -1,20 +1,24 @@
 """Gathers all that the pages, the summary and the badge say about one run."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-from conformance.core.records.results import Report, Result
+from conformance.core.records.results import Finding, Report, Result
 from conformance.core.records.terms import PASSING, Level, Mode, Outcome
 from conformance.core.text import counted
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import Fault, worst_first
+from conformance.reports.model_names import model_name
 from conformance.reports.scores import NOT_RUN, scored_variants, scores_of, tally
 from conformance.reports.staleness import is_stale
-from conformance.reports.support import support_of
+from conformance.reports.support import Entry, support_of
 from conformance.reports.text import describe_backend, inference_notice
 from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdict_on, verdicts_of
+
+# llama-server names its build in each chat answer, and servers that are built on it pass that on.
+_LLAMA_CPP_BUILD = re.compile(r'"system_fingerprint":"(b\d+-[0-9a-f]{7,12})"')
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,14 @@ class Card:
         self.tally = tally(variants)
         self.scores = scores_of(variants)
         self.verdicts = verdicts_of(report)
-        self.support = support_of(report)
+        self.model = model_name(report.target)
         self.title = report.title
         self.partial = report.partial or self.tally.counts[NOT_RUN] > 0
         self.coverage_known = "not_run" in report.model_fields_set
+
+    @cached_property
+    def support(self) -> list[Entry]:
+        return support_of(self.report)
 
     @property
     def is_passed_subset(self) -> bool:
@@ -66,9 +74,44 @@ class Card:
         return "the suite's own server" if self.is_reference else ""
 
     @property
-    def format(self) -> str:
+    def with_model(self) -> str:
+        """Says which model the run's verdicts hold for. It is empty if the run does not say."""
+        if self.target.mode is Mode.ANY_MODEL or not self.model:
+            return self.model
+        if self.target.template:
+            return f"{self.model}'s own template"
+        return f"{self.model}'s template" if self.model != self.target.dialect else f"the format {self.model}"
+
+    @property
+    def source(self) -> str:
+        """Says where the run's template came from."""
         target = self.target
-        return Path(target.template or "").name.removesuffix(".jinja") or target.dialect or target.model
+        if target.mode is Mode.ANY_MODEL:
+            return "the server's own model"
+        if target.template:
+            return f"the template {target.template}"
+        if target.dialect_origin == "file":
+            return f"the format {target.dialect}"
+        return " ".join(filter(None, ["the suite's", target.dialect, "template"]))
+
+    @property
+    def context(self) -> str:
+        """Gives the variable that set the context's size. The flags lack it, and a verdict can depend on it."""
+        found = re.search(r"\b[A-Z_]*CONTEXT[A-Z_]*=\d+", self.report.server_script)
+        return found[0] if found else ""
+
+    @property
+    def extent(self) -> str:
+        """Says how much a partial run has. It is empty for a whole one."""
+        absent, total = self.tally.counts[NOT_RUN], self.tally.total
+        if absent:
+            return f"partial run: {total - absent:,} of {counted(total, 'case')}"
+        return "partial run: it stopped early" if self.partial else ""
+
+    @cached_property
+    def llama_cpp_build(self) -> str | None:
+        answers = (sent.answer for steps in self.report.requests.values() for sent in steps.values())
+        return next((found[1] for each in answers if each and (found := _LLAMA_CPP_BUILD.search(each))), None)
 
     @property
     def device(self) -> str:
@@ -123,7 +166,7 @@ class Card:
         ]
         return " · ".join(str(word) for word in words if word)
 
-    @property
+    @cached_property
     def facts(self) -> dict[str, str]:
         target, report, backend = self.target, self.report, self.target.backend or {}
         facts = {
@@ -165,19 +208,28 @@ class Card:
         if flaky := sum(result.flaky for result in self.report.results):
             yield f"The outcome of {counted(flaky, 'case')} changed between repeats; the worst one counts."
 
+    def decided_by(self, fault: Fault) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if any(each.key == fault.key for each in verdict.faults)]
+
+    def not_decided_by(self, finding: Finding) -> list[str]:
+        """Gives the titles of the clients that it breaks, and whose verdict does not rest on its fault."""
+        return [
+            each.title
+            for each in self.verdicts
+            if any(f.key == finding.key and each.client in finding.breaks for f in each.other_faults)
+        ]
+
     def impact_of_fixing(self, fault: Fault) -> FixImpact:
-        results = [
-            _without(result, fault.key) if result.id in fault.seen else result
-            for result in self.report.results
-        ]
-        left = sum(result.outcome is Outcome.FAIL for result in results)
-        deciding = [
-            verdict for verdict in self.verdicts if fault.key in (each.key for each in verdict.faults)
-        ]
-        fixed = self.report.model_copy(update={"results": results})
-        after = [(verdict, verdict_on(verdict.client, fixed)) for verdict in deciding]
-        improves = [new for old, new in after if new.label != old.label]
-        return FixImpact(self.tally.counts[Outcome.FAIL] - left, left, improves)
+        fixed = {case_id: _without(result, fault.key) for case_id, (result, _) in fault.seen.items()}
+        cleared = sum(
+            self.by_id[case_id].outcome is Outcome.FAIL and not each.musts for case_id, each in fixed.items()
+        )
+        improves = []
+        for old in self.decided_by(fault):
+            results = [fixed.get(each.id, each) for each in self.report.results]
+            new = verdict_on(old.client, self.report.model_copy(update={"results": results}))
+            improves += [new] if new.label != old.label else []
+        return FixImpact(cleared, self.tally.counts[Outcome.FAIL] - cleared, improves)
 
 
 def _without(result: Result, key: str) -> Result:

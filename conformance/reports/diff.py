@@ -1,6 +1,6 @@
 """Finds and shows what changed between two runs. Only a case that both runs judged can have broken or been fixed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -8,8 +8,9 @@ from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, PASSING, Level, Outcome
 from conformance.core.text import one_line
 from conformance.reports import markdown
-from conformance.reports.faults import shows
+from conformance.reports.faults import Fault, shows
 from conformance.reports.headlines import headline
+from conformance.reports.verdicts import BEST_FIRST, Verdict, verdicts_of
 
 # A job summary or a comment has a size limit; the terminal lists everything.
 MAX_GROUPS, MAX_IDS = 25, 5
@@ -33,6 +34,66 @@ class Group:
     rule: str
     message: str
     ids: list[str]
+
+
+@dataclass(frozen=True)
+class ClientChange:
+    before: Verdict
+    after: Verdict
+
+    @property
+    def is_worse(self) -> bool:
+        """It is so if the client lost anything, whatever else it gained."""
+        return any(_is_worse(*pair) for pair in _on_each_api(self.before, self.after))
+
+    @property
+    def cause(self) -> Fault | None:
+        """The fault behind a regression: one that did not decide the earlier verdict, if there is one."""
+        old, new = self._lost
+        earlier = {(fault.key, case_id) for fault in old.faults for case_id in fault.seen}
+        added = (
+            fault for fault in new.faults if any((fault.key, each) not in earlier for each in fault.seen)
+        )
+        return next(added, new.faults[0] if new.faults else None)
+
+    @property
+    def reason(self) -> str:
+        return self.cause.headline if self.cause else self._lost[1].reason
+
+    @property
+    def _lost(self) -> tuple[Verdict, Verdict]:
+        pairs = _on_each_api(self.before, self.after)
+        return next((pair for pair in pairs if _is_worse(*pair)), (self.before, self.after))
+
+    @property
+    def words(self) -> str:
+        return f"{self.after.title} went from '{self.before.label}' to '{self.after.label}'"
+
+
+def client_changes(old: Sequence[Verdict], new: Sequence[Verdict]) -> list[ClientChange]:
+    """Gives the verdicts that both runs established and that differ, with the regressions first."""
+    before = {each.client: each for each in old}
+    changes = [
+        ClientChange(before[each.client], each)
+        for each in new
+        if each.client in before
+        and any(
+            (one.status, one.missing) != (other.status, other.missing)
+            for one, other in _on_each_api(before[each.client], each)
+        )
+    ]
+    return sorted(changes, key=lambda change: not change.is_worse)
+
+
+def _on_each_api(old: Verdict, new: Verdict) -> list[tuple[Verdict, Verdict]]:
+    pairs = [(old.by_api[api], each) for api, each in new.by_api.items() if api in old.by_api] or [(old, new)]
+    return [pair for pair in pairs if all(each.is_established for each in pair)]
+
+
+def _is_worse(old: Verdict, new: Verdict) -> bool:
+    if old.status is new.status:
+        return not set(new.missing) <= set(old.missing)
+    return BEST_FIRST.index(new.status) > BEST_FIRST.index(old.status)
 
 
 @dataclass(frozen=True)
@@ -60,7 +121,7 @@ def compare(old: Run, new: Run) -> Diff:
             for key, about in reasons.items():
                 groups[change].setdefault(key, Group(*about, [])).ids.append(case_id)
     changes = {c: sorted(found.values(), key=lambda g: -len(g.ids)) for c, found in groups.items() if found}
-    return Diff(changes, _caveats(old, new, shared=bool(before.keys() & after.keys())))
+    return Diff(changes, caveats(old, new))
 
 
 def _change(old: Result | None, new: Result | None) -> tuple[Change, list[Finding] | str] | None:
@@ -92,7 +153,7 @@ def _only_in(result: Result, other: Result, level: Level) -> list[Finding]:
     return [each for each in result.findings if each.level is level and not shows(other, each)]
 
 
-def _caveats(old: Run, new: Run, shared: bool) -> list[str]:
+def caveats(old: Run, new: Run) -> list[str]:
     compared = {
         "mode": (old.target.mode, new.target.mode),
         "model": (old.target.model, new.target.model),
@@ -103,18 +164,19 @@ def _caveats(old: Run, new: Run, shared: bool) -> list[str]:
     if old.sdk_versions and new.sdk_versions:
         compared["SDK version"] = (str(old.sdk_versions), str(new.sdk_versions))
     differing = [name for name, (one, other) in compared.items() if one != other]
-    caveats = []
+    found = []
     if differing:
-        caveats.append(f"The runs differ in {', '.join(differing)}, so a change may not be the server's.")
-    caveats += [f"The {name} run is partial." for name, run in (("old", old), ("new", new)) if run.partial]
-    if not shared:
-        caveats.append("The runs have no case in common.")
-    return caveats
+        found.append(f"The runs differ in {', '.join(differing)}, so a change may not be the server's.")
+    found += [f"The {name} run is partial." for name, run in (("old", old), ("new", new)) if run.partial]
+    if {each.id for each in old.results}.isdisjoint(each.id for each in new.results):
+        found.append("The runs have no case in common.")
+    return found
 
 
 def as_terminal_text(diff: Diff, old: Run, new: Run) -> Iterator[str]:
     yield _title(old, new, one_line)
     yield from diff.caveats
+    yield from (f"  - {one_line(line)}" for line in _client_lines(old, new))
     for change, groups in diff.changes.items():
         yield f"\n{change}: {diff.count(change)}"
         for group in groups:
@@ -127,11 +189,18 @@ def as_terminal_text(diff: Diff, old: Run, new: Run) -> Iterator[str]:
 def as_markdown(diff: Diff, old: Run, new: Run) -> Iterator[str]:
     yield f"## {_title(old, new, markdown.inline)}\n"
     yield " ".join([f"**{totals(diff)}.**", *diff.caveats])
+    if lines := _client_lines(old, new):
+        yield "".join(f"\n- {markdown.inline(line)}" for line in lines)
     for change, groups in diff.changes.items():
         yield f"\n### {change.capitalize()}: {diff.count(change)}\n"
         yield markdown.table(["rule", "what", "cases"], map(_row, groups[:MAX_GROUPS]))
         if len(groups) > MAX_GROUPS:
             yield f"\nAnd {len(groups) - MAX_GROUPS} more faults."
+
+
+def _client_lines(old: Run, new: Run) -> list[str]:
+    changes = client_changes(verdicts_of(old), verdicts_of(new))
+    return [f"{each.words}. {each.reason}" if each.is_worse else f"{each.words}." for each in changes]
 
 
 def totals(diff: Diff) -> str:

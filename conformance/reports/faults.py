@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level
@@ -23,11 +24,11 @@ class Fault:
     seen: dict[str, tuple[Result, Finding]] = field(default_factory=dict)
     """Each case that shows it, by its id."""
 
-    @property
+    @cached_property
     def example(self) -> tuple[Result, Finding]:
         return min(self.seen.values(), key=lambda pair: example_rank(*pair))
 
-    @property
+    @cached_property
     def headline(self) -> str:
         result, finding = self.example
         return headline(finding, result)

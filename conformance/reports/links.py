@@ -1,11 +1,14 @@
 """File names, anchors and links, made from text that can hold anything."""
 
+import functools
 import re
 
 from conformance.core.ids import case_name, variant_of
+from conformance.core.records.terms import Mode
 from conformance.core.text import digest
 
 
+@functools.lru_cache(maxsize=8192)
 def slug(text: str) -> str:
     """Gives a name that is safe in a path, a URL and an id. Different texts get different names."""
     if re.fullmatch(r"[a-z0-9]([a-z0-9./-]{0,98}[a-z0-9])?", text):
@@ -25,6 +28,17 @@ def result_link(case_id: str) -> str:
     return f"{case_page(case_id)}#{slug(variant(case_id))}"
 
 
+def client_anchor(client: str) -> str:
+    return f"client-{slug(client)}"
+
+
+def model_key(mode: Mode, model: str) -> str:
+    """Names a model in the first page's address."""
+    name = slug(model.lower().replace(" ", "-"))
+    return name if mode is Mode.SCRIPTED else f"{mode}:{name}"
+
+
+@functools.lru_cache(maxsize=8192)
 def fault_anchor(key: str) -> str:
     return f"{slug(key.partition(':')[0])}-{digest(key, 6)}"
 

@@ -34,7 +34,7 @@ class Clause:
 
     words: str
     models: list[OnModel]
-    """The first one gives the clause's status and its reason."""
+    """The first one is named in the words, and gives the clause's status and its reason."""
 
     @property
     def verdict(self) -> Verdict:
@@ -60,6 +60,10 @@ class Overall:
         return first + "".join(f"{',' if words.startswith('except') else ';'} {words}" for words in rest)
 
     @property
+    def was_run(self) -> bool:
+        return any(each.verdict.status is not ClientStatus.NOT_RUN for each in self.models)
+
+    @property
     def untested(self) -> list[str]:
         return list(dict.fromkeys(name for each in self.models for name in each.verdict.untested))
 
@@ -74,6 +78,24 @@ def overall_verdicts(runs: Iterable[tuple[Run, Sequence[Verdict]]]) -> list[Over
         _overall([_standing_for(by_model[model]) for model in sorted(by_model, key=model_order)])
         for by_model in found.values()
     ]
+
+
+def not_tested(verdicts: Iterable[Overall]) -> list[str]:
+    """Says in sentences what these verdicts' runs are too old to have tested."""
+    needs: dict[str, dict[str, None]] = defaultdict(dict)
+    for each in verdicts:
+        needs[each.usual.title] |= dict.fromkeys(each.untested)
+    clients: dict[str, list[str]] = defaultdict(list)
+    for title, names in needs.items():
+        if names:
+            clients["; ".join(names)].append(title)
+    return [f"Not tested for {listed(titles)}: {names}." for names, titles in clients.items()]
+
+
+def never_run(verdicts: Sequence[Overall]) -> list[str]:
+    """Gives the titles of the clients that none of these verdicts' runs had."""
+    run = {each.usual.client for each in verdicts if each.was_run}
+    return list(dict.fromkeys(each.usual.title for each in verdicts if each.usual.client not in run))
 
 
 def _standing_for(runs: Sequence[OnModel]) -> OnModel:
@@ -104,6 +126,7 @@ def _overall(models: Sequence[OnModel]) -> Overall:
     is_most = len(usual) > len(others)
     clauses = [Clause(verdict.label if is_most else _with(verdict.label, usual), usual)]
     exceptions = [each for each in others if each.verdict.status in _FAILING]
+    exceptions.sort(key=lambda each: each.model not in MAIN_MODELS)
     if is_most and verdict.status is ClientStatus.WORKS and exceptions:
         clauses.append(Clause(f"except with {_names(exceptions)}", exceptions))
         others = others[len(exceptions) :]
@@ -143,10 +166,10 @@ def _names(models: Sequence[OnModel]) -> str:
         names = [name for name in names if name in MAIN_MODELS][: _MAX_NAMED - 1] or names[:1]
     more = len(models) - len(names)
     if models[0].run.target.mode is Mode.ANY_MODEL:
-        return _listed([*names, *[f"{more} other models"] * bool(more)])
+        return listed([*names, *[f"{more} other models"] * bool(more)])
     owners = [*(f"{name}'s" for name in names), *[f"{more} other"] * bool(more)]
-    return f"{_listed(owners)} template{'s' * (len(models) > 1)}"
+    return f"{listed(owners)} template{'s' * (len(models) > 1)}"
 
 
-def _listed(words: Sequence[str]) -> str:
+def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

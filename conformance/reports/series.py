@@ -4,17 +4,16 @@ import datetime
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from conformance.core.records.results import Report, Result, Target
-from conformance.core.records.terms import Level
 from conformance.core.text import digest
 from conformance.reports.card import Card
-from conformance.reports.diff import Diff, compare
-from conformance.reports.faults import Fault, could_show, shows
+from conformance.reports.faults import Fault
 from conformance.reports.links import slug
+from conformance.reports.trend import is_fixed, passes
 
 # 9222, b9222, v0.24.0 and "9222 (1a2b3c4)" have an order; a commit's hash has none.
 _RELEASE = re.compile(r"[bv]?([0-9]{1,6}(?:\.[0-9]{1,9}){0,5})(?: .*)?")
@@ -25,8 +24,6 @@ class Entry:
     card: Card
     folder: str
     """The path is relative to the root of the site."""
-    diff: Diff | None
-    """The changes since the run before it."""
 
 
 @dataclass(frozen=True)
@@ -43,26 +40,15 @@ class Series:
         return self.entries[0].folder
 
     def fixed_in(self, entry: Entry, result: Result) -> Entry | None:
-        """Finds the first later run since which the case has shown none of the result's faults."""
-        fixed = None
-        for later in itertools.takewhile(lambda each: each is not entry, self.entries):
-            same = later.card.by_id.get(result.id)
-            if not same or any(shows(same, each) or not could_show(same, each) for each in result.musts):
-                break
-            fixed = later
-        return fixed if result.musts else None
+        """Finds the first later run since which this failing case has passed."""
+        return self._since(entry, lambda card: passes(card.by_id.get(result.id))) if result.musts else None
 
+    def fault_fixed_in(self, entry: Entry, fault: Fault) -> Entry | None:
+        return self._since(entry, lambda card: is_fixed(fault, card))
 
-def faults_only_in(card: Card, other: Card) -> list[Fault]:
-    """Gives the faults that `other` does not have, though it judged some of their cases."""
-
-    def is_absent(fault: Fault) -> bool:
-        pairs = [(other.by_id.get(case_id), finding) for case_id, (_, finding) in fault.seen.items()]
-        judged = [(result, finding) for result, finding in pairs if result and could_show(result, finding)]
-        return bool(judged) and not any(shows(*pair) for pair in judged)
-
-    known = {fault.key for fault in other.faults[Level.MUST]}
-    return [fault for fault in card.faults[Level.MUST] if fault.key not in known and is_absent(fault)]
+    def _since(self, entry: Entry, holds: Callable[[Card], bool]) -> Entry | None:
+        later = itertools.takewhile(lambda each: each is not entry and holds(each.card), self.entries)
+        return next(reversed(list(later)), None)
 
 
 def arrange(reports: Iterable[Report]) -> list[Series]:
@@ -108,19 +94,18 @@ def _folder_name(target: Target) -> str:
 
 
 def _series(reports: list[Report], folder: str) -> Series:
-    ordered = _oldest_first(reports)
-    diffs = [None, *itertools.starmap(compare, itertools.pairwise(ordered))]
+    ordered = oldest_first(reports)
     entries: list[Entry] = []
     taken: Counter[str] = Counter()
-    for report, diff in zip(ordered, diffs, strict=True):
+    for report in ordered:
         name = slug("-".join(filter(None, [report.target.version, report.started[:10]])) or "run")
         taken[name] += 1
         own = f"{folder}/runs/{name}" + (f"_{taken[name]}" if taken[name] > 1 else "")
-        entries.append(Entry(Card(report), folder if report is ordered[-1] else own, diff))
+        entries.append(Entry(Card(report), folder if report is ordered[-1] else own))
     return Series(entries[::-1])
 
 
-def _oldest_first(reports: list[Report]) -> list[Report]:
+def oldest_first(reports: list[Report]) -> list[Report]:
     """Versions that are numbers go by number. Any other is placed by its release date, or else by its run's."""
     by_date = sorted(reports, key=_started)
     ordered = sorted((report for report in by_date if _number(report)), key=_number)

@@ -21,6 +21,7 @@ from conformance.reports.faults import Fault, group_by_fault
 from conformance.reports.run_clients import clients_of, shipped_clients, versions_in
 from conformance.reports.scores import api_of
 from conformance.reports.staleness import is_stale
+from conformance.rules.errors import FAILED_REQUEST_RULES
 
 
 class ClientStatus(StrEnum):
@@ -184,6 +185,14 @@ def _untested(client: ClientFile, contents: _Contents) -> list[str]:
     return [name if all(new) else f"part of {name}" for name, new in is_newer.items() if any(new)]
 
 
+def _causes_first(results: Sequence[Result]) -> list[Fault]:
+    """Of faults in as many cases, a request's failure comes before what is wrong with its error."""
+    faults = group_by_fault(results)
+    return sorted(
+        faults, key=lambda each: (-len(each.seen), each.example[1].rule not in FAILED_REQUEST_RULES)
+    )
+
+
 def _why_it_works(cases: dict[str, list[Result]], other_faults: Sequence[Fault]) -> str:
     judged = sum(result.outcome in CONCLUSIVE for results in cases.values() for result in results)
     reason = f"nothing breaks it in the {counted(judged, 'case')} that it needs"
@@ -234,7 +243,7 @@ class _OnOneApi:
                 blank, status=ClientStatus.NO_API, reason=needed[0].reason or "the server lacks its API"
             )
         if core := [result for need, results in by_need if need.core for result in results]:
-            faults = group_by_fault(core)
+            faults = _causes_first(core)
             return replace(blank, status=ClientStatus.BROKEN, reason=faults[0].headline, faults=faults)
         if unknown := self._not_established(blank, core=True):
             return unknown
@@ -243,7 +252,7 @@ class _OnOneApi:
         absent = [result for result in absent if not self._need_of(result.id).only_if_failed]
         missing += sorted({name for result in absent for name in result.lacks or [f"{result.api} API"]})
         if missing:
-            faults = group_by_fault(result for _, results in by_need for result in results)
+            faults = _causes_first([result for _, results in by_need for result in results])
             reason = faults[0].headline if faults else absent[0].reason
             return replace(blank, status=ClientStatus.PARTIAL, reason=reason, faults=faults, missing=missing)
         works = replace(

@@ -35,15 +35,3 @@ SUPPORT_STATES = {
     Support.NOT_TRIED: NOT_RUN,
 }
 """The state whose mark and colour each word has."""
-VERDICT_MARKS = {status: MARKS[status] for status in ClientStatus}
-FORMATS = {
-    "deepseek": "DeepSeek V3.1",
-    "glm": "GLM-4.7",
-    "harmony": "gpt-oss",
-    "hermes": "Qwen2.5, Hermes, Granite",
-    "kimi": "Kimi K2",
-    "llama3": "Llama 3.1 to 3.3",
-    "mistral": "Ministral 3",
-    "qwen-xml": "Qwen3-Coder, Qwen3.5",
-}
-"""The models that write each built-in format."""

@@ -9,6 +9,7 @@ from scripts.benchmark import (
     proxy,
     scaling,
     shares,
+    site,
     start,
     template,
 )
@@ -22,6 +23,7 @@ PARTS = {
     "apis": apis.measure,
     "prompts": prompts.measure,
     "shares": shares.measure,
+    "site": site.measure,
     "proxy": proxy.measure,
     "inference": inference.measure,
 }

@@ -18,6 +18,7 @@ from conformance.servers.start import Launch
 from conformance.servers.supervisor import Supervisor
 from scripts.install_servers import install_llama_cpp
 
+ROOT = Path(__file__).parents[2]
 SUITE = (sys.executable, "-m", "conformance", "run")
 
 
@@ -25,6 +26,7 @@ SUITE = (sys.executable, "-m", "conformance", "run")
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 @contextlib.contextmanager
@@ -56,6 +58,10 @@ def cost_of(*command: str, cwd: Path | None = None) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
         sys.exit(f"{' '.join(command)} ended with status {process.returncode}")
-    return Cost(
-        time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    )
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Cost(time.perf_counter() - started, megabytes, usage.ru_utime + usage.ru_stime)
+
+
+def unpack_commit(commit: str, folder: Path) -> None:
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)

@@ -10,21 +10,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from scripts.benchmark import Row
-from scripts.benchmark.harness import SUITE, cost_of
+from scripts.benchmark.harness import ROOT, SUITE, cost_of, unpack_commit
 
 FIRST_RELEASE = "8cbad25"
 ROUNDS = 11
 CASES = [f"basics/text-answer[{variant}]" for variant in ("chat-plain", "chat-stream", "responses-stream")]
-_ROOT = Path(__file__).parents[2]
 
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         release = Path(name)
-        archive = subprocess.run(
-            ["git", "archive", FIRST_RELEASE], cwd=_ROOT, capture_output=True, check=True
-        )
-        subprocess.run(["tar", "-x", "-C", release], input=archive.stdout, check=True)
+        unpack_commit(FIRST_RELEASE, release)
         # That release depends on syrupy.
         install = [
             "uv",
@@ -36,13 +32,13 @@ def measure() -> Iterator[Row]:
             f"--target={release}",
         ]
         subprocess.run([sys.executable, "-m", *install, "syrupy"], check=True)
-        for tree in (release, _ROOT):
+        for tree in (release, ROOT):
             compileall.compile_dir(tree / "conformance", quiet=1)
-        with _served_by(release) as old_url, _served_by(_ROOT) as new_url:
+        with _served_by(release) as old_url, _served_by(ROOT) as new_url:
             for case in CASES:
                 # In turns, because a shared machine's speed drifts.
                 rounds = [
-                    (_seconds(_ROOT, new_url, case), _seconds(release, old_url, case)) for _ in range(ROUNDS)
+                    (_seconds(ROOT, new_url, case), _seconds(release, old_url, case)) for _ in range(ROUNDS)
                 ]
                 new, old = map(statistics.median, zip(*rounds, strict=True))
                 yield Row(

@@ -12,7 +12,7 @@ from conformance.reports.baseline import Baseline
 from conformance.reports.card import Card
 from conformance.reports.compact import load_report
 from conformance.reports.diff import compare
-from conformance.reports.series import faults_only_in
+from conformance.reports.trend import Fate, step_between
 from tests.support import mock
 
 TOOL = {
@@ -99,7 +99,8 @@ def test_results_from_before_these_keys_get_them_at_load():
     old, new, ollama = (
         Card(load_report(stored / f"{name}.json.xz")) for name in ("9222", "f5e6915", "ollama")
     )
-    changed = {fault.key for fault in (*faults_only_in(old, new), *faults_only_in(new, old))}
+    fates = step_between(old, new).faults
+    changed = {each.fault.key for fate in fates if fate is not Fate.SPREAD for each in fates[fate]}
     for card in (old, new):
         found = {fault.key for fault in card.faults["must"]}
         assert {

@@ -1,10 +1,14 @@
 """The results in reports/, and the site that they make, in real Chromium."""
 
+import functools
 import json
 import os
 import signal
 import subprocess
 import sys
+import threading
+from collections import Counter
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -14,7 +18,9 @@ from conformance.reports.compact import load_report
 from conformance.reports.headlines import headline
 from scripts.install_servers import install_llama_cpp
 from scripts.publish_reports import REPORTS, TARGETS
+from scripts.readme_table import results_table
 from scripts.screenshot import chromium, find_chromium
+from tests.scorecard.pages import check_the_first_screen, verdicts_in
 from tests.scorecard.runs import conformance
 from tests.support.command import clean_environment
 
@@ -56,13 +62,27 @@ def page():
 def test_a_phone_shows_a_real_servers_verdicts_first(page, site):
     page.set_viewport_size({"width": 390, "height": 720})
     page.goto((site / "index.html").as_uri())
-    first, last = page.locator(".servers tbody tr:not(.more)").all()
+    first, last = page.locator(".server:visible").all()
     expect(first).to_contain_text("llama-server 9222")
     expect(last).to_contain_text("the suite's own server")
-    verdicts = first.locator(".standing").all()
-    assert len(verdicts) == 4
-    for verdict in verdicts:
-        expect(verdict).to_be_in_viewport(ratio=1)
+    assert len(verdicts_in(first)) == 4
+    for shown in first.locator(".standing, .why:visible").all():
+        expect(shown).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.slow
+@needs_chromium
+def test_the_readme_the_first_screen_the_pages_and_the_badges_agree(page, tmp_path):
+    assert conformance("scorecard", REPORTS, "-o", tmp_path).exit_code == 0
+    assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) <= 50_000_000
+    page.goto((tmp_path / "index.html").as_uri())
+    rows = [line for line in results_table(REPORTS).splitlines() if line.startswith("|")]
+    on_the_site = list(check_the_first_screen(page, tmp_path).values())
+    tables = [
+        rows[start + 2 : start + 2 + len(on_the_site)] for start in range(0, len(rows), len(on_the_site) + 2)
+    ]
+    for verdicts, *lines in zip(on_the_site, *tables, strict=True):
+        assert not Counter(verdicts.values()) - Counter(" | ".join(lines).strip("| ").split(" | "))
 
 
 @needs_chromium
@@ -90,7 +110,7 @@ def test_each_filter_shows_what_the_findings_say(page, site, state, client, word
     page.goto(
         f"{(site / 'servers/llama-server-hermes/index.html').as_uri()}?state={state}&client={client}&q={words}"
     )
-    assert set(page.locator(".case:not([hidden]) > div > b").all_text_contents()) == wanted
+    assert set(page.locator(".case:not([hidden]) > p > b").all_text_contents()) == wanted
 
 
 def copied(page, button):
@@ -131,7 +151,8 @@ def fault(page, site):
 
 @needs_chromium
 def test_the_copied_serve_and_curl_lines_show_the_fault(page, fault, tmp_path):
-    serve, curl = (copied(page, page.locator(f"[data-copy^={name}]").first) for name in ("serve", "curl"))
+    page.get_by_role("link", name="[").first.click()
+    serve, curl = (copied(page, page.locator(f":target .{name} button").first) for name in ("serve", "curl"))
     health = f"curl -sf -o /dev/null http://127.0.0.1:{serve.rpartition('=')[2]}/health"
     assert json.dumps(fault)[1:-1] in output_of(
         f"{serve} &\nuntil {health}; do sleep 0.2; done\n{curl}", tmp_path
@@ -139,11 +160,14 @@ def test_the_copied_serve_and_curl_lines_show_the_fault(page, fault, tmp_path):
 
 
 @needs_chromium
-def test_the_bug_report_and_its_model_show_the_fault_with_nothing_of_ours(page, site, fault, tmp_path):
-    link = page.get_by_role("link", name="scripted.gguf").get_attribute("href")
-    model = (site / "servers/llama-server-hermes/faults" / link).read_bytes()
-    (tmp_path / "scripted.gguf").write_bytes(model)
-    script = copied(page, page.locator("[data-copy^=report]")).split("```sh\n")[1].partition("```")[0]
-    assert len(model) < 1_000_000
-    assert "conformance " not in script
-    assert json.dumps(fault)[1:-1] in output_of(script, tmp_path)
+def test_a_copied_bug_report_fetches_its_files_and_shows_the_fault(page, site, fault, tmp_path):
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=site)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            page.goto(page.url.replace(site.as_uri(), f"http://127.0.0.1:{server.server_port}"))
+            script = copied(page, page.locator("[data-copy=report]")).split("```sh\n")[1].partition("```")[0]
+            assert "conformance " not in script
+            assert json.dumps(fault)[1:-1] in output_of(script, tmp_path)
+        finally:
+            server.shutdown()

@@ -1,5 +1,6 @@
 """`conformance scorecard`: results as a static site."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -29,8 +30,13 @@ def command(results: tuple[Path, ...], output: Path, expect: tuple[str, ...]) ->
     """
     if not (results or expect):
         raise click.UsageError("give at least one report folder or results file")
-    reports, missing = gather(results, expect)
-    OutputFolder(output, "scorecard").replace_all(render_site(arrange(reports), missing))
+    # Every result stays in use to the end, so the collector would only walk them again and again.
+    gc.disable()
+    try:
+        reports, missing = gather(results, expect)
+        OutputFolder(output, "scorecard").replace_all(render_site(arrange(reports), missing))
+    finally:
+        gc.enable()
     for name in missing:
         click.echo(f"not run: {one_line(name)}", err=True)
     click.echo(one_line(str(output / "index.html")))

@@ -1,4 +1,5 @@
-// The pages are whole without this. It adds the theme switch, the filters and the copy buttons.
+// The pages are whole without this. It adds the theme switch, the choice of a model and a client, the filters
+// and the copy buttons.
 "use strict";
 
 const root = document.documentElement;
@@ -27,25 +28,85 @@ function setUpTheme() {
   label();
 }
 
+// The address is the state. After Back, a browser would else put its own memory into the controls.
+function bindToAddress(form, apply, hash) {
+  const fields = [...form.querySelectorAll("input, select")];
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("input", () => {
+    apply(true);
+    const url = new URL(location.href);
+    for (const { name, value } of fields) value ? url.searchParams.set(name, value) : url.searchParams.delete(name);
+    url.hash = hash;
+    history.replaceState(null, "", url);
+  });
+  function follow() {
+    const given = new URLSearchParams(location.search);
+    for (const field of fields) {
+      field.value = given.get(field.name) ?? "";
+      if (field.selectedIndex < 0) field.value = "";
+    }
+    apply(false);
+  }
+  addEventListener("popstate", follow);
+  addEventListener("pageshow", follow);
+  follow();
+}
+
+function setUpChoice() {
+  const form = document.querySelector("form.choice");
+  if (!form) return;
+  const answer = document.getElementById("answer");
+  const lists = [...answer.querySelectorAll(".servers")].map((list) => [list, [...list.children]]);
+  bindToAddress(form, () => {
+    const [model, client] = [form.elements.model.value, form.elements.for.value];
+    const wasRun = !("notRun" in form.elements.for.selectedOptions[0].dataset);
+    document.getElementById("client-not-run").hidden = wasRun;
+    answer.classList.toggle("one-client", Boolean(client));
+    for (const view of answer.querySelectorAll(".view")) view.hidden = !wasRun || view.dataset.model !== model;
+    for (const cell of answer.querySelectorAll(".cell")) cell.hidden = Boolean(client) && cell.dataset.client !== client;
+    // A gateway or the suite's own server is no alternative to the others, so it stays behind them.
+    const rank = (server) =>
+      client ? Number(server.querySelector(".cell:not([hidden])")?.dataset.rank ?? 99) + 100 * server.dataset.group : 0;
+    for (const [list, servers] of lists) {
+      const wanted = [...servers].sort((one, other) => rank(one) - rank(other));
+      if (wanted.some((server, index) => server !== list.children[index])) list.append(...wanted);
+    }
+  }, "");
+}
+
+function setUpModelSearch() {
+  const form = document.querySelector("form.find");
+  if (!form) return;
+  const letters = (text) => text.toLowerCase().replace(/[\s_-]/g, "");
+  const models = [...document.querySelectorAll(".model")];
+  bindToAddress(form, () => {
+    const terms = form.elements.q.value.split(/\s+/).map(letters);
+    for (const model of models) model.hidden = !terms.every((term) => letters(model.dataset.name).includes(term));
+    form.querySelector("output").textContent = models.every((model) => model.hidden) ? "No run has such a model" : "";
+  }, "");
+}
+
 function setUpFilters() {
   const form = document.querySelector("form.filters");
   if (!form) return;
-  const fields = ["q", "state", "client"].map((name) => form.elements[name]);
+  const output = form.querySelector("output");
+  const texts = JSON.parse(document.getElementById("findings").dataset.texts);
   const families = [...document.querySelectorAll("details.family")].map((element) => ({
     element,
-    rows: [...element.querySelectorAll("[data-states]")].map((row) => ({
+    rows: [...element.querySelectorAll(".filtered")].map((row) => ({
       row,
-      variants: JSON.parse(row.dataset.variants).map(([state, breaks, findings]) => ({
+      variants: JSON.parse(row.dataset.variants || '[["pass"]]').map(([state, breaks = "", ...findings]) => ({
         state,
-        breaks,
-        text: `${row.dataset.words} ${findings}`.toLowerCase(),
+        breaks: breaks.split(" "),
+        text: [row.firstChild.textContent, row.dataset.sources ?? "", ...findings.map((n) => texts[n])].join(" ").toLowerCase(),
       })),
     })),
   }));
 
-  function apply() {
-    const [query, state, client] = fields.map((field) => field.value.trim().toLowerCase());
+  bindToAddress(form, (wasTyped) => {
+    const [query, state, client] = ["q", "state", "client"].map((name) => form.elements[name].value.trim().toLowerCase());
     const active = Boolean(query || state || client);
+    if (!(active || wasTyped || output.textContent)) return;
     // A pasted id, such as family/case[chat-stream], finds its case.
     const terms = query.replace(/\[[^\]]*\]/g, " ").split(/\s+/);
     const fits = (variant) =>
@@ -62,29 +123,18 @@ function setUpFilters() {
       element.hidden = shown === before;
       element.open = active;
     }
+    const breaksOf = (element) => element.dataset.breaks.split(" ");
+    for (const fault of document.querySelectorAll(".fault")) {
+      const own = fault.classList.contains("must") ? "fail" : fault.classList.contains("should") ? "warn" : "pass";
+      const text = `${fault.textContent} ${fault.dataset.message}`.toLowerCase();
+      fault.hidden = !fits({ state: own, breaks: breaksOf(fault), text });
+    }
+    for (const cell of document.querySelectorAll("td[data-breaks]")) {
+      cell.classList.toggle("aside", Boolean(client) && !breaksOf(cell).includes(client));
+    }
     const matches = shown === 1 ? "1 case matches" : `${shown || "No"} cases match`;
-    form.querySelector("output").textContent = active ? matches : "";
-  }
-
-  form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", () => {
-    apply();
-    const url = new URL(location.href);
-    url.search = new URLSearchParams(fields.filter((f) => f.value).map((f) => [f.name, f.value]));
-    url.hash = "cases";
-    history.replaceState(null, "", url);
-  });
-
-  // The address is the state. After Back, a browser would else put its own memory into the controls.
-  function followAddress() {
-    const given = new URLSearchParams(location.search);
-    const wasActive = Boolean(form.querySelector("output").textContent);
-    for (const field of fields) field.value = given.get(field.name) ?? "";
-    if (wasActive || fields.some((field) => field.value)) apply();
-  }
-  addEventListener("popstate", followAddress);
-  addEventListener("pageshow", followAddress);
-  followAddress();
+    output.textContent = active ? matches : "";
+  }, "cases");
 }
 
 function openLinkedPart() {
@@ -114,19 +164,34 @@ function setUpCopying() {
   const here = (name) => new URL(name, location.href).href;
   const badge = document.getElementById("badge");
   if (badge) badge.textContent = `[![conformance](${here("badge.svg")})](${here("index.html")})`;
-  for (const button of document.querySelectorAll("[data-copy]")) {
+  // A bug report's commands fetch their files from wherever the site is. A quote would end the shell's word.
+  const report = document.getElementById("report");
+  if (report) {
+    const site = here(report.dataset.site).replaceAll("'", "%27");
+    report.textContent = report.textContent.replace(/^(curl -fsSL ')SITE\//gm, (_, start) => start + site);
+  }
+  function connect(button, source) {
     button.setAttribute("aria-live", "polite");
     button.addEventListener("click", () => {
-      const source = document.getElementById(button.dataset.copy);
       const link = button.dataset.page ? `\n\nIn full: <${here(button.dataset.page)}>` : "";
       copy(button, source.textContent + link, source);
     });
+  }
+  for (const button of document.querySelectorAll("[data-copy]")) {
+    connect(button, document.getElementById(button.dataset.copy));
+  }
+  for (const figure of document.querySelectorAll("figure.copy")) {
+    const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });
+    figure.querySelector("figcaption").append(button);
+    connect(button, figure.querySelector("pre"));
   }
 }
 
 addEventListener("hashchange", openLinkedPart);
 addEventListener("DOMContentLoaded", () => {
   setUpTheme();
+  setUpChoice();
+  setUpModelSearch();
   setUpFilters();
   setUpCopying();
   openLinkedPart();
