@@ -112,8 +112,8 @@ def test_the_first_screen_says_what_the_pages_and_badges_behind_it_say(page: Pag
 
 def test_a_phone_shows_the_servers_for_a_model_and_a_client_with_their_reasons(page: Page) -> None:
     page.set_viewport_size({"width": 390, "height": 740})
-    page.get_by_label("Model").select_option(label="Qwen3.5")
-    page.get_by_label("Client").select_option(label="Codex")
+    page.get_by_role("combobox", name="Model").select_option(label="Qwen3.5")
+    page.get_by_role("combobox", name="Client").select_option(label="Codex")
     page.reload()
     servers = page.locator(".server:visible")
     expect(servers.locator("h3")).to_have_text(["one", "many"])
@@ -126,13 +126,13 @@ def test_a_phone_shows_the_servers_for_a_model_and_a_client_with_their_reasons(p
     expect(servers.locator(".why:visible")).to_have_count(2)
 
     # Another model's verdict is kept apart, as a hint.
-    page.get_by_label("Model").select_option(label="Qwen3-Coder")
+    page.get_by_role("combobox", name="Model").select_option(label="Qwen3-Coder")
     expect(page.locator(".servers:not(.alike) .server:visible")).to_contain_text(
         ["partial run: 2 of 3 cases"]
     )
     expect(page.locator(".alike .server:visible")).to_contain_text(["with Qwen3.5's template"])
     expect(page.locator(".absent:visible")).to_contain_text("toy 2")
-    page.get_by_label("Client").select_option(label="Claude Code")
+    page.get_by_role("combobox", name="Client").select_option(label="Claude Code")
     expect(page.get_by_text("No run here has this client")).to_be_visible()
 
 
@@ -203,7 +203,7 @@ def test_every_page_fits_a_phone_holds_no_injected_markup_and_has_no_dead_link(
         ids = page.evaluate("[...document.querySelectorAll('[id]')].map(element => element.id)")
         assert len(ids) == len(set(ids))
         targets |= {f"{path.as_uri()}#{anchor}" for anchor in ids}
-        wanted |= set(page.evaluate("[...document.links].map(link => link.href)"))
+        wanted |= set(page.evaluate("[...document.links].map(link => link.href.replace(/[?].*/, ''))"))
     assert wanted - targets == {"https://github.com/docker/model-runner/issues/534"}
 
 

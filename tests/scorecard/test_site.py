@@ -135,8 +135,10 @@ def test_hostile_text_stays_text_in_markdown_svg_paths_and_the_terminal(tmp_path
         assert not [t for t in tokens if t.type == "text" and ("hacked" in t.content or "@" in t.content)]
         assert "\x1b" not in text
 
-    (badge,) = (ElementTree.fromstring(text) for name, text in site.items() if name.endswith(".svg"))
-    assert {e.tag.partition("}")[2] for e in badge.iter()} == {
+    badge, of_all_models = (
+        ElementTree.fromstring(text) for name, text in site.items() if name.endswith(".svg")
+    )
+    assert {e.tag.partition("}")[2] for each in (badge, of_all_models) for e in each.iter()} == {
         "svg",
         "title",
         "clipPath",
