@@ -12,6 +12,7 @@ import click
 
 from conformance import __version__
 from conformance.cli import commands
+from conformance.cli.help import JOBS, WIDTH, examples_of
 from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.text import printable
 
@@ -24,7 +25,14 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        command.epilog = examples_of(cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for job, summaries in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -42,7 +50,11 @@ class _Commands(click.Group):
             ctx.exit(ExitCode.INTERRUPTED)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": WIDTH},
+    epilog=examples_of(""),
+)
 @click.version_option(__version__)
 def main() -> None:
     """Will coding agents work on this OpenAI-compatible server, and if not, which bytes are wrong?"""

@@ -100,18 +100,31 @@ def _names_driver(name: str, driver: str) -> bool:
 
 
 def _in_running_order(cases: Sequence[Case]) -> list[Case]:
-    """Malformed output can abort a server, and nobody restarts an endpoint, so families with most of it go last.
+    """The cases that decide a verdict go first, so that a run which is stopped early still has its verdicts.
 
+    Malformed output can abort a server, and nobody restarts an endpoint, so families with most of it go last.
     So do the upstream's failures, after which a gateway may shun it for a while.
     """
-    families: dict[str, list[Case]] = {}
+    families: dict[tuple[bool, str], list[Case]] = {}
     for case in cases:
-        families.setdefault(case.family, []).append(case)
+        families.setdefault((runs_first(case), case.family), []).append(case)
     ordered = sorted(
         families.values(),
-        key=lambda family: sum(c.has_malformed_output or c.needs_upstream for c in family) / len(family),
+        key=lambda family: (not runs_first(family[0]), sum(map(_is_risky, family)) / len(family)),
     )
     return [case for family in ordered for case in family]
+
+
+def runs_first(case: Case) -> bool:
+    return decides_a_verdict(case) and not _is_risky(case)
+
+
+def decides_a_verdict(case: Case) -> bool:
+    return _decides(case, with_verdicts().keys() & case.needed_by)
+
+
+def _is_risky(case: Case) -> bool:
+    return case.has_malformed_output or case.needs_upstream
 
 
 def _decides(case: Case, clients: Collection[str]) -> bool:

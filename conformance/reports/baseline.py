@@ -1,6 +1,8 @@
 """Known failures and what was judged, so that a server's CI fails on any change for the worse."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -17,11 +19,24 @@ from conformance.reports.scores import api_of
 
 # A baseline that does not list what was judged was written when a refusal of these was a fault.
 _ONCE_REQUIRED = frozenset({"json-schemas", "forced-calls"})
+# A fault with more cases than this is written as one entry, so that its reason is given once.
+MAX_SEPARATE_ENTRIES = 3
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A known failure of one case, or of one pattern."""
+
+    case: str
+    rule: str
+    fault: str | None = None
+    reason: str | None = None
+    dialect: str | None = None
 
 
 class Baseline:
     def __init__(self, file: BaselineFile | None = None) -> None:
-        self.entries = list(file.known_failures or ()) if file else []
+        self.entries = [each for known in (file and file.known_failures) or () for each in _entries_of(known)]
         self._has_file = file is not None
         self._judged = list(file.judged) if file else []
         self.known_faults = set(file.known_faults) if file else set()
@@ -36,12 +51,13 @@ class Baseline:
     def load(cls, path: Path) -> Self:
         document, seen = load_yaml(path), set()
         file = document.parse(BaselineFile)
-        for index, entry in enumerate(file.known_failures or ()):
-            if (key := (entry.case, entry.fault or entry.rule, entry.dialect)) in seen:
-                raise document.error(
-                    ("known_failures", index), f"{entry.case} and {entry.rule} are listed twice"
-                )
-            seen.add(key)
+        for index, known in enumerate(file.known_failures or ()):
+            for entry in _entries_of(known):
+                if (key := (entry.case, entry.fault or entry.rule, entry.dialect)) in seen:
+                    raise document.error(
+                        ("known_failures", index), f"{entry.case} and {entry.rule} are listed twice"
+                    )
+                seen.add(key)
         return cls(file)
 
     def apply_to(self, target: Target, updating: bool) -> None:
@@ -83,7 +99,7 @@ class Baseline:
         new = [each for each in result.musts if not any(_lists(entry, each) for entry in entries)]
         return new if self.gates(result) else []
 
-    def fixed(self, result: Result) -> list[KnownFailure]:
+    def fixed(self, result: Result) -> list[Entry]:
         """Gives the entries for just this case that no longer fail."""
         entries = self._by_case.get(result.id, []) if _is_reliable(result) else []
         return [entry for entry in entries if not _shows(result, entry)]
@@ -99,7 +115,7 @@ class Baseline:
         was_required = not self._judged and self._has_file and not _ONCE_REQUIRED.isdisjoint(result.lacks)
         return bool(is_new) and (was_judged or (was_required and self.gates(result)))
 
-    def fixed_patterns(self, run: Run) -> list[KnownFailure]:
+    def fixed_patterns(self, run: Run) -> list[Entry]:
         """Gives the entries with a wildcard, all of whose cases ran and none of which fails."""
         return [
             entry
@@ -133,13 +149,13 @@ class Baseline:
         if len(others) == len(self._judged) == 1:
             # Until now every entry was about that one dialect.
             self.entries = [
-                e.model_copy(update={"dialect": e.dialect or others[0].dialect}) for e in self.entries
+                replace(e, dialect=e.dialect or others[0].dialect) for e in self.entries
             ]
             self._index()
         gone = {*self.fixed_patterns(run)}
         gone |= {entry for result in run.results for entry in self.fixed(result)}
         self.entries = [entry for entry in self.entries if entry not in gone] + [
-            KnownFailure(
+            Entry(
                 case=result.id, rule=each.rule, fault=each.key, dialect=target.dialect if others else None
             )
             for result in run.results
@@ -164,27 +180,54 @@ class Baseline:
             self.entries, key=lambda entry: (entry.case, entry.rule, entry.fault or "", entry.dialect or "")
         )
         judged = sorted(self._judged, key=lambda each: each.dialect or "")
+        known = [*_grouped(entries)]
+        has_lists = any(isinstance(each.case, list) for each in known)
         data = {
-            "format": 3 if any(entry.fault for entry in entries) else 2,
+            "format": 4 if has_lists else 3 if any(entry.fault for entry in entries) else 2,
             "judged": [each.model_dump(exclude_none=True) for each in judged],
             **({"known_faults": sorted(self.known_faults)} if self.known_faults else {}),
             # The entries come last, so that one can be appended.
-            "known_failures": [entry.model_dump(exclude_none=True) for entry in entries],
+            "known_failures": [_as_written(each) for each in known],
         }
         write_atomically(path, dump_yaml(data, indent_lists=False))
 
     def _index(self) -> None:
         active = [entry for entry in self.entries if entry.dialect in (None, self._dialect)]
         self._patterns = [entry for entry in active if "*" in entry.case]
-        self._by_case: dict[str, list[KnownFailure]] = {}
+        self._by_case: dict[str, list[Entry]] = {}
         for entry in active:
             self._by_case.setdefault(entry.case, []).append(entry)
 
-    def _entries_for(self, case_id: str) -> list[KnownFailure]:
+    def _entries_for(self, case_id: str) -> list[Entry]:
         return [
             *self._by_case.get(case_id, ()),
             *(entry for entry in self._patterns if matches(entry.case, case_id)),
         ]
+
+
+def _entries_of(known: KnownFailure) -> list[Entry]:
+    cases = [known.case] if isinstance(known.case, str) else known.case
+    return [Entry(case, known.rule, known.fault, known.reason, known.dialect) for case in cases]
+
+
+def _grouped(entries: list[Entry]) -> Iterator[KnownFailure]:
+    cases: dict[Entry, list[str]] = {}
+    for entry in entries:
+        cases.setdefault(replace(entry, case=""), []).append(entry.case)
+    for entry in entries:
+        together = cases[replace(entry, case="")]
+        if len(together) <= MAX_SEPARATE_ENTRIES:
+            yield KnownFailure(**vars(entry))
+        elif entry.case == together[0]:
+            yield KnownFailure(**vars(entry) | {"case": together})
+
+
+def _as_written(known: KnownFailure) -> dict[str, object]:
+    """A list of cases goes last, so that the fault's name is not hundreds of lines down."""
+    fields = known.model_dump(exclude_none=True)
+    if isinstance(known.case, list):
+        fields["case"] = fields.pop("case")
+    return fields
 
 
 def _ids(judged: Judged) -> list[str]:
@@ -200,16 +243,16 @@ def _is_reliable(result: Result) -> bool:
     return result.outcome in CONCLUSIVE and not result.flaky
 
 
-def _lists(entry: KnownFailure, finding: Finding) -> bool:
+def _lists(entry: Entry, finding: Finding) -> bool:
     if entry.fault:
         return matches(entry.fault, finding.key) or entry.fault == finding.symptom
     return matches(entry.rule, finding.rule)
 
 
-def _shows(result: Result, entry: KnownFailure) -> bool:
+def _shows(result: Result, entry: Entry) -> bool:
     return any(_lists(entry, finding) for finding in result.musts) or _lists_a_refusal(entry, result)
 
 
-def _lists_a_refusal(entry: KnownFailure, result: Result) -> bool:
+def _lists_a_refusal(entry: Entry, result: Result) -> bool:
     """Nothing is sent to find what provoked the refusal of an optional feature, so only its rule can match."""
     return any(matches(entry.rule, finding.rule) for finding in result.refusals)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from conformance.cli.help import Command
 from conformance.cli.terminal.flags import FORMAT, run_options
 from conformance.core.errors import EndpointError, ExitCode, InputError, LaunchError
 from conformance.core.options import RunOptions, program_path
@@ -44,7 +45,7 @@ def try_build(plan: Plan, binary: str) -> BuildResult:
     return BuildResult(binary, judged, next((result.reason for result in results if result.reason), ""))
 
 
-@click.command("bisect")
+@click.command("bisect", cls=Command)
 @click.argument("binaries", nargs=-1, required=True, metavar="BINARY...")
 @run_options("runner", "case", "cases", "api", "server_arg", "unconfined", *FORMAT, "stall_timeout", "repeat")
 def command(binaries: tuple[str, ...], **given: Any) -> None:

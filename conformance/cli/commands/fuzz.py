@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from conformance.cli.help import Command
 from conformance.cli.terminal.flags import ACCESS, SERVER, run_options, seed_options
 from conformance.cli.terminal.progress import progress_bar
 from conformance.core.errors import EndpointError, ExitCode, LaunchError, worst_exit_code
@@ -24,7 +25,7 @@ from conformance.tools.fuzz.fuzzer import Fuzzer
 GRACE_SECONDS = 5
 
 
-@click.command("fuzz")
+@click.command("fuzz", cls=Command)
 @click.argument("url", required=False)
 @seed_options
 @click.option(

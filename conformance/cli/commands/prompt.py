@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from conformance.apis.common.api import Api
+from conformance.cli.help import Command
 from conformance.cli.terminal.flags import ACCESS, SERVER, run_options
 from conformance.cli.terminal.given_request import request_in, request_options, what_was_read
 from conformance.core.errors import ExitCode
@@ -22,7 +23,7 @@ from conformance.tools.doctor.preparing import without_hosted_tools
 from conformance.tools.prompt import ShownPrompt, show_prompt
 
 
-@click.command("prompt")
+@click.command("prompt", cls=Command)
 @click.argument("arguments", nargs=-1, required=True, metavar="[URL] FILE")
 @request_options
 @run_options("endpoint", *SERVER, "upstream_port", *(name for name in ACCESS if name != "budget"))

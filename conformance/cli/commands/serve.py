@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from conformance.catalog.load import load_catalog
+from conformance.cli.help import Command
 from conformance.cli.terminal.flags import SERVER, run_options
 from conformance.core.options import RunOptions
 from conformance.core.signals import stopping_on_signals
@@ -16,7 +17,7 @@ from conformance.engine.selection import Selection
 from conformance.servers.state import Watch
 
 
-@click.command("serve")
+@click.command("serve", cls=Command)
 @run_options(*SERVER, "cases", "client_file", "gguf", "api_key_env")
 @click.option(
     "--port", type=click.IntRange(0, 65535), required=True, help="On 127.0.0.1; 0 picks a free one."

@@ -6,8 +6,8 @@ from conformance.core.records.base import Spec
 
 
 class KnownFailure(Spec):
-    case: str
-    """The case's id. Here and in `rule`, `*` stands for any text."""
+    case: str | list[str]
+    """The case's id or, since format 4, a list of ids. Here and in `rule`, `*` stands for any text."""
     rule: str
     fault: str | None = None
     """The fault's key, since format 3. With it, the entry holds for that fault alone, whichever rule reports it."""
@@ -26,7 +26,7 @@ class Judged(Spec):
 
 
 class BaselineFile(Spec):
-    format: Literal[1, 2, 3] = 1
+    format: Literal[1, 2, 3, 4] = 1
     known_failures: list[KnownFailure] | None
     judged: list[Judged] = []
     """Since format 2, there is one for each dialect."""
