@@ -1,7 +1,9 @@
 """The events that a run shows to its front end."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from conformance.catalog.case import Case
 from conformance.core.records.base import StoredModel
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result, Target
@@ -9,10 +11,10 @@ from conformance.core.records.results import Result, Target
 
 @dataclass(frozen=True)
 class RunStarted:
-    """The first server of a plan is up, and this many cases are to run."""
+    """The first server of a plan is up, and these cases are to run."""
 
     target: Target
-    cases: int
+    cases: Sequence[Case]
 
 
 class CaseFinished(StoredModel):

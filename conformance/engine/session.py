@@ -92,7 +92,7 @@ class Session:
             batch.context, batch.cases = context, context.runnable(cases)
             self._executors[batch] = CaseExecutor(context)
             if collector.context is context:
-                self._show(plan, RunStarted(context.target, len(context.runnable(plan.selection.chosen))))
+                self._show(plan, RunStarted(context.target, context.runnable(plan.selection.chosen)))
 
     def close(self) -> None:
         for batch in self.batches:

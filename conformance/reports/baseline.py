@@ -148,16 +148,12 @@ class Baseline:
         ]
         if len(others) == len(self._judged) == 1:
             # Until now every entry was about that one dialect.
-            self.entries = [
-                replace(e, dialect=e.dialect or others[0].dialect) for e in self.entries
-            ]
+            self.entries = [replace(e, dialect=e.dialect or others[0].dialect) for e in self.entries]
             self._index()
         gone = {*self.fixed_patterns(run)}
         gone |= {entry for result in run.results for entry in self.fixed(result)}
         self.entries = [entry for entry in self.entries if entry not in gone] + [
-            Entry(
-                case=result.id, rule=each.rule, fault=each.key, dialect=target.dialect if others else None
-            )
+            Entry(case=result.id, rule=each.rule, fault=each.key, dialect=target.dialect if others else None)
             for result in run.results
             for each in {each.key: each for each in self.new_failures(result)}.values()
         ]

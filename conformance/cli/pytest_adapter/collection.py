@@ -19,6 +19,7 @@ from conformance.engine.events import CaseFinished
 from conformance.engine.executor import SnapshotCheck
 from conformance.engine.failure import gate_status
 from conformance.engine.plan import Plan
+from conformance.engine.selection import runs_first
 from conformance.engine.session import Batch
 
 # A folder of such a name must not switch on one of pytest's own marks.
@@ -132,16 +133,19 @@ class CaseCollection:
             return None
         # Workers have all servers up, and keep several busy if a family's dialects come together.
         is_worker = hasattr(collector.config, "workerinput")
-        groups: dict[str, list[pytest.Item | pytest.Collector]] = {}
+        groups: dict[tuple[bool, str], list[pytest.Item | pytest.Collector]] = {}
         for batch in self._batches:
-            for name, members in itertools.groupby(batch.cases, key=lambda case: case.family):
+            for (is_first, name), members in itertools.groupby(
+                batch.cases, key=lambda case: (runs_first(case), case.family)
+            ):
                 node = family_node(batch.plan, name)
                 family = Family.from_parent(
                     collector, name=node, nodeid=node, path=Path(collector.path, node)
                 )
                 family.batch, family.cases, family.execute = batch, list(members), self._execute
-                groups.setdefault(name if is_worker else "", []).append(family)
-        return pytest.CollectReport(collector.nodeid, "passed", None, [*itertools.chain(*groups.values())])
+                groups.setdefault((not is_first, name) if is_worker else (False, ""), []).append(family)
+        families = [each for key in sorted(groups, key=lambda key: key[0]) for each in groups[key]]
+        return pytest.CollectReport(collector.nodeid, "passed", None, families)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(

@@ -4,24 +4,29 @@ import contextlib
 import dataclasses
 import os
 import pickle
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from conformance import __version__
+from conformance.catalog.case import Case
 from conformance.cli.pytest_adapter.collection import CaseCollection, CaseItem
 from conformance.cli.pytest_adapter.flags import ISOLATED
 from conformance.cli.pytest_adapter.workers import Coordinator
+from conformance.cli.terminal.listing import is_unrelated
+from conformance.cli.terminal.pace import Pace
+from conformance.cli.terminal.run import family_node
 from conformance.cli.terminal.summary import Summary
+from conformance.core.clients.profiles import labels
 from conformance.core.errors import ExitCode, InputError
 from conformance.core.files import check_writable
 from conformance.core.outputs import check_replaceable
 from conformance.core.records.results import Run
 from conformance.core.records.terms import Outcome
 from conformance.core.signals import stopping_on_signals
-from conformance.core.text import printable, say
+from conformance.core.text import one_line, printable, say
 from conformance.engine.events import CaseFinished, RunEvent, RunStarted
 from conformance.engine.failure import explain_status
 from conformance.engine.plan import Plan
@@ -30,12 +35,16 @@ from conformance.reports.text import describe_target
 from conformance.rules import RULES
 
 _LETTERS: dict[str, str] = {Outcome.WARN: "w", Outcome.INCONCLUSIVE: "?", Outcome.UNSUPPORTED: "u"}
+# pytest ends with its tally, and before that with up to three lines on why it stopped.
+_LINES_OF_PYTEST = 4
 
 
 class Controller:
     def __init__(self, config: pytest.Config, plans: Sequence[Plan]) -> None:
         self._config, self._session = config, Session(plans, say, self._show)
-        self._summary = Summary(plans)
+        self._summary = Summary(plans, verbose=config.get_verbosity() > 0)
+        self._pace = Pace()
+        self._cases_of_nodes: dict[str, tuple[str, str]] = {}
         self._coordinator = Coordinator(self._session)
         self._targets: list[str] = []
         self._items_done = 0
@@ -94,6 +103,25 @@ class Controller:
             not node.gateway.spec.popen,
         )
 
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._expect({item.nodeid for item in session.items})
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        if not self._cases_of_nodes:
+            self._expect(set(ids))
+
+    def _expect(self, nodes: Collection[str]) -> None:
+        """`nodes` are the ids that pytest's own options have left to run."""
+        cases: dict[str, list[Case]] = {}
+        for batch in self._session.batches:
+            for case in batch.cases:
+                if (node := f"{family_node(batch.plan, case.family)}::{case.id}") in nodes:
+                    cases.setdefault(batch.plan.name, []).append(case)
+                    self._cases_of_nodes[node] = batch.plan.name, case.id
+        for dialect, each in cases.items():
+            self._pace.expect(dialect, each)
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> None:
         """Without workers, a server starts when its first case is due. Output is not captured here."""
@@ -110,6 +138,8 @@ class Controller:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._items_done += report.when == "teardown"
+        if report.when == "teardown":
+            self._tell_the_pace(report.nodeid)
         # The recording is taken off the report, which pytest keeps until the end.
         if (carried := vars(report).pop("conformance", None)) is None:
             if report.failed:
@@ -118,9 +148,17 @@ class Controller:
             return
         batch, finished = self._session.batches[carried[0]], CaseFinished.model_validate_json(carried[1])
         self._session.add(batch, finished)
-        if report.failed and batch.context:
+        if report.failed and is_unrelated(finished.result, batch.plan) and self._config.get_verbosity() <= 0:
+            rules = ", ".join(sorted(finished.result.failed_rules))
+            report.longrepr = one_line(f"{rules}: no harm to {labels(batch.plan.for_)}; -v shows it")
+        elif report.failed and batch.context:
             with self._session.stopping_on_error(batch):  # A long request is written to a file.
                 report.longrepr = explain_status(finished, batch.plan, batch.context.target)
+
+    def _tell_the_pace(self, node: str) -> None:
+        news = self._pace.add(*self._cases_of_nodes.get(node, ("", "")))
+        if news and (terminal := self._config.pluginmanager.get_plugin("terminalreporter")):
+            terminal.write_line(news)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -138,8 +176,13 @@ class Controller:
         if self._run:
             terminalreporter.section("conformance")
             # With its tracebacks on, pytest has shown each failure already.
-            in_full = terminalreporter.config.option.tbstyle == "no"
-            for line in (*self._targets, *self._summary.lines(self._run, in_full)):
+            with_evidence = terminalreporter.config.option.tbstyle == "no"
+            lines = self._summary.lines(
+                self._run,
+                lines_after=_LINES_OF_PYTEST if self._run.partial or self._config.option.maxfail else 1,
+                with_evidence=with_evidence,
+            )
+            for line in (*self._targets, *lines):
                 terminalreporter.write_line(line)
         elif exitstatus != ExitCode.INTERRUPTED:
             terminalreporter.write_line(f"ERROR: {printable(str(self._session.why_nothing_ran()))}", red=True)

@@ -1,0 +1,213 @@
+"""The last screen of a run: each client's verdict, its reason, and one next step."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rich.cells import cell_len
+
+from conformance.apis import APIS
+from conformance.cli.terminal.layout import BLANK, COLUMNS, Paragraph, Rank, fit
+from conformance.cli.terminal.listing import Listing
+from conformance.cli.terminal.next_step import Step, next_step, short_path
+from conformance.core.clients.profiles import labels
+from conformance.core.records.terms import Mode
+from conformance.core.text import counted, one_line
+from conformance.reports.support import Support, support_of
+from conformance.reports.text import inference_notice
+from conformance.reports.verdicts import ClientStatus, Verdict
+from conformance.reports.words import FORMATS
+from conformance.wire.credentials import HIDDEN
+
+MAX_COMMAND_LINES = 4
+_SUPPORT_WORDS = {Support.FAULTY: "Faulty", Support.NO: "Not supported", Support.YES: "Supported"}
+
+
+def answer(listing: Listing, room: int) -> list[str]:
+    """The last `room` lines at most are the screen. What it had to cut comes before it, whole."""
+    commands, closing = _step_lines(next_step(listing))
+    paragraphs = [
+        Paragraph(f"== {_title(listing)}", Rank.FRAME, Rank.REST_OF_NOTE, hanging=3),
+        *_alarms(listing),
+        BLANK,
+        *_verdicts(listing),
+        BLANK,
+        *_notes(listing),
+        BLANK,
+    ]
+    cut, screen = fit(paragraphs, room - len(closing))
+    before = [*(["", "Shortened below:", *cut] if cut else []), *(["", *commands] if commands else [])]
+    # A part that is empty would leave two blank lines.
+    spaced = [line for line, above in zip(screen, ["", *screen], strict=False) if line or above]
+    return [*before, "", *spaced, *closing]
+
+
+def _title(listing: Listing) -> str:
+    run, dialects = listing.run, [each.target.dialect or "" for each in listing.runs.values()]
+    if run.target.mode is Mode.ANY_MODEL:
+        return f"{run.title}, with the model {run.target.model}"
+    if len(dialects) > 1:
+        return f"{run.title}, with the scripted model in {len(dialects)} tool-call formats"
+    models = FORMATS.get(dialects[0]) if run.target.dialect_origin == "built-in" else None
+    return f"{run.title}, with the scripted model in the {dialects[0]} format" + (
+        f" ({models})" if models else ""
+    )
+
+
+def _alarms(listing: Listing) -> Iterator[Paragraph]:
+    """These explain the exit code, so the first of each kind goes before any verdict."""
+    run = listing.run
+    losses = [
+        f"lost: {name}: {loss}" if name else f"lost: {loss}"
+        for name, each in listing.runs.items()
+        for loss in (each.gate.losses if each.gate else ())
+    ]
+    if run.partial:
+        yield Paragraph(
+            f"The run is partial: it stopped after {counted(len(run.results), 'case')}.",
+            Rank.FRAME,
+            Rank.FRAME,
+        )
+    for texts in ([f"problem: {problem}" for problem in run.problems], losses):
+        for index, text in enumerate(texts):
+            yield Paragraph(text, Rank.NOTE if index else Rank.FRAME, Rank.REST_OF_REASON)
+    for index, each in enumerate(listing.new_faults):
+        rank = Rank.FRAME if index == 0 else Rank.REASON if index < 5 else Rank.EXTRA
+        text = f"{each.name}: {each.fault.headline}"
+        yield Paragraph(text, rank, max(rank, Rank.REST_OF_REASON), is_only_here=False)
+
+
+def _verdicts(listing: Listing) -> Iterator[Paragraph]:
+    # A run of a few cases would otherwise have the same sentence for every client.
+    unjudged = [
+        each
+        for each in listing.verdicts
+        if not listing.plan.for_ and (each.lacks_cases or each.status is ClientStatus.NOT_RUN)
+    ]
+    judged = [each for each in listing.verdicts if each not in unjudged]
+    width = max((len(each.heading) + 1 for each in judged), default=0)
+    if any(width + 1 + len(each.label) > COLUMNS for each in judged):
+        width = 0
+    told: dict[str, str] = {}
+    for verdict in judged:
+        head = f"{verdict.heading + ':':<{width}} {verdict.label}"
+        yield from _verdict(verdict, head, listing, told)
+    if unjudged and listing.plan.selection.is_shipped and not listing.is_gated:
+        names = ", ".join(each.title for each in unjudged) if judged else "any client"
+        yield Paragraph(f"The run lacks cases for a verdict on {names}.", Rank.NOTE, Rank.REST_OF_NOTE)
+
+
+def _verdict(verdict: Verdict, head: str, listing: Listing, told: dict[str, str]) -> Iterator[Paragraph]:
+    """`told` has each reason that is on the screen already, with the client that it is under."""
+    if verdict.status is ClientStatus.WORKS:
+        shortest = verdict.reason.partition(";")[0]
+        fitting = (f"{head} ({why})" for why in (verdict.reason, shortest) if len(head + why) + 3 <= COLUMNS)
+        yield Paragraph(next(fitting, head), Rank.VERDICT, Rank.REST_OF_VERDICT)
+        return
+    (first, is_a_fault), *others = _reasons(verdict, listing)
+    reference = f"{head} (as for {told.get(first)})"
+    is_repeated = first in told and len(reference) <= COLUMNS
+    yield Paragraph(reference if is_repeated else head, Rank.VERDICT, Rank.REST_OF_VERDICT, hanging=4)
+    if not is_repeated:
+        told.setdefault(first, verdict.title)
+        yield Paragraph(first, Rank.REASON, Rank.REST_OF_REASON, indent=2, is_only_here=not is_a_fault)
+    for text, is_a_fault in others:
+        yield Paragraph(text, Rank.EXTRA, Rank.EXTRA, indent=2, is_only_here=not is_a_fault)
+
+
+def _reasons(verdict: Verdict, listing: Listing) -> list[tuple[str, bool]]:
+    """The verdict's own reason comes first. Each comes with whether it is a fault, which the details have too."""
+    parts = [each for each in verdict.by_api.values() or [verdict] if each.status is not ClientStatus.WORKS]
+    reasons: dict[str, tuple[str, bool]] = {}
+    for part in sorted(parts, key=lambda each: each.reason != verdict.reason):
+        for fault in part.faults:
+            listed = listing.faults[fault.key]
+            is_hidden = listing.is_narrow and listing.is_gated and not listed.new_cases
+            reasons.setdefault(
+                fault.key, (f"{'Known' if is_hidden else listed.name}: {fault.headline}", True)
+            )
+        if not part.faults:
+            reasons.setdefault(part.reason, (f"Why: {part.reason}", False))
+    return [*reasons.values()][: 1 if listing.is_gated else None]
+
+
+def _notes(listing: Listing) -> Iterator[Paragraph]:
+    texts = [notice for run in listing.runs.values() for notice in inference_notice(run.target)]
+    if not listing.is_narrow:
+        texts += filter(None, [_features(listing)])
+    yield from (Paragraph(text, Rank.NOTE, Rank.REST_OF_NOTE) for text in texts)
+    rank = Rank.VERDICT if listing.unrelated else Rank.NOTE
+    yield Paragraph(_count_of_faults(listing), rank, Rank.REST_OF_NOTE)
+
+
+def _features(listing: Listing) -> str:
+    """A feature names its APIs, or its formats, where the answer is not the same in all."""
+    seen: dict[str, dict[Support, set[tuple[str, str]]]] = defaultdict(lambda: defaultdict(set))
+    for dialect, run in listing.runs.items():
+        for entry in support_of(run):
+            for api, each in entry.by_api.items():
+                if api and each.support in _SUPPORT_WORDS:
+                    seen[entry.title][each.support].add((api, dialect))
+    sentences = []
+    for support, words in _SUPPORT_WORDS.items():
+        if titles := [
+            title + _where(support, answers) for title, answers in seen.items() if support in answers
+        ]:
+            sentences.append(f"{words}: {', '.join(titles)}.")
+    return " ".join(sentences)
+
+
+def _where(support: Support, answers: dict[Support, set[tuple[str, str]]]) -> str:
+    if len(answers) == 1:
+        return ""
+    apis = {api for api, _ in answers[support]}
+    if any(api in apis for other, places in answers.items() if other is not support for api, _ in places):
+        return " (in some formats)"
+    return f" ({', '.join(api.title or name for name, api in APIS.items() if name in apis)})"
+
+
+def _count_of_faults(listing: Listing) -> str:
+    plan, count, text = listing.plan, len(listing.faults), ""
+    if listing.unrelated:
+        others, clients = (
+            counted(len(listing.unrelated), "other fault" if count else "fault"),
+            labels(plan.for_),
+        )
+        does = "does" if len(listing.unrelated) == 1 else "do"
+        fails = "" if count or plan.baseline else f", but {does} fail the run"
+        text = f"The server has {others} that {does} not break {clients}{fails}; see -v."
+    elif listing.is_gated:
+        text = (
+            f"{counted(count, 'distinct fault')}, {len(listing.new_faults)} of them new."
+            if count
+            else "No fault."
+        )
+    else:
+        text = f"{counted(count, 'distinct fault')}{', listed above' if count else ''}."
+    report = plan.report and (plan.report.parent if plan.name else plan.report)
+    return f"{text} The results are in {short_path(report)}" if report else text
+
+
+def _step_lines(step: Step | None) -> tuple[list[str], list[str]]:
+    """Gives the commands that are too long for the screen, and the lines that end it."""
+    if step is None:
+        return [], []
+    sentence, lines = step.sentence, [line for words in step.commands for line in _command_lines(words)]
+    if any(HIDDEN in word or "…" in word for words in step.commands for word in words):
+        sentence = f"{sentence.removesuffix(':')} (fill in the secrets first):"
+    fits = len(lines) <= MAX_COMMAND_LINES and all(cell_len(line) <= COLUMNS for line in lines)
+    if not fits:
+        sentence = f"{sentence.removesuffix(':')}; copy the lines just above this summary."
+    said = Paragraph(f"Next: {sentence}", Rank.FRAME, Rank.FRAME).lines
+    return ([], said + lines) if fits else (lines, said)
+
+
+def _command_lines(words: list[str]) -> list[str]:
+    """Breaks a command between its words, so that a shell reads the lines as one."""
+    lines = [f"  {words[0]}"]
+    for word in (one_line(shlex.quote(each)) for each in words[1:]):
+        if cell_len(f"{lines[-1]} {word} \\") <= COLUMNS:
+            lines[-1] += f" {word}"
+        else:
+            lines[-1:] = [f"{lines[-1]} \\", f"    {word}"]
+    return lines

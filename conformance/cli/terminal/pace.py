@@ -1,0 +1,68 @@
+"""Says how long the rest of a run will take, from how long its cases have taken so far."""
+
+import time
+from collections.abc import Callable, Sequence
+
+from conformance.catalog.case import Case
+from conformance.core.text import counted
+from conformance.engine.selection import decides_a_verdict
+
+# Before this, an estimate would rest on too little.
+MIN_SECONDS, MIN_CASES = 5, 5
+# A shorter wait is not worth a line.
+WORTH_SAYING = 10
+
+
+class Pace:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._started = clock, 0.0
+        self._weights: dict[str, dict[str, float]] = {}
+        self._deciding: dict[str, set[str]] = {}
+        self._done: list[float] = []
+        self._has_verdicts = self._has_told_the_time = self._has_told_of_verdicts = False
+
+    def expect(self, dialect: str, cases: Sequence[Case]) -> None:
+        """Replaces what was expected of this dialect. The clock starts with the first call."""
+        self._started = self._started if self._weights else self._clock()
+        self._weights[dialect] = {case.id: weight_of(case) for case in cases}
+        self._deciding[dialect] = {case.id for case in cases if decides_a_verdict(case)}
+
+    def add(self, dialect: str, case_id: str) -> str | None:
+        """Counts a case that has ended, and gives what there is to announce."""
+        if case_id not in self._weights.get(dialect, ()):
+            return None
+        self._done.append(self._weights[dialect].pop(case_id))
+        self._has_verdicts |= case_id in self._deciding[dialect]
+        self._deciding[dialect].discard(case_id)
+        if (seconds := self.seconds_left) is None or seconds < WORTH_SAYING:
+            return None
+        if self._has_verdicts and not self._has_told_of_verdicts and not any(self._deciding.values()):
+            self._has_told_the_time = self._has_told_of_verdicts = True
+            return f"The cases that decide the verdicts are done; Ctrl-C shows them. The rest takes about {in_words(seconds)}."
+        if not self._has_told_the_time:
+            self._has_told_the_time = True
+            return f"At this pace, the run takes about {in_words(seconds)} more."
+        return None
+
+    @property
+    def seconds_left(self) -> float | None:
+        elapsed, left = (
+            self._clock() - self._started,
+            sum(sum(each.values()) for each in self._weights.values()),
+        )
+        if elapsed < MIN_SECONDS or len(self._done) < MIN_CASES or not left:
+            return None
+        return elapsed / sum(self._done) * left
+
+
+def weight_of(case: Case) -> float:
+    return len(case.spec.turns)
+
+
+def in_words(seconds: float) -> str:
+    """Rounds as much as an estimate deserves."""
+    if seconds < 55:
+        return f"{max(10, round(seconds, -1)):.0f} seconds"
+    if (minutes := round(seconds / 60)) < 90:
+        return counted(minutes if minutes < 15 else 5 * round(minutes / 5), "minute")
+    return f"{round(minutes / 30) / 2:g} hours"
