@@ -215,7 +215,7 @@ def _grouped(entries: list[Entry]) -> Iterator[KnownFailure]:
         if len(together) <= MAX_SEPARATE_ENTRIES:
             yield KnownFailure(**vars(entry))
         elif entry.case == together[0]:
-            yield KnownFailure(**vars(entry) | {"case": together})
+            yield KnownFailure.model_validate(vars(entry) | {"case": together})
 
 
 def _as_written(known: KnownFailure) -> dict[str, object]:

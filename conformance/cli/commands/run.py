@@ -37,7 +37,7 @@ class _Run(Command):
         return ["[OPTIONS]", "[URL]"]
 
 
-def _parser() -> argparse.ArgumentParser:
+def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     parser.add_argument("url", nargs="?")
     parser.add_argument("-h", "--help", action="store_true")
@@ -58,7 +58,7 @@ def command(arguments: tuple[str, ...]) -> None:
     pytest's own options work too: -n, -k, -m, -x, --lf, --junitxml.
     """
     try:
-        given, unknown = _parser().parse_known_args(arguments)
+        given, unknown = parser().parse_known_args(arguments)
     except argparse.ArgumentError as error:
         raise click.UsageError(str(error)) from None
     if given.help:

@@ -11,6 +11,7 @@ from conformance.engine.selection import decides_a_verdict
 MIN_SECONDS, MIN_CASES = 5, 5
 # A shorter wait is not worth a line.
 WORTH_SAYING = 10
+_VERDICTS_ARE_IN = "The cases that decide verdicts are done: Ctrl-C shows those now."
 
 
 class Pace:
@@ -38,7 +39,7 @@ class Pace:
             return None
         if self._has_verdicts and not self._has_told_of_verdicts and not any(self._deciding.values()):
             self._has_told_the_time = self._has_told_of_verdicts = True
-            return f"The cases that decide the verdicts are done; Ctrl-C shows them. The rest takes about {in_words(seconds)}."
+            return f"{_VERDICTS_ARE_IN} The rest takes about {in_words(seconds)}."
         if not self._has_told_the_time:
             self._has_told_the_time = True
             return f"At this pace, the run takes about {in_words(seconds)} more."
