@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
+from pathlib import Path
 
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import show
@@ -88,6 +89,10 @@ def reproduction(
 def _curl(request: Request, plan: Plan) -> str:
     if fits_a_command_line(request.body):
         return curl_line(request, None, plan.api_key_env)
+    return curl_line(request, saved_body(request, plan), plan.api_key_env)
+
+
+def saved_body(request: Request, plan: Plan) -> Path:
     path = (plan.report or cache_dir()) / "requests" / f"{digest(request.body, 12)}.json"
     write_atomically(path, request.body)
-    return curl_line(request, path, plan.api_key_env)
+    return path

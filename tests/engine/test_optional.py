@@ -183,7 +183,7 @@ def test_workers_and_keywords_change_nothing_and_every_summary_has_the_list(tmp_
     with server({True: refuses, False: CITY}) as origin:
         done = run("run", origin, "-k", "nested-answer and chat", "-n", "2", "--report", tmp_path)
     assert {result["outcome"] for result in read_report(tmp_path)["results"]} == {"unsupported"}
-    assert "no on chat" in done.stdout
+    assert "Not supported: JSON schemas" in done.stdout
     assert "| JSON schemas | no on chat |" in run("summary", tmp_path).stdout
     run("scorecard", tmp_path, "-o", tmp_path / "site")
     assert "no on chat" in (tmp_path / "site" / "index.html").read_text()

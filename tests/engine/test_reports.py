@@ -148,14 +148,12 @@ def test_a_run_that_selects_nothing_keeps_the_earlier_report(tmp_path, nothing):
     assert (read_report(tmp_path), len(judge_saved(tmp_path).results)) == (earlier, 1)
 
 
-def test_the_terminal_gives_the_verdict_and_then_each_cause_once():
+def test_the_terminal_gives_each_cause_once_and_then_the_verdict():
     def late(api, seen):
         return failed_stream(api, f"backend said {len(str(seen.body))} things about {seen.body.keys()}")
 
     with mock.serve(all_apis.server(late)) as origin:
         lines = run("run", origin, "--for=codex").stdout.splitlines()
-    starts = [
-        line.split(":")[0] for line in lines if line.startswith(("Codex ", "opencode 1", "[must]", "  try:"))
-    ]
-    assert starts == ["Codex 0.177.3 and 0.144.1", "[must] error.late", "  try"]
+    starts = [line.split(":")[0] for line in lines if line.startswith(("Codex ", "opencode 1", "[must]"))]
+    assert starts == ["[must] error.late", "Codex 0.177.3 and 0.144.1"]
     assert any(re.match(r"Codex 0\.[\d. and]+: +broken", line) for line in lines)

@@ -102,7 +102,7 @@ def test_several_dialects_have_a_report_each_one_baseline_and_one_summary(tmp_pa
     )
     words = ("run", *server, "--dialect=hermes", "--dialect=qwen-xml", "--report", tmp_path / "r")
     done = run(*words)
-    assert (done.returncode, "== only in qwen-xml: 1 fault" in done.stdout) == (1, True), done.stdout
+    assert (done.returncode, ", only in qwen-xml" in done.stdout) == (1, True), done.stdout
     assert [read_report(tmp_path / "r" / name)["exit_code"] for name in ("hermes", "qwen-xml")] == [0, 1]
     assert "only in qwen-xml" in run("summary", tmp_path / "r").stdout.replace("`", "")
     assert run("check", tmp_path / "r").stdout.endswith("2 fail\n")

@@ -8,18 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
+from conformance.catalog.optional import features
 from conformance.cli.terminal.layout import Paragraph, Rank, fit
 from conformance.core.clients.profiles import with_verdicts
 from conformance.reports.run_clients import to_store
 from conformance.reports.verdicts import ClientStatus, verdicts_of
 from conformance.scripted.dialects.load import DIALECTS
 from tests.faults.writer import refusal
-from tests.scorecard.runs import HOSTILE
+from tests.scorecard.runs import HOSTILE, finding, report, result
 from tests.support import all_apis, mock
 from tests.support.command import ROOT, run
 from tests.terminal.screens import ending, last_screen, published, unwrapped
 
-WORST = ("lemonade-qwen-xml", "ollama-qwen-xml", "llama-cpp-python-hermes")
+WORST = ("lemonade-qwen-xml", "ollama-qwen-xml")
 NAMES = sorted(path.name.removesuffix(".json.xz") for path in (ROOT / "reports").glob("*.json.xz"))
 
 
@@ -54,14 +55,34 @@ def test_several_dialects_share_one_screen(dialects):
 
 
 def test_the_screen_says_what_is_supported():
-    text = unwrapped(last_screen(ending(published("ollama-qwen-xml"))))
-    assert re.search(r"Faulty: [^.]*forced calls.* Supported: [^.]*parallel calls", text), text
+    def probe(feature, api, outcome="pass", *findings, **more):
+        case = f"{features()[feature].probes[0]}[{api}-plain]"
+        return result(case, outcome, *findings, api=api, needs=[feature], **more)
+
+    results = report(
+        probe("images", "chat"),
+        probe("images", "responses", "unsupported", lacks=["images"]),
+        probe("json-schemas", "chat"),
+        probe("forced-calls", "chat", "fail", finding("error.status-5xx")),
+        target={"dialect": "hermes"},
+    )
+    said = "Faulty: forced calls. Not supported: images (Responses). Supported: images (chat), JSON schemas."
+    assert said in unwrapped(last_screen(ending(results)))
+
+
+def _as_today(stored):
+    """An older report does not say that Codex copes without `output_index`."""
+    findings = [
+        each.model_copy(update={"copes": ["codex"]}) if each.rule == "responses.event-index" else each
+        for each in stored.findings
+    ]
+    return stored.model_copy(update={"findings": findings})
 
 
 def test_for_one_client_shows_only_what_concerns_it():
     whole = published("llama-server-9222-hermes")
     needed = [each for each in whole.results if "codex" in each.needed_by]
-    results = whole.model_copy(update={"results": needed})
+    results = whole.model_copy(update={"results": [*map(_as_today, needed)]})
     assert "[must] responses.event-index" in ending(results, for_="codex", verbose=True)
     output = ending(results, for_="codex")
     screen = last_screen(output)
@@ -77,7 +98,7 @@ def test_what_is_cut_on_the_screen_is_whole_above_it():
     results = with_every_client("ollama-qwen-xml").model_copy(update={"problems": problems, "partial": True})
     output = ending(results)
     screen = last_screen(output)
-    assert all(words in screen for words in ("The run is partial", "problem: 0 ", "\nCodex ", "\nNext: "))
+    assert all(words in screen for words in ("The run is partial", "\nproblem: 0", "\nCodex ", "\nNext: "))
     assert all(f"the end of {number}" in unwrapped(output) for number in range(30))
     assert "\x1b" not in output
 

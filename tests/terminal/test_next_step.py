@@ -1,5 +1,6 @@
 """Each kind of next step is followed, and has to do what it says."""
 
+import os
 import re
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from tests.terminal.screens import follow, judge, unwrapped
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)
+    mask = os.umask(0o022)
+    yield
+    os.umask(mask)  # The doctor changes it.
 
 
 def failing(broken):
@@ -46,8 +50,8 @@ def test_a_command_that_is_too_long_for_the_screen_is_whole_above_it(tmp_path):
 
 
 def test_a_gate_marks_what_is_new_and_each_step_settles_it(tmp_path):
-    names, broken = ["ann", "bob", "cyd", "dot", "eve"], ["ann", "bob", "cyd", "dot"]
-    cases = [write_case(tmp_path, name) for name in names][0]
+    broken = ["ann", "bob", "cyd", "dot"]
+    *_, cases = (write_case(tmp_path, name) for name in (*broken, "eve"))
     with failing(broken) as origin:
 
         def gate(*more):
@@ -76,6 +80,7 @@ def test_a_gate_marks_what_is_new_and_each_step_settles_it(tmp_path):
         assert [gate("--update-baseline")[0], gate()[0]] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_lost_api_is_named_and_can_be_accepted():
     words = ("--case=basics/text-answer", "--baseline=b.yaml")
     with mock.serve(all_apis.server()) as whole, mock.serve(all_apis.server(apis=["chat"])) as chat_only:
@@ -106,6 +111,7 @@ def test_a_case_that_was_not_judged_is_tried_again(tmp_path):
         assert (code, [done.exit_code for done in follow(screen)]) == (3, [0])
 
 
+@pytest.mark.slow
 def test_a_model_that_does_not_cooperate_leads_to_the_scripted_one(tmp_path):
     cases = write_case(tmp_path, stream="true", more="needed_by: [opencode]\ntools: [get_weather]\n")
     path = cases / "mine" / "hello.yaml"
@@ -119,6 +125,7 @@ def test_a_model_that_does_not_cooperate_leads_to_the_scripted_one(tmp_path):
     assert Path("scripted.gguf").read_bytes().startswith(b"GGUF")
 
 
+@pytest.mark.slow
 def test_a_client_that_works_on_another_api_is_sent_there(tmp_path):
     cases = write_case(tmp_path, stream="true", more="needed_by: [openai-sdk]\n")
     path = cases / "mine" / "hello.yaml"
@@ -131,3 +138,17 @@ def test_a_client_that_works_on_another_api_is_sent_there(tmp_path):
         words = (origin, "--cases", cases, "--for=openai-sdk")
         assert "Next: have the OpenAI SDK use the chat API" in judge(*words)[1]
         assert judge(*words, "--api=chat")[0] == 0
+
+
+@pytest.mark.slow
+def test_a_refusal_that_breaks_a_client_leads_to_the_doctor(tmp_path):
+    cases = write_case(tmp_path, stream="true", more="needed_by: [opencode]\nsystem: Be brief.\n")
+
+    def answer(seen):
+        return mock.error(400, "no system role") if "Be brief" in str(seen.body) else mock.says(seen)
+
+    with mock.serve(mock.chat_server(answer)) as origin:
+        _, screen, _ = judge(origin, "--cases", cases, "--report=r")
+        (doctor,) = follow(screen)
+    assert "conformance doctor" in screen
+    assert (doctor.exit_code, "messages[0]" in doctor.stdout) == (1, True), doctor.output

@@ -3,23 +3,27 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rich.cells import cell_len
 
 from conformance.apis import APIS
 from conformance.cli.terminal.layout import BLANK, COLUMNS, Paragraph, Rank, fit
-from conformance.cli.terminal.listing import Listing
+from conformance.cli.terminal.listing import Listing, failing_parts
 from conformance.cli.terminal.next_step import Step, next_step, short_path
 from conformance.core.clients.profiles import labels
 from conformance.core.records.terms import Mode
 from conformance.core.text import counted, one_line
+from conformance.reports.model_names import model_name
+from conformance.reports.overall import Overall
 from conformance.reports.support import Support, support_of
 from conformance.reports.text import inference_notice
-from conformance.reports.verdicts import ClientStatus, Verdict
-from conformance.reports.words import FORMATS
+from conformance.reports.verdicts import ClientStatus
 from conformance.wire.credentials import HIDDEN
 
 MAX_COMMAND_LINES = 4
+# With more clients than this, a fault that several share is spelt out only once.
+FEW_CLIENTS = 5
 _SUPPORT_WORDS = {Support.FAULTY: "Faulty", Support.NO: "Not supported", Support.YES: "Supported"}
 
 
@@ -48,10 +52,7 @@ def _title(listing: Listing) -> str:
         return f"{run.title}, with the model {run.target.model}"
     if len(dialects) > 1:
         return f"{run.title}, with the scripted model in {len(dialects)} tool-call formats"
-    models = FORMATS.get(dialects[0]) if run.target.dialect_origin == "built-in" else None
-    return f"{run.title}, with the scripted model in the {dialects[0]} format" + (
-        f" ({models})" if models else ""
-    )
+    return f"{run.title}, with the scripted model standing in for {model_name(run.target)}"
 
 
 def _alarms(listing: Listing) -> Iterator[Paragraph]:
@@ -74,60 +75,66 @@ def _alarms(listing: Listing) -> Iterator[Paragraph]:
     for index, each in enumerate(listing.new_faults):
         rank = Rank.FRAME if index == 0 else Rank.REASON if index < 5 else Rank.EXTRA
         text = f"{each.name}: {each.fault.headline}"
-        yield Paragraph(text, rank, max(rank, Rank.REST_OF_REASON), is_only_here=False)
+        yield Paragraph(text, rank, Rank.REST_OF_REASON, is_only_here=False)
 
 
 def _verdicts(listing: Listing) -> Iterator[Paragraph]:
     # A run of a few cases would otherwise have the same sentence for every client.
-    unjudged = [
-        each
-        for each in listing.verdicts
-        if not listing.plan.for_ and (each.lacks_cases or each.status is ClientStatus.NOT_RUN)
-    ]
-    judged = [each for each in listing.verdicts if each not in unjudged]
-    width = max((len(each.heading) + 1 for each in judged), default=0)
+    judged = [each for each in listing.verdicts if listing.plan.for_ or _has_cases(each)]
+    width = max((len(each.usual.heading) + 1 for each in judged), default=0)
     if any(width + 1 + len(each.label) > COLUMNS for each in judged):
         width = 0
-    told: dict[str, str] = {}
-    for verdict in judged:
-        head = f"{verdict.heading + ':':<{width}} {verdict.label}"
-        yield from _verdict(verdict, head, listing, told)
+    told: set[str] = set()
+    for overall in judged:
+        if len(judged) <= FEW_CLIENTS:
+            told.clear()
+        yield from _verdict(overall, f"{overall.usual.heading + ':':<{width}} {overall.label}", listing, told)
+    unjudged = [each.usual.title for each in listing.verdicts if not (listing.plan.for_ or _has_cases(each))]
     if unjudged and listing.plan.selection.is_shipped and not listing.is_gated:
-        names = ", ".join(each.title for each in unjudged) if judged else "any client"
+        names = ", ".join(unjudged) if judged else "any client"
         yield Paragraph(f"The run lacks cases for a verdict on {names}.", Rank.NOTE, Rank.REST_OF_NOTE)
 
 
-def _verdict(verdict: Verdict, head: str, listing: Listing, told: dict[str, str]) -> Iterator[Paragraph]:
-    """`told` has each reason that is on the screen already, with the client that it is under."""
-    if verdict.status is ClientStatus.WORKS:
-        shortest = verdict.reason.partition(";")[0]
-        fitting = (f"{head} ({why})" for why in (verdict.reason, shortest) if len(head + why) + 3 <= COLUMNS)
+def _has_cases(overall: Overall) -> bool:
+    parts = [part for each in overall.models for part in each.verdict.by_api.values() or [each.verdict]]
+    return not all(part.lacks_cases or part.status is ClientStatus.NOT_RUN for part in parts)
+
+
+def _verdict(overall: Overall, head: str, listing: Listing, told: set[str]) -> Iterator[Paragraph]:
+    """`told` has the faults that are on the screen already."""
+    if not (reasons := _reasons(overall, listing)):
+        whole = overall.usual.reason
+        fitting = (
+            f"{head} ({why})" for why in (whole, whole.partition(";")[0]) if len(head + why) + 3 <= COLUMNS
+        )
         yield Paragraph(next(fitting, head), Rank.VERDICT, Rank.REST_OF_VERDICT)
         return
-    (first, is_a_fault), *others = _reasons(verdict, listing)
-    reference = f"{head} (as for {told.get(first)})"
-    is_repeated = first in told and len(reference) <= COLUMNS
+    first, *others = reasons
+    name = first.text.partition(":")[0].lower()
+    reference = f"{head} (see {name})"
+    is_repeated = first.text in told and not first.is_only_here and len(reference) <= COLUMNS
     yield Paragraph(reference if is_repeated else head, Rank.VERDICT, Rank.REST_OF_VERDICT, hanging=4)
     if not is_repeated:
-        told.setdefault(first, verdict.title)
-        yield Paragraph(first, Rank.REASON, Rank.REST_OF_REASON, indent=2, is_only_here=not is_a_fault)
-    for text, is_a_fault in others:
-        yield Paragraph(text, Rank.EXTRA, Rank.EXTRA, indent=2, is_only_here=not is_a_fault)
+        # A reason that a client above has too is the first to give up its place.
+        yield replace(first, first=Rank.NOTE if first.text in told else Rank.REASON, rest=Rank.REST_OF_REASON)
+        told.add(first.text)
+    yield from others
 
 
-def _reasons(verdict: Verdict, listing: Listing) -> list[tuple[str, bool]]:
-    """The verdict's own reason comes first. Each comes with whether it is a fault, which the details have too."""
-    parts = [each for each in verdict.by_api.values() or [verdict] if each.status is not ClientStatus.WORKS]
-    reasons: dict[str, tuple[str, bool]] = {}
-    for part in sorted(parts, key=lambda each: each.reason != verdict.reason):
+def _reasons(overall: Overall, listing: Listing) -> list[Paragraph]:
+    """The reason for the worst part of the verdict comes first."""
+    reasons: dict[str, Paragraph] = {}
+    for part in failing_parts(overall):
         for fault in part.faults:
             listed = listing.faults[fault.key]
-            is_hidden = listing.is_narrow and listing.is_gated and not listed.new_cases
-            reasons.setdefault(
-                fault.key, (f"{'Known' if is_hidden else listed.name}: {fault.headline}", True)
+            reason = Paragraph(
+                f"{listed.name}: {fault.headline}", Rank.EXTRA, Rank.EXTRA, indent=2, is_only_here=False
             )
-        if not part.faults:
-            reasons.setdefault(part.reason, (f"Why: {part.reason}", False))
+            reasons.setdefault(fault.key, reason)
+        if not (part.faults or (reasons and part.lacks_cases)):
+            reasons.setdefault(
+                part.reason, Paragraph(f"Why: {part.reason}", Rank.EXTRA, Rank.EXTRA, indent=2)
+            )
     return [*reasons.values()][: 1 if listing.is_gated else None]
 
 

@@ -13,7 +13,6 @@ from conformance.reports.faults import worst_first
 from conformance.reports.scores import scored_variants, scores_of
 from conformance.reports.support import Support, support_of
 from conformance.reports.text import describe_finding
-from conformance.reports.verdicts import deciding_faults
 
 # Without -v, so many faults are shown in full, and any other that is new or decides a verdict.
 IN_FULL = 5
@@ -30,7 +29,7 @@ def details(listing: Listing, with_evidence: bool) -> Iterator[str]:
 
 
 def _faults(listing: Listing, with_evidence: bool) -> Iterator[str]:
-    deciding, listed = {fault.key for fault in deciding_faults(listing.verdicts)}, [*listing.faults.values()]
+    deciding, listed = {fault.key for fault in listing.deciding}, [*listing.faults.values()]
     if listing.is_gated and not listing.verbose:
         listed = listing.new_faults
     few = len({case for each in listed for case in each.fault.seen}) <= FEW_CASES

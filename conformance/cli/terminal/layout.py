@@ -32,7 +32,7 @@ class Paragraph:
     text: str
     first: Rank
     rest: Rank
-    """The rank of its second line. Each later line ranks a little lower."""
+    """The rank of its second line. Later lines rank a little lower, and none above the first."""
     indent: int = 0
     hanging: int = 2
     is_only_here: bool = True
@@ -63,7 +63,7 @@ def fit(paragraphs: Sequence[Paragraph], room: int) -> tuple[list[str], list[str
     """Gives what has to be printed before the screen, and the screen's lines, which are at most `room`."""
     wrapped = [each.lines for each in paragraphs]
     claims = sorted(
-        (each.rest if line else each.first, line, index)
+        (max(each.first, each.rest) if line else each.first, line, index)
         for index, each in enumerate(paragraphs)
         for line in range(len(wrapped[index]))
     )

@@ -10,7 +10,16 @@ from conformance.engine.events import CaseFinished
 from conformance.engine.plan import Plan
 from conformance.engine.session import Runs
 from conformance.reports.faults import Fault, example_rank, faults_across, worst_first
-from conformance.reports.verdicts import Verdict, deciding_faults, verdicts_of
+from conformance.reports.overall import Overall, overall_verdicts
+from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdicts_of
+
+_FAILING = (
+    ClientStatus.BROKEN,
+    ClientStatus.PARTIAL,
+    ClientStatus.NO_API,
+    ClientStatus.UNKNOWN,
+    ClientStatus.NOT_RUN,
+)
 
 
 def concerns(finding: Finding, clients: Collection[str]) -> bool:
@@ -27,6 +36,13 @@ def is_unrelated(result: Result, plan: Plan) -> bool:
         and not plan.baseline
         and not any(concerns(each, plan.for_) for each in result.musts)
     )
+
+
+def failing_parts(overall: Overall) -> list[Verdict]:
+    """Gives a client's verdicts on each API and model where it does not work, the worst first."""
+    verdicts = (model.verdict for model in overall.models)
+    parts = [part for each in verdicts for part in each.by_api.values() or [each] if part.status in _FAILING]
+    return sorted(parts, key=lambda part: _FAILING.index(part.status))
 
 
 class NewFailures:
@@ -91,11 +107,9 @@ class Listing:
         self.is_narrow = not verbose and bool(self.plan.baseline or self.plan.for_)
         """The user asked about one client, or about changes."""
         clients = self.plan.for_
-        self.verdicts: list[Verdict] = [
-            each
-            for each in verdicts_of(next(iter(self.runs.values())))
-            if each.client in clients or not clients
-        ]
+        overall = overall_verdicts((each, verdicts_of(each)) for each in self.runs.values())
+        self.verdicts = [each for each in overall if each.usual.client in clients or not clients]
+        self.deciding = deciding_faults([model.verdict for each in self.verdicts for model in each.models])
         every = sorted(self._faults(new), key=lambda each: not (self.is_gated and new.cases_of(*each[:2])))
         self.faults: dict[str, Listed] = {}
         self.unrelated: list[Fault] = []
@@ -122,14 +136,13 @@ class Listing:
 
     def _faults(self, new: NewFailures) -> Iterator[tuple[Plan, Fault, str]]:
         """Gives each fault once, the worst first, from a dialect in which it is new if there is one."""
-        deciding = deciding_faults(self.verdicts)
         found: dict[str, list[tuple[Plan, Fault]]] = {}
         for name, run in self.runs.items():
-            for fault in worst_first(run.results, deciding):
+            for fault in worst_first(run.results, self.deciding):
                 if fault.level is Level.MUST:
                     found.setdefault(fault.key, []).append((self.plans[name], fault))
         across = faults_across(self.runs) if len(self.plans) > 1 else {}
         where = {fault.key: heading for heading, faults in across.items() for _, fault in faults}
-        for key in dict.fromkeys([*(fault.key for fault in deciding), *found]):
+        for key in dict.fromkeys([*(fault.key for fault in self.deciding), *found]):
             plan, fault = max(found[key], key=lambda each: bool(new.cases_of(*each)))
             yield plan, fault, where.get(key, "")

@@ -6,12 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from conformance.apis import APIS
-from conformance.cli.terminal.listing import Listed, Listing
+from conformance.cli.terminal.flags import ACCESS
+from conformance.cli.terminal.listing import Listed, Listing, failing_parts
 from conformance.core.clients.profiles import profile_of
 from conformance.core.records.results import Run
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
+from conformance.engine.failure import saved_body
+from conformance.reports.overall import Overall
 from conformance.reports.verdicts import ClientStatus, Verdict
 
+_REFUSALS = ("error.refused", "error.status-5xx", "error.late")
+_DOCTORS_FOLDER = "conformance-doctor"
 _UPDATE = "run this again with --update-baseline"
 
 
@@ -40,7 +45,7 @@ def _for_the_gate(listing: Listing) -> Step | None:
         sentence = (
             f"fix the new faults, or accept them with --update-baseline. To see fault {new.number} alone:"
         )
-        return Step(sentence, [_rerun(new.run, "--case", new.case)])
+        return Step(sentence, [_rerun(new.run, f"--case={new.case}")])
     if plan.api and any(result.lacks_its_api for result in listing.run.results):
         return _for_what_was_not_judged(listing)
     if listing.is_gated and any(gate.losses for gate in gates):
@@ -57,41 +62,61 @@ def _for_the_gate(listing: Listing) -> Step | None:
 
 
 def _for_a_failing_client(listing: Listing) -> Step | None:
-    each_api = [(each, part) for each in listing.verdicts for part in each.by_api.values() or [each]]
+    each_part = [(each, part) for each in listing.verdicts for part in failing_parts(each)]
     for status in (ClientStatus.BROKEN, ClientStatus.PARTIAL, ClientStatus.NO_API):
-        for verdict, part in each_api:
-            if part.status is status and (step := _other_api(verdict) or _for_its_fault(part, listing)):
+        for overall, part in each_part:
+            if part.status is status and (step := _other_api(overall) or _for_its_fault(part, listing)):
                 return step
     return None
 
 
-def _other_api(verdict: Verdict) -> Step | None:
+def _other_api(overall: Overall) -> Step | None:
+    """The API has to work in every dialect of the run."""
     working = [
-        APIS[api].title or api for api, each in verdict.by_api.items() if each.status is ClientStatus.WORKS
+        APIS[api].title or api
+        for api in overall.usual.by_api
+        if all(each.verdict.by_api[api].status is ClientStatus.WORKS for each in overall.models)
     ]
-    label = profile_of(verdict.client).label
-    return (
-        Step(f"have {label} use the {' or '.join(working)} API, on which it works here.") if working else None
-    )
+    client, apis = profile_of(overall.usual.client).label, " or ".join(working)
+    return Step(f"have {client} use the {apis} API, on which it works here.") if working else None
 
 
 def _for_its_fault(verdict: Verdict, listing: Listing) -> Step | None:
-    return _bug_report(listing.faults[verdict.faults[0].key]) if verdict.faults else None
+    if not verdict.faults:
+        return None
+    listed, own_case = listing.faults[verdict.faults[0].key], verdict.faults[0].example[0].id
+    return _doctor(listed) or _bug_report(listed, own_case if own_case in listed.fault.seen else None)
 
 
-def _bug_report(listed: Listed) -> Step:
-    saved, commands = listed.plan.report, []
+def _doctor(listed: Listed) -> Step | None:
+    """The doctor needs a server that is still up, and a fault that shows without the case's expectation."""
+    plan, target = listed.plan, listed.run.target
+    if plan.runner or target.is_gateway or not listed.example:
+        return None
+    result, attempts = listed.example.result, listed.example.recording.attempts
+    finding = listed.fault.seen[result.id][1]
+    if finding.rule not in _REFUSALS or not attempts:
+        return None
+    file = saved_body(attempts[result.attempt].steps[finding.step].exchange.request, plan)
+    words = [target.url, short_path(file), f"--api={result.api}", *plan.words_of(*ACCESS)]
+    if (output := _unused(_DOCTORS_FOLDER)).name != _DOCTORS_FOLDER:
+        words.append(f"--output={output}")
+    sentence = f"let the doctor look for the cause of fault {listed.number}, and for a way round it:"
+    return Step(sentence, [["conformance", "doctor", *words]])
+
+
+def _bug_report(listed: Listed, case: str | None = None) -> Step:
+    saved, case, commands = listed.plan.report, case or listed.case, []
     if saved is None:
         saved = _unused("results")
-        commands.append(_rerun(listed.run, "--case", listed.case, "--report", str(saved)))
-    commands.append(["conformance", "report", short_path(saved), listed.case])
-    return Step(
-        f"tell the server's maintainers. This writes a bug report on fault {listed.number}:", commands
-    )
+        commands.append(_rerun(listed.run, f"--case={case}", f"--report={saved}"))
+    commands.append(["conformance", "report", short_path(saved), case])
+    return Step(f"write a bug report on fault {listed.number}, for the server's maintainers:", commands)
 
 
 def _for_an_unhelpful_model(listing: Listing) -> Step | None:
-    is_open = any(each.status is ClientStatus.UNKNOWN and not each.lacks_cases for each in listing.verdicts)
+    parts = [part for each in listing.verdicts for part in failing_parts(each)]
+    is_open = any(each.status is ClientStatus.UNKNOWN and not each.lacks_cases for each in parts)
     did_not_cooperate = any(
         each.outcome is Outcome.INCONCLUSIVE and each.needed_by for each in listing.run.results
     )
@@ -113,7 +138,7 @@ def _for_what_was_not_judged(listing: Listing) -> Step | None:
         return Step("remove the cause of the problem above, and run this again.")
     for each in listing.runs.values():
         if error := next((result for result in each.results if result.outcome is Outcome.ERROR), None):
-            return Step("try again a case that could not be judged:", [_rerun(each, "--case", error.id)])
+            return Step("try again a case that could not be judged:", [_rerun(each, f"--case={error.id}")])
     if run.partial:
         return Step("run this again, and let it end. With --for CLIENT it runs only what that client needs.")
     if not any(result.outcome in CONCLUSIVE for result in run.results):
