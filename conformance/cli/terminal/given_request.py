@@ -51,6 +51,7 @@ def request_in(file: Path, api: Api | None, number: int | None, start_servers: b
     if isinstance(given, GivenRequest):
         return given
     notes: list[str] = []
+    shape = None
     if isinstance(given, McpConfig):
         # It is imported here, because the MCP SDK takes a second to import.
         from conformance.tools.doctor.mcp_servers import tools_of
@@ -75,7 +76,8 @@ def request_in(file: Path, api: Api | None, number: int | None, start_servers: b
     if why := api.cannot_express(tools):
         raise InputError(f"the {api.name} API {why}; choose another with --api")
     question, offered = RequestMessage.of_text("user", QUESTION), [*map(OfferedTool.of, tools)]
-    return GivenRequest(api, api.write_request(NeutralRequest("", [question], True, offered)), notes=notes)
+    body = api.write_request(NeutralRequest("", [question], True, offered))
+    return GivenRequest(api, body, notes=notes, agent=shape.client if shape else None)
 
 
 def what_was_read(api: Api, body: Json, base: str) -> str:

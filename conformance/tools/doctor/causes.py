@@ -1,14 +1,28 @@
 """Names the cause in a shrunk request, and takes that cause out of the user's request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from conformance.apis.common.features import features_of
+from conformance.apis.common.request import OfferedTool
 from conformance.catalog.tool_lists import read_tool
-from conformance.core.jsonvalues import Location, as_dict, as_int, show, written_path
+from conformance.core.jsonvalues import (
+    Location,
+    as_dict,
+    as_int,
+    as_list,
+    as_text,
+    places,
+    show,
+    written_path,
+)
 from conformance.reports.masking import Masker
 from conformance.tools.doctor.edits import Edited, free_texts, is_a_name, stand_in
 from conformance.tools.doctor.shrink import Shrinker
+
+# This much of a value is enough to find it in a log.
+_QUOTED = 60
 
 
 @dataclass(frozen=True)
@@ -19,13 +33,15 @@ class Part:
     tool: str | None
     property: str | None
     value: Any
-    """The part's value, shrunk to what the failure needs."""
+    """The part as the user sent it. Of a text, it is the piece that the failure needs."""
     accepted: int | None
     """A number, length or count that the server takes."""
     words: str
     public_words: str
     """The same words, masked for a bug report."""
     remedy: str
+    kind: str
+    """Two parts of one kind are one cause, in two places."""
 
 
 def needed_parts(shrinker: Shrinker, masker: Masker) -> list[Part]:
@@ -36,43 +52,122 @@ def needed_parts(shrinker: Shrinker, masker: Masker) -> list[Part]:
     return [_part(shrinker, location, masker) for location in innermost]
 
 
+def feature_of(request: Edited, parts: Sequence[Part], mended: Edited) -> str | None:
+    """Names the cause as a run would, for the fault's key. A feature that the mend took out is the likeliest."""
+    if not parts:
+        return "any request"
+    left = features_of(request.api, mended.body())
+    matches = [
+        (name in left, abs(len(at) - len(part.location)), name)
+        for name, edits in features_of(request.api, request.original).items()
+        for at in edits
+        for part in parts
+        if at[: len(part.location)] == part.location[: len(at)]
+    ]
+    return min(matches, key=lambda match: match[:2])[2] if matches else None
+
+
+def lost_part(request: Edited, kind: str, at: Location) -> Part:
+    """`at` is the first place where the request has a kind of input that the server drops."""
+    tool = _tool_at(request, at)
+    example = f"tool `{tool[1]}`" if tool else f"`{written_path(at)}`"
+    return Part(
+        at,
+        tool and tool[1],
+        None,
+        request.original_at(at),
+        None,
+        f"{kind}, such as {example}",
+        kind,
+        "",
+        kind,
+    )
+
+
 def without_cause(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
-    """Takes that part out of the request, and all others like it."""
-    at, value = part.location, request.original_at(part.location)
+    """Gives only the edits that take that part out of the request, and all others like it."""
+    at, value, edits = part.location, request.original_at(part.location), request.unedited()
     if at in shrinker.counts:
-        return request.without(request.children(at)[part.accepted :])
+        return edits.without(request.children(at)[part.accepted :])
     if at in shrinker.lengths:
-        too_long = ((each, text) for each, text in free_texts(request) if len(text) >= len(part.value))
-        return request.replacing({each: text[: part.accepted] for each, text in too_long})
+        least = len(shrinker.smallest.value_at(at))
+        too_long = ((each, text) for each, text in free_texts(request) if len(text) >= least)
+        return edits.replacing({each: text[: part.accepted] for each, text in too_long})
     if at in shrinker.texts:
         holders = ((each, text) for each, text in free_texts(request) if shrinker.texts[at] in text)
-        return request.replacing({each: stand_in(each, text) for each, text in holders})
+        return edits.replacing({each: stand_in(each, text) for each, text in holders})
     if isinstance(at[-1], int) or is_a_name(at):
-        return request.without(next(group for group in request.groups(at[:-1]) if at in group))
+        return _without_members(request, _alike_members(request, at))
     alike = [
         at,
         *(each for each in request.descendants(at[:1]) if each[-1] == at[-1] and not is_a_name(each)),
     ]
     if part.accepted is not None:
         too_high = (each for each in alike if (as_int(request.original_at(each)) or 0) > part.accepted)
-        return request.replacing(dict.fromkeys(too_high, part.accepted))
-    return request.without(each for each in alike if request.original_at(each) == value)
+        return edits.replacing(dict.fromkeys(too_high, part.accepted))
+    return edits.without(each for each in alike if request.original_at(each) == value)
 
 
-def changed_tools(request: Edited) -> dict[Location, str]:
-    """Finds the tools in which something was removed or replaced."""
-    changed = (_tool_at(request, location) for location in (*request.removed, *request.replaced))
-    return dict(sorted(filter(None, changed)))
+def tools_in(request: Edited) -> Iterator[tuple[Location, OfferedTool]]:
+    """Yields each tool of the user's request that can be called."""
+    for index, entry in enumerate(as_list(request.original.get("tools"))):
+        for tool in request.api.read_request({"tools": [entry]}).tool_list:
+            inner = [(("tools", index, "tools", number), each) for number, each in enumerate(tool.tools)]
+            yield from inner or [(("tools", index), tool)] * bool(tool.name)
+
+
+def without_tools(request: Edited, tools: Iterable[Location]) -> Edited:
+    """A client sends no empty namespace or list, and no setting about tools that it does not have."""
+    request = request.without(tools)
+    inner_lists = {at[:3] for at in request.removed if at[0] == "tools" and len(at) == 4 and at[2] == "tools"}
+    request = request.without(at[:2] for at in inner_lists if not request.children(at))
+    if request.children(("tools",)):
+        return request
+    return request.without([("tools",), ("tool_choice",), ("parallel_tool_calls",)])
+
+
+def _alike_members(request: Edited, at: Location) -> list[Location]:
+    if not (kind := _unusual_type(request.original_at(at))) or is_a_name(at):
+        return [at]
+    in_such_places = (each for each in request.descendants(at[:1]) if _pattern(each) == _pattern(at))
+    return [each for each in in_such_places if _unusual_type(request.original_at(each)) == kind]
+
+
+def _without_members(request: Edited, members: list[Location]) -> Edited:
+    """A call goes with its result, and a message with its last part."""
+    edits, history = request.unedited().without(members), (request.api.history_field,)
+    if members[0][:1] == ("tools",) and len(members[0]) == 2:
+        return without_tools(edits, members)
+    if members[0][:1] != history:
+        return edits
+    emptied = {at[:2] for at in members if len(at) == 2 or not request.merged(edits).children(at[:-1])}
+    return edits.without(each for group in request.groups(history) if emptied & {*group} for each in group)
+
+
+def _unusual_type(value: Any) -> str:
+    kind = as_text(as_dict(value).get("type"))
+    return (
+        ""
+        if kind in ("message", "function", "function_call", "function_call_output") or "text" in kind
+        else kind
+    )
+
+
+def _pattern(at: Location) -> str:
+    return written_path(tuple(0 if isinstance(step, int) else step for step in at))
 
 
 def _part(shrinker: Shrinker, at: Location, masker: Masker) -> Part:
+    """The user reads the value that they sent, and a bug report the masked one that is left of it."""
     request = shrinker.smallest
-    value, tool = request.value_at(at), _tool_at(request, at)
-    words, remedy = _in_words(shrinker, at, value, str)
-    public_words, _ = _in_words(shrinker, at, masker.value_at(at, value), masker.name)
+    shrunk, tool = request.value_at(at), _tool_at(request, at)
+    own = shrinker.texts.get(at) or request.original_at(at)
+    words, remedy = _in_words(shrinker, at, own, str)
+    public_words, _ = _in_words(shrinker, at, masker.value_at(at, shrunk), masker.name)
     properties = ".".join(_property_names(at)) or None
     accepted = bound.accepted if (bound := shrinker.bound_at(at)) else None
-    return Part(at, tool and tool[1], properties, value, accepted, words, public_words, remedy)
+    kind = _pattern(at) + _unusual_type(own) if isinstance(at[-1], int) else str(at[-1])
+    return Part(at, tool and tool[1], properties, own, accepted, words, public_words, remedy, kind)
 
 
 def _in_words(shrinker: Shrinker, at: Location, value: Any, name: Callable[[str], str]) -> tuple[str, str]:
@@ -88,22 +183,46 @@ def _in_words(shrinker: Shrinker, at: Location, value: Any, name: Callable[[str]
             f"`{written_path(tuple(name(step) if isinstance(step, str) else step for step in outer))}`"
         )
     bound = shrinker.bound_at(at)
-    subject = f"`{field}`" if field else "it"
+    subject = f"`{field}`" if field else place[-1]
+    is_in_the_history = at[0] == request.api.history_field
     if bound and at in shrinker.numbers:
         what = f"`{field}: {value}`; {bound.accepted} is accepted"
         what += f", and {bound.accepted + 1} is not" if bound.is_exact else ""
-        remedy = f"lower {subject} to {bound.accepted}"
+        remedy = f"lower {'each ' * bool(tool)}{subject} to {bound.accepted}"
     elif bound:
         unit, size = "characters" if at in shrinker.lengths else "entries", len(request.original_at(at))
-        what = f"the size of {subject}, {size:,} {unit}; {bound.accepted:,} are accepted"
+        what = f"the size of {subject if field else 'it'}, {size:,} {unit}; {bound.accepted:,} are accepted"
         remedy = f"send at most {bound.accepted:,} {unit} in {subject}"
     elif at in shrinker.texts:
-        what = f"the text {show(value)} in {subject}"
-        remedy = "leave that text out; if it is in the history, start a new conversation"
+        what = f"the text {show(value)} in {subject if field else 'it'}"
+        remedy = "leave out each text that holds it"
+    elif field:
+        what, remedy = (
+            f"`{field}: {show(value, _QUOTED)}`",
+            f"leave out {subject}{' wherever it has that value' * (len(at) > 1)}",
+        )
     else:
-        what = f"`{field}: {show(value)}`" if field else f"`{show(value)}`"
-        remedy = f"leave {subject if field else place[-1]} out of the request"
-    return ", ".join([*place, what]), remedy
+        what = _member_in_words(at, value, is_in_the_history, is_a_tool=bool(tool) and tool[0] == at)
+        kind = "" if is_a_name(at) else _unusual_type(value)
+        remedy = (
+            f"leave out each {'tool' if tool else 'part'} of type `{kind}`"
+            if kind
+            else f"leave out {', '.join(place)}"
+        )
+        remedy += "; the model then does not see it" * is_in_the_history
+    return ", ".join(filter(None, [*place, what])), remedy
+
+
+def _member_in_words(at: Location, value: Any, is_in_the_history: bool, is_a_tool: bool) -> str:
+    role, kind = (as_text(as_dict(value).get(key)) for key in ("role", "type"))
+    if is_a_tool:
+        return f"of type `{kind}`" if kind not in ("", "function") else ""
+    if not (is_in_the_history and (role or kind)):
+        return f"`{show(value, _QUOTED)}`"
+    noun = f"the {role} message" if role else f"the `{kind}` {'item' if len(at) == 2 else 'part'}"
+    texts = (each for inner, each in places(value) if inner[-1:] in (("content",), ("text",), ("output",)))
+    text = next(filter(None, map(as_text, texts)), "")
+    return f"{noun} {show(text, _QUOTED)}" if text else noun
 
 
 def _property_names(at: Location) -> list[str]:

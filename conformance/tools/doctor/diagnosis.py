@@ -1,127 +1,144 @@
-"""Replays a request, and for each failure finds its cause, takes that out, and looks for the next."""
+"""Replays a request, and for each failure finds its cause, mends that, and looks for the next."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
-from conformance.apis.common.request import ResultPart, texts_in
 from conformance.core.jsonvalues import Json, Location, compact
 from conformance.reports.masking import Masker, masked_error
-from conformance.tools.doctor.causes import Part, changed_tools, needed_parts, without_cause
+from conformance.rules.errors import FAILED_REQUEST_RULES, failure_key
+from conformance.tools.doctor.causes import Part, feature_of, lost_part, needed_parts, without_cause
+from conformance.tools.doctor.checks import Checks, pair_for
 from conformance.tools.doctor.edits import Edited
-from conformance.tools.doctor.flaws import broken_links, check_for_a_conversation, invalid_schemas
-from conformance.tools.doctor.replay import Answer, CannotGoOn, Replayer, ReplayFailure
+from conformance.tools.doctor.faults import DiagnosedFault, Diagnosis, MaskedRequest, Mend
+from conformance.tools.doctor.flaws import (
+    broken_links,
+    check_for_a_conversation,
+    invalid_schemas,
+    weak_points,
+)
+from conformance.tools.doctor.lost_input import OVERFLOW
+from conformance.tools.doctor.replay import SHORT_LIMIT, Answer, CannotGoOn, Replayer, ReplayFailure
+from conformance.tools.doctor.rewrites import REWRITES, SAYING_THE_SAME, Rewrite
 from conformance.tools.doctor.shrink import Shrinker
+from conformance.tools.doctor.steps import StepFinder
 
 MAX_CAUSES = 5
 TRIES = 3
-# A refusal comes before any output, so the requests that look for its cause need next to none.
-REFUSAL_CAP = 16
-
-
-@dataclass(frozen=True)
-class MaskedRequest:
-    body: Json
-    fails: bool | None = None
-    """It is true if it fails as the user's request does, and None if it was not sent."""
-    error: str = ""
-    """The server's error for it, which is masked too."""
-
-
-@dataclass
-class DiagnosedFault:
-    failure: ReplayFailure
-    smallest: Json
-    masked: MaskedRequest
-    """This is `smallest` as a bug report shows it."""
-    failed: int
-    tried: int
-    """The request was sent this many times, and `failed` of them showed the failure."""
-    parts: list[Part] = field(default_factory=list)
-    is_shrunk: bool = False
-    """If it is shrunk and has no `parts`, the plainest request fails too."""
-    flaws: list[str] = field(default_factory=list)
-    """The mistakes in the request itself."""
-    masked_flaws: list[str] = field(default_factory=list)
-
-    @property
-    def repeats(self) -> bool:
-        return self.failed == self.tried
-
-
-@dataclass
-class Diagnosis:
-    faults: list[DiagnosedFault] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    stopped: str = ""
-    """The reason why it could not finish."""
-    successes: int = 0
-    """The number of times that the request succeeded before any fault showed."""
-    succeeds_after_fix: bool = False
-    succeeds_without_tools: list[str] = field(default_factory=list)
+_HIDDEN = "whether another fault hides behind these: the request was never answered; mend it, and run the doctor again"
 
 
 class Doctor:
-    def __init__(self, replayer: Replayer, progress: Callable[[str], None]) -> None:
+    def __init__(
+        self, replayer: Replayer, progress: Callable[[str], None], agent: str | None, template: str
+    ) -> None:
+        """`agent` wrote the request, and `template` is the model's chat template, where those are known."""
         self._replayer, self._api, self._progress = replayer, replayer.api, progress
+        self._checks = Checks(replayer)
         self.diagnosis = Diagnosis()
-        self._unavoidable: set[str] = set()
-        """Faults that no change of the request avoids."""
+        self._unmended: set[str] = set()
+        """The keys of the faults that stay in the request while the search goes on."""
+        self._steps = StepFinder(replayer, self._checks, self.diagnosis, agent, template)
 
     def examine(self, body: Json, first: Answer) -> None:
         """`first` is the server's answer to `body`."""
         if first.failures and not first.response.ok:
             check_for_a_conversation(self._api, body)
         try:
-            self._examine(Edited(self._api, body), first)
+            self._repeat_a_success(body, first)
+            mended = self._mend_all(request := Edited(self._api, body))
+            self._sum_up(mended)
+            if self.diagnosis.faults:
+                self._progress("Trying what may work")
+                self._steps.find_all(request, self._unmended)
         except CannotGoOn as stop:
             self.diagnosis.stopped = str(stop)
         except KeyboardInterrupt:
             self.diagnosis.stopped = "it was interrupted"
 
-    def _examine(self, request: Edited, answer: Answer) -> None:
-        self._note_lost_input(answer)
+    def _repeat_a_success(self, body: Json, answer: Answer) -> None:
         while not answer.failures:
             if not answer.response.served:
                 raise CannotGoOn(answer.result.reason)
             self.diagnosis.successes += 1
             if self.diagnosis.successes == TRIES:
                 return
-            answer = self._replayer.send(request.body())
+            answer = self._replayer.send(body)
+
+    def _mend_all(self, request: Edited) -> Edited:
         passes = self.diagnosis.successes
-        while failure := next(iter(self._new(answer.failures)), None):
+        while failure := self._next_failure(request.body()):
             if len(self.diagnosis.faults) == MAX_CAUSES:
                 raise CannotGoOn(f"it has found {MAX_CAUSES} faults, and there is another")
-            after = self._find_cause(request, failure, passes)
-            passes = 0
-            if after and not broken_links(self._api, after.body()) <= broken_links(self._api, request.body()):
-                return  # The next failure would be of the doctor's own making.
-            if after:
-                request, answer = after, self._replayer.send(after.body())
-            elif answer.response.served:
-                self._unavoidable.add(failure.key)
+            mend, passes = self._diagnose(request, failure, 0 if failure.probe else passes), 0
+            if mend and (after := request.merged(mend.edits)).body() != request.body():
+                request = after
+            elif self._replayer.seen(request.body()).served:
+                self._unmended.add(failure.key)
             else:
-                return
-        if request.removed or request.replaced:
-            self.diagnosis.succeeds_after_fix = answer.response.served
-            self._try_without_tools(request)
+                break
+        return request
 
-    def _new(self, failures: list[ReplayFailure]) -> list[ReplayFailure]:
-        return [failure for failure in failures if failure.key not in self._unavoidable]
+    def _next_failure(self, body: Json) -> ReplayFailure | None:
+        if self._replayer.seen(body).served:
+            self._progress("Probing for faults that an answer does not show")
+        return next(self._checks.failures(body, self._api, self._unmended), None)
 
-    def _find_cause(self, request: Edited, failure: ReplayFailure, passes: int) -> Edited | None:
-        """Gives the request without the cause, if a part of it is the cause."""
-        body = request.body()
-        is_refusal = (failure.status or 0) >= 400
-        limited = self._api.capped(body, REFUSAL_CAP) if is_refusal else body
-        shrinker = Shrinker(request, lambda each: failure in self._replayer.failures(each))
+    def _diagnose(self, request: Edited, failure: ReplayFailure, passes: int) -> Mend | None:
+        faults, body = self.diagnosis.faults, self._checks.evidence(failure, request.body())
         fault = DiagnosedFault(failure, body, MaskedRequest(Masker().request(body)), 1, 1 + passes)
-        self.diagnosis.faults.append(fault)
+        # If the search is cut short, a fault of a mended request is not known to be the user's.
+        is_surely_theirs = not any(each.mend for each in faults) or failure.probe == "count"
+        faults += [fault] * is_surely_theirs
+        self._progress(f"Looking for the cause of {failure.finding.rule}")
+        if failure.probe == "count":
+            return self._diagnose_a_loss(request, fault)
+        shrinker = self._shrink(request, fault)
+        if not is_surely_theirs:
+            if not (shrinker and self._is_theirs(fault, request, shrinker)):
+                return None
+            faults.append(fault)
+        if not shrinker:
+            return None
+        # A fault of every answer hides no other, and a change against it could.
+        if fault.parts or not self._replayer.seen(request.body()).served:
+            fault.mend = self._mend(request, shrinker, fault)
+        if failure.finding.rule in FAILED_REQUEST_RULES:
+            # From one answer, the rule could only guess what provoked it.
+            feature = feature_of(request, fault.parts, fault.mend.edits if fault.mend else request)
+            fault.failure = replace(
+                failure, finding=failure.finding.model_copy(update={"fault": failure_key(feature)})
+            )
+        mend = fault.mend
+        self._merge_the_last()
+        return mend
+
+    def _diagnose_a_loss(self, request: Edited, fault: DiagnosedFault) -> Mend | None:
+        failure, body = fault.failure, request.body()
+        fault.pair = pair_for(failure, self._api, body)
+        assert fault.pair
+        fault.smallest, fault.is_shrunk = fault.pair.more, True
+        fault.masked = MaskedRequest(Masker().request(fault.smallest))
+        if not (own := pair_for(failure, self._api, request.original)):
+            self.diagnosis.faults.pop()
+            return None
+        fault.parts = [lost_part(request, own.kind, own.location)]
+        if own.kind == OVERFLOW:
+            return None
+        works = (each for each in SAYING_THE_SAME if self._works(each, failure, body))
+        if rewrite := next(works, None):
+            fault.mend = Mend(rewrite.words, request.unedited().rewritten(rewrite))
+        return fault.mend
+
+    def _shrink(self, request: Edited, fault: DiagnosedFault) -> Shrinker | None:
+        """Gives None for a failure that comes and goes, which leads the search astray."""
+        failure, body = fault.failure, request.body()
+        shrinker = Shrinker(request, lambda each: self._checks.shows(failure, each))
         if not self._repeats(fault, body):
             return None
-        self._progress(f"{failure.finding.rule}: looking for the cause")
-        if failure in self._replayer.failures(limited):
+        if failure.is_refusal and self._checks.shows(failure, limited := self._api.capped(body, SHORT_LIMIT)):
             limits: dict[Location, Any] = {
                 (name,): limited[name] for name in self._api.limit_fields if name in limited
             }
@@ -129,66 +146,146 @@ class Doctor:
         try:
             shrinker.run()
         finally:
-            fault.smallest, masker = shrinker.smallest.body(), Masker()
+            fault.smallest, masker = self._checks.evidence(failure, shrinker.smallest.body()), Masker()
             fault.masked = MaskedRequest(masker.request(fault.smallest))
-        # A failure that comes and goes leads the search astray, and is caught here.
-        if not self._repeats(fault, fault.smallest):
+        if not self._repeats(fault, shrinker.smallest.body()):
             return None
-        fault.parts, fault.is_shrunk = needed_parts(shrinker, masker), True
+        fault.parts, fault.is_shrunk = self._causes(shrinker, masker, failure), True
         fault.masked = self._try_masked(fault.masked.body, request.original, failure)
-        if is_refusal:
-            fault.parts[1:] = [
-                part for part in fault.parts[1:] if not self._is_demanded(shrinker.smallest, part)
+        if failure.is_refusal:
+            fault.flaws = [
+                each for each in self._flaws_of(fault.smallest) if each in self._flaws_of(request.original)
             ]
-            fault.flaws = self._flaws_of(fault.smallest)
             fault.masked_flaws = self._flaws_of(fault.masked.body) if fault.flaws else []
-        return without_cause(request, shrinker, fault.parts[0]) if fault.parts else None
+        return shrinker
+
+    def _causes(self, shrinker: Shrinker, masker: Masker, failure: ReplayFailure) -> list[Part]:
+        """Leaves out the parts that only keep the request valid."""
+        parts, smallest = needed_parts(shrinker, masker), shrinker.smallest
+        weak = weak_points(self._api, smallest.body())
+
+        def is_scaffold(part: Part) -> bool:
+            if part.location[0] == self._api.history_field:
+                return False
+            is_the_demand = failure.probe == "grammar" and part.location[-1] == "strict" and not part.tool
+            return (
+                is_the_demand or not weak_points(self._api, smallest.without([part.location]).body()) <= weak
+            )
+
+        parts = [part for part in parts if not is_scaffold(part)] or parts
+        if failure.is_refusal:
+            parts[1:] = [part for part in parts[1:] if not self._is_demanded(smallest, part)]
+        return parts
+
+    def _is_demanded(self, smallest: Edited, part: Part) -> bool:
+        """A valid request without it is refused for another reason, so it is no part of this cause."""
+        body = smallest.without([part.location]).body()
+        is_valid = not weak_points(self._api, body)
+        return is_valid and any(each.is_refusal for each in self._replayer.seen(body).failures)
+
+    def _is_theirs(self, fault: DiagnosedFault, mended: Edited, shrinker: Shrinker) -> bool:
+        """Says whether the user's request has this fault too. A mend can also make one, and the first fault hides which."""
+        failure, history = fault.failure, self._api.history_field
+        if mended.rewrites and self._checks.is_rid_of(
+            failure, replace(shrinker.smallest, rewrites=()).body(), self._api
+        ):
+            return False
+        if not failure.is_refusal or any(each.failure == failure for each in self.diagnosis.faults):
+            return True
+        # What the server now misses is something that a mend took out: from this part, or from around it.
+        places = [part.location for part in fault.parts] or [()]
+        return not any(
+            gone[: len(at)] == at or (len(at) == len(gone) == 2 and at[0] == gone[0] == history)
+            for at in places
+            for gone in mended.removed
+        )
+
+    def _mend(self, request: Edited, shrinker: Shrinker, fault: DiagnosedFault) -> Mend | None:
+        """Another form is better than a removal."""
+        failure = fault.failure
+        # Shrinking can take away the very thing that a rewrite needs, and a refusal costs little.
+        bodies = [
+            shrinker.smallest.body(),
+            *([self._api.capped(request.body(), SHORT_LIMIT)] * failure.is_refusal),
+        ]
+        untried = [each for each in REWRITES if each not in request.rewrites]
+        for rewrite, body in ((rewrite, body) for body in bodies for rewrite in untried):
+            if self._works(rewrite, failure, body):
+                return Mend(rewrite.words, request.unedited().rewritten(rewrite))
+        if not fault.parts:
+            return None
+        edits = without_cause(request, shrinker, fault.parts[0])
+        is_sound = weak_points(self._api, request.merged(edits).body()) <= weak_points(
+            self._api, request.body()
+        )
+        return Mend(fault.parts[0].remedy, edits) if is_sound else None
+
+    def _works(self, rewrite: Rewrite, failure: ReplayFailure, body: Json) -> bool:
+        after = rewrite.apply(self._api, body)
+        if after == body or not self._checks.is_rid_of(failure, after, self._api):
+            return False
+        return not self._checks.loses_more(body, after)
+
+    def _merge_the_last(self) -> None:
+        """The same failure by the same kind of part is one fault, wherever that part stands."""
+        *earlier, last = self.diagnosis.faults
+        for fault in earlier:
+            if fault.failure == last.failure and [part.kind for part in fault.parts[:1]] == [
+                part.kind for part in last.parts[:1]
+            ]:
+                fault.also += last.parts[:1]
+                if fault.mend and last.mend:
+                    words = dict.fromkeys([*fault.mend.words.split(", and also "), last.mend.words])
+                    fault.mend = Mend(", and also ".join(words), fault.mend.edits.merged(last.mend.edits))
+                self.diagnosis.faults.pop()
+                return
 
     def _repeats(self, fault: DiagnosedFault, body: Json) -> bool:
         for _ in range(TRIES - 1):
-            fault.failed += fault.failure in self._replayer.send(body).failures
+            fault.failed += self._checks.shows(fault.failure, body, again=True)
             fault.tried += 1
         return fault.repeats
 
     def _try_masked(self, masked: Json, original: Json, failure: ReplayFailure) -> MaskedRequest:
         """Sends the request of the bug report once, to see what it does."""
         try:
-            failures = self._replayer.failures(masked | {"model": original.get("model")})
+            failures = self._replayer.seen(masked | {"model": original.get("model")}).failures
         except CannotGoOn:
             return MaskedRequest(masked)
-        if failure not in failures:
+        alike = (
+            each
+            for each in failures
+            if each == failure or (failure.probe and each.finding.rule == failure.key)
+        )
+        if not (same := next(alike, None)):
             return MaskedRequest(masked, fails=False)
         # This error cannot repeat the user's text, unless the server remembers it from an earlier request.
         users_words = set(re.findall(r"[a-z0-9]+", re.sub(r"\\[nrt]", " ", compact(original)).lower()))
-        said = failures[failures.index(failure)].server_says
-        return MaskedRequest(masked, True, masked_error(said, lambda word: word.lower() not in users_words))
+        error = masked_error(same.server_says, lambda word: word.lower() not in users_words)
+        return MaskedRequest(masked, True, error)
 
     def _flaws_of(self, body: Json) -> list[str]:
         return [*sorted(broken_links(self._api, body)), *invalid_schemas(self._api, body)]
 
-    def _is_demanded(self, smallest: Edited, part: Part) -> bool:
-        """A valid request without it is refused for another reason, so it is no part of this cause."""
-        body = smallest.without([part.location]).body()
-        is_valid = not broken_links(self._api, body)
-        return is_valid and any((each.status or 0) >= 400 for each in self._replayer.failures(body))
-
-    def _try_without_tools(self, request: Edited) -> None:
-        tools = changed_tools(request)
-        if not tools or not all(fault.parts[0].tool for fault in self.diagnosis.faults if fault.parts):
+    def _sum_up(self, mended: Edited) -> None:
+        """Every probe has been sent by now, so this sends nothing."""
+        diagnosis, body = self.diagnosis, mended.body()
+        if not self._replayer.seen(body).served:
+            diagnosis.unseen.append(_HIDDEN)
             return
-        body = Edited(self._api, request.original).without(tools).body()
-        if not body.get("tools"):
-            del body["tools"]
-        answer = self._replayer.send(body)
-        if answer.response.served and not self._new(answer.failures):
-            self.diagnosis.succeeds_without_tools = list(tools.values())
-
-    def _note_lost_input(self, answer: Answer) -> None:
-        usage, parts = answer.response.turn.usage, answer.response.request.parts
-        in_results = [inner for part in parts if isinstance(part, ResultPart) for inner in part.parts]
-        words = sum(len(text.split()) for text in texts_in([*parts, *in_results]))
-        if usage and usage.input and usage.input * 2 < words:
-            self.diagnosis.notes.append(
-                f"The server counted {usage.input:,} input tokens for {words:,} words. Unless it leaves out "
-                "cached ones, it dropped part of the prompt: give it a larger context."
-            )
+        diagnosis.succeeds_after_fix = any(fault.mend for fault in diagnosis.faults)
+        kinds = defaultdict(list)
+        for probed in self._checks.probes(body, self._api):
+            if probed.failure:
+                continue
+            if probed.is_a_count:
+                kinds[probed.unknown].append(probed.claim)
+            elif probed.unknown:
+                diagnosis.unseen.append(f"whether {probed.claim}: {probed.unknown}")
+            else:
+                diagnosis.checked.append(probed.claim)
+        for unknown, names in kinds.items():
+            if unknown:
+                diagnosis.unseen.append(f"whether the model gets {', '.join(names)}: {unknown}")
+            else:
+                diagnosis.checked.append(f"the server's token counts include {', '.join(names)}")

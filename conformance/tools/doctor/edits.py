@@ -19,6 +19,7 @@ from conformance.core.jsonvalues import (
     parse_object,
     value_at,
 )
+from conformance.tools.doctor.rewrites import INSTRUCTION_ROLES, Rewrite
 
 _ESSENTIAL = ("type", "role", "name", "id", "text")
 # These fields hold names, or words of the API or of JSON Schema. Another value would make another request.
@@ -49,6 +50,19 @@ class Edited:
     original: Json
     removed: frozenset[Location] = frozenset()
     replaced: Mapping[Location, Any] = field(default_factory=dict)
+    rewrites: tuple[Rewrite, ...] = ()
+    """These are applied last, since they may move parts."""
+
+    def rewritten(self, rewrite: Rewrite) -> Self:
+        return replace(self, rewrites=(*self.rewrites, rewrite))
+
+    def merged(self, other: Self) -> Self:
+        """Adds the edits that `other` makes of the same request."""
+        edits = self.without(other.removed).replacing(other.replaced)
+        return replace(edits, rewrites=(*self.rewrites, *other.rewrites))
+
+    def unedited(self) -> Self:
+        return type(self)(self.api, self.original)
 
     def without(self, locations: Iterable[Location]) -> Self:
         return replace(self, removed=self.removed.union(locations))
@@ -65,6 +79,11 @@ class Edited:
             # Most templates raise an error without one, which would be another failure.
             opening = next((i for i, entry in enumerate(history) if not self._is_system(entry)), len(history))
             history[opening:opening] = self.plain_history()
+        if self._ends_with_an_answer(body) and not self._ends_with_an_answer(self.original):
+            # A server would take that answer for the start of the next.
+            body[self.api.history_field] += self.plain_history()
+        for rewrite in self.rewrites:
+            body = rewrite.apply(self.api, body)
         return body
 
     def plain_history(self) -> list[Any]:
@@ -108,7 +127,7 @@ class Edited:
             return [[child] for child in children]
         ids = [
             (each.call_ids | each.result_ids) - {""}
-            for each in map(self._read, map(self.original_at, children))
+            for each in map(self.read, map(self.original_at, children))
         ]
         last_seen = {call_id: index for index, some in enumerate(ids) for call_id in some}
         groups: list[list[Location]] = []
@@ -120,11 +139,15 @@ class Edited:
             end = max([end, *(last_seen[call_id] for call_id in ids[index])])
         return groups
 
-    def _read(self, entry: Any) -> NeutralRequest:
+    def read(self, entry: Any) -> NeutralRequest:
         return self.api.read_request({self.api.history_field: [entry]})
 
     def _is_system(self, entry: Any) -> bool:
-        return any(message.role in ("system", "developer") for message in self._read(entry).messages)
+        return any(message.role in INSTRUCTION_ROLES for message in self.read(entry).messages)
+
+    def _ends_with_an_answer(self, body: Json) -> bool:
+        last = as_list(body.get(self.api.history_field))[-1:]
+        return any(message.role == "assistant" for entry in last for message in self.read(entry).messages)
 
     def _has_a_question(self, body: Json) -> bool:
         return any(entry.get("role") == "user" for entry in as_dicts(body.get(self.api.history_field)))
@@ -145,7 +168,7 @@ def free_texts(request: Edited) -> Iterator[tuple[Location, str]]:
 
 def stand_in(location: Location, text: str) -> str:
     """Gives other text of the same kind, so that the request stays valid."""
-    if text.startswith("data:"):
+    if text.startswith("data:") or "image_url" in location[-2:]:
         return f"data:image/png;base64,{_PIXEL}"
     if location[-1] == "data":
         return _PIXEL

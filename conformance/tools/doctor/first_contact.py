@@ -6,6 +6,7 @@ from conformance.core.errors import EndpointError
 from conformance.core.jsonvalues import Json, show
 from conformance.engine.handshake import NO_SUCH_ROUTE
 from conformance.tools.doctor.replay import Answer, CannotGoOn, Replayer
+from conformance.tools.doctor.rewrites import OTHER_LIMIT_FIELD
 
 
 def first_answer(
@@ -38,6 +39,24 @@ def first_answer(
     raise EndpointError(
         f"{bases[0]}{replayer.api.path} does not exist: the URL is wrong, or the server has no {replayer.api.name} API"
     )
+
+
+def with_an_accepted_limit(replayer: Replayer, body: Json, answer: Answer) -> tuple[Json, Answer]:
+    """The user's request has no output limit, so a refusal of the one that was added is no fault of theirs."""
+    api = replayer.api
+
+    def names_the_limit() -> bool:
+        said = "" if answer.response.served else answer.response.error_text
+        return any(name in said for name in api.limit_fields if name in body)
+
+    if names_the_limit() and (other := OTHER_LIMIT_FIELD.apply(api, body)) != body:
+        body, answer = other, _send(replayer, other)
+    if names_the_limit() and answer.failures:
+        raise EndpointError(
+            f"the server refuses the output limit that the doctor added ({show(answer.response.error_text)}); "
+            "the doctor sends no request without one, so put one that the server takes into the request"
+        )
+    return body, answer
 
 
 def _send(replayer: Replayer, body: Json) -> Answer:

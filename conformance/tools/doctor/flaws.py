@@ -29,12 +29,21 @@ def check_for_a_conversation(api: Api, body: Json) -> None:
     )
 
 
+def weak_points(api: Api, body: Json) -> set[str]:
+    """Describes what a server may refuse for good reason: broken links, and lists that are empty."""
+    empty = {at[-1] for at, value in places(body) if value == []} - _MAY_BE_EMPTY
+    return broken_links(api, body) | {f"its {name} is empty" for name in empty}
+
+
 def broken_links(api: Api, body: Json) -> set[str]:
     """Describes each part that names another part which is not there."""
     asked = api.read_request(body)
     calls, results = asked.call_ids, asked.result_ids
     flaws = {f"the call {show(each)} has no result" for each in calls - results}
-    flaws |= {f"the result {show(each)} belongs to no call" for each in results - calls}
+    if not body.get("previous_response_id") and '"item_reference"' not in compact(
+        body.get(api.history_field)
+    ):
+        flaws |= {f"the result {show(each)} belongs to no call" for each in results - calls}
     for tool in asked.tools:
         flaws |= {
             f"tool {tool.name} refers to {show(name)}, which it does not define"
@@ -45,8 +54,7 @@ def broken_links(api: Api, body: Json) -> set[str]:
         flaws.add(f"it demands the tool {show(asked.named_tool)}, which it does not offer")
     if asked.forces_a_call and not asked.tools:
         flaws.add("it demands a call, and offers no tool")
-    empty = {at[-1] for at, value in places(body) if value == []} - _MAY_BE_EMPTY
-    return flaws | {f"its {name} is empty" for name in empty}
+    return flaws
 
 
 def invalid_schemas(api: Api, body: Json) -> Iterator[str]:

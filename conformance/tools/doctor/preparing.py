@@ -59,10 +59,13 @@ def _names_any(choice: Any, tools: list[Json]) -> bool:
     )
 
 
-def note_on_the_limit(api: Api, body: Json) -> str | None:
-    """Says what `Api.capped` does to this body."""
-    capped = api.capped(body, OUTPUT_CAP)
-    if not (field := next((name for name in api.limit_fields if capped.get(name) != body.get(name)), None)):
+def note_on_the_limit(api: Api, body: Json, capped: Json) -> str | None:
+    """Says how the output limit that was sent differs from the user's."""
+    if not (
+        field := next(
+            (name for name in api.limit_fields if capped.get(name) not in (None, body.get(name))), None
+        )
+    ):
         return None
     if body.get(field) is None:
         return f"The request has no output limit, so `{field}: {OUTPUT_CAP}` was added."

@@ -37,6 +37,8 @@ class GivenRequest:
     """The keys of the faults in the answer that the file holds."""
     notes: Sequence[str] = ()
     """The notes say which request of the file this is, and how it differs from the file."""
+    agent: str | None = None
+    """The client whose configuration the file is."""
 
 
 def api_of_body(body: Json) -> Api | None:

@@ -9,7 +9,7 @@ from conformance.apis.common.features import QUESTION
 from conformance.core.jsonvalues import Json, Location, as_int, parse_object
 from conformance.reports.masking import masked_text
 from conformance.tools.doctor.edits import Edited, free_texts, is_a_name, stand_in
-from conformance.tools.doctor.flaws import broken_links
+from conformance.tools.doctor.flaws import weak_points
 
 # If more parts than this are needed together, the failure is taken to be about size.
 MAX_TOGETHER = 3
@@ -38,7 +38,7 @@ class Shrinker:
         self.texts: dict[Location, str] = {}
         """The pieces of the user's own text that the failure needs."""
         self._fails = fails
-        self._flaws = broken_links(request.api, request.body())
+        self._flaws = weak_points(request.api, request.body())
 
     def run(self) -> None:
         history = (self.smallest.api.history_field,)
@@ -56,7 +56,7 @@ class Shrinker:
 
     def _still_fails(self, request: Edited) -> bool:
         body = request.body()
-        return broken_links(request.api, body) <= self._flaws and self._fails(body)
+        return weak_points(request.api, body) <= self._flaws and self._fails(body)
 
     def _try(self, request: Edited) -> bool:
         if fails := self._still_fails(request):
@@ -94,6 +94,12 @@ class Shrinker:
             )
             kept.append(groups[count - 1])
             groups = groups[: count - 1]
+            if len(kept) == 1 and location == (self.smallest.api.history_field,):
+                # A message often fails by what stands next to it, so the nearest ones go last.
+                start = bisect.bisect(
+                    range(1, len(groups)), False, key=lambda n: not self._try(without(groups[:n]))
+                )
+                groups = groups[start:]
         return kept[::-1]
 
     def _replace_texts(self) -> None:

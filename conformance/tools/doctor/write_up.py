@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,17 +12,22 @@ from conformance.apis.common.features import QUESTION
 from conformance.core.clients.profiles import labels
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json, written_path
-from conformance.core.records.results import Result, Target
-from conformance.core.records.terms import Mode, Outcome
 from conformance.core.yamlfile import case_yaml
-from conformance.reports.advice import advice_on
+from conformance.reports.headlines import details, headline
 from conformance.reports.markdown import block, code, inline
-from conformance.reports.masking import MODEL, masked_error
+from conformance.reports.masking import MODEL, Masker, masked_error
 from conformance.reports.masking.report import public_request
 from conformance.reports.text import curl_line, fits_a_command_line
 from conformance.rules import RULES
-from conformance.tools.doctor.diagnosis import DiagnosedFault
+from conformance.tools.doctor.faults import DiagnosedFault
+from conformance.tools.doctor.lost_input import OVERFLOW
 from conformance.tools.doctor.replay import Replayer
+
+_PROBED = {
+    "": "",
+    "grammar": ", and an answer that the request forbids",
+    "count": " for both, with the same count of input tokens, though the second holds more",
+}
 
 
 @dataclass(frozen=True)
@@ -43,18 +49,24 @@ class WriteUp:
     bug_report: str
     case: str
     files: dict[str, str]
+    headline: str
+    details: str
+    steps: list[Json]
 
 
 def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variable: str | None) -> WriteUp:
     """Also writes its files. They take the first free number, since a diagnosis may not be repeatable."""
     finding, request = fault.failure.finding, replayer.request_for(fault.smallest)
     numbered = (_files(folder, number) for number in itertools.count(1))
-    files = next(each for each in numbered if not any(map(os.path.lexists, each.values())))
+    free = next(each for each in numbered if not any(map(os.path.lexists, each.values())))
     texts = {
         "request": request.body + "\n",
         "bug_report": _bug_report(fault, replayer),
         "case": _case(fault, replayer.api),
     }
+    texts |= {"template": fault.template.text} if fault.template else {}
+    texts |= {"counted_alike": replayer.request_for(fault.pair.less).body + "\n"} if fault.pair else {}
+    files = {kind: free[kind] for kind in texts}
     for kind, path in files.items():
         write_atomically(path, texts[kind])
     parts = [
@@ -67,6 +79,7 @@ def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variab
         }
         for part in fault.parts
     ]
+    steps = _steps(fault, files)
     return WriteUp(
         rule=finding.rule,
         key=finding.key,
@@ -77,7 +90,7 @@ def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variab
         repeats=fault.repeats,
         cause=_cause(fault, public=False),
         parts=parts,
-        advice=_advice(fault),
+        advice=[step["words"] for step in steps],
         request=fault.smallest,
         curl=curl_line(
             request, None if fits_a_command_line(request.body) else files["request"], key_variable
@@ -85,6 +98,9 @@ def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variab
         bug_report=texts["bug_report"],
         case=texts["case"],
         files={kind: str(path) for kind, path in files.items()},
+        headline=_headline(fault),
+        details=details(finding),
+        steps=steps,
     )
 
 
@@ -94,7 +110,21 @@ def _files(folder: Path, number: int) -> dict[str, Path]:
         "request": folder / f"request-{number}.json",
         "bug_report": folder / f"bug-report-{number}.md",
         "case": folder / "cases" / "doctor" / f"fault-{number}.yaml",
+        "template": folder / f"template-{number}.jinja",
+        "counted_alike": folder / f"request-{number}-less.json",
     }
+
+
+def _headline(fault: DiagnosedFault) -> str:
+    """A run has no sentence for what only the doctor's probes show."""
+    finding = fault.failure.finding
+    if fault.pair and fault.pair.kind == OVERFLOW:
+        return "The request is too long for the server's context, and the server cuts it with no error."
+    if fault.pair:
+        return f"The server answers, but does not give the model {fault.pair.kind}."
+    if fault.failure.probe and any(part.tool for part in fault.parts):
+        return "With these tools the server silently drops its grammar, so nothing keeps calls well formed."
+    return headline(finding)
 
 
 def _cause(fault: DiagnosedFault, public: bool) -> str:
@@ -107,48 +137,62 @@ def _cause(fault: DiagnosedFault, public: bool) -> str:
         return "The search for its cause did not finish."
     if not fault.parts:
         return "Nothing in your request causes it: the plainest request fails in the same way."
-    words = "; together with ".join(part.public_words if public else part.words for part in fault.parts)
-    return f"The cause: {words}." + "".join(
-        f" The request itself is at fault: {flaw}."
-        for flaw in (fault.masked_flaws if public else fault.flaws)
+    words, also = (
+        [part.public_words if public else part.words for part in each] for each in (fault.parts, fault.also)
     )
+    sentences = [
+        f"The cause: {'; together with '.join(words)}.",
+        *(f"Likewise {each}." for each in also if not public),
+        *(
+            f"The request itself is at fault: {flaw}."
+            for flaw in (fault.masked_flaws if public else fault.flaws)
+        ),
+    ]
+    return " ".join(sentences)
 
 
-def _advice(fault: DiagnosedFault) -> list[str]:
-    if not fault.repeats:
-        return [
-            "look in the server's log; with a real model, the failure may depend on what it happens to write"
-        ]
-    advice = [part.remedy for part in fault.parts[:1]]
-    if fault.parts and (tool := fault.parts[0].tool):
-        advice.append(f"switch off the tool `{tool}`, or the MCP server that has it")
-    result = Result(id="doctor", outcome=Outcome.FAIL)
-    general = advice_on(result, fault.failure.finding, Target(mode=Mode.ANY_MODEL))
-    return advice + [each for each in general if not (advice and each.startswith("`conformance explain"))]
+def _steps(fault: DiagnosedFault, files: dict[str, Path]) -> list[Json]:
+    """Those that any user can take come first. `seen` says how far each was tried."""
+    steps = [{"words": step.words, "where": step.where, "seen": "whole request"} for step in fault.steps]
+    if fault.mend and fault.mend.words not in (step.words for step in fault.steps):
+        steps.append({"words": fault.mend.words, "where": "request", "seen": "smallest request"})
+    if fault.template:
+        flag = shlex.join(["--chat-template-file", str(files["template"].absolute())])
+        words = f"restart llama-server with {flag} (the patch {', and '.join(fault.template.changes)})"
+        steps.append({"words": words, "where": "server", "seen": "rendering"})
+    return sorted(steps, key=lambda step: step["where"] == "request")
 
 
 def _case(fault: DiagnosedFault, api: Api) -> str:
-    fields = {name: value for name, value in fault.smallest.items() if name not in ("model", "stream")}
-    turn: Json = {"user": QUESTION}
-    if isinstance(history := fields.pop(api.history_field, None), list):
-        turn = {"history": [{str(api.name): history}]}
-    elif isinstance(history, str):
-        turn = {"user": history}
+    def turn_of(body: Json) -> tuple[Json, Json]:
+        fields = {name: value for name, value in body.items() if name not in ("model", "stream")}
+        history = fields.pop(api.history_field, None)
+        turn = (
+            {"history": [{str(api.name): history}]}
+            if isinstance(history, list)
+            else {"user": history or QUESTION}
+        )
+        return turn, {"request": {str(api.name): fields}}
+
+    turn, request = turn_of(fault.smallest)
+    turns: Json = request | {"turns": [turn]}
+    if fault.pair:
+        less, its_request = turn_of(fault.pair.less)
+        turns = {"turns": [less | its_request, turn | request | {"fresh": True, "expect": {"more_input": 1}}]}
     data = {
         "purpose": f"This request succeeds without {fault.failure.finding.rule}.",
         "apis": [str(api.name)],
         "stream": [fault.smallest.get("stream") is True],
-        "request": {str(api.name): fields},
-        "turns": [turn],
     }
-    return case_yaml(data, [_cause(fault, public=True)])
+    return case_yaml(data | turns, [_cause(fault, public=True)])
 
 
 def _bug_report(fault: DiagnosedFault, replayer: Replayer) -> str:
     """The report can be published. It quotes no output of the model, which can repeat the prompt."""
     failure, masked = fault.failure, fault.masked
     api, rule = replayer.api, failure.finding.rule
-    request = public_request(replayer.request_for(masked.body))
+    bodies = [*([Masker().request(fault.pair.less)] if fault.pair else []), masked.body]
+    requests = [public_request(replayer.request_for(body)) for body in bodies]
     seen = f"HTTP {failure.status}" if failure.status else "no answer"
     error = masked.error or masked_error(failure.server_says)
     outcome = {
@@ -160,8 +204,8 @@ def _bug_report(fault: DiagnosedFault, replayer: Replayer) -> str:
         f"# {inline(f'POST {api.path}: {rule} ({seen})')}",
         f"**Request.** Its text, names and numbers are masked, and {MODEL} stands for the model. "
         + outcome[masked.fails],
-        block(curl_line(request), "sh"),
-        f"**What happens:** {seen}" + (", with this error:" if error else "."),
+        block("\n".join(map(curl_line, requests)), "sh"),
+        f"**What happens:** {seen}{_PROBED[failure.probe]}" + (", with this error:" if error else "."),
         *([block(error, "text")] if error else []),
         f"**What is expected** ({code(rule)}): {inline(RULES[rule].summary)}",
         block(_cause(fault, public=True).replace("your request", "the request"), "text"),
