@@ -24,10 +24,9 @@ def activity(stage: str, count: Callable[[], str]) -> Iterator[Callable[[str], N
                 show()
 
         def tell(stage: str) -> None:
-            if stage != stages[-1]:
-                stages.append(stage)
-                if not sys.stderr.isatty():
-                    say(stage)
+            if stage not in stages and not sys.stderr.isatty():
+                say(stage)
+            stages.append(stage)
 
         (thread := threading.Thread(target=repeat, daemon=True)).start()
         try:

@@ -11,6 +11,7 @@ from conformance.tools.doctor.write_up import WriteUp
 
 _SEEN = {
     "whole request": "Your whole request just succeeded with this.",
+    "mended request": "Your whole request just succeeded with this, and the other faults mended.",
     "smallest request": "This gets past the fault, but your whole request was not seen to succeed with it.",
     "rendering": "That template just rendered your whole conversation here. To see it served, run the doctor again.",
 }
@@ -26,12 +27,11 @@ def diagnosis_lines(diagnosis: Diagnosis, write_ups: Sequence[WriteUp], agent: s
     yield ""
     if not write_ups and diagnosis.successes:
         yield f"Your request was answered {counted(diagnosis.successes, 'time')}, and no answer broke a `must`."
-    if len(write_ups) > 1 and sum(bool(fault.mend) for fault in diagnosis.faults) > 1:
-        yield "Each step was tried with the other faults mended, so take one step for each fault."
-    if tools := diagnosis.succeeds_without_tools:
+    if len(write_ups) > 1 and (tools := diagnosis.succeeds_without_tools):
         names = ", ".join(f"`{name}`" for name in tools)
         yield f"Without the {'tool' if len(tools) == 1 else 'tools'} {names}, the request succeeds."
-    yield from (f"Checked: {each}." for each in diagnosis.checked)
+    checked = "Checked, with the faults mended" if diagnosis.succeeds_after_fix else "Checked"
+    yield from (f"{checked}: {each}." for each in diagnosis.checked)
     yield from (f"Not seen: {each}." for each in diagnosis.unseen)
     if diagnosis.stopped:
         yield f"It stopped early: {diagnosis.stopped}."

@@ -112,8 +112,9 @@ def tools_in(request: Edited) -> Iterator[tuple[Location, OfferedTool]]:
     """Yields each tool of the user's request that can be called."""
     for index, entry in enumerate(as_list(request.original.get("tools"))):
         for tool in request.api.read_request({"tools": [entry]}).tool_list:
-            inner = [(("tools", index, "tools", number), each) for number, each in enumerate(tool.tools)]
-            yield from inner or [(("tools", index), tool)] * bool(tool.name)
+            yield from ((("tools", index, "tools", number), each) for number, each in enumerate(tool.tools))
+            if tool.name and not tool.tools:
+                yield ("tools", index), tool
 
 
 def without_tools(request: Edited, tools: Iterable[Location]) -> Edited:
@@ -198,11 +199,11 @@ def _in_words(shrinker: Shrinker, at: Location, value: Any, name: Callable[[str]
         remedy = "leave out each text that holds it"
     elif field:
         what, remedy = (
-            f"`{field}: {show(value, _QUOTED)}`",
+            f"`{field}: {_quoted(value)}`",
             f"leave out {subject}{' wherever it has that value' * (len(at) > 1)}",
         )
     else:
-        what = _member_in_words(at, value, is_in_the_history, is_a_tool=bool(tool) and tool[0] == at)
+        what = _member_in_words(at, value, is_in_the_history, is_a_tool=tool is not None and tool[0] == at)
         kind = "" if is_a_name(at) else _unusual_type(value)
         remedy = (
             f"leave out each {'tool' if tool else 'part'} of type `{kind}`"
@@ -218,11 +219,16 @@ def _member_in_words(at: Location, value: Any, is_in_the_history: bool, is_a_too
     if is_a_tool:
         return f"of type `{kind}`" if kind not in ("", "function") else ""
     if not (is_in_the_history and (role or kind)):
-        return f"`{show(value, _QUOTED)}`"
+        return f"`{_quoted(value)}`"
     noun = f"the {role} message" if role else f"the `{kind}` {'item' if len(at) == 2 else 'part'}"
     texts = (each for inner, each in places(value) if inner[-1:] in (("content",), ("text",), ("output",)))
     text = next(filter(None, map(as_text, texts)), "")
-    return f"{noun} {show(text, _QUOTED)}" if text else noun
+    return f"{noun} {_quoted(text)}" if text else noun
+
+
+def _quoted(value: Any) -> str:
+    is_long_text = isinstance(value, str) and len(value) > _QUOTED
+    return compact(f"{value[:_QUOTED]}…") if is_long_text else show(value, 2 * _QUOTED)
 
 
 def _property_names(at: Location) -> list[str]:

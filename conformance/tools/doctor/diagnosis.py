@@ -36,7 +36,7 @@ class Doctor:
     ) -> None:
         """`agent` wrote the request, and `template` is the model's chat template, where those are known."""
         self._replayer, self._api, self._progress = replayer, replayer.api, progress
-        self._checks = Checks(replayer)
+        self._checks, self._agent = Checks(replayer), agent
         self.diagnosis = Diagnosis()
         self._unmended: set[str] = set()
         """The keys of the faults that stay in the request while the search goes on."""
@@ -50,6 +50,7 @@ class Doctor:
             self._repeat_a_success(body, first)
             mended = self._mend_all(request := Edited(self._api, body))
             self._sum_up(mended)
+            self.diagnosis.faults.sort(key=lambda fault: self._agent in fault.failure.finding.copes)
             if self.diagnosis.faults:
                 self._progress("Trying what may work")
                 self._steps.find_all(request, self._unmended)
@@ -184,7 +185,7 @@ class Doctor:
         return is_valid and any(each.is_refusal for each in self._replayer.seen(body).failures)
 
     def _is_theirs(self, fault: DiagnosedFault, mended: Edited, shrinker: Shrinker) -> bool:
-        """Says whether the user's request has this fault too. A mend can also make one, and the first fault hides which."""
+        """A mend can make a fault too. The user's request cannot be sent to tell, since the earlier fault hides it."""
         failure, history = fault.failure, self._api.history_field
         if mended.rewrites and self._checks.is_rid_of(
             failure, replace(shrinker.smallest, rewrites=()).body(), self._api

@@ -35,6 +35,8 @@ class Step:
     words: str
     where: Literal["settings", "request"]
     """Any user can change a client's settings. Only a program's author can change how it writes a request."""
+    needs_others: bool = False
+    """The other faults were mended too."""
 
 
 @dataclass

@@ -50,7 +50,7 @@ class GrammarProbe:
         self._settings: Json = {"temperature": 0}
 
     def examine(self, constraint: Constraint, api: Api, body: Json) -> GrammarVerdict:
-        """A server that never forces a call has no grammar to drop. That is a fault only of a request that forces one."""
+        """A server that never forces a call has no grammar to drop. That hurts only a request that forces one."""
         verdict = self.verdict(constraint, api, body)
         if not verdict.dropped or constraint == "output.json" or api.read_request(body).forces_a_call:
             return verdict

@@ -106,7 +106,7 @@ def _of_texts(request: Edited) -> Iterator[Pair]:
     roles = {at: as_text(as_dict(request.original_at(at)).get("role")) for at in entries}
     question = [at for at in entries if roles[at] == "user"][:1]
     opening = fields or [at for at in entries[:1] if roles[at] in INSTRUCTION_ROLES]
-    firsts: dict[str, Location] = {"the system prompt": at for at in fields[:1]}
+    firsts: dict[str, Location] = {"the system prompt": fields[0]} if fields else {}
     for at in entries:
         parts = request.read(request.original_at(at)).parts
         results = [part for part in parts if isinstance(part, ResultPart)]

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from conformance.apis import APIS
 from conformance.apis.common.api import Api
@@ -44,8 +45,9 @@ class StepFinder:
             if tools := self._tools_to_switch_off(fault, rest):
                 fault.steps.append(Step(_switch_off(request, tools), "settings"))
             switched_off += [tools] * bool(fault.parts)
-            fault.steps += self._other_api(fault, request.original)
             fault.steps += self._in_this_api(fault, rest)
+            fault.steps = [replace(step, needs_others=rest != request) for step in fault.steps]
+            fault.steps += self._other_api(fault, request.original)
             fault.sought_steps = True
         if switched_off and all(switched_off):
             names = dict(sorted(each for tools in switched_off for each in tools.items()))
@@ -64,13 +66,15 @@ class StepFinder:
     def _in_this_api(self, fault: DiagnosedFault, rest: Edited) -> Iterator[Step]:
         if fault.mend and self._succeeds(rest.merged(fault.mend.edits).body(), fault):
             yield Step(fault.mend.words, "request")
-        can_stop_streaming = not (self._agent and profile_of(self._agent).always_streams)
-        if not (fault.mend or fault.failure.probe) and can_stop_streaming and rest.original.get("stream"):
-            if self._succeeds(rest.rewritten(NOT_STREAMED).body(), fault):
-                yield Step(NOT_STREAMED.words, "settings")
-        if self._agent and (later := self._later_turns(fault, rest)):
-            if self._succeeds(rest.without(later).body(), fault):
-                yield Step("start a new conversation; that works until it has such a part again", "settings")
+        must_stream = self._agent and profile_of(self._agent).always_streams
+        may_be_the_stream = rest.original.get("stream") and not (
+            fault.mend or fault.failure.probe or must_stream
+        )
+        if may_be_the_stream and self._succeeds(rest.rewritten(NOT_STREAMED).body(), fault):
+            yield Step(NOT_STREAMED.words, "settings")
+        later = self._later_turns(fault, rest) if self._agent else []
+        if later and self._succeeds(rest.without(later).body(), fault):
+            yield Step("start a new conversation; that works until it has such a part again", "settings")
 
     def _later_turns(self, fault: DiagnosedFault, request: Edited) -> list[Location]:
         """Gives the history from the model's first turn on, if the cause lies there."""

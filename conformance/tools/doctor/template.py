@@ -117,6 +117,6 @@ def _for_later_turns(template: PatchedTemplate, tools: list[Json] | None) -> Pat
         return template
     call = {"id": "call00001", "type": "function", "function": {"name": "look", "arguments": "{}"}}
     roles = ("system", "user", "system", "assistant", "tool", "system")
-    extra = {"assistant": {"tool_calls": [call]}, "tool": {"tool_call_id": call["id"]}}
+    extra: Json = {"assistant": {"tool_calls": [call]}, "tool": {"tool_call_id": call["id"]}}
     later = _marked([{"role": role, "content": "Text.", **extra.get(role, {})} for role in roles])
     return _patched(replace(template, errors=()), later, tools) or template

@@ -153,7 +153,14 @@ def _cause(fault: DiagnosedFault, public: bool) -> str:
 
 def _steps(fault: DiagnosedFault, files: dict[str, Path]) -> list[Json]:
     """Those that any user can take come first. `seen` says how far each was tried."""
-    steps = [{"words": step.words, "where": step.where, "seen": "whole request"} for step in fault.steps]
+    steps = [
+        {
+            "words": step.words,
+            "where": step.where,
+            "seen": "mended request" if step.needs_others else "whole request",
+        }
+        for step in fault.steps
+    ]
     if fault.mend and fault.mend.words not in (step.words for step in fault.steps):
         steps.append({"words": fault.mend.words, "where": "request", "seen": "smallest request"})
     if fault.template:
