@@ -10,15 +10,19 @@ from conformance.catalog.tool_lists import read_tool
 from conformance.core.jsonvalues import (
     Location,
     as_dict,
+    as_dicts,
     as_int,
     as_list,
     as_text,
+    compact,
     places,
     show,
     written_path,
 )
 from conformance.reports.masking import Masker
 from conformance.tools.doctor.edits import Edited, free_texts, is_a_name, stand_in
+from conformance.tools.doctor.rewrites import is_an_image
+from conformance.tools.doctor.saved_request import some
 from conformance.tools.doctor.shrink import Shrinker
 
 # This much of a value is enough to find it in a log.
@@ -70,18 +74,12 @@ def feature_of(request: Edited, parts: Sequence[Part], mended: Edited) -> str | 
 def lost_part(request: Edited, kind: str, at: Location) -> Part:
     """`at` is the first place where the request has a kind of input that the server drops."""
     tool = _tool_at(request, at)
-    example = f"tool `{tool[1]}`" if tool else f"`{written_path(at)}`"
-    return Part(
-        at,
-        tool and tool[1],
-        None,
-        request.original_at(at),
-        None,
-        f"{kind}, such as {example}",
-        kind,
-        "",
-        kind,
-    )
+    words = f"{kind}, such as `{written_path(at)}`"
+    if tool:
+        its_type = as_dict(request.original_at(at)).get("type")
+        alike = (each for each in as_dicts(request.original["tools"]) if each.get("type") == its_type)
+        words = f"{kind}: {some(f'`{read_tool(each).name}`' for each in alike)}"
+    return Part(at, tool and tool[1], None, request.original_at(at), None, words, kind, "", kind)
 
 
 def without_cause(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
@@ -218,6 +216,8 @@ def _member_in_words(at: Location, value: Any, is_in_the_history: bool, is_a_too
     role, kind = (as_text(as_dict(value).get(key)) for key in ("role", "type"))
     if is_a_tool:
         return f"of type `{kind}`" if kind not in ("", "function") else ""
+    if is_an_image(value):
+        return "an image; one of a single pixel fails too"
     if not (is_in_the_history and (role or kind)):
         return f"`{_quoted(value)}`"
     noun = f"the {role} message" if role else f"the `{kind}` {'item' if len(at) == 2 else 'part'}"

@@ -22,7 +22,7 @@ from conformance.tools.doctor.replay import SHORT_LIMIT, Replayer, ReplayFailure
 from conformance.tools.doctor.rewrites import INSTRUCTION_ROLES, instruction_fields, is_an_image
 
 RULE = "prompt.input-tokens"
-OVERFLOW = "the start of a long conversation"
+OVERFLOW = "the start of the conversation"
 # No server's default context is too small for fewer characters.
 _LONG_REQUEST = 6000
 _MORE = " Here are some more words, which are only here so that the server has more tokens to count."
@@ -61,7 +61,7 @@ def verdict_on(pair: Pair, api: Api, replayer: Replayer) -> CountVerdict:
     if less != more or count(pair.more, again=True) != less:
         return CountVerdict(pair)
     claim = claim_on("prompt.tripwire", api.name, pair.less.get("stream") is True)
-    message = f"the server counts {less:,} input tokens, however much the request has of {pair.kind}"
+    message = f"the server counts {less:,} input tokens for each of two requests, though one has more of {pair.kind}"
     fault = "" if pair.kind == OVERFLOW else uncounted_key(api, api.read_request(pair.more))
     finding = Finding(
         rule=RULE,
