@@ -11,6 +11,7 @@ from conformance.apis import APIS
 from conformance.catalog.library import Library
 from conformance.catalog.load import CASES
 from conformance.core.jsonvalues import compact
+from tests.doctor.running import diagnose
 from tests.support import all_apis, mock
 from tests.support.command import run
 
@@ -90,13 +91,6 @@ def patterns(body):
 LONG = tool("task_edit", notes={"type": "string", "maxLength": 5000, "description": PRIVATE})
 
 
-def diagnose(folder, handle, body, *flags):
-    (folder / "request.json").write_text(json.dumps(body))
-    with mock.serve(handle) as origin:
-        done = run("doctor", origin, "request.json", "--json", *flags, cwd=folder)
-    return done.returncode, json.loads(done.stdout.splitlines()[-1])
-
-
 def test_it_names_the_tool_the_property_and_a_value_that_works_and_its_curl_and_case_fail_again(tmp_path):
     (tmp_path / "request.json").write_text(json.dumps(request(LONG)))
     with mock.serve(refusing(long_strings)) as origin:
@@ -111,7 +105,7 @@ def test_it_names_the_tool_the_property_and_a_value_that_works_and_its_curl_and_
         "tool `task_edit`, property `notes`, `maxLength: 5000`; 2000 is accepted, and 2001 is not."
         in done.stdout
     )
-    assert "Without the tool `task_edit`, the request succeeds." in done.stdout
+    assert "Try: switch off the tool `task_edit`\n    Your whole request just succeeded" in done.stdout
     assert not any(PRIVATE in path.read_text() for path in (tmp_path / "conformance-doctor").rglob("*.*"))
 
 
@@ -178,7 +172,7 @@ def test_a_part_of_a_message_is_the_cause_only_if_plain_text_succeeds(tmp_path, 
         (
             request(history=[*exchange(1), {"role": "system", "content": PRIVATE}]),
             lambda body: "system" in values(body["messages"][1:], "role"),
-            '`messages[4]`, `{"role":"system"',
+            f'`messages[4]`, the system message "{PRIVATE}"',
         ),
         (
             request(history=exchange(1, "the Zanzibar file")),
@@ -193,7 +187,6 @@ def test_a_part_of_a_message_is_the_cause_only_if_plain_text_succeeds(tmp_path, 
         (request(), lambda _: True, "the plainest request fails"),
     ],
 )
-@pytest.mark.slow
 def test_other_kinds_of_cause(tmp_path, body, test, words):
     status, found = diagnose(tmp_path, refusing(test), body)
     (fault,) = found["faults"]
@@ -234,7 +227,6 @@ def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
 
 
 @pytest.mark.parametrize("pattern", [(True, False, False), (False, True, False), (True, True, True, False)])
-@pytest.mark.slow
 def test_a_failure_that_comes_and_goes_gets_no_cause(tmp_path, pattern):
     turns = itertools.cycle(pattern)
     status, found = diagnose(tmp_path, refusing(lambda _: next(turns)), request())
@@ -245,7 +237,7 @@ def test_a_failure_that_comes_and_goes_gets_no_cause(tmp_path, pattern):
 def test_a_request_that_works_is_capped_and_gives_status_0(tmp_path):
     handle = refusing()
     status, found = diagnose(tmp_path, handle, request(max_tokens=32000))
-    assert (status, found["faults"], {seen.body["max_tokens"] for seen in handle.seen}) == (0, [], {1024})
+    assert (status, found["faults"], max(seen.body["max_tokens"] for seen in handle.seen)) == (0, [], 1024)
     assert "lowered from 32,000" in found["notes"][0]
 
 

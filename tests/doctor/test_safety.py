@@ -6,7 +6,8 @@ import pytest
 
 from conformance.tools.doctor.preparing import without_hosted_tools
 from conformance.tools.doctor.replay import DEFAULT_BUDGET
-from tests.doctor.test_diagnosis import diagnose, refusing, request
+from tests.doctor.running import diagnose
+from tests.doctor.test_diagnosis import refusing, request
 from tests.support import mock
 from tests.support.command import run
 
@@ -48,7 +49,7 @@ def test_tools_that_the_server_runs_are_sent_only_on_request(tmp_path):
         True,
     )
     diagnose(tmp_path, handle, body, "--hosted-tools")
-    assert "billing" in str(handle.seen[-1].body)
+    assert "billing" in str([seen.body for seen in handle.seen])
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,12 @@
 import contextlib
 import functools
 import queue
+import shlex
 import threading
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import filelock
 import httpx
@@ -50,7 +52,7 @@ class ProxyReport:
 
     def __init__(self, folder: Path, base_url: str, limits: Limits, tell: Callable[[str], None]) -> None:
         url = httpx.URL(base_url)
-        self._folder, self._limits, self._tell = folder, limits, tell
+        self._folder, self._limits, self._tell, self._base_url = folder, limits, tell, base_url
         self._origin = f"{url.scheme}://{url.netloc.decode()}"
         self.outcomes: Counter[Outcome] = Counter()
         self.faults: Counter[str] = Counter()
@@ -119,9 +121,9 @@ class ProxyReport:
 
     def _judge(self, name: str, record: str, worker: Worker) -> None:
         try:
-            result, turn = worker.run(functools.partial(_judge_file, self._folder / record))
+            result, turn, traffic = worker.run(functools.partial(_judge_file, self._folder / record))
         except Exception as error:
-            turn = None
+            turn, traffic = None, "an exchange"
             result = Result(
                 id=name, outcome=Outcome.ERROR, reason=f"judging failed: {_without_content(error)}"
             )
@@ -130,6 +132,7 @@ class ProxyReport:
             self._results.add(result.model_copy(update={"record": record}))
         except InputError as error:
             self._tell_once(str(error))
+        self._tell(one_line(f"{name} {traffic}: {result.outcome}"))
         self._tell_of(result, self._folder / record)
         if turn and (miss := self.cache.add(turn)) and self.cache.misses <= MAX_MISSES_TOLD:
             self._tell(one_line(miss))
@@ -143,7 +146,7 @@ class ProxyReport:
             # A request cannot be sent again here, so only the server's words tell some faults apart.
             if finding.symptom not in self._told and finding.level in (Level.MUST, Level.SHOULD):
                 self._told.add(finding.symptom)
-                self._tell(_describe(finding, saved))
+                self._tell(_describe(finding, self._base_url, saved))
         if result.outcome is Outcome.ERROR:
             self._tell_once(f"not judged: {result.reason}")
 
@@ -153,9 +156,13 @@ class ProxyReport:
             self._tell(one_line(line))
 
 
-def _judge_file(path: Path) -> tuple[Result, TurnSummary | None]:
+def _judge_file(path: Path) -> tuple[Result, TurnSummary | None, str]:
+    """Also names the request and its answer's status."""
     recording = load_recording(path)
-    return judge(recording), summarise(recording.id, decode_exchange(recording.attempts[0].steps[0].exchange))
+    exchange = recording.attempts[0].steps[0].exchange
+    status = f"HTTP {exchange.status}" if exchange.status else "no answer"
+    traffic = f"POST {urlsplit(exchange.request.url).path[:200]}, {status}"
+    return judge(recording), summarise(recording.id, decode_exchange(exchange)), traffic
 
 
 def _lock(folder: Path) -> filelock.BaseFileLock:
@@ -184,10 +191,11 @@ def _open_results(folder: Path, target: Target) -> tuple[RunningResults, int]:
     return RunningResults(folder, empty, results), max(map(int, filter(str.isdecimal, numbers)), default=0)
 
 
-def _describe(finding: Finding, saved: Path) -> str:
+def _describe(finding: Finding, base_url: str, saved: Path) -> str:
     if finding.level is not Level.MUST:
         return describe_finding(finding, with_bytes=False)
-    return f"{describe_finding(finding)}\n  saved as {one_line(str(saved))}"
+    doctor = shlex.join(["conformance", "doctor", base_url, str(saved)])
+    return f"{describe_finding(finding)}\n  to find the cause, and what works: {one_line(doctor)}"
 
 
 def _without_content(error: Exception) -> str:
