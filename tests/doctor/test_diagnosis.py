@@ -67,9 +67,11 @@ def values(data, key):
 
 def refusing(*tests):
     def handle(seen):
-        handle.seen.append(seen)
         if seen.path.endswith("/models"):
             return mock.reply(200, {"data": [{"id": "m"}]})
+        if not seen.path.endswith("/chat/completions"):
+            return mock.error(404, "no such route")
+        handle.seen.append(seen)
         return (
             mock.error(400, "failed to parse grammar")
             if any(test(seen.body) for test in tests)

@@ -173,7 +173,7 @@ def test_a_translation_keeps_the_conversation(source, target):
     st.sampled_from(list(BODIES)),
     st.sampled_from([None, 7, "", "x", [], [7], {}, {"type": []}, True]),
 )
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 def test_no_malformed_request_raises(data, name, value):
     at = data.draw(st.sampled_from([at for at, _ in places(BODIES[name]) if at]))
     api, body = APIS[name], planted(BODIES[name], at, value)

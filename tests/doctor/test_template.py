@@ -48,7 +48,8 @@ def test_the_patch_renders_every_text_and_changes_no_other_prompt(name):
 
 
 def test_no_patch_drops_a_message():
-    source = "{% for m in messages %}{{ m.content if m.role != 'tool' else raise_exception('No tools here at all') }}{% endfor %}"
+    shown = "m.content if m.role != 'tool' else raise_exception('No tools here at all')"
+    source = "{% for m in messages %}{{ " + shown + " }}{% endfor %}"
     assert patched_for(source, APIS["chat"], {"messages": [USER, *FIRST]}, "No tools here at all") is None
 
 

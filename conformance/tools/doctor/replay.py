@@ -132,7 +132,7 @@ class Replayer:
         # A request that was given up on may still run to its end, and be paid for.
         self.tokens += most if exchange.ending in _GIVEN_UP else tokens_spent(response)
         # Whatever another API's route answers, it says nothing about the user's.
-        if result.outcome is Outcome.ERROR and (api is self.api or exchange.status is None):
+        if result.outcome is Outcome.ERROR and api is self.api:
             raise CannotGoOn(result.reason, exchange.status)
         says = "" if response.served else response.error_text[:MAX_ERROR]
         failures = [
