@@ -11,7 +11,7 @@ from conformance.apis.common.error_classes import own_words
 from conformance.apis.common.features import unusual_features
 from conformance.catalog.case import Case
 from conformance.catalog.load import load_catalog
-from conformance.core.jsonvalues import parse_object
+from conformance.core.jsonvalues import Json, parse_object
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.script import Tripwire
@@ -34,7 +34,11 @@ def upgrade(run: _Run, request_of: RequestOf) -> _Run:
         results = _with_controls(results)
     key_variable = re.search(r"--api-key-env[= ](\w+)", run.rerun)
     update = {"api_key_env": key_variable[1]} if key_variable and not run.api_key_env else {}
-    return run.model_copy(update={"results": results, **update})
+    target = run.target
+    if target.flags and target.flags.startswith("-c ") and '"$' in target.flags:
+        # Pieces of a runner's shell script were stored before its notes.
+        target = target.model_copy(update={"flags": target.flags.partition("; ")[2]})
+    return run.model_copy(update={"results": results, "target": target, **update})
 
 
 @functools.cache
@@ -81,7 +85,7 @@ def _with_keys(results: list[Result], request_of: RequestOf) -> list[Result]:
 
 def _key_of_a_loss(finding: Finding, tripwire: Tripwire | None, request: Request) -> str:
     api = api_named(request.api)
-    sent = api.read_request(parse_object(request.body) or {})
+    sent = api.read_request(_parsed(request.body))
     if finding.rule == "prompt.input-tokens":
         return uncounted_key(api, sent)
     if tripwire and tripwire.missing and tripwire.means == finding.cause:
@@ -92,7 +96,13 @@ def _key_of_a_loss(finding: Finding, tripwire: Tripwire | None, request: Request
 def _suspects(request: Request | None) -> list[str]:
     if not (request and request.api in APIS):
         return []
-    return unusual_features(APIS[request.api], parse_object(request.body) or {})
+    return unusual_features(APIS[request.api], _parsed(request.body))
+
+
+@functools.lru_cache(maxsize=256)
+def _parsed(body: str) -> Json:
+    """An agent's request is large, and many runs have the same one."""
+    return parse_object(body) or {}
 
 
 def _with_controls(results: list[Result]) -> list[Result]:

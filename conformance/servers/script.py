@@ -71,7 +71,10 @@ def _quoted(word: str) -> str:
 
 def flags_of(runner: Runner, dialect: str, extra_args: Sequence[str], known: Secrets | None = None) -> str:
     """Lists the server's arguments and settings that can change what it answers."""
-    words = masked_command([*runner.words_for(dialect)[1:], *extra_args], known)
+    command = runner.words_for(dialect)
+    # A shell's arguments are its script, and no flags of the server's.
+    flags = [] if list(command[:2]) == ["sh", "-c"] else command[1:]
+    words = masked_command([*flags, *extra_args], known)
     line = " ".join(words).replace("{context}", str(CONTEXT))
     line = re.sub(r" ?(--[\w-]+ )?(127\.0\.0\.1|\S*\{[a-z]+\}\S*)", "", line).strip()
     return "; ".join(filter(None, [line, runner.setup_notes.get(dialect) or runner.setup_notes.get("all")]))

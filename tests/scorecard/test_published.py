@@ -14,8 +14,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from conformance.reports.by_server import engine_of
+from conformance.reports.card import Card
 from conformance.reports.compact import load_report
 from conformance.reports.headlines import headline
+from conformance.servers.runner import load_runner
+from conformance.servers.script import flags_of
 from scripts.install_servers import install_llama_cpp
 from scripts.publish_reports import REPORTS, TARGETS
 from scripts.readme_table import results_table
@@ -42,6 +46,18 @@ def test_the_current_llama_server_takes_a_plain_call_in_each_of_our_templates(di
     """It does in the vendors' own, so a failure here would be ours."""
     results = load_report(REPORTS / f"llama-server-{dialect}.json.xz", with_requests=False).results
     assert {each.outcome for each in results if each.case == "basics/tool-call"} <= {"pass", "warn"}
+
+
+def test_a_wrapper_is_shown_with_its_engine_and_its_settings():
+    wrapper, engine = (
+        Card(load_report(REPORTS / f"{name}-hermes.json.xz")) for name in ("lemonade", "llama-server-9222")
+    )
+    assert [engine_of(each, [wrapper, engine]) for each in (wrapper, engine)] == [
+        "over llama-server 9222",
+        "",
+    ]
+    assert wrapper.target.flags == flags_of(load_runner("lemonade"), "hermes", ())
+    assert "mkdir" not in wrapper.target.flags
 
 
 @pytest.fixture(scope="module")

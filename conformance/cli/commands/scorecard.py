@@ -36,6 +36,7 @@ def command(results: tuple[Path, ...], output: Path, expect: tuple[str, ...]) ->
         reports, missing = gather(results, expect)
         OutputFolder(output, "scorecard").replace_all(render_site(arrange(reports), missing))
     finally:
+        gc.freeze()
         gc.enable()
     for name in missing:
         click.echo(f"not run: {one_line(name)}", err=True)
