@@ -1,5 +1,5 @@
 purpose: Each turn of a tool loop reuses the prompt of the turn before, as a repeated request does.
-sources: [ollama/ollama#18431, ggml-org/llama.cpp#21831]
+sources: [ggml-org/llama.cpp#21831]
 stream: [false]
 alone: true
 tools: [read_file]

@@ -1,4 +1,5 @@
 purpose: In Claude Code's loop, each prompt has what was sent, and starts with the prompt before it.
+sources: [ollama/ollama#18431]
 client: claude-code
 abridged: true
 tools: [claude-code/*]

@@ -24,15 +24,17 @@ class Proxy(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.client = httpx.Client(base_url=upstream_url, trust_env=False, timeout=120)
-        # The scripted model always says the same, so the server is asked each thing once.
+        # The scripted model always says the same, so the server is asked each thing once for all the tests.
         self.ask = functools.cache(self._ask)
         self.plant(Visit.forward)
 
     def plant(self, behaviour: Behaviour) -> None:
         self.behaviour = behaviour
         self.memory: dict[str, Any] = {}
+        self.asked: set[str] = set()
 
-    def _ask(self, api: str, path: str, body: str) -> Reply:
+    def _ask(self, api: str, path: str, body: str, is_a_repeat: bool) -> Reply:
+        """A repeat within a case gets an answer of its own, which counts cached tokens."""
         got = self.client.post(path, content=body, headers={"content-type": "application/json"})
         reply = Reply(api, got.content, got.headers["content-type"].partition(";")[0], got.status_code)
         # A long answer was read whole, and has to arrive gradually all the same.
@@ -74,7 +76,10 @@ class _Handler(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
 
         def upstream(body: Json) -> Reply:
-            return self.server.ask(api, path, json.dumps(body))
+            text = json.dumps(body)
+            is_a_repeat = text in self.server.asked
+            self.server.asked.add(text)
+            return self.server.ask(api, path, text, is_a_repeat)
 
         self.send(self.server.behaviour(Visit(api, request, upstream, self.server.memory, path)))
 

@@ -1,5 +1,5 @@
 from conformance.reports.trackers import SYMPTOMS
-from scripts.write_coverage import PAGE, left_out, page, symptoms
+from scripts.write_coverage import PAGE, conditions, left_out, page, symptoms
 from tests.faults.planted import FAULTS
 
 
@@ -21,3 +21,8 @@ def test_a_fault_is_planted_on_a_case_that_cites_its_report(cases):
 
 def test_no_cited_report_is_said_to_be_left_out(cases):
     assert not left_out().keys() & {report for case in cases.values() for report in case.spec.sources}
+
+
+def test_each_report_that_the_page_lists_as_covered_is_planted(cases):
+    cited = {report for case in cases.values() for report in case.spec.sources}
+    assert cited | conditions().keys() == {report for fault in FAULTS.values() for report in fault.reports}

@@ -16,6 +16,7 @@ def everywhere(part: str) -> list[str]:
 @fault(
     "reply.silent",
     *(f"slips/reasoning-marker-before-call[chat-stream-{slip}-1]" for slip in ("missing", "last")),
+    *(f"slips/reasoning-marker-on-other-apis[{api}-stream-1]" for api in ("responses", "messages")),
     reports=["sgl-project/sglang#19552"],
 )
 def call_stays_in_open_reasoning(reply: Reply) -> Reply:
@@ -41,6 +42,11 @@ def unclosed_call_sent_twice(reply: Reply) -> Reply:
 @fault("reply.slip-error", UNCLOSED_CALL)
 def unclosed_call_is_a_500(reply: Reply) -> Reply:
     return refusal(reply.api, "Failed to parse the model's output", 500)
+
+
+@fault("error.status-5xx", "slips/token-runs-past-a-marker[chat-plain]", reports=["ggml-org/llama.cpp#19503"])
+def grammar_has_no_way_on_after_the_token(reply: Reply) -> Reply:
+    return refusal(reply.api, "Unexpected empty grammar stack after accepting piece: =list", 500)
 
 
 @fault("reply.stream-parity", UNCLOSED_CALL)

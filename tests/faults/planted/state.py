@@ -99,6 +99,20 @@ def cache_keeps_a_token_of_the_last_conversation(visit: Visit) -> None:
     visit.memory[system["content"]] = user["content"]
 
 
+@fault("cache.reused", "cache/tool-loop[chat-plain]", reports=["ggml-org/llama.cpp#21831"])
+def only_a_repeated_prompt_is_cached(visit: Visit) -> Reply:
+    reply, is_later = visit.forward(), len(visit.history) > 1
+    return reply.changing("cached_tokens", lambda usage: is_later and usage.update(cached_tokens=0))
+
+
+@fault("prompt.prefix", "prompt/claude-code[messages-stream]", reports=["ollama/ollama#18431"])
+def later_system_messages_go_to_the_top(visit: Visit) -> None:
+    for message in [each for each in visit.history if each["role"] == "system"]:
+        visit.history.remove(message)
+        text = message["content"]
+        visit.request["system"] += [{"type": "text", "text": text}] if isinstance(text, str) else text
+
+
 @fault("sampling.default", "sampling/default[chat-plain]", reports=["ollama/ollama#17744"])
 def configured_temperature_replaced(visit: Visit) -> None:
     """The reference is set up with 1, so here the value that is put in is the lower one."""
