@@ -31,12 +31,15 @@ class Conversation:
         base_url: str = "",
         mode: Mode = Mode.SCRIPTED,
         limit_field: str | None = None,
+        takes_temperature: bool = True,
     ) -> None:
         """`limit_field` is the one that the server takes, where that is not its API's usual one."""
         self._case, self._model, self._base_url, self._mode = case, model, base_url, mode
         self._api = api_named(case.api)
         self._open_calls: Sequence[ToolCall] = ()
         self._limit_field = limit_field or self._api.limit_fields[0]
+        # Where a server's grammar forbids the script, sampling would otherwise choose what comes instead.
+        self._is_greedy = mode is Mode.SCRIPTED and takes_temperature and not case.shape
         self._call_numbers = itertools.count(1)
         self.replies: list[StoredReply] = []
         self._answered: dict[int, tuple[list[RequestMessage], Sequence[ToolCall], list[StoredReply]]] = {}
@@ -167,8 +170,7 @@ class Conversation:
             max_tokens=settings.max_tokens or (OUTPUT_CAP if needs_limit else None),
             json_output=settings.json_output,
             thinking=reasons or None,
-            # Where a server's grammar forbids the script, sampling would otherwise choose what comes instead.
-            settings={"temperature": 0} if self._mode is Mode.SCRIPTED and not case.shape else {},
+            settings={"temperature": 0} if self._is_greedy else {},
             shape=case.shape,
         )
         body = api.write_request(request)

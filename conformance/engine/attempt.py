@@ -35,6 +35,7 @@ class CaseRunner:
     """URL of the suite's upstream server, if the endpoint is a gateway."""
     dialect: Dialect | None = None
     """The scripted model's. A turn with `mirror` needs it."""
+    takes_temperature: bool = True
     kept: Connection | None = None
     """The connection that all turns share, in a case that asks for one."""
 
@@ -131,7 +132,9 @@ class CaseRunner:
         return step.model_copy(update={"expected": step.expected.model_copy(update=of_the_case | answer)})
 
     def conversation(self) -> Conversation:
-        return Conversation(self.case, self.model, self.endpoint.url, self.mode, self.limit_field)
+        return Conversation(
+            self.case, self.model, self.endpoint.url, self.mode, self.limit_field, self.takes_temperature
+        )
 
     async def send(self, request: Request, hang_up_after: int | None = None) -> Exchange:
         hang_up = (lambda body: len(body) >= hang_up_after) if hang_up_after else None

@@ -173,6 +173,7 @@ class CaseExecutor:
             context.probe.limit_fields[case.api],
             context.upstream,
             context.dialect,
+            takes_temperature=case.api not in context.probe.refuses_temperature,
         )
         if case.spec.schema_forms:
             use = case.spec.schema_forms

@@ -36,6 +36,8 @@ class Probe:
     """The number of tokens that the server counted for its answer, by API."""
     context_sizes: dict[str, int]
     """The fields of the model's entry in /models that give its context size."""
+    refuses_temperature: frozenset[str] = frozenset()
+    """The APIs on which the scripted model has to be asked without one."""
 
 
 def probe_endpoint(access: Access, model: str | None, runner_url: str | None = None) -> Probe:
@@ -75,9 +77,13 @@ def _probe_at(endpoints: dict[str, Endpoint], model: str | None) -> Probe:
     counts = {
         api: usage.output for api, each in responses.items() if (usage := each.turn.usage) and usage.output
     }
-    return Probe(
-        endpoint.url, name, apis, scripted, notice, limit_fields, counts, _context_sizes(listing, name)
+    sizes = _context_sizes(listing, name)
+    refusing = frozenset(
+        api
+        for api, each in responses.items()
+        if scripted and each.served and _refuses_temperature(endpoints[api], APIS[api], name)
     )
+    return Probe(endpoint.url, name, apis, scripted, notice, limit_fields, counts, sizes, refusing)
 
 
 def ask_for_models(endpoint: Endpoint, api: str) -> DecodedResponse:
@@ -119,9 +125,9 @@ def _choose(endpoint: Endpoint, listed: list[str]) -> str:
     return choices[0] if choices else "scripted"
 
 
-def _ask(endpoint: Endpoint, api: Api, model: str, stream: bool) -> DecodedResponse:
+def _ask(endpoint: Endpoint, api: Api, model: str, stream: bool, **settings: float) -> DecodedResponse:
     for limit_field in api.limit_fields:
-        body = api.write_probe(model, HANDSHAKE, stream) | {limit_field: HANDSHAKE_TOKENS}
+        body = api.write_probe(model, HANDSHAKE, stream) | {limit_field: HANDSHAKE_TOKENS, **settings}
         request = Request(
             api=api.name, url=endpoint.url + api.path, headers=dict(api.headers), body=compact(body)
         )
@@ -142,6 +148,12 @@ def _limit_field(api: Api, response: DecodedResponse) -> str:
         (name for name in api.limit_fields if accepted and name in response.request.body),
         api.limit_fields[0],
     )
+
+
+def _refuses_temperature(endpoint: Endpoint, api: Api, model: str) -> bool:
+    if not api.may_refuse_temperature:
+        return False
+    return _ask(endpoint, api, model, stream=False, temperature=0).status in (400, 422)
 
 
 def _check_key(endpoint: Endpoint, response: DecodedResponse) -> None:

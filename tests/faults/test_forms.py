@@ -6,6 +6,8 @@ import pytest
 
 from conformance.core.records.exchange import Ending
 from conformance.core.records.terms import Mode, Outcome
+from conformance.engine.executor import CaseExecutor
+from conformance.engine.target import open_target
 from tests.faults.bench import told
 from tests.faults.planted import FAULTS
 from tests.faults.planted.refusals import refuse
@@ -106,3 +108,12 @@ def test_a_server_without_forced_calls_does_not_fail_their_forms(bench):
     unforced = refusing(lambda body: body.get("tool_choice") not in (None, "auto", "none"))
     assert bench.run("forms/forced-calls[chat-plain]", unforced).outcome is Outcome.UNSUPPORTED
     assert bench.run("forms/served[chat-stream]", unforced).outcome is Outcome.PASS
+
+
+@pytest.mark.parametrize(("api", "outcome"), [("messages", Outcome.PASS), ("chat", Outcome.FAIL)])
+def test_only_on_messages_may_a_server_refuse_every_temperature(bench, api, outcome):
+    case = bench.cases[f"basics/text-answer[{api}-plain]"]
+    bench.proxy.plant(refusing(lambda body: "temperature" in body))
+    with open_target(bench.contexts[Mode.SCRIPTED].plan, [case], print) as context:
+        result = CaseExecutor(context).execute(case).result
+    assert result.outcome is outcome, told(result)

@@ -92,6 +92,8 @@ class Api:
     settings: SettingPaths = field(default_factory=dict)
     """The settings that other APIs have too. A gateway between two APIs has to pass them on."""
     has_stop_sequences: bool = True
+    may_refuse_temperature: bool = False
+    """Its newest SDK has no such parameter, so a scripted request gets one only if the server takes it."""
     tool_types: Collection[str] = ("function",)
     request_forms: Path | None = None
     """A file of the other ways in which it allows a request to be written. Generated cases need it."""

@@ -35,6 +35,7 @@ MESSAGES = Api(
         "budget_tokens",
         "schema",
     ),
+    may_refuse_temperature=True,
     tool_types=("function", "hosted"),
     side_requests={"count_tokens": request.count_tokens},
     # The marker is no part of this API, but gateways append it and clients skip it.
