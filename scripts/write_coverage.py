@@ -63,7 +63,7 @@ def page(cases: Sequence[Case]) -> str:
         INTRODUCTION.format(faults=len(FAULTS)),
         _table("Reports", ["report", "cases", "planted fault → rule"], covered),
         _table(
-            "Reports that a default run does not show",
+            "Reports that only a certain run shows",
             ["report", "what the run needs"],
             [[_link(report), needs] for report, needs in conditions().items()],
         ),

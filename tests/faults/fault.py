@@ -46,6 +46,8 @@ class Fault:
     """The clients that were seen to break on such a reply."""
     spoil: Callable[[Reply], Reply] | None
     """The fault as a pure function, where it touches only the reply."""
+    bench: str
+    """The fixture whose dialect shows it."""
 
 
 FAULTS: dict[str, Fault] = {}
@@ -60,7 +62,11 @@ def on_answer(spoil: Callable[[Reply], Reply]) -> Behaviour:
 
 
 def fault(
-    rule: str, *cases: str, reports: Collection[str] = (), breaks: Collection[Client] = ()
+    rule: str,
+    *cases: str,
+    reports: Collection[str] = (),
+    breaks: Collection[Client] = (),
+    bench: str = "bench",
 ) -> Callable[[Function], Function]:
     """Register a fault that `rule` has to catch on each of `cases`.
 
@@ -80,6 +86,7 @@ def fault(
             reports=tuple(reports),
             breaks=frozenset(breaks),
             spoil=function if pure else None,
+            bench=bench,
         )
         return function
 

@@ -16,13 +16,13 @@ from tests.faults.fault import on_answer
 from tests.faults.planted import FAULTS
 
 
-def marks_of(case):
-    """Finding one form of JSON Schema among many takes a dozen requests."""
-    return [pytest.mark.slow] if "/every-form" in case else []
+def marks_of(case, bench="bench"):
+    """Finding one form of JSON Schema among many takes a dozen requests, and another bench a model of its own."""
+    return [pytest.mark.slow] if "/every-form" in case or bench != "bench" else []
 
 
 PLANTINGS = [
-    pytest.param(f, case, id=f"{f.name}-{case}", marks=marks_of(case))
+    pytest.param(f, case, id=f"{f.name}-{case}", marks=marks_of(case, f.bench))
     for f in FAULTS.values()
     for case in f.cases
 ]
@@ -49,7 +49,8 @@ def test_the_case_is_clean_without_a_fault(bench, case):
 
 
 @pytest.mark.parametrize(("fault", "case"), PLANTINGS)
-def test_the_fault_is_caught_by_its_rule_alone(bench, fault, case):
+def test_the_fault_is_caught_by_its_rule_alone(request, fault, case):
+    bench = request.getfixturevalue(fault.bench)
     finished = bench.execute(case, fault.behaviour, stall_timeout=1 if fault.rule == "http.stall" else None)
     result, level = finished.result, RULES[fault.rule].level
     assert result.outcome is OUTCOMES[level], told(result)

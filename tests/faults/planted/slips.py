@@ -1,8 +1,10 @@
 """A slip of the model, a delta of several tokens or a long value is handled badly."""
 
+from dataclasses import replace
+
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import Reply
-from tests.faults.writer import Said, refusal, retell
+from tests.faults.writer import Said, opening, refusal, retell
 
 WHOLE = 100_000
 UNCLOSED_CALL = "slips/marker-of-a-call[chat-stream-missing-7]"
@@ -44,9 +46,9 @@ def unclosed_call_is_a_500(reply: Reply) -> Reply:
     return refusal(reply.api, "Failed to parse the model's output", 500)
 
 
-@fault("error.status-5xx", "slips/token-runs-past-a-marker[chat-plain]", reports=["ggml-org/llama.cpp#19503"])
-def grammar_has_no_way_on_after_the_token(reply: Reply) -> Reply:
-    return refusal(reply.api, "Unexpected empty grammar stack after accepting piece: =list", 500)
+@fault("http.complete", "slips/token-runs-past-a-marker[chat-stream]", reports=["ggml-org/llama.cpp#19503"])
+def grammar_aborts_at_the_token(reply: Reply) -> Reply:
+    return replace(reply.with_body(opening(reply.api)), ending="reset")
 
 
 @fault("reply.stream-parity", UNCLOSED_CALL)

@@ -105,7 +105,12 @@ def only_a_repeated_prompt_is_cached(visit: Visit) -> Reply:
     return reply.changing("cached_tokens", lambda usage: is_later and usage.update(cached_tokens=0))
 
 
-@fault("prompt.prefix", "prompt/claude-code[messages-stream]", reports=["ollama/ollama#18431"])
+@fault(
+    "prompt.prefix",
+    "prompt/claude-code[messages-stream]",
+    reports=["ollama/ollama#18431"],
+    bench="hermes_bench",
+)
 def later_system_messages_go_to_the_top(visit: Visit) -> None:
     for message in [each for each in visit.history if each["role"] == "system"]:
         visit.history.remove(message)
