@@ -6,17 +6,26 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from conformance.apis import APIS
+from conformance.apis.common.features import CUSTOM_CALL, DEVELOPER_ROLE, LATER_SYSTEM_MESSAGE
 from conformance.catalog.optional import Feature, features
 from conformance.core.ids import matches
 from conformance.core.records.results import Finding, Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Level
 from conformance.reports.faults import headline
+from conformance.rules.errors import failure_key
 
 # Whatever the feature, it is at fault if the request fails, or the prompt or the reply is wrong.
-_ANY_FEATURE = (
-    *("error.status-5xx", "error.refused", "error.late", "error.mid-answer", "server.alive", "http.stall"),
-    *("prompt.tripwire", "prompt.content", "prompt.input-tokens", "reply.*"),
+_FAILED = (
+    "error.status-5xx",
+    "error.refused",
+    "error.late",
+    "error.mid-answer",
+    "server.alive",
+    "http.stall",
 )
+_WRONG = ("prompt.tripwire", "prompt.content", "prompt.input-tokens", "reply.*")
+# A request that these make fail would fail without any optional feature.
+_OTHER_CAUSES = [*map(failure_key, (LATER_SYSTEM_MESSAGE, DEVELOPER_ROLE, CUSTOM_CALL, "a tool of type *"))]
 
 
 class Support(StrEnum):
@@ -79,9 +88,12 @@ def _seen(name: str, feature: Feature, results: Sequence[Result]) -> Seen | None
     # A fault that cases without the feature have too is not the feature's.
     common = {each.key for result in results if name not in result.needs for each in result.findings}
     for result in (*probes, *own):
-        for finding in _about(feature, result.findings):
+        # What a server served in a case whose feature it refuses cannot have used that feature.
+        general = _FAILED if name in result.lacks else (*_FAILED, *_WRONG)
+        for finding in _about(feature, result.findings, general):
             is_the_refusal = result.lacks and finding.rule == "error.refused"
-            if not is_the_refusal and (result.case in feature.probes or finding.key not in common):
+            is_anothers = finding.key in common or _is_among(finding, _OTHER_CAUSES)
+            if not is_the_refusal and (result.case in feature.probes or not is_anothers):
                 return Seen(Support.FAULTY, headline(finding), result.id)
     if refused:
         return Seen(Support.NO, refused.reason or "the server refuses its probe", refused.id)
@@ -94,15 +106,18 @@ def _seen(name: str, feature: Feature, results: Sequence[Result]) -> Seen | None
     return Seen(Support.INCONCLUSIVE, "the case of its probe did not run", own[0].id) if own else None
 
 
-def _about(feature: Feature, findings: Iterable[Finding]) -> list[Finding]:
-    def is_among(finding: Finding, rules: Collection[str]) -> bool:
-        return any(matches(rule, finding.rule) or matches(rule, finding.key) for rule in rules)
+def _is_among(finding: Finding, rules: Collection[str]) -> bool:
+    return any(matches(rule, finding.rule) or matches(rule, finding.key) for rule in rules)
 
+
+def _about(
+    feature: Feature, findings: Iterable[Finding], general: Collection[str] = (*_FAILED, *_WRONG)
+) -> list[Finding]:
     return [
         each
         for each in findings
-        if (each.level is not Level.NOTE and is_among(each, feature.rules))
-        or (each.level is Level.MUST and is_among(each, _ANY_FEATURE))
+        if (each.level is not Level.NOTE and _is_among(each, feature.rules))
+        or (each.level is Level.MUST and _is_among(each, general))
     ]
 
 

@@ -40,7 +40,8 @@ def call_does_not_end_in_silence(subject: AnyResponse) -> Iterator[Problem]:
         if call and response.request.tool_choice != "none" and call.rstrip().endswith((">", "}", "]")):
             message = f"{_SILENT}, and the model's call is in its reasoning: {show(call)}"
             yield Problem(message, at=turn.finish_span, cause="in the reasoning")
-    elif step.expected.calls and not step.expected.agreed:
+    # No real model spells its markers as plain text, as the control of joined tokens does.
+    elif step.expected.calls and not (step.expected.agreed or step.expected.grouping):
         last = step.expected.calls[-1]
         if all(word in turn.reasoning for word in (last.name, *_strings(last.arguments))):
             message = f"{_SILENT}, and the call is in its reasoning: {show(turn.reasoning, 400)}"

@@ -82,6 +82,9 @@ known_as:
   "**.content[type=refusal]": content of type `refusal`
   '**.function.arguments: ""': earlier arguments that are not JSON
   "messages[role=developer]": the developer role
+  # Neither is valid without the other.
+  "messages[role=function]": &deprecated an earlier call and result in the deprecated `function_call` form
+  "messages[role=assistant].function_call: an object": *deprecated
 
 left_out:
   Every request has it.: [model, "stream: false"]

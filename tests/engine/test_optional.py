@@ -187,3 +187,20 @@ def test_workers_and_keywords_change_nothing_and_every_summary_has_the_list(tmp_
     assert "| JSON schemas | no on chat |" in run("summary", tmp_path).stdout
     run("scorecard", tmp_path, "-o", tmp_path / "site")
     assert "no on chat" in (tmp_path / "site" / "index.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("rule", "key", "lacks", "label"),
+    [
+        ("error.status-5xx", "error: `response_format`", [], "faulty on chat"),
+        ("error.status-5xx", "error: a later system message", [], "yes on chat"),
+        ("prompt.tripwire", "", [], "faulty on chat"),
+        ("prompt.tripwire", "", ["json-schemas"], "no on chat"),
+    ],
+)
+def test_a_fault_with_another_cause_is_not_the_features(judged, rule, key, lacks, label):
+    done = judged(CITY, PROBE)
+    (failed,) = judged(lambda api, seen: refusal(api, "no", 500), NEEDS_IT).results
+    finding = failed.musts[0].model_copy(update={"rule": rule, "fault": key})
+    other = failed.model_copy(update={"findings": [finding], "lacks": lacks})
+    assert listed(done.model_copy(update={"results": [*done.results, other]})) == label

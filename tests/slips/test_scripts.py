@@ -126,3 +126,12 @@ def test_what_cannot_be_told_is_no_pass(recording, why):
 def test_a_value_that_arrives_as_a_string_was_written_whatever_the_count(arguments, cause):
     wants = {"calls": [{"name": "f", "arguments": {"a": [1]}}], "script_tokens": [11]}
     assert [each.cause for each in judge(case(calls(CHAT, Made("f", arguments)), wants)).findings] == [cause]
+
+
+def test_a_call_stays_in_the_reasoning_with_no_fault_if_its_markers_were_plain_text():
+    def rules(**more):
+        reply = says(CHAT, "", reasoning=MARKUP)
+        return {each.rule for each in judge(case(reply, WANTS_READ | {"agreed": False} | more)).findings}
+
+    assert "reply.silent" in rules()
+    assert "reply.silent" not in rules(grouping="control")

@@ -224,4 +224,7 @@ def choices_and_logprobs_are_given(chat: ChatResponse) -> Iterator[Problem]:
         and response.turn.text
         and not any(each.get("logprobs") for each in choices)
     ):
-        yield Problem("logprobs were asked for, and the answer has none", at=response.end, cause="logprobs")
+        # Some servers give none only then.
+        how = " with `top_logprobs: 0`" if asked.get("top_logprobs") == 0 else ""
+        message = f"logprobs were asked for{how}, and the answer has none"
+        yield Problem(message, at=response.end, cause="logprobs")

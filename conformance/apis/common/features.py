@@ -25,6 +25,8 @@ _Found = Iterator[tuple[str, Location, Any]]
 
 LATER_SYSTEM_MESSAGE = "a later system message"
 BOOLEAN_SCHEMA = "a schema that is `true` or `false`"
+DEVELOPER_ROLE = "the developer role"
+CUSTOM_CALL = "an earlier call to a custom tool"
 QUESTION = "Say hello."
 
 _PLAIN_PART = re.compile(r"|.*(text|message|call|call_output|result|tool_use)")
@@ -57,13 +59,16 @@ def _in_structure(api: Api, body: Json) -> _Found:
     }
     for at, entry in entries.items():
         if entry.get("role") == "developer":
-            yield "the developer role", (*at, "role"), "system"
+            yield DEVELOPER_ROLE, (*at, "role"), "system"
     has_instructions = bool(api.read_request(body | {api.history_field: []}).messages)
     for at, entry in entries.items():
         if entry.get("role") in ("system", "developer") and (has_instructions or at[1]):
             yield LATER_SYSTEM_MESSAGE, at, REMOVED
     for at, entry in entries.items():
         yield from _in_entry(entry, at)
+    for at, entry in entries.items():
+        if entry.get("type") in ("custom_tool_call", "custom_tool_call_output"):
+            yield CUSTOM_CALL, at, REMOVED
     for index, tool in enumerate(as_list(body.get("tools"))):
         if (kind := as_text(as_dict(tool).get("type"))) not in ("", "function"):
             yield f"a tool of type `{kind}`", ("tools", index), REMOVED
