@@ -82,6 +82,8 @@ known_as:
   "**.content[type=refusal]": content of type `refusal`
   '**.function.arguments: ""': earlier arguments that are not JSON
   "messages[role=developer]": the developer role
+  "tools[type=custom]": a tool of type `custom`
+  "messages[role=assistant].tool_calls[type=custom]": an earlier call to a custom tool
   # Neither is valid without the other.
   "messages[role=function]": &deprecated an earlier call and result in the deprecated `function_call` form
   "messages[role=assistant].function_call: an object": *deprecated

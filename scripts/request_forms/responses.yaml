@@ -92,6 +92,8 @@ known_as:
   "input[type=reasoning]": earlier reasoning
   "tools[type=namespace]": a tool of type `namespace`
   "tools[type=custom]": a tool of type `custom`
+  "input[type=custom_tool_call]": &custom_call an earlier call to a custom tool
+  "input[type=custom_tool_call_output]": *custom_call
   "tools[type=web_search]": a tool of type `web_search`
 
 left_out:
