@@ -214,7 +214,8 @@ def irregular_output_is_not_dropped(reply: ScriptedResponse) -> Iterator[Problem
         message = (
             f"the model wrote {show(lost[0])}, which was dropped with no error; the client got {_shown(turn)}"
         )
-        yield Problem(message, at=turn.finish_span, cause="part of a call" if turn.calls else "output")
+        cause = "part of a call" if turn.calls else "output"
+        yield Problem(after_the_slip(reply.step, message), at=turn.finish_span, cause=cause)
 
 
 @rule("reply.unagreed", Level.NOTE, source=CASE)

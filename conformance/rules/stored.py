@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from typing import Self
 
 from conformance.apis.common.excuses import Excuse
+from conformance.apis.common.request import NeutralRequest, texts_in
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.subjects import Step, Subject
-from conformance.core.mirror_reply import Unreadable
+from conformance.apis.common.turn import ToolCall
+from conformance.core.jsonvalues import places
+from conformance.core.mirror_reply import MirroredPrompt, Unreadable
 from conformance.core.records.terms import Level
 from conformance.rules.prompt import MirroredResponse
 
@@ -42,16 +45,34 @@ class ComparedResponse(Subject):
                 f"the whole history gives no prompt to compare with: {whole.prompt.value}", inconclusive=True
             )
             return
+        if self._has_no_history(named.prompt, whole.prompt):
+            if level is Level.MUST:
+                yield Problem(f"{self.how}, the prompt has none of the earlier turns", cause="history lost")
+            return
         usual = {(each.kind, each.count) for each in whole.differences}
         for each in named.differences:
             if each.level is level and (each.kind, each.count) not in usual:
                 sentence = each.sentence[:1].lower() + each.sentence[1:].removesuffix(".")
                 yield Problem(f"{self.how}, {sentence}\n{each.diff}", cause=each.kind)
 
+    def _has_no_history(self, prompt: MirroredPrompt | Unreadable, whole: MirroredPrompt) -> bool:
+        """This is one fault. A diff would report each part, and pair the rest with what only looks like it."""
+        sent, all_of_it = self.response.request, self.whole.response.request
+        if isinstance(prompt, Unreadable) or not sent.body.get("previous_response_id"):
+            return False
+        earlier = [text for text in _words_of(all_of_it) - _words_of(sent) if text in whole.text]
+        return bool(earlier) and not any(text in prompt.text for text in earlier)
+
     @property
     def how(self) -> str:
         is_by_id = self.response.request.body.get("previous_response_id")
         return "with previous_response_id" if is_by_id else "with item references"
+
+
+def _words_of(request: NeutralRequest) -> set[str]:
+    """The texts of its messages, and the strings in the arguments of its calls."""
+    calls = [part.values for part in request.parts if isinstance(part, ToolCall)]
+    return {*texts_in(request.parts), *(value for _, value in places(calls) if isinstance(value, str))} - {""}
 
 
 @rule("stored.prompt", Level.MUST, source=_SAME_SERVER, excuses={Excuse.UNAGREED})

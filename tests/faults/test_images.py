@@ -96,3 +96,17 @@ def test_the_model_tells_every_shipped_image_and_takes_no_other_for_one(bench):
 
 def test_the_reference_refuses_a_huge_image_by_its_header(bench):
     assert show(bench, [png(5000, 5000, b"")]).json()["error"]["code"] == "image_too_large"
+
+
+def test_a_damaged_image_and_a_whole_one_are_different_faults(bench):
+    planted = FAULTS["damaged_image_is_a_500"], FAULTS["image_in_an_output_refused"]
+    results = [bench.run(each.cases[-1], each.behaviour) for each in planted]
+    assert [result.musts[0].key for result in results] == ["error: a damaged image", "error: an image"]
+
+
+def test_a_server_with_no_custom_calls_is_not_said_to_refuse_their_images(bench):
+    def refuses(visit):
+        return refuse(visit, lambda item: item.get("type") == "custom_tool_call", "No.") or visit.forward()
+
+    result = bench.run("images/custom-tool-result[responses-stream]", refuses)
+    assert [each.key for each in result.musts] == ["error: an earlier call to a custom tool"]

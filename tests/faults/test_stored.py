@@ -53,3 +53,9 @@ def test_a_copy_of_any_case_is_judged_in_the_same_way(bench):
     result = CaseExecutor(bench.contexts[Mode.SCRIPTED]).execute(copy).result
     assert (result.id, result.needed_by) == ("stored/basics/tool-loop[responses-plain]", [])
     assert "stored.prompt: earlier call lost" in {each.key for each in result.musts}, told(result)
+
+
+@pytest.mark.parametrize("case", [LOOP, "stored/conversation[responses-plain]"])
+def test_an_id_that_is_ignored_is_one_fault(bench, case):
+    result = bench.run(case, FAULTS["unknown_response_taken_for_an_empty_history"].behaviour)
+    assert [each.key for each in result.findings] == ["stored.prompt: history lost"], told(result)

@@ -72,7 +72,9 @@ class _Choice:
         delta = as_dict(choice.get("delta"))
         if role := as_text(delta.get("role")):
             if self.has_role or self.has_output:
-                yield misplaced("role comes again" if self.has_role else "role comes after output", chunk)
+                yield misplaced(
+                    f"delta.role comes {'again in a later chunk' if self.has_role else 'after output'}", chunk
+                )
             if role in ("developer", "system", "user", "tool"):
                 yield misplaced(f"role is {show(role)}, not assistant", chunk)
             self.has_role = True

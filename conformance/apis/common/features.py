@@ -3,6 +3,7 @@
 A fault is known by the feature that provokes it, and not by the server's error. So a feature has one name on all APIs.
 """
 
+import base64
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from conformance.core.jsonvalues import (
     as_text,
     members,
     parse_object,
+    places,
 )
 
 Edits = dict[Location, Any]
@@ -30,6 +32,7 @@ CUSTOM_CALL = "an earlier call to a custom tool"
 QUESTION = "Say hello."
 
 _PLAIN_PART = re.compile(r"|.*(text|message|call|call_output|result|tool_use)")
+_PNG = re.compile(r"(?:data:image/png;base64,)?(iVBORw0KGgo[A-Za-z0-9+/]*)=*")
 _SCHEMA_FIELDS = ("parameters", "input_schema", "schema")
 _PLAIN_KEYWORDS = ("type", "properties", "required", "description", "items")
 # The keys of these are the user's own names, and not keywords.
@@ -97,8 +100,15 @@ def _unusual_part(part: Json) -> str:
     if (kind := as_text(part.get("type"))) == "function" or _PLAIN_PART.fullmatch(kind):
         return ""
     if "image" in kind:
-        return "an image"
+        return "a damaged image" if any(_is_cut_png(value) for _, value in places(part)) else "an image"
     return "earlier reasoning" if re.search("reasoning|thinking", kind) else f"content of type `{kind}`"
+
+
+def _is_cut_png(value: Any) -> bool:
+    if not (png := isinstance(value, str) and _PNG.fullmatch(value)):
+        return False
+    # The name of the last chunk comes before its checksum, so the last characters are not needed.
+    return b"IEND" not in base64.b64decode(png[1][: len(png[1]) // 4 * 4])
 
 
 def _in_schemas(api: Api, value: Any, at: Location = ()) -> _Found:

@@ -46,7 +46,9 @@ class ResponsesResponse(CheckedResponse[ResponsesParser]):
     def place(self, kind: str, path: Location, value: Any) -> str:
         """Names a path from the nearest response, usage, item or part, so that it is the same in every event."""
         steps = _steps([kind, *path])
-        own = value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part") else None
+        own = (
+            value.get("type") if isinstance(value, dict) and steps[-1] in ("item", "part", "tools") else None
+        )
         return ".".join(steps) + (f" of type {show(own, 40)}" if isinstance(own, str) else "")
 
     def is_of_reasoning(self, payload: Payload) -> bool:

@@ -54,8 +54,8 @@ MISPLACED = {
     "chat.placement": {
         "usage comes before the last chunk": case(chat.running_usage_in_every_chunk(CHUNKS)),
         "a chunk has no choice, and include_usage was not asked for": case(CHUNKS, stream_options=None),
-        "role comes again": case(chat.role_in_every_delta(CHUNKS)),
-        "role comes after output": case(swapping_with_the_next(CHUNKS, 0)),
+        "delta.role comes again in a later chunk": case(chat.role_in_every_delta(CHUNKS)),
+        "delta.role comes after output": case(swapping_with_the_next(CHUNKS, 0)),
         'role is "user", not assistant': case(CHUNKS.swapping("role", "assistant", "user")),
         "finish_reason comes again": case(repeating(CHUNKS, -2)),
         "model changes": case(CHUNKS.changing("usage", lambda chunk: chunk.update(model="other"))),
