@@ -46,7 +46,9 @@ def unclosed_call_is_a_500(reply: Reply) -> Reply:
     return refusal(reply.api, "Failed to parse the model's output", 500)
 
 
-@fault("http.complete", "slips/token-runs-past-a-marker[chat-stream]", reports=["ggml-org/llama.cpp#19503"])
+@fault(
+    "chat.finish-reason", "slips/token-runs-past-a-marker[chat-stream]", reports=["ggml-org/llama.cpp#19503"]
+)
 def grammar_aborts_at_the_token(reply: Reply) -> Reply:
     return replace(reply.with_body(opening(reply.api)), ending="reset")
 
