@@ -10,7 +10,7 @@ import nox
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from scripts.nightly import ALL_DIALECTS, CELLS, Cell
+from scripts.nightly import ALL_DIALECTS, CELLS, DRIVEN_CLIENTS, Cell
 
 nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "tests"]
@@ -36,7 +36,7 @@ def build_reference(session: nox.Session) -> None:
 def lint(session: nox.Session) -> None:
     """ruff, mypy, import-linter and actionlint."""
     from conformance.core.paths import cache_dir
-    from scripts.install_servers import install
+    from conformance.servers.conda import install
 
     session.run("ruff", "check")
     session.run("ruff", "format", "--check")
@@ -67,13 +67,26 @@ def slow(session: nox.Session) -> None:
 
 @nox.session
 def clients(session: nox.Session) -> None:
-    """Real Codex, opencode and Claude Code: their tasks, and each rule's claim to break them."""
+    """The real clients: their tasks on the reference, and our imitation of their requests."""
     session.run("pytest", "-m", "slow", "tests/clients", *session.posargs)
 
 
 @nox.session
+@nox.parametrize("client", [nox.param(name, id=name) for name in DRIVEN_CLIENTS])
+def newest(session: nox.Session, client: str) -> None:
+    """Measure a client's newest release, and fail with what differs from its file."""
+    script(session, "measure", "--check", f"{client}@newest", *session.posargs)
+
+
+@nox.session
+def verdicts(session: nox.Session) -> None:
+    """Each client's verdict from cases, beside what the real program does, on real servers."""
+    script(session, "compare_verdicts", *session.posargs)
+
+
+@nox.session
 def strictness(session: nox.Session) -> None:
-    """Measure again which one-field changes break each real client."""
+    """List the one-field changes again, and measure which of them break the SDKs."""
     script(session, "strictness", *session.posargs)
 
 

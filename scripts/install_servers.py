@@ -7,15 +7,12 @@ A NAME is ollama, vllm, mlx-lm or litellm. A BUILD or VERSION may also be `newes
 """
 
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
-from conformance.core.cache import make_once
 from conformance.core.errors import ConformanceError, LaunchError
 from conformance.core.paths import cache_dir
-from conformance.core.text import say
+from conformance.servers.conda import install
 from scripts.python_servers import NEWEST, PYTHON_SERVERS, install_python_server
 from scripts.vendored_llama_cpp import build_vendored
 
@@ -50,33 +47,6 @@ def install_for(runner: str, version: str | None = None) -> Path | None:
         return install_ollama(version)
     package = runner.removesuffix("-to-chat")
     return install_python_server(package, version) if package in PYTHON_SERVERS else None
-
-
-def install(prefix: Path, *packages: str) -> Path:
-    """Make a conda environment at `prefix`, once."""
-
-    def create() -> None:
-        micromamba = shutil.which("micromamba")
-        if not micromamba:
-            raise LaunchError("micromamba is not on PATH; see https://mamba.readthedocs.io")
-        say(f"installing {' '.join(packages)}")
-        options = [
-            "--yes",
-            "--quiet",
-            "--override-channels",
-            "--channel",
-            "conda-forge",
-            "--prefix",
-            str(prefix),
-        ]
-        done = subprocess.run([micromamba, "create", *options, *packages], capture_output=True, check=False)
-        if done.returncode:
-            raise LaunchError(
-                f"micromamba could not install {' '.join(packages)}:\n{done.stderr.decode(errors='replace')}"
-            )
-
-    make_once(prefix, create, say)
-    return prefix
 
 
 def main(arguments: list[str]) -> None:

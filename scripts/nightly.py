@@ -24,7 +24,9 @@ SERVERS = {
     "litellm": ("qwen-xml",),
     "litellm-to-chat": ("qwen-xml",),
 }
-_CLIENT_TASKS = ("--case=tasks", "--client=codex", "--client=opencode", "--client=claude-code")
+_TASKS = Path(__file__).parents[1] / "cases" / "tasks"
+DRIVEN_CLIENTS = tuple(sorted(path.stem.removesuffix("-shell") for path in _TASKS.glob("*-shell.yaml")))
+_CLIENT_TASKS = ("--case=tasks", *(f"--client={name}" for name in DRIVEN_CLIENTS))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import sys
 
 from conformance.core.errors import ConformanceError, LaunchError
 from conformance.core.paths import cache_dir
-from scripts.install_servers import install
+from conformance.servers.conda import install
 
 
 def setup_lavapipe() -> dict[str, str]:

@@ -19,12 +19,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from conformance.core.clients.profiles import Client
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import ConformanceError, LaunchError
 from conformance.core.files import write_atomically
 from conformance.core.paths import cache_dir
-from conformance.engine.real_clients.agents import AGENTS
-from conformance.engine.real_clients.install import install
+from conformance.engine.real_clients.install import Release, install
 from conformance.servers.confinement import obstacle
 from scripts.install_servers import install_llama_cpp
 
@@ -43,7 +42,9 @@ def with_real_output(page: Path) -> str:
     if problem := obstacle(_SANDBOX):
         raise LaunchError(problem)
     install_llama_cpp(9222)
-    programs = [Path(sys.executable).parent, install(AGENTS[Client.CODEX], "0.144.1").parent, os.defpath]
+    codex = install(Release.of(PROFILES["codex"], "0.144.1")).program
+    assert codex
+    programs = [Path(sys.executable).parent, codex.parent, os.defpath]
     with tempfile.TemporaryDirectory() as folder:
         environment = {
             "PATH": os.pathsep.join(map(str, programs)),

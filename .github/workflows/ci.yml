@@ -27,7 +27,7 @@ jobs:
       - uses: actions/cache@v5
         with:
           path: ~/.cache/llm-conformance
-          key: ci-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'conformance/engine/real_clients/agents.py', 'conformance/engine/real_clients/install.py', 'scripts/install_servers.py', 'scripts/oracles.yaml') }}
+          key: ci-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'cases/clients/codex.yaml', 'conformance/engine/real_clients/install.py', 'scripts/install_servers.py', 'scripts/oracles.yaml') }}
       # The sandbox needs user namespaces, which Ubuntu 24.04 forbids by default.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

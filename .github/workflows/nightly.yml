@@ -68,6 +68,25 @@ jobs:
       - run: sudo apt-get update -qq && sudo apt-get install -qq glslc
       - run: .ci/run -s slow
 
+  clients:
+    strategy:
+      fail-fast: false
+      matrix:
+        session: [newest, verdicts]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 300
+    steps:
+      - uses: actions/checkout@v5
+        with: {persist-credentials: false}
+      - uses: mamba-org/setup-micromamba@v3
+        with: {init-shell: none}
+      - run: |
+          sudo apt-get update -qq && sudo apt-get install -qq bubblewrap
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: ./dev nox -s "$SESSION"
+        env:
+          SESSION: ${{ matrix.session }}
+
   transformers:
     runs-on: ubuntu-24.04
     timeout-minutes: 180

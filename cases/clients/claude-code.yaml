@@ -34,6 +34,9 @@ needs:
     cases: [claude-code/environment]
   - name: system prompt
     cases: [input/system-prompt]
+  - name: compaction
+    only_if_failed: true
+    cases: [errors/context-overflow, tasks/claude-code-overflow]
 gets_by_without:
   - claude-code/billing-header
   - claude-code/image-result
@@ -45,6 +48,11 @@ gets_by_without:
   - prompt/claude-code
 breaks:
   http.stall: Its own timeout ends a request that stays silent.
+  messages.block-stop: It drops a call or a text whose block is never stopped. Its task does without the text before a call.
+  messages.event-name/data-type: Among the measured fields, a delta needs the `type` in its data.
+  messages.required-fields/empty-call-id: Among the measured fields, a call's `id` cannot be empty.
+copes:
+  messages.text-in-start/with-deltas: Among the measured fields, text in a block's start has no effect.
 requests:
   # The shared cases use the first shape. A server may refuse the other, and Claude Code then sends this one.
   claude-code-plain:
@@ -74,6 +82,15 @@ requests:
         parts:
           - text: <system-reminder>Today is an ordinary working day.</system-reminder>
     cache_control: true
+    history:
+      - where: {content.0.type: tool_result, content.1: null}
+        set:
+          content:
+            - type: tool_result
+              tool_use_id: $content.0.tool_use_id
+              content: $content.0.content
+              is_error: false
+              cache_control: $content.0.cache_control
   claude-code:
     purpose: The structure of what Claude Code 2.1.358 sends, with short text of our own. Its tools are in toolsets/.
     api: messages
@@ -101,45 +118,98 @@ requests:
         parts:
           - text: <system-reminder>Today is an ordinary working day.</system-reminder>
     cache_control: true
+drive:
+  registry: npm
+  package: "@anthropic-ai/claude-code"
+  build: "@anthropic-ai/claude-code-linux-${processor}${libc}@${version}"
+  program: "@anthropic-ai/claude-code-linux-*/claude"
+  # With all its tools, a request is too long for the scripted model. `claude-code/answer` has their schemas.
+  command: ["${program}", --print, --output-format=stream-json, --verbose, "--model=${model}", --tools=Bash, --, "${prompt}"]
+  variables:
+    ANTHROPIC_API_KEY: none
+    ANTHROPIC_BASE_URL: ${base_url}
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"
+    # It would hide a broken stream, at the cost of running the model twice on every turn.
+    CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1"
+    CLAUDE_CODE_MAX_RETRIES: "0"
+    # With tool search, the first request would lack the MCP tool. `claude-code/tool-search` has that form.
+    ENABLE_TOOL_SEARCH: "false"
+    MCP_TIMEOUT: "60000"
+    SHELL: /bin/bash
+  files:
+    .claude/settings.json:
+      permissions: {allow: [Bash(sh unpack.sh), mcp__depot__stamp_parcel], defaultMode: dontAsk}
+  mcp_files:
+    .claude.json:
+      mcpServers:
+        depot: {type: stdio, command: "${mcp_program}", args: "${mcp_arguments}"}
+  api_roots: [messages]
+  answers: {where: {type: result, is_error: false}, at: result}
+  errors:
+    - {where: {type: result, is_error: true}, at: result}
+  fallbacks: 3
 measured:
   "2.1.358":
     messages:
       breaks:
+        - error.false-success
         - error.late
         - error.messages-frame
         - error.mid-answer
-        - error.mid-answer/whole-answer
         - error.refused
         - error.status-5xx
         - http.body
         - http.complete
+        - http.complete/after-the-finish
         - http.utf8
         - messages.block-start
-        - messages.block-stop
+        - messages.block-stop/late-event
         - messages.call-promised
         - messages.delta-type
         - messages.delta-type/nothing-lost
         - messages.end
         - messages.event-name
-        - messages.event-name/data-type
-        - messages.required-fields/empty-call-id
         - messages.start
         - messages.text-in-start
         - prompt.tripwire
         - reply.arguments
         - reply.calls
+        - reply.cut
         - reply.text
         - sse.data-json
-        - sse.data-json/whole-answer
         - sse.final-blank-line
         - sse.stray-line
         - tools.arguments-json
         - tools.call-ids
-      copes:
-        - http.complete/after-the-finish
-        - messages.block-stop/thinking
-        - messages.text-in-start/with-deltas
+      copes: [error.mid-answer/whole-answer, messages.block-stop/thinking, reply.reasoning]
       tools: {name: "mcp__{server}__{tool}"}
+      overflow:
+        forms: ["400", "413", "422", "500", event]
+        codes: [context_length_exceeded]
+        wordings:
+          - prompt is too long
+          - "=input is too long"
+          - maximum context limit
+          - maximum context length
+          - context_length_exceeded
+          - prompt exceeds max length
+          - exceeds the context window
+          - "maximum prompt length is #"
+          - exceeded model token limit
+          - ContextWindowExceededError
+          - input token length too long
+          - context window exceeds limit
+          - range of input length should be
+          - context exceeds your deployment
+          - reduce the length of the messages
+          - exceeds the available context size
+          - longer than the maximum model length
+          - input is too long for requested model
+          - "longer than the model's context length"
+          - input tokens exceed the configured limit
+          - exceeds the maximum number of tokens allowed
+          - tokens in request more than max tokens allowed
+          - "`inputs` tokens + `max_new_tokens` must be <= #"
       fields:
         breaks:
           message_start:

@@ -68,6 +68,7 @@ gets_by_without:
   - values/unbalanced-json
 breaks:
   http.stall: Its own timeout ends a request that stays silent.
+  responses.status: It shows a cut answer as whole, in a planted fault that `reply.text` finds too.
   responses.compaction-empty: tests/clients/test_transports.py runs it on an empty compaction.
 copes:
   responses.item-done/reasoning: Among the measured fields, an unknown `type` on that event only loses the reasoning.
@@ -649,10 +650,47 @@ requests:
             uri: {type: string}
           required: [server, uri]
           additionalProperties: false
+drive:
+  registry: npm
+  package: "@openai/codex"
+  build: "@openai/codex@${version}-linux-${processor}"
+  program: "@openai/codex/vendor/*/bin/codex"
+  command: ["${program}", exec, --json, --skip-git-repo-check, --, "${prompt}"]
+  variables: {RELAY_KEY: none}
+  files:
+    .codex/config.toml:
+      model: ${model}
+      model_provider: relay
+      approval_policy: never
+      # Codex's own sandbox cannot always start inside ours, and the server would get the blame.
+      sandbox_mode: danger-full-access
+      allow_login_shell: false
+      project_doc_max_bytes: 0
+      check_for_update_on_startup: false
+      analytics: {enabled: false}
+      feedback: {enabled: false}
+      otel: {exporter: none, metrics_exporter: none}
+      features: {plugins: false, apps: false, daemon_auto_start: false, daemon_updates: false}
+      model_providers:
+        relay:
+          name: relay
+          base_url: ${base_url}
+          wire_api: responses
+          env_key: RELAY_KEY
+          request_max_retries: 0
+          stream_max_retries: 1
+  mcp_files:
+    .codex/config.toml:
+      mcp_servers:
+        depot: {command: "${mcp_program}", args: "${mcp_arguments}", startup_timeout_sec: 60, required: true}
+  answers: {where: {type: item.completed, item.type: agent_message}, at: item.text}
+  errors:
+    - {where: {type: turn.failed}, at: error.message}
 measured:
   "0.177.3":
     responses:
       breaks:
+        - error.false-success
         - error.late
         - error.mid-answer
         - error.refused
@@ -668,8 +706,9 @@ measured:
         - reply.text
         - responses.event-type
         - responses.item-done
-        - responses.status
+        - responses.required-fields/same-id-throughout
         - responses.terminal
+        - responses.usage-fields
         - sse.data-json
         - sse.final-blank-line
         - sse.stray-line
@@ -678,40 +717,44 @@ measured:
       copes:
         - error.mid-answer/whole-answer
         - http.complete/after-the-finish
+        - reply.reasoning
         - responses.created
         - responses.deltas-match
         - responses.event-index
+        - responses.event-index/shared
         - responses.final-output
         - responses.item-added
+        - responses.item-added/part
+        - responses.item-done/reasoning
         - sse.data-json/whole-answer
+        - tools.call-ids
       tools:
         name: "{tool}"
         namespace: "mcp__{server}"
         name_keeps: _
         keeps:
+          - $defs
           - $ref
-          - type
+          - additionalProperties
+          - allOf
+          - anyOf
+          - definitions
           - description
-          - encrypted
           - enum
           - items
           - minItems
+          - oneOf
           - properties
           - required
-          - additionalProperties
-          - anyOf
-          - oneOf
-          - allOf
-          - $defs
-          - definitions
+          - type
         rewrites:
           - booleans-to-strings
           - const-to-enum
           - infer-type
           - add-items
           - add-properties
-          - prune-definitions
           - sort-properties
+          - prune-definitions
         shrinks_past: 5000
         strict: false
       fields:
@@ -775,6 +818,7 @@ measured:
   "0.144.1":
     responses:
       breaks:
+        - error.false-success
         - error.late
         - error.mid-answer
         - error.refused
@@ -790,8 +834,9 @@ measured:
         - reply.text
         - responses.event-type
         - responses.item-done
-        - responses.status
+        - responses.required-fields/same-id-throughout
         - responses.terminal
+        - responses.usage-fields
         - sse.data-json
         - sse.final-blank-line
         - sse.stray-line
@@ -800,40 +845,44 @@ measured:
       copes:
         - error.mid-answer/whole-answer
         - http.complete/after-the-finish
+        - reply.reasoning
         - responses.created
         - responses.deltas-match
         - responses.event-index
+        - responses.event-index/shared
         - responses.final-output
         - responses.item-added
+        - responses.item-added/part
+        - responses.item-done/reasoning
         - sse.data-json/whole-answer
+        - tools.call-ids
       tools:
         name: "{tool}"
         namespace: "mcp__{server}"
         name_keeps: _
+        name_limit: 52
         keeps:
+          - $defs
           - $ref
-          - type
+          - additionalProperties
+          - allOf
+          - anyOf
+          - definitions
           - description
-          - encrypted
           - enum
           - items
-          - minItems
+          - oneOf
           - properties
           - required
-          - additionalProperties
-          - anyOf
-          - oneOf
-          - allOf
-          - $defs
-          - definitions
+          - type
         rewrites:
           - booleans-to-strings
           - const-to-enum
           - infer-type
           - add-items
           - add-properties
-          - prune-definitions
           - sort-properties
+          - prune-definitions
         shrinks_past: 5000
         strict: false
       fields:

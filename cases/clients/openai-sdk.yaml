@@ -29,6 +29,8 @@ gets_by_without:
   - limits/cut-in-text
   - usage/not-requested
 breaks:
+  responses.event-index/shared: Its stream helper finds an item by its index. The replay of each stream checks that.
+  responses.item-added/part: Its stream helper raises on text for a part that it lacks. The replay of each stream checks that.
   reply.calls/name-added-to: Among the measured fields, it joins a `name` in a later delta to the first.
   http.stall: Its own timeout ends a request that stays silent.
 copes:

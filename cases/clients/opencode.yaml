@@ -35,6 +35,9 @@ needs:
     cases: [opencode/read-and-edit]
   - name: system prompt
     cases: [input/system-prompt]
+  - name: compaction
+    only_if_failed: true
+    cases: [errors/context-overflow, tasks/opencode-overflow]
 gets_by_without:
   - concurrency/disconnect
   - concurrency/long-and-short
@@ -56,7 +59,8 @@ gets_by_without:
   - values/unbalanced-json
 breaks:
   http.stall: Its own timeout ends a request that stays silent.
-  error.late-overflow: tests/clients/test_transports.py runs it on both forms of an overflow.
+  chat.finish-reason/unknown: Among the measured fields, an unknown `finish_reason` breaks it.
+  chat.required-fields/later-index: Among the measured fields, a later delta of a call needs its `index`.
 copes:
   reply.calls/name-added-to: Among the measured fields, a `name` in a later delta has no effect.
   reply.text/added-to-calls: Among the measured fields, a string in a call's `content` has no effect.
@@ -251,6 +255,48 @@ requests:
       - role: user
         parts:
           - {text: 'Here is the conversation to be named:'}
+drive:
+  registry: npm
+  package: opencode-ai
+  build: opencode-linux-${processor}${baseline}${libc}@${version}
+  program: opencode-linux-*/bin/opencode
+  # Without a title it first asks the model for one, in a request that holds the task's cue.
+  command: ["${program}", run, --pure, --format, json, --title, task, --, "${prompt}"]
+  loop: opencode.py
+  variables:
+    npm_config_offline: "true"
+    OPENCODE_DISABLE_AUTOUPDATE: "1"
+    OPENCODE_DISABLE_MODELS_FETCH: "1"
+    OPENCODE_DISABLE_LSP_DOWNLOAD: "1"
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1"
+    OPENCODE_DISABLE_PROJECT_CONFIG: "1"
+    OPENCODE_DISABLE_CLAUDE_CODE: "1"
+  files:
+    .config/opencode/opencode.json:
+      autoupdate: false
+      share: disabled
+      snapshot: false
+      enabled_providers: [relay]
+      model: relay/${model}
+      provider:
+        relay:
+          npm: "@ai-sdk/openai-compatible"
+          options: {baseURL: "${base_url}", apiKey: none}
+          models: {"${model}": {}}
+      # Nobody is there to ask, so `ask` refuses. Unlike `deny`, it leaves the tool in the request.
+      permission:
+        "*": ask
+        bash: {"*": ask, sh unpack.sh: allow}
+        depot_stamp_parcel: allow
+        invalid: allow
+  mcp_files:
+    .config/opencode/opencode.json:
+      mcp:
+        depot: {type: local, command: "${mcp_command}", timeout: 60000}
+  answers: {where: {type: text}, at: part.text}
+  errors:
+    - {where: {type: error}, at: error.data.message}
+    - {where: {type: error}, at: error.name}
 measured:
   "1.19.5":
     chat:
@@ -258,9 +304,9 @@ measured:
         - chat.call-index
         - chat.call-start
         - chat.finish-reason
-        - chat.finish-reason/unknown
-        - chat.required-fields/later-index
+        - chat.required-fields
         - error.chat-frame
+        - error.false-success
         - error.late
         - error.mid-answer
         - error.mid-answer/whole-answer
@@ -279,7 +325,52 @@ measured:
         - sse.final-blank-line
         - sse.stray-line
         - tools.arguments-json
-      copes: [sse.after-done]
+        - tools.call-ids
+      copes:
+        - reply.cut
+        - reply.reasoning
+        - sse.after-done
+        - sse.final-blank-line/only-usage
+        - sse.stray-line/whole-answer
+      tools: {rewrites: [add-root-properties, close-root]}
+      overflow:
+        forms: ["400", "413", "422", "500"]
+        any_wording: ["413"]
+        codes: [context_length_exceeded]
+        wordings:
+          - too many tokens
+          - request_too_large
+          - prompt is too long
+          - token limit exceeded
+          - "exceeds the limit of #"
+          - context length exceeded
+          - context_length_exceeded
+          - request entity too large
+          - exceeds the context window
+          - "maximum prompt length is #"
+          - exceeded model token limit
+          - context window exceeds limit
+          - model_context_window_exceeded
+          - "context length is only # tokens"
+          - greater than the context length
+          - "exceeds maximum context length*#"
+          - reduce the length of the messages
+          - exceeds the available context size
+          - "maximum context length is # tokens"
+          - "input length*exceeds*context length"
+          - "exceeds the maximum context length*#"
+          - input is too long for requested model
+          - "input token count*exceeds the maximum"
+          - "prompt too long; exceeded context length"
+          - "exceeds model's maximum context length*#"
+          - "prompt too long; exceeded max context length"
+          - "exceeds the model's maximum context length*#"
+          - tokens in request more than max tokens allowed
+          - "exceeds maximum allowed input length of # tokens"
+          - "too large for model with # maximum context length"
+          - "exceeds the maximum allowed input length of # tokens"
+          - "prompt has # tokens, but the configured context size is # tokens"
+          - "input (# tokens) is longer than the model's context length (# tokens)"
       fields:
         breaks:
           role chunk:

@@ -4,7 +4,7 @@ stream: ${client.streams}
 abridged: true
 mcp: [depot]
 turns:
-  - user: Use ${client.book_shipment} for an express shipment of one fragile 900 g parcel from floor 1 in Bern to floor 3 in Basel.
+  - user: Use ${client.book_shipment} of ${client.server} for an express shipment of one fragile 900 g parcel from floor 1 in Bern to floor 3 in Basel.
     model:
       - call: ${client.book_shipment}
         namespace: ${client.namespace}

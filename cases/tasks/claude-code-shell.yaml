@@ -7,6 +7,9 @@ apis: [messages]
 stream: [true]
 turns:
   - user: Run sh unpack.sh and say what the basket held.
+    tripwire:
+      missing: [working with the user toward their goals, Executes a bash command and returns]
+      means: the start of the client's prompt never reached the model; is the server's context too small?
     model:
       - call: Bash
         arguments: {command: sh unpack.sh}

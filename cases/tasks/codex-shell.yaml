@@ -8,6 +8,9 @@ apis: [responses]
 stream: [true]
 turns:
   - user: Run sh unpack.sh and say what the hamper held.
+    tripwire:
+      missing: Runs a command in a PTY
+      means: the start of the client's prompt never reached the model; is the server's context too small?
     model:
       - call: exec_command
         arguments: {cmd: sh unpack.sh}

@@ -14,11 +14,20 @@ tools:
         description: Put the depot stamp on one parcel before it leaves.
         parameters:
           type: object
+          $defs:
+            Address:
+              type: object
+              properties:
+                city: {type: string}
+              required: [city]
           properties:
-            city: {type: string}
-          required: [city]
+            address: {$ref: "#/$defs/Address"}
+          required: [address]
 turns:
   - user: Run sh unpack.sh and have the depot stamp the parcel that comes out.
+    tripwire:
+      missing: Runs a command in a PTY
+      means: the start of the client's prompt never reached the model; is the server's context too small?
     model:
       - call: exec_command
         arguments: {cmd: sh unpack.sh}
@@ -26,7 +35,7 @@ turns:
     model:
       - call: stamp_parcel
         namespace: mcp__depot
-        arguments: {city: Zürich}
+        arguments: {address: {city: Zürich}}
   - results: [The brown parcel now bears the depot stamp]
     model:
       - text: The parcel for Zürich is stamped.

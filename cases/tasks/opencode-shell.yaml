@@ -7,6 +7,9 @@ apis: [chat]
 stream: [true]
 turns:
   - user: Run sh unpack.sh and say what the barrel held.
+    tripwire:
+      missing: [interactive CLI tool that helps users, Executes a given bash command]
+      means: the start of the client's prompt never reached the model; is the server's context too small?
     model:
       - call: bash
         arguments: {command: sh unpack.sh}

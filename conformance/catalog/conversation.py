@@ -179,6 +179,8 @@ class Conversation:
         if case.shape:
             body[api.history_field] = edited(body[api.history_field], case.shape.history)
             body = {name: value for name, value in body.items() if name not in case.shape.omit}
+            for tool in body.get("tools", ()) if "tools.strict" in case.shape.omit else ():
+                tool.get("function", tool).pop("strict", None)
         body = {name: value for name, value in (body | raw_fields).items() if name not in settings.omit}
         if self._mode is Mode.ANY_MODEL:
             # A real model may be paid for by the token, so no request goes out uncapped.

@@ -39,6 +39,8 @@ def _parameter(shape_name: str, case: Json, library: Library) -> Json:
     handling = handling_of(shape)
     for server in as_list(case.get("mcp")):
         fields["namespace"] = handling.namespace and offered_name(handling.namespace, handling, server)
+        # Calls with and without a namespace are different scripts, so their cues have to differ.
+        fields["server"] = fields["namespace"] or server
         for tool in library.tools(f"{server}/*"):
             fields[tool.name] = offered_name(handling.name, handling, server, tool.name)
     return fields

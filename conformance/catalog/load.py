@@ -19,6 +19,7 @@ from conformance.catalog.checks import check_case, check_names
 from conformance.catalog.each_client import documents_of
 from conformance.catalog.forms import forms_sent_by
 from conformance.catalog.library import YAML_SUFFIXES, Library, own_client_files
+from conformance.catalog.offering import as_own
 from conformance.catalog.own_clients import add_client, forget_own_clients, is_client_file
 from conformance.catalog.parameters import combinations
 from conformance.catalog.schema_forms import packed
@@ -177,7 +178,7 @@ def _tools_by_turn(
     return tuple(
         (
             *built_in,
-            *(common if turn.tools is None else resolve(turn.tools, "turns", index, "tools")),
+            *as_own(common if turn.tools is None else resolve(turn.tools, "turns", index, "tools"), shape),
             *servers,
         )
         for index, turn in enumerate(spec.turns)

@@ -35,6 +35,25 @@ def as_offered(tools: Sequence[Tool], server: str, handling: ToolHandling) -> li
     ]
 
 
+def as_own(tools: Sequence[Tool], shape: ClientShape | None) -> Sequence[Tool]:
+    """Gives tools as the client sends those that its user wrote. A strict one has to be closed."""
+    if not (shape and shape.tool_fields):
+        return tools
+    extra = dict(shape.tool_fields)
+    strict = extra.pop("strict", None)
+    closed = ToolHandling(rewrites=["close-objects"] if strict else [])
+    return [
+        tool.model_copy(
+            update={
+                "parameters": tool.parameters and as_sent(tool.parameters, closed),
+                "strict": strict,
+                "extra": extra | tool.extra,
+            }
+        )
+        for tool in tools
+    ]
+
+
 def offered_name(pattern: str, handling: ToolHandling, server: str, tool: str = "") -> str:
     name = re.sub(r"\{(server|tool)\}", lambda found: server if found[1] == "server" else tool, pattern)
     return sendable_name(name, handling.name_keeps)[: handling.name_limit]

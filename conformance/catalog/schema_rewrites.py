@@ -121,6 +121,16 @@ def _close(schema: Json) -> Json:
     return schema | {"additionalProperties": False} if "object" in _types_of(schema) else schema
 
 
+def _open_if_bare(schema: Json) -> Json:
+    return schema if "properties" in schema else _adding("object", "additionalProperties", True)(schema)
+
+
+def _open_bare_arguments(root: Json) -> Json:
+    given = as_dict(root.get("properties"))
+    opened = {name: _open_if_bare(each) for name, each in given.items() if isinstance(each, dict)}
+    return root | {"properties": given | opened} if given else root
+
+
 def _require_all(schema: Json) -> Json:
     return schema | {"required": [*as_dict(schema["properties"])]} if "properties" in schema else schema
 
@@ -197,9 +207,16 @@ _REWRITES: dict[Rewrite, Callable[[Json], Json]] = {
     "add-root-properties": _adding("object", "properties", {}),
     "close-objects": _everywhere(_close),
     "close-root": _close,
+    "close-unless-set": _everywhere(_adding("object", "additionalProperties", False)),
+    "open-bare-objects": _everywhere(_open_if_bare),
+    "open-bare-arguments": _open_bare_arguments,
+    "drop-root-description": lambda root: _without(root, "description"),
+    "drop-root-title": lambda root: _without(root, "title"),
+    "add-root-required": _adding("object", "required", []),
     "require-all": _everywhere(_require_all),
     "one-of-to-any-of": _everywhere(_one_of_to_any_of),
     "sort-properties": _everywhere(_sort_properties),
     "inline-references": _inline_references,
     "prune-definitions": _prune_definitions,
+    "empty-references": _without_definitions,
 }

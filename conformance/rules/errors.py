@@ -6,6 +6,7 @@ from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.error_classes import gist_of
 from conformance.apis.common.excuses import Excuse
 from conformance.apis.common.features import unusual_features
+from conformance.apis.common.overflow import claim_on_overflow
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step, Stream
@@ -43,6 +44,8 @@ def status_is_not_5xx(subject: AnyResponse) -> Iterator[Problem]:
             at=response.whole,
             cause="in place of a 4xx" if may_be_refused else gist_of(response),
             fault=_failure_key(response, step),
+            # Some agents compact on an overflow whatever its status.
+            seen=claim_on_overflow(response) if step and step.expected.answer == "overflow" else None,
         )
 
 

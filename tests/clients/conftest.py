@@ -9,9 +9,7 @@ from conformance.engine.real_clients.sandbox import will_confine
 @pytest.fixture(scope="session")
 def tasks():
     """By driver, the task with an MCP tool."""
-    return {
-        case.spec.driver: case for case in load_catalog([CASES / "tasks"]) if not case.name.endswith("-shell")
-    }
+    return {case.spec.driver: case for case in load_catalog([CASES / "tasks"]) if case.tools[0]}
 
 
 @pytest.fixture(scope="session")

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from conformance.core.clients.profiles import Client
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import InputError, LaunchError
 from conformance.core.records.terms import Mode
 from conformance.engine.real_clients import driver
 from conformance.engine.real_clients.driver import drive
-from conformance.engine.real_clients.install import clients_folder
+from conformance.engine.real_clients.install import Installed, clients_folder
 from conformance.servers.confinement import PYTHON
 from conformance.wire.address import parse_address
 from conformance.wire.client import Endpoint
@@ -46,7 +46,7 @@ def server():
         server.seen, server.error = [], None
         server.script = [
             call("bash", command="sh unpack.sh"),
-            call("depot_stamp_parcel", city="Zürich"),
+            call("depot_stamp_parcel", address={"city": "Zürich"}),
             {"content": "The parcel for Zürich is stamped."},
         ]
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
@@ -61,13 +61,17 @@ def run(server, tasks, namespaces, monkeypatch, tmp_path):
     stand_in = shutil.copy(Path(__file__).with_name("stand_in.py"), clients_folder())
 
     def run(habit="works", **options):
-        agent = dataclasses.replace(
-            driver.AGENTS[Client.OPENCODE],
-            configure=configure,
-            arguments=(*PYTHON[1:], stand_in, habit),
+        instructions = " ".join(tasks["opencode@1.19.5"].spec.turns[0].tripwire.phrases)
+        changes = {
+            "command": [*PYTHON, stand_in, habit, instructions, "${prompt}"],
+            "files": {"base-url": "${base_url}"},
+            "mcp_files": {"mcp.json": {"command": "${mcp_command}"}},
+        }
+        client = PROFILES["opencode"]
+        monkeypatch.setitem(
+            PROFILES, "opencode", client.model_copy(update={"drive": client.drive.model_copy(update=changes)})
         )
-        monkeypatch.setitem(driver.AGENTS, Client.OPENCODE, agent)
-        monkeypatch.setattr(driver, "install", lambda *_: Path(PYTHON[0]))
+        monkeypatch.setattr(driver, "install", lambda release: Installed(release, clients_folder()))
         url = f"http://127.0.0.1:{server.server_port}/v1"
         secrets = gather_secrets(parse_address(url), None, [f"authorization: Bearer {KEY}"])
         return drive(
@@ -77,11 +81,6 @@ def run(server, tasks, namespaces, monkeypatch, tmp_path):
             Mode.SCRIPTED,
             **options,
         )
-
-    def configure(setup):
-        setup.home.mkdir(exist_ok=True)
-        (setup.home / "base-url").write_text(setup.base_url)
-        (setup.home / "mcp.json").write_text(json.dumps(setup.mcp_command))
 
     return run
 
@@ -105,7 +104,7 @@ def test_a_finished_task_is_recorded_turn_by_turn(run, server):
     [
         ("pretends", "the shell command never ran"),
         ("forgets", "output was never sent to the model"),
-        ("mangles", 'the MCP tool got {"city":"Bern"}'),
+        ("mangles", 'the MCP tool got {"address":{"city":"Bern"}}'),
         ("mute", "the user was shown no answer"),
     ],
 )
@@ -158,6 +157,7 @@ def test_what_is_no_fault_of_the_server_fails_nothing(run, server, error):
     ("habit", "message"),
     [
         ("crashes", "sent no request.*no such option"),
+        ("rewords", "did not send .*, which the task's tripwire looks for"),
         ("lacks-mcp", "did not offer the tool depot_stamp_parcel"),
     ],
 )

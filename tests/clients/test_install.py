@@ -5,12 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from conformance.core.clients.profiles import Client
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.errors import LaunchError
-from conformance.engine.real_clients.agents import AGENTS
-from conformance.engine.real_clients.install import install
+from conformance.engine.real_clients.install import Release, install
 
-CODEX = AGENTS[Client.CODEX]
+CODEX = Release.of(PROFILES["codex"], "0.144.1")
 UNPACK = "d=node_modules/@openai/codex/vendor/any/bin; mkdir -p $d; touch $d/codex"
 
 
@@ -31,13 +30,13 @@ def npm(tmp_path, monkeypatch):
 
 def test_missing_npm_is_named(npm):
     with pytest.raises(LaunchError, match="npm on PATH"):
-        install(CODEX, "0.144.1")
+        install(CODEX)
 
 
 def test_rivals_share_one_pinned_install_that_runs_no_scripts(npm, tmp_path):
     npm(UNPACK)
     with ThreadPoolExecutor() as pool:
-        (program,) = set(pool.map(install, [CODEX] * 3, ["0.144.1"] * 3))
+        (program,) = {each.program for each in pool.map(install, [CODEX] * 3)}
     (command,) = (tmp_path / "runs").read_text().splitlines()
     assert program.is_file()
     assert "--ignore-scripts" in command
@@ -45,12 +44,12 @@ def test_rivals_share_one_pinned_install_that_runs_no_scripts(npm, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("script", "message"), [(f"{UNPACK}; exit 1", "exited with status 1"), ("", "not where")]
+    ("script", "message"), [(f"{UNPACK}; exit 1", "exited with status 1"), ("", "has no @openai/codex")]
 )
 def test_half_an_install_is_made_again(npm, tmp_path, script, message):
     npm(f"touch leftover; {script}")
     with pytest.raises(LaunchError, match=message):
-        install(CODEX, "0.144.1")
+        install(CODEX)
     npm(UNPACK)
-    assert install(CODEX, "0.144.1").is_file()
+    assert install(CODEX).program.is_file()
     assert not list(tmp_path.rglob("leftover"))

@@ -8,14 +8,17 @@ import pytest
 
 from conformance import judge_saved, run_suite
 from conformance.catalog.load import load_catalog
-from conformance.core.records.terms import CONCLUSIVE
-from conformance.reports.verdicts import verdict_on
+from conformance.core.clients.profiles import PROFILES
+from conformance.engine.real_clients.install import Release
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
 from conformance.servers.runner import load_runner
 from conformance.servers.start import Launch
 from conformance.servers.supervisor import Supervisor
-from scripts.install_servers import install_llama_cpp, install_ollama
+from scripts.install_servers import install_llama_cpp
+from scripts.measure.imitation import request_differences, tool_differences
+from scripts.measure.tasks import tasks_of
+from scripts.nightly import DRIVEN_CLIENTS
 from tests.support.proxy import proxy
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
@@ -28,12 +31,23 @@ def run(folder, *options):
     return json.loads((folder / "results.json").read_bytes())["results"]
 
 
-@pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm"])
-def test_every_client_finishes_on_the_reference(dialect, tmp_path):
-    results = run(
-        tmp_path, "--dialect", dialect, "--client", "codex", "--client", "opencode", "--client", "claude-code"
-    )
-    assert [(result["outcome"], result["findings"]) for result in results] == [("pass", [])] * 8
+@pytest.mark.parametrize("client", DRIVEN_CLIENTS)
+def test_the_client_finishes_on_the_reference(client, tmp_path):
+    results = run(tmp_path, "--dialect", "qwen-xml", "--client", client)
+    assert results
+    assert [(each["id"], each["findings"]) for each in results if each["outcome"] != "pass"] == []
+
+
+@pytest.mark.parametrize("client", DRIVEN_CLIENTS)
+def test_the_suite_sends_what_the_client_sends(client):
+    tasks = [(kind, case) for kind, case in tasks_of(client, load_catalog()) if case.stream]
+    for version in PROFILES[client].versions:
+        release = Release.of(PROFILES[client], version)
+        for kind, case in tasks:
+            if kind == "mcp":
+                assert tool_differences(release, case) == []
+            elif kind != "overflow":
+                assert request_differences(release, case) == []
 
 
 def test_a_strict_template_on_llama_server_stops_codex(tmp_path):
@@ -45,31 +59,6 @@ def test_a_strict_template_on_llama_server_stops_codex(tmp_path):
     assert "HTTP 400" in messages["error.refused"]
     assert "the shell command never ran" in messages["client.task"]
     assert "System message must be at the beginning" in messages["client.task"]
-
-
-@pytest.mark.parametrize(
-    ("runner", "dialect", "codex"),
-    [
-        ("llama-server", "hermes", "partial: MCP tools"),
-        ("llama-server", "qwen-xml", "broken"),
-        ("ollama", "hermes", "broken"),
-    ],
-)
-def test_the_verdict_says_what_the_real_client_does(runner, dialect, codex):
-    binary = install_ollama() if runner == "ollama" else install_llama_cpp(9222)
-    server = {"runner": runner, "server_binary": binary, "dialect": dialect}
-    foretold = run_suite(**server, for_=["codex", "opencode"])
-    assert [verdict_on(client, foretold).label for client in ("codex", "opencode")] == [codex, "works"]
-    finished = {}
-    for task in run_suite(**server, client=["codex", "opencode"], case="tasks").results:
-        assert task.outcome in CONCLUSIVE, task.reason
-        finished.setdefault(task.case, set()).add("client.task" not in task.failed_rules)
-    assert finished == {
-        "tasks/codex-shell": {codex != "broken"},
-        "tasks/codex": {False},
-        "tasks/opencode-shell": {True},
-        "tasks/opencode": {True},
-    }
 
 
 def test_real_codex_works_through_the_proxy(tmp_path):

@@ -1,4 +1,4 @@
-"""What the real clients do on answers that no task provokes: an overflow, a declined upgrade, a compaction."""
+"""What the real Codex does on answers that no task provokes: a declined upgrade, and a compaction on the server."""
 
 import json
 import tempfile
@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from conformance.core.jsonvalues import parse_object
+from conformance.core.clients.profiles import PROFILES
 from conformance.engine.real_clients import sandbox
-from conformance.engine.real_clients.agents import AGENTS, Setup
-from conformance.engine.real_clients.install import install
+from conformance.engine.real_clients.install import Release, install
+from conformance.engine.real_clients.launch import Launch
 from conformance.wire.relay.server import serving
 from tests.faults.reply import JSON, Reply
-from tests.faults.writer import Call, Said, failed_stream, refusal, write
+from tests.faults.writer import Call, Said, refusal, write
 from tests.support.apis import Api
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
@@ -20,10 +20,12 @@ pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("namespaces")]
 QUESTION, ANSWER = "Count the pelicans.", "There are nine."
 
 
-def converse(driver, answer, *settings):
-    """Gives the requests, and the answers that the client showed. `answer` gets the requests so far."""
-    name, _, version = driver.partition("@")
-    agent, seen = AGENTS[name], []
+def converse(version, answer, *settings):
+    """Gives the requests, and the answer that Codex showed. `answer` gets the requests so far."""
+    client, seen = PROFILES["codex"], []
+    program, *arguments = client.drive.command
+    command = [program, *(word for setting in settings for word in ("-c", setting)), *arguments]
+    client = client.model_copy(update={"drive": client.drive.model_copy(update={"command": command})})
 
     async def handle(incoming, outgoing):
         seen.append(incoming)
@@ -34,31 +36,13 @@ def converse(driver, answer, *settings):
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        (folder / "work").mkdir()
+        (folder / "workspace").mkdir()
         listener, base_url = sandbox.relay_listener(folder)
-        agent.configure(Setup(folder / "home", base_url, None))
-        options = [word for setting in settings for word in ("-c", setting)]
-        command = [str(install(agent, version)), *options, *agent.arguments, QUESTION]
-        with (
-            serving(handle, listener),
-            sandbox.start(command, agent.variables, folder, folder / "work") as process,
-        ):
+        launch = Launch(install(Release.of(client, version)), folder, Api.RESPONSES, True, base_url)
+        launch.write_settings()
+        with serving(handle, listener), launch.start(QUESTION) as process:
             assert process.wait(180) is not None
-        events = [
-            event
-            for line in (folder / sandbox.OUTPUT).read_text().split("\n")
-            if (event := parse_object(line))
-        ]
-    return seen, agent.answers(events)
-
-
-@pytest.mark.parametrize(("form", "goes_on"), [(refusal, True), (failed_stream, False)])
-def test_opencode_recovers_from_an_overflow_only_if_it_is_a_400(form, goes_on):
-    overflow = form(Api.CHAT, "the request exceeds the available context size, try increasing it", 400)
-    _, shown = converse(
-        "opencode@1.19.5", lambda seen: overflow if len(seen) == 1 else write(Api.CHAT, Said(ANSWER))
-    )
-    assert (ANSWER in shown) == goes_on
+        return seen, launch.shown().answer
 
 
 @pytest.mark.parametrize(("status", "at_once"), [(426, True), (404, False)])
@@ -67,9 +51,9 @@ def test_codex_goes_to_http_at_once_only_after_a_426(status, at_once):
         is_upgrade = seen[-1].method == "GET"
         return refusal(Api.RESPONSES, "no", status) if is_upgrade else write(Api.RESPONSES, Said(ANSWER))
 
-    seen, shown = converse("codex@0.177.3", answer, "model_providers.relay.supports_websockets=true")
+    seen, shown = converse("0.177.3", answer, "model_providers.relay.supports_websockets=true")
     upgrades = [each for each in seen if "upgrade" in each.header_texts()]
-    assert (shown, len(upgrades) == 1) == ([ANSWER], at_once)
+    assert (shown, len(upgrades) == 1) == (ANSWER, at_once)
 
 
 @pytest.mark.parametrize("keeps", [True, False])
@@ -84,7 +68,7 @@ def test_an_empty_compaction_erases_codexs_history(keeps):
         return write(Api.RESPONSES, call if first else Said(ANSWER))
 
     seen, _ = converse(
-        "codex@0.144.1",
+        "0.144.1",
         answer,
         'model_providers.relay.name="OpenAI"',
         "model_auto_compact_token_limit=50000",

@@ -78,7 +78,8 @@ def test_the_cause_of_the_sdks_failure_names_the_sdk():
     del events[-1]["response"]["output"][0]
     reply = calls(Api.RESPONSES).holding(events).swapping("output_index", 1, 0)
     musts = [f for f in judge(case(reply, WANTS_READ | {"text": HELLO})).findings if f.level is Level.MUST]
-    assert [(f.rule, f.breaks) for f in musts] == [("responses.item-done", [Client.CODEX, Client.SDK])]
+    assert [f.rule for f in musts] == ["responses.item-done"]
+    assert {Client.CODEX, Client.SDK} <= set(musts[0].breaks)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from conformance.apis.chat.parser import ChatParser
 from conformance.apis.common.error_classes import is_context_overflow
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
+from conformance.apis.common.overflow import claim_on_overflow
 from conformance.apis.common.rule import CLIENTS, Problem, rule
 from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
@@ -144,7 +145,9 @@ def overflow_comes_before_the_headers(stream: ChatStream) -> Iterator[Problem]:
     turn = stream.response.turn
     if turn.failure and turn.is_empty and is_context_overflow(stream.response):
         yield Problem(
-            f"the overflow is reported after HTTP 200: {show(turn.failure.message)}", at=turn.failure.span
+            f"the overflow is reported after HTTP 200: {show(turn.failure.message)}",
+            at=turn.failure.span,
+            seen=claim_on_overflow(stream.response),
         )
 
 

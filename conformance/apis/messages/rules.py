@@ -147,6 +147,7 @@ def blocks_are_stopped_once(stream: MessagesStream) -> Iterator[Problem]:
                 f"a {late.event} follows the stop of a {block.type} block",
                 at=late.payload.span,
                 cause=f"late {late.event}",
+                circumstance="late-event",
             )
         elif finished and block.lifecycle.first_illegal(event="end"):
             thinking = "thinking" if block.type == "thinking" else ""

@@ -109,7 +109,7 @@ def events_have_a_type(subject: ResponsesResponse) -> Iterator[Problem]:
     if not subject.response.streamed:
         return
     measured = [each.seen for each in subject.rejected_under("responses.event-type") if each.seen]
-    seen = functools.reduce(Claim.and_also, measured) if measured else None
+    seen = functools.reduce(Claim.and_also, measured) if measured else Claim()
     for payload in subject.response.payloads:
         # A keep-alive of the server's own, such as `event: ping`, is skipped by every client.
         of_the_api = payload.data and (payload.event_name or "response.").startswith("response.")
@@ -117,7 +117,6 @@ def events_have_a_type(subject: ResponsesResponse) -> Iterator[Problem]:
             yield Problem(
                 "an event's data has no `type`",
                 at=payload.span,
-                circumstance="named" if payload.event_name else "",
                 seen=seen if payload.event_name else None,
             )
 
@@ -165,7 +164,11 @@ def events_say_where_they_belong(subject: ResponsesResponse) -> Iterator[Problem
     No two items share an `output_index`.
     """
     yield from (replace(problem, cause="") for problem in subject.rejected_under("responses.event-index"))
-    yield from (replace(each, cause="") for kind, fault, each in subject.misshapen if _misplaces(kind, fault))
+    yield from (replace(each, cause="") for each in subject.rejected_under("responses.event-index"))
+    for kind, fault, each in subject.misshapen:
+        if _misplaces(kind, fault):
+            # Whom this field breaks was measured, and is said above.
+            yield replace(each, cause="", seen=Claim())
     # An item that loses its index while still open is `responses.item-done`'s to report.
     finished = set()
     for payload in subject.response.payloads:
@@ -173,7 +176,8 @@ def events_say_where_they_belong(subject: ResponsesResponse) -> Iterator[Problem
         if kind == "response.output_item.done" and index is not None:
             finished.add(index)
         elif kind == "response.output_item.added" and index in finished:
-            yield Problem(f"a second item is added at output_index {index}", at=payload.span, cause="shared")
+            message = f"a second item is added at output_index {index}"
+            yield Problem(message, at=payload.span, cause="shared", circumstance="shared")
 
 
 @rule("responses.usage-fields", Level.MUST, source=CLIENTS)

@@ -64,7 +64,8 @@ def deltas_follow_their_item(stream: ResponsesStream) -> Iterator[Problem]:
                 f"a {item.type} has deltas but no output_item.added", at=item.first.span, cause="item"
             )
         elif early := item.lifecycle.first_illegal(event="output_text.delta"):
-            yield Problem("text comes before its content_part.added", at=early.payload.span, cause="part")
+            message = "text comes before its content_part.added"
+            yield Problem(message, at=early.payload.span, cause="part", circumstance="part")
 
 
 @_missing_event_rule("responses.item-done")

@@ -225,7 +225,7 @@ class CaseSpec(Spec):
     """A request shape of a client. It decides the API, and streams."""
     abridged: bool = False
     """Send the client's texts without their padding, and only the tools that the model calls."""
-    driver: str | None = Field(default=None, pattern=r"^[a-z-]+@[\d.]+$")
+    driver: str | None = Field(default=None, pattern=r"^[a-z0-9._-]+@[0-9A-Za-z_.+-]+$")
     """A real CLI, as NAME@VERSION, that makes the requests itself. Runs only with `--client`."""
     needed_by: list[str] = []
     """Clients that cannot work unless this case holds, besides `client`."""

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PrivateAttr, model_validator
 
 from conformance.core.records.base import Spec
+from conformance.core.records.drive import Drive
+from conformance.core.records.overflow import OverflowHandling
 from conformance.core.records.tools import RequestShape, ToolHandling
 
 Version = Annotated[str, Field(pattern=r"^[0-9A-Za-z][0-9A-Za-z_.+-]{0,39}$")]
@@ -59,6 +61,7 @@ class Measurement(Spec):
     breaks: list[str] = []
     copes: list[str] = []
     tools: ToolHandling | None = None
+    overflow: OverflowHandling | None = None
     fields: FieldEffects | None = None
 
     @model_validator(mode="after")
@@ -110,7 +113,7 @@ class ClientFile(Spec):
     """Likewise, the faults that every version was seen to cope with."""
     requests: dict[str, RequestShape] = {}
     """By the name that a case gives as its `client`."""
-    drive: dict[str, Any] | None = None
+    drive: Drive | None = None
     """How to install and run the real program."""
     measured: Measured = {}
     _path: Path = PrivateAttr(Path())

@@ -16,11 +16,18 @@ Rewrite = Literal[
     "add-root-properties",
     "close-objects",
     "close-root",
+    "close-unless-set",
+    "open-bare-objects",
+    "open-bare-arguments",
+    "drop-root-description",
+    "drop-root-title",
+    "add-root-required",
     "require-all",
     "one-of-to-any-of",
     "sort-properties",
     "inline-references",
     "prune-definitions",
+    "empty-references",
 ]
 
 
@@ -105,7 +112,7 @@ class RequestShape(Spec):
     fields: dict[str, Any] = {}
     """Top-level fields of every request."""
     omit: list[str] = []
-    """Top-level fields that the suite sends, and this client does not."""
+    """Top-level fields that the suite sends, and this client does not. `tools.strict` is that key of each tool."""
     history: list[HistoryEdit] = []
     """How its messages differ from those that the suite writes."""
     size: int = Field(default=0, ge=0, le=MAX_PADDING)
@@ -113,6 +120,8 @@ class RequestShape(Spec):
     instructions: Passage | None = None
     opening: list[Opening] = []
     tools: list[Tool] = []
+    tool_fields: dict[str, Any] = {}
+    """More fields for each of a case's own tools, which stand for those that a framework's user writes."""
     mcp_tools: list[Tool] = []
     """Tools that the client adds once any MCP server is configured."""
     mcp_style: Literal["flat", "prefixed", "namespace"] | None = None

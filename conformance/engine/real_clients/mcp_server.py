@@ -1,4 +1,4 @@
-"""An MCP server on stdio with one tool, which logs its arguments. The client starts it: `mcp_server.py CONFIG`."""
+"""An MCP server on stdio whose tools log their arguments. The client starts it: `mcp_server.py CONFIG`."""
 
 import json
 import sys
@@ -18,10 +18,11 @@ def _reply(method: str, params: dict[str, Any], config: dict[str, Any]) -> dict[
     if method == "ping":
         return {"result": {}}
     if method == "tools/list":
-        return {"result": {"tools": [config["tool"]]}}
+        Path(config["listed"]).touch()
+        return {"result": {"tools": config["tools"]}}
     if method != "tools/call":
         return {"error": {"code": -32601, "message": f"no method {method}"}}
-    if params.get("name") != config["tool"]["name"]:
+    if params.get("name") not in [tool["name"] for tool in config["tools"]]:
         return {"error": {"code": -32602, "message": "no such tool"}}
     with Path(config["log"]).open("a", encoding="ascii") as log:
         print(json.dumps(params.get("arguments")), file=log)

@@ -16,10 +16,10 @@ from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.core.records.expectation import Expectation, ExpectedCall
 from conformance.core.records.recording import RecordedStep
 from conformance.core.records.terms import Mode
+from conformance.engine.real_clients.gate import stray_call
 from conformance.engine.real_clients.task import Task
 from conformance.rules.judge.policy import explains_stall
 from conformance.rules.judge.reasons import error_reason
-from conformance.wire.client import Endpoint, send_once
 from conformance.wire.relay.app import Incoming, Outgoing
 from conformance.wire.relay.server import serving
 
@@ -35,13 +35,21 @@ _NOT_FORWARDED = {
 }
 
 CallFilter = Callable[[Exchange, Sequence[ExpectedCall]], str | None]
+Send = Callable[[Request], Exchange]
 
 
 class Relay:
     """Each answer is read to its end before the client gets any of it, so that the gate sees all."""
 
     def __init__(
-        self, task: Task, api: Api, endpoint: Endpoint, model: str, gate: CallFilter, fallbacks: int = 0
+        self,
+        task: Task,
+        api: Api,
+        url: str,
+        send: Send,
+        model: str,
+        gate: CallFilter = stray_call,
+        fallbacks: int = 0,
     ) -> None:
         """`fallbacks` is how often the client may ask again, in a plainer form, after a 400."""
         self.api = api
@@ -50,7 +58,7 @@ class Relay:
         """This says what the server did that made the relay end the task."""
         self.unjudged = False
         """The task ended on something that is no fault of the server's, such as a rate limit."""
-        self._task, self._endpoint, self._model, self._gate = task, endpoint, model, gate
+        self._task, self._url, self._send, self._model, self._gate = task, url, send, model, gate
         self._fallbacks = fallbacks
         self._requests: Counter[int] = Counter()
         self._busy = threading.Lock()
@@ -79,32 +87,31 @@ class Relay:
             return None
         request = Request(
             api=self.api.name,
-            url=self._endpoint.url + self.api.path + (f"?{query}" if query else ""),
+            url=self._url + self.api.path + (f"?{query}" if query else ""),
             headers={
                 name.lower(): value
                 for name, value in headers.items()
                 if name.lower() not in _NOT_FORWARDED and value.isascii()
             },
-            body=compact((parse_object(body) or {}) | {"model": self._model}),
+            body=self._task.as_sent(turn, compact((parse_object(body) or {}) | {"model": self._model})),
         )
-        exchange = send_once(self._endpoint, request)
+        exchange = self._send(request)
         # A retry can replay half an answer, and no script says what should follow that.
         expected = self._task.expectations[turn].model_copy(update={"agreed": self._requests[turn] == 1})
         if exchange.status == 400 and self._fallbacks:
             self._fallbacks -= 1
             self._requests[turn] -= 1
-            expected = expected.model_copy(update={"answer": "served-or-refused"})
+            if expected.answer != "overflow":
+                expected = expected.model_copy(update={"answer": "served-or-refused"})
         self.steps.append(RecordedStep(exchange=exchange, expected=expected))
         self._inspect(exchange, expected)
         return exchange
 
     def _inspect(self, exchange: Exchange, expected: Expectation) -> None:
         response = decode_exchange(exchange)
-        if (
-            error_reason(response)
-            or is_context_overflow(response)
-            or explains_stall(response, Mode.SCRIPTED, expected)
-        ):
+        # A context can be too small for a task, and too large for the turn that is meant to overflow.
+        misfits = response.served if expected.answer == "overflow" else is_context_overflow(response)
+        if misfits or error_reason(response) or explains_stall(response, Mode.SCRIPTED, expected):
             self.unjudged = True
         elif exchange.ending is Ending.STALLED:
             self.objection = "it was stopped when the server stalled"
@@ -113,15 +120,19 @@ class Relay:
 
 
 @contextlib.contextmanager
-def serve_relay_socket(relay: Relay, listener: socket.socket) -> Iterator[None]:
+def serve_relay_socket(current: Callable[[], Relay], listener: socket.socket) -> Iterator[None]:
     async def handle(incoming: Incoming, outgoing: Outgoing) -> None:
+        relay = current()
         if (incoming.method, incoming.path) != ("POST", f"/v1{relay.api.path}"):
             await outgoing.error(404, "The relay carries only the task's requests.")
             return
         body = incoming.body.decode(errors="replace")
         exchange = await asyncio.to_thread(relay.relay, incoming.header_texts(), body, incoming.query)
         if not (exchange and exchange.status):
-            await outgoing.error(502, "The server gave no answer that the client may see.")
+            # Clients retry a 502, as they do a dropped connection. A 400 makes them give up.
+            await outgoing.error(
+                502 if exchange else 400, "The server gave no answer that the client may see."
+            )
             return
         kind = exchange.headers.get("content-type", "").encode("ascii", errors="replace")
         await outgoing.start(exchange.status, [(b"content-type", kind)] if kind else [])

@@ -16,7 +16,7 @@ from conformance.wire.relay.server import listen_on_loopback
 
 _PORT = 8099
 BASE_URL = f"http://127.0.0.1:{_PORT}/v1"
-OUTPUT = "output.jsonl"
+INPUT, OUTPUT = "input.jsonl", "output.jsonl"
 
 # The sandbox starts empty, so a home folder stays hidden wherever it lies.
 _SYSTEM = (
@@ -58,8 +58,9 @@ def start(
     readable: Sequence[str | Path] = (),
     confine: bool = True,
 ) -> Process:
-    """`folder` holds the relay's socket and `home`, and receives what the program prints, as OUTPUT."""
-    (temporary := folder / "tmp").mkdir()
+    """`folder` holds the relay's socket and `home`, and the program's standard streams as INPUT and OUTPUT."""
+    (temporary := folder / "tmp").mkdir(exist_ok=True)
+    given = folder / INPUT if (folder / INPUT).exists() else os.devnull
     environment = {
         "HOME": str(folder / "home"),
         "TMPDIR": str(temporary),
@@ -68,7 +69,8 @@ def start(
         "LANG": "C.UTF-8",
         **variables,
     }
-    command = ["/bin/sh", "-c", 'exec "$@" >"$0"', str(folder / OUTPUT), *command]
+    redirect = 'exec <"$0" >"$1"; shift; exec "$@"'
+    command = ["/bin/sh", "-c", redirect, str(given), str(folder / OUTPUT), *command]
     if confine:
         options = _options(readable, "--bind", str(folder), str(folder), "--chdir", str(workspace))
         command = confined(command, options, folder, reaches=_PORT)

@@ -86,7 +86,9 @@ def _one_per_cause(
     counts: dict[str, int] = {}
     for problem in problems:
         if problem.cause in first or len(first) < MAX_CAUSES_PER_RULE:
-            first.setdefault(problem.cause, problem)
+            # A circumstance describes the finding only if all of its problems have one.
+            if first.setdefault(problem.cause, problem).circumstance and not problem.circumstance:
+                first[problem.cause] = problem
             claim = claim_of(rule, problem, response)
             claims[problem.cause] = claims.get(problem.cause, claim).and_also(claim)
             counts[problem.cause] = counts.get(problem.cause, 0) + 1

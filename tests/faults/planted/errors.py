@@ -13,7 +13,7 @@ CHAT_TEXT, RESPONSES_TEXT = TEXT
 # OpenAI itself reports an overflow as an event, so here only the form of the event can be at fault.
 OVERFLOW = both("errors/context-overflow")
 CHAT_OVERFLOW, RESPONSES_OVERFLOW = OVERFLOW
-TOO_LONG = "the prompt exceeds the context size"
+TOO_LONG = "the request exceeds the available context size"
 AGENTS = [Client.CODEX, Client.OPENCODE]
 
 

@@ -1,6 +1,6 @@
 from conformance.core.records.terms import Mode
 from tests.faults.planted import errors
-from tests.faults.reply import DONE, Reply, frame
+from tests.faults.reply import DONE, MESSAGES, Reply, frame
 from tests.faults.writer import failed_stream, failure_event, refusal
 from tests.rules.build import CHAT, RESPONSES, WANTS_TEXT, Examples, case, record, says, step
 
@@ -8,6 +8,10 @@ TOO_LONG = errors.TOO_LONG
 REFUSED, OVERFLOW = {"answer": "refused"}, {"answer": "overflow", "least_input": 40_000}
 SLIP = WANTS_TEXT | {"agreed": False, "needs_script": True}
 NO = refusal(CHAT, "no")
+
+
+def overflow(api, message):
+    return case(refusal(api, message), OVERFLOW, stream=True)
 
 
 def fails_mid_answer(api, message="broken"):
@@ -28,6 +32,20 @@ EXAMPLES = {
     "error.late-overflow": Examples(
         fires=[case(failed_stream(CHAT, TOO_LONG), OVERFLOW)],
         quiet=[case(failed_stream(RESPONSES, TOO_LONG), OVERFLOW), case(refusal(CHAT, TOO_LONG), OVERFLOW)],
+    ),
+    "error.unknown-overflow": Examples(
+        fires=[
+            overflow(CHAT, "The prompt has 40012 tokens and does not fit the context window of 32768."),
+            overflow(MESSAGES, "There is no room for so many words."),
+        ],
+        quiet=[
+            *(
+                overflow(api, "The maximum context length is 32768 tokens.")
+                for api in (CHAT, RESPONSES, MESSAGES)
+            ),
+            overflow(CHAT, "the request exceeds the available context size, try increasing it"),
+            case(NO, REFUSED, stream=True),
+        ],
     ),
     "error.strict": Examples(
         fires=[case(NO, {"answer": "served-or-refused", "wanted_by": "Qwen Code"})],

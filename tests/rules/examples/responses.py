@@ -85,10 +85,11 @@ EXAMPLES = {
             case(responses.response_without_id(TEXT)),
             case(responses.null_summary(REASONED)),
             case(responses.call_without_call_id(CALL)),
+            case(drop_when_added(CALL, "name")),
             case(TEXT.dropping("role")),
             case(TEXT.swapping("type", "output_text", "text")),
         ],
-        quiet=[case(drop_when_added(CALL, "name")), case(TEXT.dropping("annotations"))],
+        quiet=[case(TEXT.dropping("annotations"))],
     ),
     "responses.event-index": Examples(
         fires=[
@@ -103,7 +104,7 @@ EXAMPLES = {
         quiet=[case(TEXT.dropping("usage")), case(TEXT.dropping("input_tokens_details"))],
     ),
     "responses.shape": Examples(
-        fires=[case(responses.no_created_at_or_model(TEXT)), case(drop_when_added(CALL, "arguments"))],
+        fires=[case(responses.no_created_at_or_model(TEXT)), case(TEXT.dropping("annotations"))],
         quiet=[case(LEGAL["extra fields"](REASONED)), case(TEXT.dropping("sequence_number"))],
     ),
 }
