@@ -1,0 +1,17 @@
+purpose: The real OpenAI Agents SDK runs a shell command and shows the answer.
+parameters:
+  version: ["0.30.0"]
+driver: openai-agents@${version}
+apis: [chat, responses]
+turns:
+  - user: Run sh unpack.sh and say what the sack held.
+    tripwire:
+      missing: at the parcel counter of a depot
+      means: the start of the client's prompt never reached the model; is the server's context too small?
+    model:
+      - text: I will unpack it.
+      - call: run_command
+        arguments: {command: sh unpack.sh}
+  - results: [The sack held a dozen white onions]
+    model:
+      - text: It held twelve onions from Zürich.
