@@ -1,3 +1,4 @@
+# A grammar may allow only one spelling of a constant, so none here has a `,` or `:` that a space could follow.
 purpose: Schemas that leave out `type`, or leave a value open.
 support: ordinary
 keywords:
@@ -18,13 +19,13 @@ keywords:
   enum:
     - {name: an enum with no type, schema: {enum: [north, south]}, fits: [south], breaks: [east]}
     - {name: an enum of mixed types, schema: {enum: [auto, 5, true, null]}, fits: [5, null], breaks: ["5"], nested: true}
-    - {name: an enum of arrays and objects, schema: {enum: [[1, 2], {at: 0}]}, fits: [{at: 0}], breaks: [[1]]}
+    - {name: an enum of arrays and objects, schema: {enum: [[1], {}]}, fits: [{}], breaks: [[2]]}
     - {name: an empty enum, schema: {type: object, properties: {kept: {type: integer}, none: {type: string, enum: []}}}, fits: [{kept: 1}], breaks: [{kept: 1, none: a}]}
   const:
     - {name: a constant with no type, schema: {const: 3}, fits: [3], breaks: [4]}
     - {name: a constant of `null`, schema: {const: null}, fits: [null], breaks: [0]}
     - {name: a constant that is an array, schema: {const: []}, fits: [[]], breaks: [[1]]}
-    - {name: a constant that is an object, schema: {const: {at: 0}}, fits: [{at: 0}], breaks: [{at: 1}]}
+    - {name: a constant that is an object, schema: {const: {}}, fits: [{}], breaks: [{at: 1}]}
   properties:
     - {name: "`properties` with no type", schema: {properties: {age: {type: integer}}, required: [age]}, fits: [{age: 3}], breaks: [{age: old}]}
     - name: optional properties
