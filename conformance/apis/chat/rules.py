@@ -9,6 +9,7 @@ from conformance.apis.chat.parser import ChatParser
 from conformance.apis.common.error_classes import is_context_overflow
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
+from conformance.apis.common.overflow import claim_on_overflow
 from conformance.apis.common.rule import CLIENTS, Problem, rule
 from conformance.apis.common.strictness import CheckedResponse
 from conformance.apis.common.turn import Finish, Payload, read_error
@@ -144,7 +145,9 @@ def overflow_comes_before_the_headers(stream: ChatStream) -> Iterator[Problem]:
     turn = stream.response.turn
     if turn.failure and turn.is_empty and is_context_overflow(stream.response):
         yield Problem(
-            f"the overflow is reported after HTTP 200: {show(turn.failure.message)}", at=turn.failure.span
+            f"the overflow is reported after HTTP 200: {show(turn.failure.message)}",
+            at=turn.failure.span,
+            seen=claim_on_overflow(stream.response),
         )
 
 
@@ -224,4 +227,7 @@ def choices_and_logprobs_are_given(chat: ChatResponse) -> Iterator[Problem]:
         and response.turn.text
         and not any(each.get("logprobs") for each in choices)
     ):
-        yield Problem("logprobs were asked for, and the answer has none", at=response.end, cause="logprobs")
+        # Some servers give none only then.
+        how = " with `top_logprobs: 0`" if asked.get("top_logprobs") == 0 else ""
+        message = f"logprobs were asked for{how}, and the answer has none"
+        yield Problem(message, at=response.end, cause="logprobs")

@@ -1,8 +1,10 @@
 """A slip of the model, a delta of several tokens or a long value is handled badly."""
 
+from dataclasses import replace
+
 from tests.faults.fault import Visit, both, fault
 from tests.faults.reply import Reply
-from tests.faults.writer import Said, refusal, retell
+from tests.faults.writer import Said, opening, refusal, retell
 
 WHOLE = 100_000
 UNCLOSED_CALL = "slips/marker-of-a-call[chat-stream-missing-7]"
@@ -16,6 +18,7 @@ def everywhere(part: str) -> list[str]:
 @fault(
     "reply.silent",
     *(f"slips/reasoning-marker-before-call[chat-stream-{slip}-1]" for slip in ("missing", "last")),
+    *(f"slips/reasoning-marker-on-other-apis[{api}-stream-1]" for api in ("responses", "messages")),
     reports=["sgl-project/sglang#19552"],
 )
 def call_stays_in_open_reasoning(reply: Reply) -> Reply:
@@ -41,6 +44,13 @@ def unclosed_call_sent_twice(reply: Reply) -> Reply:
 @fault("reply.slip-error", UNCLOSED_CALL)
 def unclosed_call_is_a_500(reply: Reply) -> Reply:
     return refusal(reply.api, "Failed to parse the model's output", 500)
+
+
+@fault(
+    "chat.finish-reason", "slips/token-runs-past-a-marker[chat-stream]", reports=["ggml-org/llama.cpp#19503"]
+)
+def grammar_aborts_at_the_token(reply: Reply) -> Reply:
+    return replace(reply.with_body(opening(reply.api)), ending="reset")
 
 
 @fault("reply.stream-parity", UNCLOSED_CALL)
