@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from conformance.core.records.terms import Mode
-from conformance.core.text import counted, digest
+from conformance.core.text import digest
 from conformance.reports.card import Card
 from conformance.reports.links import slug
 from conformance.reports.model_names import model_order
@@ -45,8 +45,11 @@ class Runs:
             scope = listed([f"{name}'s" for name in models]) + (" templates" if models[1:] else " template")
         else:
             scope = listed(models)
-        partial = sum(card.partial for card in self.cards)
-        return f"{scope}; {counted(partial, 'partial run')} of {len(self.cards)}" if partial else scope
+        whole = {card.model for card in self.cards if not card.partial}
+        if not whole:
+            return f"{scope}, in partial runs"
+        partial = len(models) - len(whole)
+        return f"{scope}, {partial} of them in a partial run" if partial else scope
 
 
 @dataclass(frozen=True)

@@ -64,10 +64,12 @@ class Cells:
         # An exception is explained by a fault that the usual verdict does not have.
         usual = {fault.key for fault in overall.usual.faults} if is_exception else set()
         fault = min(verdict.faults, key=lambda each: each.key in usual, default=None)
+        # The counts behind "works" differ between models.
+        is_an_example = len(clause.models) > 1 and (is_exception or verdict.status is ClientStatus.WORKS)
         return Line(
             parts,
             verdict,
-            example=first.model if is_exception and len(clause.models) > 1 else "",
+            example=first.model if is_an_example else "",
             page=f"{folder}/index.html#{links.client_anchor(verdict.client)}",
             reason=fault.headline if fault else verdict.reason,
             evidence=f"{folder}/{links.result_link(fault.example[0].id)}" if fault else None,

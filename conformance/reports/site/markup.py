@@ -53,7 +53,7 @@ def case_list(rows: Sequence[CaseRow], shown: Collection[str]) -> Markup:
         (cell,) = row.cells
         facts = f" data-variants='{as_attribute(row.variants)}'" if row.variants else ""
         if set(cell.counts) == {NOT_RUN}:
-            absent.append(f'<span class="filtered"{facts}>{text(row.name)}</span>')
+            absent.append(f'<span class="filtered">{text(row.name)}</span>')
         else:
             start = _case_start(row.name, row.purpose, row.sources, facts)
             lines.append(f"{start}<p>{_outcomes(cell.variants, shown)}</p></div>")
@@ -90,7 +90,8 @@ def _link(case_id: str, state: str) -> str:
 
 @functools.lru_cache(maxsize=8192)
 def _chip(state: str, ids: tuple[str, ...]) -> str:
-    words = ", ".join(map(links.variant, ids))
-    if state != Outcome.PASS:
-        words = f"{len(ids)} not run" if state == NOT_RUN else f"{state}: {words}"
+    if state in (Outcome.PASS, NOT_RUN):
+        words = f"{len(ids)} {state.replace('-', ' ')}"
+    else:
+        words = f"{state}: {', '.join(map(links.variant, ids))}"
     return f'<span class="chip {state}">{MARKS[state]} {text(words)}</span>'

@@ -30,7 +30,7 @@ from conformance.reports.site.tables import CaseIndex, broken_clients, rows_of
 from conformance.reports.trend import Fate, step_between
 
 _HERE = Path(__file__).parent
-_MAX_ALIKE = 10
+_MAX_ALIKE = 5
 """This many cases with the same faults on one API get their bytes and requests shown."""
 _Files = Iterator[tuple[str, str]]
 

@@ -91,11 +91,13 @@ function setUpFilters() {
   if (!form) return;
   const output = form.querySelector("output");
   const texts = JSON.parse(document.getElementById("findings").dataset.texts);
+  const variantsOf = (row) =>
+    row.dataset.variants ? JSON.parse(row.dataset.variants) : [[row.closest(".unrun") ? "not-run" : "pass"]];
   const families = [...document.querySelectorAll("details.family")].map((element) => ({
     element,
     rows: [...element.querySelectorAll(".filtered")].map((row) => ({
       row,
-      variants: JSON.parse(row.dataset.variants || '[["pass"]]').map(([state, breaks = "", ...findings]) => ({
+      variants: variantsOf(row).map(([state, breaks = "", ...findings]) => ({
         state,
         breaks: breaks.split(" "),
         text: [row.firstChild.textContent, row.dataset.sources ?? "", ...findings.map((n) => texts[n])].join(" ").toLowerCase(),
