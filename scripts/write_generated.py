@@ -5,6 +5,7 @@ import inspect
 import itertools
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +18,8 @@ from conformance.core.records.base import Spec, StoredModel
 from conformance.core.records.case import CaseSpec
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Finding, Run
-from conformance.core.records.terms import CONCLUSIVE, Outcome
-from conformance.reports.advice import OTHER_BUILDS
+from conformance.core.records.terms import PASSING, Outcome
+from conformance.reports.advice import OTHER_BUILDS, setup_of
 from conformance.reports.compact import load_report
 from conformance.rules import RULES
 from conformance.scripted.dialects.dialect import DialectFile
@@ -82,21 +83,25 @@ def _descriptions(model_name: str) -> dict[str, str]:
 
 
 def _other_builds() -> str:
-    builds: dict[str, dict[str, Any]] = {}
-    reports = [load_report(path) for path in sorted((ROOT / "reports").glob("*.xz"))]
+    reports = [load_report(path, with_requests=False) for path in sorted((ROOT / "reports").glob("*.xz"))]
+    by_setup: dict[str, list[Run]] = {}
     for report in sorted(reports, key=lambda report: report.target.released or ""):
-        failures: dict[str, set[str]] = {}
-        for result in report.results:
-            for rule in result.failed_rules if result.outcome in CONCLUSIVE else {str(result.outcome)}:
-                failures.setdefault(rule, set()).add(f"{result.api} {result.case}")
-        failures.pop(Outcome.UNSUPPORTED, None)
-        builds.setdefault(f"{report.target.runner} {report.target.dialect}", {})[
-            report.target.version or ""
-        ] = {
-            "apis": sorted({str(result.api) for result in report.results if result.outcome in CONCLUSIVE}),
-            "failures": {rule: sorted(cases) for rule, cases in sorted(failures.items())},
-        }
-    return json.dumps({server: each for server, each in builds.items() if len(each) > 1}) + "\n"
+        by_setup.setdefault(setup_of(report.target), []).append(report)
+    return json.dumps({setup: differences(runs) for setup, runs in by_setup.items() if len(runs) > 1}) + "\n"
+
+
+def differences(runs: Sequence[Run]) -> dict[str, Any]:
+    """For each case, the builds that passed it, and the rules that others failed it by on the same catalogue."""
+    cases: dict[str, dict[str, Any]] = {}
+    for index, run in enumerate(runs):
+        peers = [other for other in runs if other.catalog_digest == run.catalog_digest]
+        failed = [result for other in peers for result in other.results if result.outcome is Outcome.FAIL]
+        passed = {result.id for result in run.results if result.outcome in PASSING and not result.flaky}
+        for result in (each for each in failed if each.id in passed):
+            seen = cases.setdefault(result.id, {"rules": [], "passed": []})
+            seen["rules"] = sorted({*seen["rules"], *result.failed_rules})
+            seen["passed"] = sorted({*seen["passed"], index})
+    return {"builds": [run.target.version for run in runs], "cases": dict(sorted(cases.items()))}
 
 
 def _cell(text: str) -> str:

@@ -13,7 +13,7 @@ from conformance.catalog.controls import control_case
 from conformance.catalog.optional import IMAGES, may_be_refused, needs_of, probed_by
 from conformance.catalog.senders import senders
 from conformance.core.jsonvalues import Json, compact
-from conformance.core.records.exchange import Ending
+from conformance.core.records.exchange import Ending, Exchange, Request
 from conformance.core.records.recording import Attempt, CaseRecording, NeededFeature, RecordedStep
 from conformance.core.records.terms import Mode
 from conformance.engine.attempt import CaseRunner
@@ -22,6 +22,7 @@ from conformance.engine.forms import send_forms
 from conformance.engine.probes import Probes
 from conformance.engine.provocation import find_provocation, may_have_failed
 from conformance.engine.schema_forms import FormSearch
+from conformance.engine.second_look import SecondLook
 from conformance.engine.snapshots import compare_or_update, transcript
 from conformance.engine.target import RunContext
 from conformance.rules.judge.optional import is_clean_refusal
@@ -54,6 +55,7 @@ class CaseExecutor:
         self._failed_schema_forms: dict[bool, set[str]] = {}
         self._controls: dict[str, RecordedStep] = {}
         self._probes = Probes(self._run_probe, context.probe.apis)
+        self._second_look = SecondLook(shrinks=context.plan.report is not None)
         self._script_facts: dict[object, dict[str, object]] = {}
 
     def execute(self, case: Case, check_snapshot: SnapshotCheck | None = None) -> CaseFinished:
@@ -100,9 +102,22 @@ class CaseExecutor:
                 spent += tokens_spent(response := decode_exchange(step.exchange))
                 if response.served:  # A control that failed is tried again, since the cause may pass.
                     self._controls[control.id] = step
-        result = judge(recording).model_copy(update={"agreed": case.agreed})
+        result = judge(recording)
+        if result.musts and mode is Mode.SCRIPTED and _can_be_sent_again(case, recording):
+            with self._lock(case.alone):
+                recording = self._second_look.at(recording, result, functools.partial(self._send_again, case))
+            result = judge(recording)
+        result = result.model_copy(update={"agreed": case.agreed})
         spent, self._spent_on_probes = spent + self._spent_on_probes, 0
         return CaseFinished(result=result, recording=recording, tokens_spent=spent)
+
+    def _send_again(self, case: Case, request: Request) -> Exchange:
+        exchange = send_once(self._plan.access.endpoint(self._url(), case.api, case), request)
+        self._spent_on_probes += tokens_spent(decode_exchange(exchange))
+        return exchange
+
+    def _url(self) -> str:
+        return self._watch.current().url if self._watch else self.context.target.url
 
     def _run_probe(self, case: Case) -> Attempt:
         with self._lock(case.alone):
@@ -231,6 +246,12 @@ class CaseExecutor:
                 "spells_a_marker": counts.spells_a_marker(case, turn),
             }
         return step.model_copy(update={"expected": step.expected.model_copy(update=self._script_facts[key])})
+
+
+def _can_be_sent_again(case: Case, recording: CaseRecording) -> bool:
+    """A request that is sent by itself shows nothing of a fault that needs more, and must not kill the server."""
+    needs_more = case.needs_upstream or case.spec.driver or case.spec.delivery == "overlap"
+    return not needs_more and all(attempt.crash is None for attempt in recording.attempts)
 
 
 def tokens_spent(response: DecodedResponse) -> int:

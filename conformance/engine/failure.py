@@ -8,14 +8,21 @@ from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import show
 from conformance.core.paths import cache_dir
 from conformance.core.records.exchange import Request
-from conformance.core.records.results import Result, Target
+from conformance.core.records.results import Finding, Result, Target
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import digest, one_line, printable
 from conformance.engine.commands import rerun_command, serve_command
 from conformance.engine.events import CaseFinished
 from conformance.engine.plan import Plan
 from conformance.engine.snapshots import REFERENCE_SNAPSHOTS, difference, transcript
-from conformance.reports.text import curl_line, describe_finding, fits_a_command_line, names_a_reply
+from conformance.reports.text import (
+    curl_line,
+    describe_finding,
+    fits_a_command_line,
+    log_beside,
+    names_a_reply,
+    script_behind,
+)
 from conformance.rules.judge.reasons import decoded_steps
 
 
@@ -53,10 +60,13 @@ def explain_status(finished: CaseFinished, plan: Plan, target: Target) -> str:
     )
 
 
-def background(result: Result) -> list[str]:
-    """Gives what the model was to write, and what the server logged."""
-    script = [f"  the model's script: {one_line(show(result.script, 600))}"] if result.script else []
-    return [*script, *(f"  server's log: {one_line(line)}" for line in result.server_log)]
+def background(result: Result, finding: Finding | None = None) -> list[str]:
+    """Gives what the model was to write, and what the server logged. The default is the result's first finding."""
+    if not (finding := finding or next(iter(result.findings), None)):
+        return []
+    script = script_behind(result, finding)
+    lines = [f"  the model was scripted to write: {one_line(show(script, 600))}"] if script else []
+    return [*lines, *(f"  server's log: {one_line(line)}" for line in log_beside(result, finding))]
 
 
 def reproduction(

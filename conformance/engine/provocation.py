@@ -12,7 +12,7 @@ from conformance.catalog.conversation import OUTPUT_CAP
 from conformance.core.jsonvalues import Json, edited
 from conformance.core.records.exchange import Ending, Exchange
 from conformance.core.records.recording import RecordedStep
-from conformance.rules.errors import INVALID_REQUEST
+from conformance.rules.errors import INVALID_REQUEST, THE_CALL, THE_LIMIT, THE_OUTPUT
 from conformance.rules.judge.reasons import error_reason
 
 _FAILURE = re.compile(rb'error"(?!: ?null)|error:|failed')
@@ -51,8 +51,8 @@ def find_provocation(
     if short.served:
         usual = api.capped(body, OUTPUT_CAP)
         if usual != body and send(usual).served:
-            return "the output limit"
-        return "the model's call" if expected.calls else "the model's output"
+            return THE_LIMIT
+        return THE_CALL if expected.calls else THE_OUTPUT
     # Some servers refuse a small limit for a reason of its own.
     body = api.capped(body, limit if fails_alike(short) else OUTPUT_CAP)
     features = features_of(api, body)

@@ -1,60 +1,113 @@
-"""Suggests what a user can try against a fault: a setting, or another build."""
+"""What a user can try against a fault, and what is already known of it. Each line rests on something that was seen."""
 
 import functools
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from conformance.catalog.load import load_catalog
-from conformance.core.clients.profiles import PROFILES
-from conformance.core.ids import is_for_each_client, matches
+from conformance.core.ids import matches
 from conformance.core.records.results import Finding, Result, Target
 from conformance.core.yamlfile import load_yaml
+from conformance.reports.faults import Fault
+from conformance.reports.trackers import reports_of, trackers_of
 
 _HERE = Path(__file__).parent
 OTHER_BUILDS = _HERE / "other_builds.json"
-"""The published runs' APIs and faults, by server, dialect and version. `nox -s generate` writes it."""
+"""The cases that one published build of a server failed and another passed. `nox -s generate` writes it."""
+MAX_BUILDS = 2
+
+
+@dataclass(frozen=True)
+class Known:
+    limits: Sequence[str] = ()
+    """What the server's own documents say of the fault."""
+    reports: Sequence[str] = ()
+    """The threads in the server's tracker that have the same symptom."""
+
+    @property
+    def sentences(self) -> list[str]:
+        # Each is in a code span, so that filing a bug report leaves no notice on those threads.
+        named = ", ".join(f"`{each}`" for each in self.reports)
+        return [*self.limits, *([f"The same symptom is reported in {named}."] if named else [])]
 
 
 def advice_on(result: Result, finding: Finding, target: Target) -> list[str]:
-    fitting = [
+    """It is empty where nothing is known to work."""
+    advice = [entry["try"] for entry in _entries_on(result, finding, target) if "try" in entry][:1]
+    feature = finding.key.partition(": ")[2]
+    if finding.key.startswith("error: ") and feature in result.served_without and "schema" in feature:
+        advice.append(f"avoid {feature}: without it, this request was served")
+    if builds := _builds_that_passed(result, finding, target):
+        advice.append(f"another build: {target.runner} {' and '.join(builds)} ran this case and passed")
+    return advice
+
+
+def known_about(result: Result, finding: Finding, target: Target) -> Known:
+    return _known([(result, finding)], target)
+
+
+def known_about_fault(fault: Fault, target: Target) -> Known:
+    """Takes the cases that show the fault as its example does."""
+    symptom = fault.example[1].symptom
+    return _known([pair for pair in fault.seen.values() if pair[1].symptom == symptom], target)
+
+
+def _known(pairs: Sequence[tuple[Result, Finding]], target: Target) -> Known:
+    entries = [entry for pair in pairs for entry in _entries_on(*pair, target)]
+    reports = [each for entry in entries for each in entry.get("reports", ())]
+    reports += [each for pair in pairs for each in reports_of(*pair, target)]
+    limits = [entry["limit"] for entry in entries if "limit" in entry]
+    return Known([*dict.fromkeys(limits)], [*dict.fromkeys(reports)])
+
+
+def setup_of(target: Target) -> str:
+    """Builds are compared only where all else was the same."""
+    return " ".join(filter(None, [target.runner, target.dialect, target.template, target.flags]))
+
+
+def _entries_on(result: Result, finding: Finding, target: Target) -> list[Mapping[str, Any]]:
+    facts = {
+        "server": trackers_of(target),
+        "rule": [finding.rule],
+        "key": [finding.key],
+        "says": [finding.message],
+        "case": [result.id],
+        "breaks": finding.breaks,
+    }
+
+    def fits(wanted: str | list[str], values: Any) -> bool:
+        return any(
+            matches(each, value)
+            for each in ([wanted] if isinstance(wanted, str) else wanted)
+            for value in values
+        )
+
+    return [
         entry
         for entry in _entries()
-        if matches(entry["rule"], finding.rule)
-        and matches(entry.get("says", "*"), finding.message)
-        and matches(entry.get("case", "*"), result.id)
+        if all(fits(entry[name], facts[name]) for name in facts.keys() & entry.keys())
     ]
-    specific = [entry for entry in fitting if entry.keys() > {"rule", "try"}]
-    advice = [entry["try"] for entry in (specific or fitting)[:1]]
-    if builds := _builds_without(result, finding, target):
-        advice.append(f"another build: {target.runner} {', '.join(builds)} did not show this")
-    return advice or [f"`conformance explain {finding.rule}` says what clients need here"]
 
 
-def _builds_without(result: Result, finding: Finding, target: Target) -> list[str]:
-    # No published run had a user's own client.
-    is_own = any(client.name in result.needed_by for client in PROFILES.own()) and is_for_each_client(
-        result.id
-    )
-    if is_own or not any(case.id == result.id for case in load_catalog()):
+def _builds_that_passed(result: Result, finding: Finding, target: Target) -> list[str]:
+    """Cases and rules change. So a pass counts only if this rule failed this case on some build of its time."""
+    published = _other_builds().get(setup_of(target))
+    seen = published and published["cases"].get(result.id)
+    if not seen or finding.rule not in seen["rules"] or target.dialect_origin != "built-in":
         return []
-    published = json.loads(OTHER_BUILDS.read_bytes()).get(f"{target.runner} {target.dialect}", {})
-    return [
-        version
-        for version, build in published.items()
-        if version != target.version
-        and result.api in build["apis"]
-        and _is_clean(result, finding, build["failures"])
-    ]
-
-
-def _is_clean(result: Result, finding: Finding, failures: Mapping[str, Sequence[str]]) -> bool:
-    """Only faults in the API's own framing may remain, since any other could have hidden this one."""
-    rules = [rule for rule, cases in failures.items() if f"{result.api} {result.case}" in cases]
-    return all(rule != finding.rule and rule.startswith(f"{result.api}.") for rule in rules)
+    passed = [published["builds"][index] for index in reversed(seen["passed"])]
+    # If this very build passed, the cause is in something else.
+    return [] if target.version in passed else passed[:MAX_BUILDS]
 
 
 @functools.cache
-def _entries() -> list[dict[str, str]]:
-    entries: list[dict[str, str]] = load_yaml(_HERE / "advice.yaml").data
+def _other_builds() -> dict[str, Any]:
+    return dict(json.loads(OTHER_BUILDS.read_bytes()))
+
+
+@functools.cache
+def _entries() -> list[dict[str, Any]]:
+    entries: list[dict[str, Any]] = load_yaml(_HERE / "advice.yaml").data
     return entries

@@ -1,43 +1,49 @@
-# What to try. The first entry whose fields all match is shown; one with only a `rule` comes last.
-# `rule`, `says` (the finding's message) and `case` may hold `*`.
-- rule: "*"
+# An entry applies if all its conditions fit. Each is a pattern with `*`, or a list of them:
+# `server` (its tracker), `rule`, `key`, `says` (the finding's message), `case` and `breaks` (a client).
+# It gives one or more of:
+#   try      a step that has been seen to work. tests/real_servers/test_advice.py takes each. Only the first is shown.
+#   limit    what the server's own documents say.
+#   reports  threads with this symptom that no case cites.
+- server: ggml-org/llama.cpp
+  key: "error: a later system message"
   says: "*System message must be at the beginning*"
-  try: the template allows one system message, and the server passes it several; serve a template that accepts later ones (llama-server's --chat-template-file)
-- rule: prompt.*
+  try: >-
+    the model's chat template refuses a later system message; load a copy that renders it, with --chat-template-file
+    (`conformance doctor` writes one)
+  reports: [ggml-org/llama.cpp#20733, ggml-org/llama.cpp#27107]
+- server: ollama/ollama
+  rule: prompt.tripwire
   case: each-client/first-request*
-  try: give the server a context of 32,768 tokens or more (Ollama's OLLAMA_CONTEXT_LENGTH); a prompt that does not fit should get a 400, not be cut
-- rule: prompt.tripwire
-  says: "*namespace*"
-  try: Codex sends each MCP server as a namespace, so it has no MCP tools here; its shell still works, and opencode sends them as plain functions
-- rule: reply.calls
-  case: codex/*
-  says: '*got [""*'
-  try: set web_search = "disabled" in Codex's config.toml; the server takes that nameless tool for the one called
-- rule: responses.event-index
-  try: with the OpenAI SDK, call responses.create(stream=True) in place of responses.stream(); Codex does not read these fields
-- rule: tools.choice
-  case: "*bound*"
-  try: lower the schema's maxLength or maxItems, or leave that tool out; a grammar that cannot be built is not enforced
-- rule: error.refused
-  case: schemas/*
-  try: remove that keyword from the tool's schema, or switch off the MCP server that sends it
-- rule: error.refused
-  case: mcp/*
-  try: switch off MCP servers one at a time, to find the one whose schema is refused
-- rule: reply.markup
-  try: switch on the server's tool-call parser (llama-server's --jinja; vLLM's --enable-auto-tool-choice with --tool-call-parser)
-- rule: reply.calls
-  says: "*and the text*"
-  try: check that the server's tool-call parser is on and is the one for this format
-- rule: error.late
-  try: check the request before sending any header; a gateway should wait for its backend's status
-- rule: error.status-5xx
-  try: refuse a request that you cannot handle with a 4xx and a JSON error, which clients show and do not retry
-- rule: error.silent-overflow
-  try: give the server a larger context, and set the same size in the client so that it compacts in time
-- rule: reply.cut
-  try: raise the output limit; until this is fixed, a client cannot tell a cut answer from a whole one
-- rule: http.stall
-  try: if the machine is only slow, raise --stall-timeout
+  says: "*the start of a long request was cut off*"
+  try: start Ollama with OLLAMA_CONTEXT_LENGTH=32768
+- key: responses.event-index
+  breaks: openai-sdk
+  try: with the OpenAI SDK, call responses.create(stream=True) in place of responses.stream()
+- server: ggml-org/llama.cpp
+  rule: tools.choice
+  case: mcp/required-with-large-bound*
+  try: take the large maxLength out of the tool's schema, or switch that tool off
 - rule: snapshot.match
   try: if the change is meant, run with --snapshot-update
+
+- server: ggml-org/llama.cpp
+  key: ["output.json: not", "output.json: uniqueItems", "output.json: contains", "output.json: patternProperties"]
+  limit: llama.cpp's grammars/README.md lists this keyword as unsupported.
+- server: ggml-org/llama.cpp
+  key: "output.json: number bounds"
+  limit: llama.cpp's grammars/README.md says that bounds hold only for integers.
+- server: ggml-org/llama.cpp
+  rule: reply.*
+  case: "*/pattern-properties*"
+  limit: llama.cpp's grammars/README.md lists `patternProperties` as unsupported.
+- server: ggml-org/llama.cpp
+  rule: reply.*
+  case: "*/tuple*"
+  limit: llama.cpp's grammars/README.md says that `prefixItems` is broken.
+- server: ollama/ollama
+  rule: tools.choice
+  limit: Ollama's pages on compatibility list `tool_choice` as unsupported.
+- server: ollama/ollama
+  rule: error.accepted
+  case: input/previous-response*
+  limit: Ollama's page on OpenAI compatibility lists `previous_response_id` as unsupported.

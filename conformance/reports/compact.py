@@ -8,6 +8,7 @@ from pathlib import Path
 
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_bytes
+from conformance.core.records.exchange import Exchange
 from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Report, Result, Run, Sent
 from conformance.core.records.terms import Level, Outcome
@@ -26,6 +27,17 @@ from conformance.reports.store import (
 from conformance.reports.upgrade import upgrade
 
 SUFFIX = ".json.xz"
+COMPARING_RULES = frozenset(
+    {
+        "messages.count-tokens",
+        "prompt.input-tokens",
+        "reply.stream-parity",
+        "responses.count-tokens",
+        "sampling.seed",
+        "usage.twins",
+    }
+)
+"""These hold an answer against the one before it."""
 
 
 def shown_in_full(run: Run) -> set[str]:
@@ -83,12 +95,23 @@ def requests_behind(result: Result, recording: CaseRecording | None) -> Iterator
     """Yields each request that a finding is about, with the number of its step."""
     if not recording or recording.id != result.id:
         return
+    previous = None
     for number, step in enumerate(judged_steps(result, recording)):
         if findings := [finding for finding in result.findings if finding.step == number]:
-            exchange = step.exchange
-            quoted = len(exchange.body) <= MAX_ANSWER and any(each.level is Level.MUST for each in findings)
-            answer = exchange.body.decode(errors="backslashreplace") if quoted else None
-            yield number, Sent(request=exchange.request, status=exchange.status, answer=answer)
+            quoted = any(each.level is Level.MUST for each in findings)
+            update = {
+                "smallest": step.smallest and _sent(step.smallest, quoted),
+                "compared_with": previous if any(each.rule in COMPARING_RULES for each in findings) else None,
+            }
+            yield number, _sent(step.exchange, quoted).model_copy(update=update)
+        if not (step.expected.is_parity_request or step.expected.prompt or step.exchange.request.side):
+            previous = step.exchange.request
+
+
+def _sent(exchange: Exchange, quoted: bool) -> Sent:
+    is_kept = quoted and len(exchange.body) <= MAX_ANSWER
+    answer = exchange.body.decode(errors="backslashreplace") if is_kept else None
+    return Sent(request=exchange.request, status=exchange.status, answer=answer)
 
 
 def gather(paths: Sequence[Path], expected: Sequence[str]) -> tuple[list[Report], list[str]]:

@@ -12,7 +12,7 @@ from conformance.core.ids import is_for_each_client, matches
 from conformance.core.records.results import Finding, Result
 from conformance.core.text import one_line, printable
 from conformance.core.yamlfile import load_yaml
-from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR
+from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR, REQUEST_OF
 from conformance.rules.prompt import NAMESPACE_KEY, NAMESPACE_LOST
 
 MAX_HEADLINE = 200
@@ -24,7 +24,7 @@ _QUOTED_ERROR = re.compile(r'(.*?):? "((?:[^"\\]|\\[^u]|\\u[0-9a-f]{4})*)(?:"|(?
 def headline(finding: Finding, result: Result | None = None) -> str:
     """It quotes no error and no value. With the finding's `result`, it names the agent whose request that is."""
     sentence, cause = _sentence_for(finding)
-    if not sentence or ("{cause}" in sentence and not cause):
+    if not sentence or (re.search("{cause}|{keyword}", sentence) and not cause):
         return _from_the_message(finding)
     sends = f"{agent} sends" if (agent := _sender(finding, result)) else "The request has"
     subject = re.sub(r" (lost|dropped|cut|repeated|changed|in another order)$", "", cause)
@@ -32,6 +32,7 @@ def headline(finding: Finding, result: Result | None = None) -> str:
     text = sentence.format(
         sends=sends,
         cause=cause,
+        keyword=cause if " " in cause else f"`{cause}`",
         subject=subject,
         a_subject=_with_article(subject),
         provoked=_provoked(feature, sends),
@@ -81,12 +82,15 @@ def _sender(finding: Finding, result: Result | None) -> str | None:
 def _provoked(feature: str, sends: str) -> str:
     if feature.startswith(INVALID_REQUEST):
         return _invalid(feature.removeprefix(INVALID_REQUEST))
+    if feature.startswith(REQUEST_OF):
+        case = feature.removeprefix(REQUEST_OF)
+        return str(_table()["cases"].get(case, f"The request of the case `{case}` is sent"))
     known = (words for pattern, words in _table()["provocations"].items() if matches(pattern, feature))
     return str(next(known, "{sends} {feature}")).format(sends=sends, feature=feature)
 
 
 def _invalid(case: str) -> str:
-    return str(_table()["invalid"].get(case, "The request is invalid"))
+    return str(_table()["cases"].get(case, "The request is invalid"))
 
 
 def _uncounted(finding: Finding, sends: str) -> str:

@@ -1,6 +1,7 @@
 # One plain sentence for each fault: what was sent, and what the server did. Keep it near 90 characters.
 # A rule has one sentence, or one for each pattern of its `cause`. The first pattern that fits is taken.
 # {sends} is "Codex sends" or "The request has". {cause} is the finding's. {provoked} comes from `provocations`.
+# {keyword} is the cause, in a code span if it is one word.
 # A rule without an entry is told by its own message.
 rules:
   cache.reused: A conversation goes on, and the server does not reuse its cached prompt
@@ -111,7 +112,7 @@ rules:
   messages.unknown-event: The server streams an event that the Messages API does not have
   output.json:
     not JSON: The request asks for JSON, and the server lets the model write something else
-    "*": "The request has a schema for the answer, and the server does not enforce it: {cause}"
+    "*": The answer's schema has {keyword}, and the server does not enforce it
   output.limit: The request limits the output, and the server generates more tokens than that
   output.stop: The request has a stop sequence, and the server returns text that holds it
   output.thinking-off: The request asks for no reasoning, and the server lets the model reason
@@ -186,6 +187,9 @@ rules:
     error: The client asks to compact a conversation, and the server fails
     "*": The client asks to compact a conversation, and the server answers as to any request
   responses.compaction-empty: The client asks to compact a conversation, and the server returns an empty one
+  responses.count-tokens:
+    absent: The client asks for a count of tokens, and the server gives none
+    "*": The client asks for a count of tokens, and the server's is not what the request then uses
   responses.created: The server begins a Responses stream without response.created
   responses.cut-item:
     reason: The server reports a response as incomplete, and gives no reason
@@ -218,6 +222,9 @@ rules:
   sampling.temperature: The request sets a temperature, and the server's draws do not fit it
   sampling.top-k: The request sets top_k, and the server draws tokens that it rules out
   sampling.top-p: The request sets top_p, and the server draws tokens that it rules out
+  schema.enforced: The request's schema has {keyword}, and the server does not hold the model to the request
+  schema.refused: The request's schema has {cause}, and the server refuses it
+  schema.valid-value: The request's schema has {cause}, and the server does not let a valid value through
   sdk.raises: The server streams a success, and the vendor's SDK raises {cause} on it
   sdk.same-turn: The server streams a success, and the vendor's SDK misreads its {cause}
   server.alive:
@@ -236,6 +243,14 @@ rules:
     comment: The server's stream has comments, which are legal but have broken some readers
     "*": The server's stream has {cause}, which is legal but has broken some readers
   sse.stray-line: The server streams a line that is no `data:` field, so clients skip it
+  stored.input-items: The client lists a stored response's input, and the server loses or moves an item
+  stored.input-tokens: The request names a stored history, and the server counts {cause} tokens than that has
+  stored.kept: A response is not to be kept, and the server still returns it
+  stored.previous-id: The request has a previous_response_id, and the server's response does not repeat it
+  stored.prompt: The request names a stored history, and the server does not give the model just that
+  stored.retrieved: The client retrieves a response, and the server's copy differs in its {cause}
+  stored.route: The client asks for a stored response by its id, and the server fails
+  stored.spelling: The request names a stored history, and the server spells it differently in the prompt
   tools.arguments-json: The server returns a call whose arguments are not a JSON object
   tools.call-ids: The server returns two calls with the same id
   tools.choice:
@@ -267,10 +282,13 @@ provocations:
   the model's call: The model is to make a call
   the model's output: The model writes its answer
   the output limit: The request limits the output
-  the request of *: A request is sent
 
-# What is wrong with the request of each case that expects a refusal.
-invalid:
+# What is special in a case's request, where a key names only the case.
+cases:
+  errors/no-user-message: The request has no user message
+  errors/parameter-of-wrong-type: The request has a parameter of the wrong type
+  errors/unbuildable-schema: The request has a schema from which no grammar can be built
+  errors/unknown-role: The request has a message with an unknown role
   errors/input-of-wrong-type: The request has numbers in place of its messages
   errors/malformed-body: The request's body is not a JSON object
   errors/no-input: The request has no messages

@@ -12,6 +12,12 @@ def inline(text: str) -> str:
     return text if _PLAIN.fullmatch(text) else code(text)
 
 
+def sentence(text: str) -> str:
+    """Keeps the code spans of a sentence of ours, if the rest of it is plain."""
+    outside = re.sub(r'`[^`]+`|(?<=\w)_(?=\w)|"|:(?= )', "x", text)
+    return text if _PLAIN.fullmatch(outside) and one_line(text) == text else code(text)
+
+
 def code(text: str) -> str:
     text = one_line(text)
     fence = _fence(text, 1)

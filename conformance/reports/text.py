@@ -12,8 +12,10 @@ from conformance.core.records.exchange import Request
 from conformance.core.records.results import Excerpt, Finding, Result, Target
 from conformance.core.text import one_line, printable
 from conformance.reports.headlines import details, headline
+from conformance.rules.errors import fails_before_the_model
 
 MAX_INLINE_BODY = 1000
+_ABOUT_THE_SCRIPT = ("reply.", "tools.", "output.", "error.")
 _BEFORE_THE_KEY = {"authorization": "Bearer ", "x-api-key": ""}
 
 
@@ -38,6 +40,20 @@ def describe_finding(
             _show_bytes(finding.excerpt),
         ]
     return "\n".join(lines)
+
+
+def script_behind(result: Result, finding: Finding) -> str:
+    """Gives the model's script if it bears on the finding. A result keeps that of only one of its steps."""
+    steps = [each.step for each in result.musts if each.rule.startswith(_ABOUT_THE_SCRIPT)]
+    bears_on_it = finding.rule.startswith(_ABOUT_THE_SCRIPT) and not fails_before_the_model(finding)
+    return result.script if bears_on_it and steps[:1] == [finding.step] else ""
+
+
+def log_beside(result: Result, finding: Finding) -> list[str]:
+    """Gives each line of the server's log once, unless it only repeats the finding's error."""
+    error = re.sub(r"\W", "", details(finding).partition("\n")[2])
+    lines = {re.sub(r"\d", "", line): line for line in reversed(result.server_log)}
+    return [line for line in reversed(lines.values()) if not (error and error in re.sub(r"\\n|\W", "", line))]
 
 
 def _show_bytes(excerpt: Excerpt) -> str:

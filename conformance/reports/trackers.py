@@ -4,8 +4,7 @@ import functools
 import json
 from pathlib import Path
 
-from conformance.core.records.results import Target
-from conformance.reports.faults import Fault
+from conformance.core.records.results import Finding, Result, Target
 
 SYMPTOMS = Path(__file__).with_name("symptoms.json")
 """The cases and rules that catch each report's fault. `nox -s generate` writes it."""
@@ -25,14 +24,17 @@ _TRACKERS = {
 }
 
 
-def reports_of(fault: Fault, target: Target) -> list[str]:
+def trackers_of(target: Target) -> tuple[str, ...]:
     runner = target.runner or target.name
-    trackers = next((found for start, found in _TRACKERS.items() if runner.startswith(start)), ())
-    seen = {f"{result.case} {finding.rule}" for result, finding in fault.seen.values()}
+    return next((found for start, found in _TRACKERS.items() if runner.startswith(start)), ())
+
+
+def reports_of(result: Result, finding: Finding, target: Target) -> list[str]:
+    trackers, seen = trackers_of(target), f"{result.case} {finding.rule}"
     return [
         report
         for report, symptoms in _symptoms().items()
-        if report.partition("#")[0] in trackers and not seen.isdisjoint(symptoms)
+        if report.partition("#")[0] in trackers and seen in symptoms
     ]
 
 

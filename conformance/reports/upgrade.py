@@ -18,7 +18,7 @@ from conformance.core.records.script import Tripwire
 from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.faults import deduplicate
 from conformance.reports.scores import BASICS, broken_basics
-from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, failure_key
+from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, REQUEST_OF, failure_key
 from conformance.rules.prompt import loss_key, uncounted_key
 
 _Run = TypeVar("_Run", bound=Run)
@@ -70,7 +70,7 @@ def _with_keys(results: list[Result], request_of: RequestOf) -> list[Result]:
     for failures in by_error.values():
         suspects = [_suspects(request_of(result, finding.step)) for result, finding in failures]
         common = (name for name in suspects[0] if all(name in each for each in suspects))
-        key = failure_key(next(common, f"the request of {min(result.case for result, _ in failures)}"))
+        key = failure_key(next(common, REQUEST_OF + min(result.case for result, _ in failures)))
         keys |= {(result.id, finding.symptom): key for result, finding in failures}
 
     def keyed(result: Result) -> Iterable[Finding]:

@@ -12,6 +12,7 @@ from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import AnyResponse, Step, Stream
 from conformance.apis.common.turn import Finish, read_error
 from conformance.core.jsonvalues import as_dict, as_text, show
+from conformance.core.records.results import Finding
 from conformance.core.records.terms import Level
 
 # A template's own words can come after a long preface. A finding's message holds a little more than this.
@@ -21,11 +22,24 @@ FAILED_REQUEST_RULES = frozenset({"error.status-5xx", "error.refused", "error.la
 """These see one kind of fault, which a server can report in any of these ways."""
 QUOTES_AN_ERROR = FAILED_REQUEST_RULES | {
     *("error.strict", "error.ignorable", "error.late-overflow", "gateway.status", "messages.count-tokens"),
-    *("reply.slip-error", "responses.compaction"),
+    *("reply.slip-error", "responses.compaction", "responses.count-tokens", "schema.refused", "stored.route"),
 }
 """The messages of these rules end in the server's error, as a JSON string."""
 INVALID_REQUEST = "the invalid request of "
 """With a case's name after it, this is what provokes a failure on a request that is to be refused."""
+REQUEST_OF = "the request of "
+"""With a case's name after it, this stands in for what provoked a failure in results that do not say."""
+THE_CALL, THE_OUTPUT, THE_LIMIT = "the model's call", "the model's output", "the output limit"
+
+
+def fails_before_the_model(finding: Finding) -> bool:
+    """Says whether the server fails on the request itself, whatever the model would write."""
+    provoked_by = finding.key.partition(": ")[2]
+    is_unknown = not provoked_by or provoked_by.startswith(REQUEST_OF)
+    if finding.rule in ("error.refused", "error.strict", "error.ignorable"):
+        return provoked_by not in (THE_CALL, THE_OUTPUT, THE_LIMIT)
+    is_early = finding.rule in ("error.status-5xx", "error.late")
+    return is_early and not is_unknown and provoked_by not in (THE_CALL, THE_OUTPUT, THE_LIMIT)
 
 
 def failure_key(provoked_by: str | None) -> str:

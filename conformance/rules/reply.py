@@ -20,21 +20,40 @@ from conformance.core.jsonvalues import Json, NotJson, parse_json, same_json, sh
 from conformance.core.records.terms import Level, Mode
 from conformance.wire.sse import Span
 
+AGAINST_THE_SCRIPT = frozenset({"reply.calls", "reply.arguments", "reply.text"})
+"""A server's grammar can be the cause of what these rules find."""
+_LEFT_SCRIPT = "forbidden"
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
 _UNSPECIFIED = {Excuse.UNAGREED}
 _OFF_SCRIPT = {Excuse.UNAGREED, Excuse.FORCED_CALL, Excuse.UNUSUAL_SCRIPT}
 
 
 def _against_the_script(
-    step: Step, change: Difference, at: Span | None, lead: str = "", shows_the_script: bool = False
+    rule_id: str,
+    step: Step,
+    change: Difference,
+    at: Span | None,
+    lead: str = "",
+    shows_the_script: bool = False,
 ) -> Problem:
-    """Says that the model wrote something only where the server's own count of tokens shows it."""
-    if step.left_script and not shows_the_script:
-        message = (
-            f"the server's grammar forbade the script's {change.written}, or the server ended it early, "
-            f"so the model never wrote it; the client got {change.got}"
+    """Blames a grammar only where the server's logprobs show it, and the parser only where its count does."""
+    if departure := step.expected.departure:
+        place = f"after {show(departure.after)}" if departure.after else "at the start"
+        wanted, taken = (
+            show(each) if each else "a token with no text" for each in (departure.wanted, departure.taken)
         )
-        return Problem(lead + message, at=at, cause="forbidden")
+        message = (
+            f"the script has {change.written}, and the server's grammar forbade it: {place}, the model's token "
+            f"was {wanted}, and the server took {taken}. "
+            f"Off its script, the model went on to give the client {change.got}"
+        )
+        return Problem(lead + message, at=at, cause="grammar", fault=f"{rule_id}: {_LEFT_SCRIPT}")
+    if step.left_script and not shows_the_script and (usage := step.response.turn.usage):
+        message = (
+            f"the script has {change.written}; the client got {change.got}. The server counts {usage.output} output "
+            f"tokens, not the script's {step.expected.script_tokens[-1]}, so the model may have written something else"
+        )
+        return Problem(lead + message, at=at, cause=_LEFT_SCRIPT)
     # A blank value may take as many tokens as the script's, so the count does not show which was written.
     source = "the script has" if step.left_script is not False or change.is_blank else "the model wrote"
     return Problem(f"{lead}{source} {change.written}; the client got {change.got}", at=at, cause=change.cause)
@@ -86,7 +105,9 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
         cause = "lost" if len(got) < len(written) else "added" if len(got) > len(written) else "renamed"
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
         wanted = f"calls to {show(written)}" if written else "no call"
-        problem = _against_the_script(reply.step, Difference(cause, wanted, show(got) + text), span)
+        problem = _against_the_script(
+            "reply.calls", reply.step, Difference(cause, wanted, show(got) + text), span
+        )
         yield replace(problem, circumstance="name-added-to") if _only_later_deltas_differ(reply) else problem
 
 
@@ -117,7 +138,9 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
                     f"in the call to {call.name}, ",
                     _is_only_quoted(call.values, written.arguments),
                 )
-                yield _against_the_script(reply.step, change, call.span, lead, shows_the_script=quoted)
+                yield _against_the_script(
+                    "reply.arguments", reply.step, change, call.span, lead, shows_the_script=quoted
+                )
 
 
 def _is_only_quoted(got: Json, written: Json) -> bool:
@@ -146,7 +169,9 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     if _is_exact(reply) and got.strip() != written.strip():
         span = reply.turn.text_span or reply.turn.finish_span
         cause = kind_of_change(got.strip(), written.strip())
-        problem = _against_the_script(reply.step, Difference(cause, show(written), show(got)), span)
+        problem = _against_the_script(
+            "reply.text", reply.step, Difference(cause, show(written), show(got)), span
+        )
         # A client shows such text, and still runs the calls.
         is_extra = reply.expected.calls and not written.strip()
         yield replace(problem, circumstance="added-to-calls") if is_extra else problem

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import time
 
@@ -122,10 +121,9 @@ def test_bisect_names_the_first_change_and_skips_a_build_that_cannot_start(build
 def test_a_bug_report_reproduces_with_nothing_of_ours_but_a_small_model(builds, tmp_path):
     case = "values/padding[chat-plain-indented-line]"
     run("run", *LLAMA, "--dialect=qwen-xml", f"--case={case}", "--report=r", cwd=tmp_path)
-    alone, ours = re.findall(r"```sh\n(.*?)\n```", run("report", "r", case, cwd=tmp_path).stdout, re.S)
-    run(*shlex.split(ours.split("\n")[2])[1:], cwd=tmp_path)
+    (script,) = re.findall(r"```sh\n(.*?)\n```", run("report", "r", case, cwd=tmp_path).stdout, re.S)
+    run("model", "--dialect=qwen-xml", f"--case={case}", "-o", "scripted.gguf", cwd=tmp_path)
     assert (tmp_path / "scripted.gguf").stat().st_size < 1_000_000
-    script = f"trap 'kill $!' EXIT\n{alone}"
     done = run("-c", script, program=["sh"], cwd=tmp_path, env={"PATH": f"{builds[1].parent}:{os.defpath}"})
     assert '"finish_reason":"tool_calls"' in done.stdout
 

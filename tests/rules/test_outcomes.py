@@ -12,6 +12,7 @@ from tests.rules.build import CHAT, READ, WANTS_READ, WANTS_TEXT, calls, case, r
 from tests.support.apis import Api
 
 TRIPWIRE = {"tripwire_messages": {"No cue.": "", "Tripped.": ""}}
+DEPARTURE = {"after": '{"path": "', "wanted": "a", "taken": "b"}
 UNCOOPERATIVE = {
     "talks instead of calling": (says, WANTS_READ),
     "writes its call as text": (lambda api: says(api, '<tool_call>{"name": "read"}'), WANTS_READ),
@@ -103,7 +104,13 @@ def test_the_worst_repeat_is_kept_and_marked_flaky():
     [
         ({}, 10, "fail", "the script has"),
         ({"script_tokens": [10]}, 10, "fail", "the model wrote"),
-        ({"script_tokens": [10]}, 14, "fail", "grammar forbade"),
+        ({"script_tokens": [10]}, 14, "fail", "counts 14 output tokens, not the script's 10"),
+        (
+            {"script_tokens": [10], "departure": DEPARTURE},
+            10,
+            "fail",
+            'the model\'s token was "a", and the server took "b"',
+        ),
         ({"script_tokens": [10], "unsorted_keys": True}, 10, "fail", "the model wrote"),
         ({"script_tokens": [10], "unsorted_keys": True}, 14, "inconclusive", "another order of keys"),
         ({"script_tokens": [10], "spells_a_marker": True}, 14, "inconclusive", "as plain text"),
@@ -112,6 +119,7 @@ def test_the_worst_repeat_is_kept_and_marked_flaky():
 def test_the_model_is_said_to_have_written_only_what_it_wrote(wants, tokens, outcome, words):
     result = judge(case(calls(CHAT, Call("read", '{"path": "b"}'), output_tokens=tokens), WANTS_READ | wants))
     assert (result.outcome, words in told(result)) == (outcome, True)
+    assert ("grammar forbade" in told(result)) == ("departure" in wants)
 
 
 @pytest.mark.parametrize(

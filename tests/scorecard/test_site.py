@@ -9,9 +9,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from conformance.reports import compact
+from conformance.reports.bug_report import BugReport
 from conformance.reports.card import Card
 from conformance.reports.compact import load_report
-from conformance.reports.evidence import Evidence
 from scripts.compact import compact_json, save_compact
 from tests.scorecard.runs import ANSWER, conformance, finding, result, run, save, save_hostile, with_exchange
 
@@ -125,7 +125,7 @@ def test_hostile_text_stays_text_in_markdown_svg_paths_and_the_terminal(tmp_path
 
     card = Card(load_report(hostile))
     texts = [text for name, text in site.items() if name.endswith(".md")]
-    texts += [Evidence(card, card.report.results[0]).bug_report]
+    texts += [BugReport(card, card.report.results[0]).text()]
     texts += [conformance("diff", before, hostile, "--markdown").stdout]
     for text in texts:
         tokens = MarkdownIt("commonmark").enable("table").parse(text)

@@ -42,7 +42,9 @@ class Step(Subject):
 
     @property
     def left_script(self) -> bool | None:
-        """Says whether the server's grammar pushed the scripted model off its script, or None if that is unknown."""
+        """Says whether the scripted model left its script, by the server's logprobs or its count. None is unknown."""
+        if self.expected.departure:
+            return True
         usage, on_script = self.response.turn.usage, self.expected.script_tokens
         if not (on_script and usage and usage.output):
             return None

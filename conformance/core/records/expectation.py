@@ -24,6 +24,14 @@ class SlipMade(StoredModel):
     """How the dialect writes one `$key` and `$value`. It has none if the arguments are JSON."""
 
 
+class Departure(StoredModel):
+    """The first token that a server kept the scripted model from writing, as its logprobs show."""
+
+    after: str
+    wanted: str
+    taken: str
+
+
 class Expectation(StoredModel):
     turn: int | None = None
     """Which turn of the case this is, from 0."""
@@ -64,6 +72,10 @@ class Expectation(StoredModel):
     """For each of those messages, the phrases whose loss makes the model say it."""
     provoked_by: str | None = None
     """If the request failed: the feature without which it did not, as found by sending it again."""
+    served_without: bool = False
+    """The request was sent again without that feature alone, and was served."""
+    departure: Departure | None = None
+    """It is added where a reply is wrong, and the server was seen to forbid a token of the script."""
     form: str | None = None
     """The request form at fault, if the request failed and was served without it."""
     form_level: str | None = None

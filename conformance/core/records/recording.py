@@ -18,6 +18,8 @@ class RecordedStep(StoredModel):
     expected: Expectation
     upstream: UpstreamLog | None = None
     """What our upstream saw, if this is a turn of a gateway case."""
+    smallest: Exchange | None = None
+    """A smaller request that showed the same faults, with its answer."""
 
 
 class Attempt(StoredModel):

@@ -91,6 +91,8 @@ class Result(StoredModel):
     """The errors that a runner's server logged during a case that failed."""
     script: str = ""
     """For a wrong reply: the start of the text that the model was scripted to write, with its markers."""
+    served_without: list[str] = []
+    """The features that provoked a failure, and without which the same request was served."""
     unreachable: bool = False
     """The outcome is error, and a request found no server to connect to."""
     purpose: str = ""
@@ -242,6 +244,10 @@ class Sent(StoredModel):
     status: int | None = None
     answer: str | None = None
     """The whole body, where it is small and a `must` is about it."""
+    smallest: "Sent | None" = None
+    """A smaller request that showed the same faults."""
+    compared_with: Request | None = None
+    """The earlier request, where a finding is about how two answers differ."""
 
 
 class Report(Run):

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from conformance.catalog.case import Case
 from conformance.core.records.terms import Level
+from conformance.reports.bug_report import BugReport
 from conformance.reports.card import Card
 from conformance.reports.evidence import Evidence
 from conformance.reports.faults import Fault
-from conformance.reports.models import MODEL_ZIP, case_for, model_files, takes_a_folder
-from conformance.servers.script import MODEL_FILE, PROJECTOR_FILE
+from conformance.reports.models import MODEL_ZIP, case_for, model_files
+from conformance.servers.script import PROJECTOR_FILE
 
 _ModelKey = tuple[str, bool]
 """A dialect, and whether the model has a projector."""
@@ -33,17 +34,15 @@ class Downloads:
         self.files: dict[str, str | bytes] = {}
         cases: dict[_ModelKey, dict[str, Case]] = defaultdict(dict)
         names: dict[_ModelKey, set[str]] = defaultdict(set)
-        self._needs: dict[tuple[int, str], tuple[_ModelKey, list[str]]] = {}
+        self._reports: dict[tuple[int, str], tuple[BugReport, _ModelKey | None]] = {}
         for card in cards:
             for fault in card.faults[Level.MUST]:
-                result = fault.example[0]
-                if card.report.server_script and (case := case_for(card.report, result)):
-                    wanted = [MODEL_ZIP if takes_a_folder(card.report) else MODEL_FILE]
-                    wanted += [PROJECTOR_FILE] * Evidence(card, result, fault).needs_projector
-                    key = card.target.dialect or "", PROJECTOR_FILE in wanted
+                report, key = BugReport(card, fault.example[0], fault), None
+                if report.model_files and (case := case_for(card.report, report.result)):
+                    key = card.target.dialect or "", PROJECTOR_FILE in report.model_files
                     cases[key][case.id] = case
-                    names[key].update(wanted)
-                    self._needs[id(card), fault.key] = key, wanted
+                    names[key].update(report.model_files)
+                self._reports[id(card), fault.key] = report, key
         self._models = {
             (key, name): self._add_model(name, data)
             for key, found in cases.items()
@@ -66,14 +65,13 @@ class Downloads:
                 self.files[f"answers/{replay.answer_file}"] = f"\ufeff{replay.sent.answer}"
 
     def report_on(self, card: Card, fault: Fault) -> HostedReport:
-        evidence = Evidence(card, fault.example[0], fault)
-        key, wanted = self._needs.get((id(card), fault.key), (("", False), []))
-        downloads = {name: self._models[key, name] for name in wanted}
-        downloads |= {
-            each.body_file: f"requests/{each.body_file}" for each in evidence.replays[:1] if each.body_file
-        }
-        lines = "".join(f"{_fetch(name, path)}\n" for name, path in downloads.items())
-        return HostedReport(evidence.bug_report.replace("```sh\n", f"```sh\n{lines}", 1), downloads)
+        report, key = self._reports[id(card), fault.key]
+        downloads = {name: self._models[key, name] for name in report.model_files} if key else {}
+        for name, body in report.files.items():
+            downloads[name] = f"requests/{name}"
+            self.files[downloads[name]] = body
+        fetch = [_fetch(name, path) for name, path in downloads.items()]
+        return HostedReport(report.text(fetch, has_model=key is not None), downloads)
 
 
 def _fetch(name: str, path: str) -> str:

@@ -102,6 +102,9 @@ def judge(recording: CaseRecording) -> Result:
         agreed=all(step.expected.agreed for step in recording.attempts[0].steps),
         server_log=shown.server_log if worst.outcome is Outcome.FAIL else [],
         script=_script_behind(worst, shown),
+        served_without=sorted(
+            {step.expected.provoked_by or "" for step in shown.steps if step.expected.served_without}
+        ),
         unreachable=worst.outcome is Outcome.ERROR and Ending.UNREACHABLE in endings,
         flaky=len(conclusive) > 1,
         attempt=worst_index,

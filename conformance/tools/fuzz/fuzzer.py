@@ -28,9 +28,9 @@ from conformance.engine.plan import Plan
 from conformance.engine.session import CASES_A_MODEL
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext, open_target
+from conformance.reports.bug_report import BugReport
 from conformance.reports.card import Card
 from conformance.reports.compact import requests_behind
-from conformance.reports.evidence import Evidence
 from conformance.reports.text import describe_target
 from conformance.tools.fuzz.cases import Draft
 from conformance.tools.fuzz.shrink import Edit, edits_of, size_of, with_edit, without_script
@@ -188,7 +188,7 @@ class Fuzzer:
         facts = {"started": now(), **versions(), **commands_of(self._plan, self.target)}
         report = Report(target=self.target, results=[result], requests={result.id: requests}, **facts)
         comments = [f"{fault.key}, on {describe_target(self.target)}"]
-        bug_report = Evidence(Card(report), result).bug_report + "\n"
+        bug_report = BugReport(Card(report), result).text(has_model=False, has_files=False)
         self._output.write_all(
             {case_file.name: case_yaml(fault.draft.data, comments), report_file.name: bug_report}
         )

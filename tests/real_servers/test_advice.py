@@ -1,0 +1,42 @@
+"""Each step that advice.yaml gives is taken here, on the server that it is given for."""
+
+import pytest
+
+from conformance.core.paths import CASES
+from conformance.reports.advice import advice_on
+from conformance.reports.store import load_run
+from conformance.scripted.dialects.load import load_dialect
+from scripts.install_servers import install_llama_cpp
+from tests.support.command import need, run
+
+pytestmark = pytest.mark.slow
+
+
+def judged(folder, case, *more):
+    need("micromamba")
+    server = ("--runner=llama-server", f"--server-binary={install_llama_cpp(9222)}", "--dialect=qwen-xml")
+    run("run", *server, f"--case={case}", f"--report={folder}", *more, timeout=900)
+    done = load_run(folder)
+    (result,) = done.results
+    return result, " ".join(line for each in result.musts for line in advice_on(result, each, done.target))
+
+
+def test_a_template_that_renders_later_system_messages(tmp_path):
+    case = "codex/answer[responses-stream-0.144]"
+    assert "--chat-template-file" in judged(tmp_path / "before", case)[1]
+    refusal = "raise_exception('System message must be at the beginning.')"
+    source = load_dialect("qwen-xml").template_source
+    (tmp_path / "t.jinja").write_text(
+        source.replace(refusal, r"'<|im_start|>system\n' + text + '<|im_end|>\n'")
+    )
+    result, _ = judged(tmp_path / "after", case, f"--server-arg=--chat-template-file={tmp_path / 't.jinja'}")
+    assert result.failed_rules <= {"responses.event-index"}
+
+
+def test_a_schema_without_its_large_bound(tmp_path):
+    assert "maxLength" in judged(tmp_path / "before", "mcp/required-with-large-bound[chat-stream]")[1]
+    source = (CASES / "mcp/required-with-large-bound.yaml").read_text()
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/unbound.yaml").write_text(source.replace(", maxLength: 5000", ""))
+    result, _ = judged(tmp_path / "after", "*unbound[chat-stream]", f"--cases={tmp_path / 'mine'}")
+    assert result.outcome in ("pass", "warn")
