@@ -68,33 +68,28 @@ def setup_of(target: Target) -> str:
 
 
 def _entries_on(result: Result, finding: Finding, target: Target) -> list[Mapping[str, Any]]:
-    facts = {
-        "server": trackers_of(target),
-        "rule": [finding.rule],
-        "key": [finding.key],
-        "says": [finding.message],
-        "case": [result.id],
-        "breaks": finding.breaks,
-    }
+    facts = {"says": [finding.message], "case": [result.id], "breaks": finding.breaks}
+    return [each for each in _entries_for(trackers_of(target), finding.rule, finding.key) if _fits(each, facts)]
 
-    def fits(wanted: str | list[str], values: Any) -> bool:
-        return any(
-            matches(each, value)
-            for each in ([wanted] if isinstance(wanted, str) else wanted)
-            for value in values
-        )
 
-    return [
-        entry
-        for entry in _entries()
-        if all(fits(entry[name], facts[name]) for name in facts.keys() & entry.keys())
-    ]
+@functools.lru_cache(maxsize=1024)
+def _entries_for(servers: tuple[str, ...], rule: str, key: str) -> list[dict[str, Any]]:
+    """A site asks this for each case of each fault."""
+    return [each for each in _entries() if _fits(each, {"server": servers, "rule": [rule], "key": [key]})]
+
+
+def _fits(entry: Mapping[str, Any], facts: Mapping[str, Sequence[str]]) -> bool:
+    for name in facts.keys() & entry.keys():
+        patterns = [entry[name]] if isinstance(entry[name], str) else entry[name]
+        if not any(matches(pattern, value) for pattern in patterns for value in facts[name]):
+            return False
+    return True
 
 
 def _builds_that_passed(result: Result, finding: Finding, target: Target) -> list[str]:
     """Cases and rules change. So a pass counts only if this rule failed this case on some build of its time."""
-    published = _other_builds().get(setup_of(target))
-    seen = published and published["cases"].get(result.id)
+    published = _other_builds().get(setup_of(target), {"cases": {}})
+    seen = published["cases"].get(result.id)
     if not seen or finding.rule not in seen["rules"] or target.dialect_origin != "built-in":
         return []
     passed = [published["builds"][index] for index in reversed(seen["passed"])]

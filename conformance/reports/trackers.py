@@ -30,14 +30,14 @@ def trackers_of(target: Target) -> tuple[str, ...]:
 
 
 def reports_of(result: Result, finding: Finding, target: Target) -> list[str]:
-    trackers, seen = trackers_of(target), f"{result.case} {finding.rule}"
-    return [
-        report
-        for report, symptoms in _symptoms().items()
-        if report.partition("#")[0] in trackers and seen in symptoms
-    ]
+    reports = _reports_by_symptom().get(f"{result.case} {finding.rule}", ())
+    return [each for each in reports if each.partition("#")[0] in trackers_of(target)]
 
 
 @functools.cache
-def _symptoms() -> dict[str, list[str]]:
-    return dict(json.loads(SYMPTOMS.read_bytes()))
+def _reports_by_symptom() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for report, symptoms in json.loads(SYMPTOMS.read_bytes()).items():
+        for symptom in symptoms:
+            found.setdefault(symptom, []).append(report)
+    return found
