@@ -69,7 +69,9 @@ def setup_of(target: Target) -> str:
 
 def _entries_on(result: Result, finding: Finding, target: Target) -> list[Mapping[str, Any]]:
     facts = {"says": [finding.message], "case": [result.id], "breaks": finding.breaks}
-    return [each for each in _entries_for(trackers_of(target), finding.rule, finding.key) if _fits(each, facts)]
+    return [
+        each for each in _entries_for(trackers_of(target), finding.rule, finding.key) if _fits(each, facts)
+    ]
 
 
 @functools.lru_cache(maxsize=1024)

@@ -62,7 +62,11 @@ def _write(folder: Path, cards: dict[str, Card], chosen: dict[str, list[BugRepor
         for name, report in zip(names, reports, strict=True):
             place = prefix + (name if names.count(name) == 1 else f"{name}-{digest(report.finding.key, 6)}")
             model = models.files_for(report.result, report.model_files)
-            own: dict[str, str | bytes] = {REPORT_FILE: report.text(has_model=bool(model)), **report.files, **model}
+            own: dict[str, str | bytes] = {
+                REPORT_FILE: report.text(has_model=bool(model)),
+                **report.files,
+                **model,
+            }
             files |= {f"{place}/{file}": data for file, data in own.items()}
             lines += [one_line(str(folder / place / REPORT_FILE)), f"  {report.title}"]
     if files or folder.exists():

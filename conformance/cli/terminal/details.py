@@ -8,7 +8,7 @@ from conformance.core.records.results import Result, Run
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
 from conformance.engine.failure import background, reproduction
-from conformance.reports.advice import advice_on
+from conformance.reports.advice import advice_on, known_about
 from conformance.reports.faults import worst_first
 from conformance.reports.scores import scored_variants, scores_of
 from conformance.reports.support import Support, support_of
@@ -60,8 +60,9 @@ def _in_full(listed: Listed, few: bool, listing: Listing) -> Iterator[str]:
         for field in ("breaks", "releases")
     }
     yield describe_finding(finding.model_copy(update={**clients, "count": 1}), result=result)
-    yield from background(result)
+    yield from background(result, finding)
     yield from (f"  try: {one_line(each)}" for each in advice_on(result, finding, target))
+    yield from (f"  known: {each}" for each in known_about(result, finding, target).sentences)
     yield from reproduction(listed.example, finding.step, listed.plan, target, few)
 
 
