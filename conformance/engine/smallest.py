@@ -27,7 +27,7 @@ def smallest_exchange(
     """Gives None if nothing can be left out, or if the step does not show its faults by itself."""
     original = decode_exchange(step.exchange)
     body, symptoms = original.request.body, _symptoms(recording, step, step.exchange)
-    if not (body and symptoms) or step.expected.prompt or step.expected.answer in ("refused", "overflow"):
+    if not (body and symptoms) or step.expected.answer in ("refused", "overflow"):
         return None
     best, made, left = None, dict[Location, Any](), MAX_REQUESTS - 1
 
@@ -53,6 +53,8 @@ def smallest_exchange(
             try_some(edits[: len(edits) // 2])
             try_some(edits[len(edits) // 2 :])
 
+    if original.served and step.expected.prompt:
+        return best  # The prompt that is expected is that of the whole body.
     for edits in _around_an_error(original) if not original.served else _around_an_answer(original, step):
         try_some(edits)
     return best

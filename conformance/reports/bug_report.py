@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from conformance.core.clients.profiles import labels
+from conformance.core.mirror_reply import MIRROR_CUE
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Finding, Report, Result, Sent
 from conformance.core.records.terms import Mode
@@ -30,13 +31,12 @@ from conformance.servers.script import (
 MAX_ANSWER = 2500
 _IMAGE_PART = re.compile(r'"type": ?"(image|image_url|input_image)"')
 _NEED_THE_SUITE = ("gateway.", "client.", "snapshot.", "stored.", "http.keep-alive")
-_WHAT_THE_MODEL_DOES = {
-    "prompt.tripwire": "The model looks for a phrase in its prompt, and its answer says what it found.",
-    "prompt.content": (
-        "The model answers with its own prompt, as one URL-escaped word and a checksum for each token. "
-        "Above, `-` is what the chat template renders, and `+` is what the model got."
-    ),
-}
+_TRIPWIRE = "The model looks for a phrase in its prompt, and its answer says what it found."
+_MIRROR = (
+    f"`{MIRROR_CUE}` in the request makes the model answer with its own prompt: "
+    "one URL-escaped word and a checksum for each token."
+)
+_DIFF = " Above, `-` is what the chat template renders, and `+` is what the model got."
 
 
 def _expectation_of(finding: Finding) -> str:
@@ -99,13 +99,15 @@ class BugReport:
         if self._run.is_captured:
             yield "A real client's exchange, seen by llm-conformance's proxy. Its text, names and numbers are masked."
         yield from ("**Seen:**", markdown.block(details(finding), "text"))
-        if explanation := _WHAT_THE_MODEL_DOES.get(finding.rule):
-            yield explanation
+        if finding.rule == "prompt.tripwire":
+            yield _TRIPWIRE
+        elif sent and MIRROR_CUE in sent.request.body and not self._needs_no_script:
+            yield _MIRROR + _DIFF * finding.rule.startswith("prompt.")
         elif script := script_behind(result, finding):
             yield from ("The model is scripted to write:", markdown.block(script, "text"))
         shown = sent and (sent.smallest or sent)
         if shown and shown.answer and len(shown.answer) <= MAX_ANSWER:
-            if finding.rule not in FAILED_REQUEST_RULES or shown is not sent:
+            if finding.rule not in FAILED_REQUEST_RULES or (sent and shown.answer != sent.answer):
                 yield from (
                     f"The whole answer, under HTTP {shown.status}:",
                     markdown.block(shown.answer.rstrip(), "text"),
@@ -140,11 +142,11 @@ class BugReport:
         place = (
             " in an empty folder"
             if fetches or not needed
-            else f" beside {', '.join(map(markdown.code, needed))}"
+            else f" in the folder with {' and '.join(map(markdown.code, needed))}"
         )
         own = "set `SERVER_URL` to its address, without `/v1`"
         if run.server_script:
-            words = [f"{lead}{place}, with the server on `PATH`. It starts the server, and ends it again."]
+            words = [f"{lead}{place}. It starts the server from `PATH`, and ends it again."]
             if self._needs_no_script:
                 words.append(
                     f"It needs no model of ours if you have a server running: {own}, and name its model in the request."

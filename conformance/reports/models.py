@@ -38,6 +38,8 @@ def case_for(run: Run, result: Result) -> Case | None:
 
 def _says_the_same(case: Case, result: Result, dialect: Dialect) -> bool:
     """A run on an earlier catalogue gets a model too, unless its script is known to have changed."""
+    if case.spec.schema_forms or any(turn.contrary is not None for turn in case.spec.turns):
+        return True  # Its stored script is not the one that `spoken` gives.
     scripts = (spoken(case, i, dialect) for i, turn in enumerate(case.spec.turns) if turn.model)
     return not result.script or any(each[:1000] in result.script for each in scripts)
 

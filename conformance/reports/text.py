@@ -16,6 +16,8 @@ from conformance.rules.errors import fails_before_the_model
 
 MAX_INLINE_BODY = 1000
 _ABOUT_THE_SCRIPT = ("reply.", "tools.", "output.", "error.")
+_TELLING = 80
+"""A stored line of a log is cut, so only this much of an error is looked for in it."""
 _BEFORE_THE_KEY = {"authorization": "Bearer ", "x-api-key": ""}
 
 
@@ -51,7 +53,7 @@ def script_behind(result: Result, finding: Finding) -> str:
 
 def log_beside(result: Result, finding: Finding) -> list[str]:
     """Gives each line of the server's log once, unless it only repeats the finding's error."""
-    error = re.sub(r"\W", "", details(finding).partition("\n")[2])
+    error = re.sub(r"\W", "", details(finding).partition("\n")[2])[:_TELLING]
     lines = {re.sub(r"\d", "", line): line for line in reversed(result.server_log)}
     return [line for line in reversed(lines.values()) if not (error and error in re.sub(r"\\n|\W", "", line))]
 
