@@ -92,7 +92,7 @@ def test_who_can_send_a_request(case, clients):
 def test_a_client_breaks_with_the_cause_that_fails_most_of_its_cases() -> None:
     rare, common = finding("a.rare", breaks=["codex"]), finding("b.common", breaks=["codex"])
     broken = card(result("a/x[1]", "fail", rare, common, **CODEX), result("a/x[2]", "fail", common, **CODEX))
-    assert codex(broken) == ("broken", "b.common is broken")
+    assert codex(broken) == ("broken", "b.common is broken.")
 
 
 def test_a_fault_in_a_case_that_it_does_not_need_is_said_but_does_not_break_it() -> None:
