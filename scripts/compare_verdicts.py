@@ -27,6 +27,7 @@ from conformance.engine.real_clients.driver import release_of
 from conformance.reports.verdicts import ClientStatus, Verdict, verdict_on
 from conformance.scripted.cache import cached_model, projector_beside
 from conformance.scripted.dialects.load import load_dialect
+from conformance.scripted.expressible import left_out
 from conformance.servers.runner import load_runner
 from conformance.servers.start import Launch
 from conformance.servers.state import Server
@@ -126,7 +127,9 @@ def _started(names: Sequence[str], tasks: Sequence[Case]) -> Iterator[dict[str, 
 def _try_everywhere(servers: Mapping[str, Server], output: Path, case: Case) -> None:
     with session(release_of(case), case) as opened:
         for name, server in servers.items():
-            if kind_of(case) == "overflow" and not SETUPS[name].reports_overflow:
+            setup = SETUPS[name]
+            is_pointless = kind_of(case) == "overflow" and not setup.reports_overflow
+            if is_pointless or left_out(case, load_dialect(setup.dialect), reasoning=True):
                 continue
             trial = opened.run(functools.partial(_send, name, server), server.url, server.model)
             done = Done(task=case.id, fault=trial.fault, is_judged=not opened.relay.unjudged)
@@ -143,7 +146,11 @@ def _send(name: str, server: Server, request: Request) -> Exchange:
 def _faults(folder: Path) -> dict[str, str | None]:
     """Gives each task that was judged, with why it was not done."""
     tasks = (Done.model_validate_json(path.read_bytes()) for path in folder.glob("*.json"))
-    return {each.task: each.fault for each in sorted(tasks, key=lambda each: each.task) if each.is_judged}
+    return {
+        f"tasks/{each.task}": each.fault
+        for each in sorted(tasks, key=lambda each: each.task)
+        if each.is_judged
+    }
 
 
 def _print_table(clients: Sequence[str], output: Path) -> bool:

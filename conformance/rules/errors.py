@@ -132,7 +132,8 @@ def failure_is_not_followed_by_success(stream: Stream) -> Iterator[Problem]:
     """A stream that reported an error does not go on to report a normal finish."""
     turn = stream.response.turn
     if turn.failure and turn.finish and turn.finish_span and turn.finish_span[0] > turn.failure.span[0]:
-        yield Problem("a normal finish follows the error", at=turn.finish_span)
+        circumstance = "" if turn.is_empty else "with-output"
+        yield Problem("a normal finish follows the error", at=turn.finish_span, circumstance=circumstance)
 
 
 @rule("error.accepted", Level.MUST, source=CASE, excuses={Excuse.UNAGREED})

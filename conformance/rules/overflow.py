@@ -24,6 +24,8 @@ def overflow_is_recognised(subject: AnyResponse) -> Iterator[Problem]:
     """
     response, step = subject.response, subject.step
     is_meant = bool(step and step.expected.answer == "overflow")
+    if step and not (is_meant or step.expected.captured):
+        return  # The context is too small for a case that is about something else.
     if is_overflow_report(response, is_meant) and (claim := claim_on_overflow(response)).breaks:
         form = "an error event" if response.ok else f"HTTP {response.status}"
         yield Problem(

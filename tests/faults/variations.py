@@ -111,13 +111,8 @@ TOLERATED: dict[str, Variation] = {
     "no blank line after [DONE]": on_streams(framing.no_final_blank_line, Api.CHAT),
     "no role": on_streams(chat.no_role, Api.CHAT),
     "stop after a call": on(Api.CHAT, chat.stop_after_a_call),
-    "null counters": on(Api.CHAT, lambda r: r.changing("total_tokens", lambda u: u.update(dict.fromkeys(u)))),
     "no event lines": on_streams(framing.no_event_lines, Api.RESPONSES),
     "no token details": on(
         Api.RESPONSES, lambda reply: reply.dropping("input_tokens_details").dropping("output_tokens_details")
-    ),
-    "items without ids": on(
-        Api.RESPONSES,
-        lambda reply: reply.changing("status", lambda found: "type" in found and found.pop("id")),
     ),
 }

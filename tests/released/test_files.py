@@ -20,6 +20,8 @@ from scripts.install_servers import install_llama_cpp
 from tests.support.command import need, run
 
 FILES = Path(__file__).with_name("format-1")
+# The stored server's stream lacks fields that the Vercel AI SDK needs. The changelog has the upgrade step.
+FOUND_SINCE = {"responses.required-fields"}
 
 
 def lost(stored, read, at=""):
@@ -67,7 +69,7 @@ def test_a_report_and_its_exchanges():
     for path in (report / "exchanges").rglob("*.json"):
         assert lost(json.loads(path.read_bytes()), dumped(load_recording(path))) == []
     stored, again = load_run(report).results, judge_saved(report).results
-    assert [(r.id, r.outcome, r.failed_rules) for r in again] == [
+    assert [(r.id, r.outcome, r.failed_rules - FOUND_SINCE) for r in again] == [
         (r.id, r.outcome, r.failed_rules) for r in stored
     ]
 
@@ -92,7 +94,9 @@ def test_the_case_runner_and_baseline_still_make_a_run():
         "snapshots": FILES / "snapshots",
     }
     finished = run_suite(runner=FILES / "runner.toml", server_binary=install_llama_cpp(9222), **options)
-    assert (finished.exit_code, len(finished.results)) == (0, 4)
+    baseline = Baseline.load(options["baseline"])
+    new = {finding.rule for result in finished.results for finding in baseline.new_failures(result)}
+    assert (new, len(finished.results)) == (FOUND_SINCE, 4)
 
 
 def test_a_baseline_of_format_2(tmp_path):

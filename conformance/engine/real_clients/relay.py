@@ -51,7 +51,7 @@ class Relay:
         gate: CallFilter = stray_call,
         fallbacks: int = 0,
     ) -> None:
-        """`fallbacks` is how often the client may ask again, in a plainer form, after a 400."""
+        """`fallbacks` is how often the client may ask again, in a plainer form, after a 400 in each turn."""
         self.api = api
         self.steps: list[RecordedStep] = []
         self.objection: str | None = None
@@ -61,6 +61,7 @@ class Relay:
         self._task, self._url, self._send, self._model, self._gate = task, url, send, model, gate
         self._fallbacks = fallbacks
         self._requests: Counter[int] = Counter()
+        self._refusals: Counter[int] = Counter()
         self._busy = threading.Lock()
         self._quiet_since = time.monotonic()
 
@@ -98,8 +99,8 @@ class Relay:
         exchange = self._send(request)
         # A retry can replay half an answer, and no script says what should follow that.
         expected = self._task.expectations[turn].model_copy(update={"agreed": self._requests[turn] == 1})
-        if exchange.status == 400 and self._fallbacks:
-            self._fallbacks -= 1
+        if exchange.status == 400 and self._refusals[turn] < self._fallbacks:
+            self._refusals[turn] += 1
             self._requests[turn] -= 1
             if expected.answer != "overflow":
                 expected = expected.model_copy(update={"answer": "served-or-refused"})

@@ -80,9 +80,14 @@ def one_index_for_two_items(reply: Reply) -> Reply:
     return reply.swapping("output_index", 1, 0)
 
 
-@fault("responses.shape", TEXT, reports=["ggml-org/llama.cpp#20607"])
+@fault("responses.required-fields", TEXT, reports=["ggml-org/llama.cpp#20607"])
 def no_created_at_or_model(reply: Reply) -> Reply:
     return reply.dropping("created_at").dropping("model")
+
+
+@fault("responses.shape", TEXT)
+def no_annotations(reply: Reply) -> Reply:
+    return reply.dropping("annotations")
 
 
 @fault("responses.required-fields", TEXT, breaks=CODEX)

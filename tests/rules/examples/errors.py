@@ -44,7 +44,7 @@ EXAMPLES = {
                 for api in (CHAT, RESPONSES, MESSAGES)
             ),
             overflow(CHAT, "the request exceeds the available context size, try increasing it"),
-            case(NO, REFUSED, stream=True),
+            case(refusal(CHAT, "Context size has been exceeded."), stream=True),
         ],
     ),
     "error.strict": Examples(

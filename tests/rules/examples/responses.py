@@ -86,6 +86,8 @@ EXAMPLES = {
             case(responses.null_summary(REASONED)),
             case(responses.call_without_call_id(CALL)),
             case(drop_when_added(CALL, "name")),
+            case(responses.no_created_at_or_model(TEXT)),
+            case(TEXT.changing("role", lambda item: item.pop("id"))),
             case(TEXT.dropping("role")),
             case(TEXT.swapping("type", "output_text", "text")),
         ],
@@ -104,7 +106,7 @@ EXAMPLES = {
         quiet=[case(TEXT.dropping("usage")), case(TEXT.dropping("input_tokens_details"))],
     ),
     "responses.shape": Examples(
-        fires=[case(responses.no_created_at_or_model(TEXT)), case(TEXT.dropping("annotations"))],
+        fires=[case(responses.no_annotations(TEXT)), case(TEXT.dropping("object"))],
         quiet=[case(LEGAL["extra fields"](REASONED)), case(TEXT.dropping("sequence_number"))],
     ),
 }
