@@ -6,13 +6,20 @@ always_streams: true
 needs:
   - name: an answer
     core: true
-    cases: [basics/text-answer, basics/tools-not-used, reasoning/before-text]
+    cases: [basics/text-answer, basics/tools-not-used, reasoning/before-text, each-client/own-tools]
   - name: a call
     core: true
     cases: [basics/tool-call, reasoning/before-call]
   - name: a call's result
     core: true
     cases: [each-client/tool-loop, each-client/reasoning-loop, tasks/pi-reasoning]
+  # A task goes on without that text. The other needs have answers and calls that must not be lost.
+  - name: text before a call
+    rule: reply.text
+    cases: [each-client/conversation]
+  - name: text before a call
+    rule: responses.item-done
+    cases: [each-client/conversation]
   - name: a conversation
     core: true
     cases: [each-client/conversation, tasks/pi-shell]

@@ -14,6 +14,13 @@ needs:
   - name: a call's result
     core: true
     cases: [each-client/tool-loop, each-client/reasoning-loop, tasks/vercel-ai-sdk-reasoning]
+  # A task goes on without that text. The other needs have answers and calls that must not be lost.
+  - name: text before a call
+    rule: reply.text
+    cases: [each-client/conversation]
+  - name: text before a call
+    rule: responses.item-done
+    cases: [each-client/conversation]
   - name: a conversation
     core: true
     cases: [each-client/conversation, tasks/vercel-ai-sdk-shell]

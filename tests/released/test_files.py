@@ -69,9 +69,9 @@ def test_a_report_and_its_exchanges():
     for path in (report / "exchanges").rglob("*.json"):
         assert lost(json.loads(path.read_bytes()), dumped(load_recording(path))) == []
     stored, again = load_run(report).results, judge_saved(report).results
-    assert [(r.id, r.outcome, r.failed_rules - FOUND_SINCE) for r in again] == [
-        (r.id, r.outcome, r.failed_rules) for r in stored
-    ]
+    for old, new in zip(stored, again, strict=True):
+        assert (new.id, new.failed_rules - FOUND_SINCE) == (old.id, old.failed_rules)
+        assert new.outcome == ("fail" if new.failed_rules & FOUND_SINCE else old.outcome)
 
 
 def test_snapshots():

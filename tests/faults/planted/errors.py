@@ -158,6 +158,16 @@ def null_content_refused(visit: Visit) -> Reply | None:
     return refusal(visit.api, "invalid message content type: <nil>") if is_null else None
 
 
+@fault(
+    "error.unknown-overflow",
+    CHAT_OVERFLOW,
+    reports=["anomalyco/opencode#27519", "earendil-works/pi#2626"],
+    breaks=[Client.OPENCODE],
+)
+def overflow_in_words_of_its_own(reply: Reply) -> Reply:
+    return refusal(reply.api, "The prompt has 40012 tokens and does not fit the context window of 32768.")
+
+
 @fault("error.late-overflow", CHAT_OVERFLOW, reports=["ggml-org/llama.cpp#14566"], breaks=[Client.OPENCODE])
 def overflow_sent_as_an_event(reply: Reply) -> Reply:
     return failed_stream(reply.api, TOO_LONG)
