@@ -16,6 +16,7 @@ from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR, REQUEST_O
 from conformance.rules.prompt import NAMESPACE_KEY, NAMESPACE_LOST
 
 MAX_HEADLINE = 200
+_VAGUE_WORDS = {"content", "earlier", "later", "message"}
 _PROMPT_KEY = "prompt: "
 # A quotation that was too long ends in an ellipsis, perhaps in the middle of an escape.
 _QUOTED_ERROR = re.compile(r'(.*?):? "((?:[^"\\]|\\[^u]|\\u[0-9a-f]{4})*)(?:"|(?:\\u?[0-9a-f]*)?(…))', re.S)
@@ -28,14 +29,13 @@ def headline(finding: Finding, result: Result | None = None) -> str:
         return _from_the_message(finding)
     sends = f"{agent} sends" if (agent := _sender(finding, result)) else "The request has"
     subject = re.sub(r" (lost|dropped|cut|repeated|changed|in another order)$", "", cause)
-    feature = finding.key.partition(": ")[2]
     text = sentence.format(
         sends=sends,
         cause=cause,
         keyword=cause if " " in cause else f"`{cause}`",
         subject=subject,
         a_subject=_with_article(subject),
-        provoked=_provoked(feature, sends),
+        provoked=_provoked(_feature_behind(finding), sends),
         invalid=_invalid(result.case if result else ""),
         uncounted=_uncounted(finding, sends),
     )
@@ -77,6 +77,14 @@ def _sender(finding: Finding, result: Result | None) -> str | None:
     owners = result.needed_by if is_for_each_client(result.id) else [result.family]
     agents = (PROFILES[name] for name in owners if name in PROFILES and name in finding.breaks)
     return next((agent.title for agent in agents if agent.kind == "agent"), None)
+
+
+def _feature_behind(finding: Finding) -> str:
+    """A feature that is only suspected is named if the server's error names it too."""
+    feature = finding.fault.partition(": ")[2]
+    words = set(re.findall(r"[a-z_]{5,}", feature)) - _VAGUE_WORDS
+    error = details(finding).partition("\n")[2].lower() if finding.is_suspected else ""
+    return feature if not finding.is_suspected or any(word in error for word in words) else ""
 
 
 def _provoked(feature: str, sends: str) -> str:

@@ -43,6 +43,7 @@ rules:
     "*": The prompt is too long, and the server gives an empty answer with no error
   error.status-5xx: "{provoked}, and the server fails with a 5xx"
   error.strict: "{cause} sends a request outside the specification, and the server refuses it"
+  error.unknown-overflow: The prompt is too long, and the server says so in a way that an agent does not know
   gateway.appended: The gateway adds [DONE] to a stream of an API that has none
   gateway.buffered: The upstream streams half an answer, and the gateway holds it back
   gateway.cancel: The client hangs up, and the gateway goes on reading from the upstream

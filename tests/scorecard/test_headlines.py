@@ -45,6 +45,13 @@ def test_an_error_that_was_stored_cut_is_shown_as_far_as_it_goes(limit):
     assert "ab\\x01\ncdefgh".startswith(shown.removesuffix("…"))
 
 
+def test_a_cause_is_not_made_of_a_guess_or_of_the_errors_words():
+    unexplained = "A request is sent, and the server refuses it."
+    assert headline(refusal("no such model", is_suspected=True)) == unexplained
+    assert headline(refusal(fault="", cause="While executing")) == unexplained
+    assert "a second system message" in headline(refusal("System message is late", is_suspected=True))
+
+
 def test_braces_in_a_feature_stay_text():
     assert "`{a}: {}`" in headline(refusal(fault="error: `{a}: {}`"))
 

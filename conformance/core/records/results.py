@@ -32,6 +32,8 @@ class Finding(StoredModel):
     """Tells apart what one rule can find, such as which field is missing."""
     fault: str = ""
     """The key, where rule and cause do not make it, as when several rules see one fault."""
+    is_suspected: bool = False
+    """The request was not sent again, so the feature in a failure's key is only the likeliest cause."""
     breaks: list[str] = []
     releases: list[str] = []
     """For those of `breaks` whose version is known: NAME@VERSION of each release that was seen to fail."""

@@ -87,6 +87,5 @@ def _masked_finding(finding: Finding, again: list[Finding]) -> Finding:
         measured_as=finding.measured_as,
         message=message,
         cause=same.cause if same else "",
-        fault=same.fault if same else "",
         excerpt=same.excerpt if same else None,
     )

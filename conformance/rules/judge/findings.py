@@ -45,8 +45,16 @@ def examine(response: DecodedResponse, step: Step | None) -> list[Candidate]:
     candidates = _apply(rules, subjects, response)
     if step and step.expected.form:
         candidates = [_with_form(each, step.expected.form) for each in candidates]
+    if not (step and step.expected.provoked_by):
+        candidates = [*map(_as_suspected, candidates)]
     replay = subjects.get(SdkReplay)
     return reconcile_with_sdk(candidates, replay, step) if isinstance(replay, SdkReplay) else candidates
+
+
+def _as_suspected(candidate: Candidate) -> Candidate:
+    if candidate.finding.rule not in FAILED_REQUEST_RULES:
+        return candidate
+    return replace(candidate, finding=candidate.finding.model_copy(update={"is_suspected": True}))
 
 
 def _with_form(candidate: Candidate, form: str) -> Candidate:
