@@ -8,7 +8,7 @@ WIDTH = 100
 
 JOBS = {
     "Find out why an agent fails": {
-        "doctor": "Find what in a request makes the server fail.",
+        "doctor": "Find what in a request makes the server fail, and what works instead.",
         "proxy": "Record and judge what passes between an agent and its server.",
         "prompt": "Show how a server's prompt differs from the chat template's rendering.",
         "check": "Judge a saved stream, curl's output or a HAR file, offline.",
@@ -88,7 +88,7 @@ EXAMPLES = {
             "bisect --runner llama-server --case basics/tool-call 7327 9222"
         ),
     },
-    "report": {"After `conformance run --report results`": "report results"},
+    "report": {"After `conformance run --report results`": "report results -o bug-reports"},
     "diff": {"Two report folders": "diff before after"},
     "summary": {"After `conformance run --report results`": "summary results"},
     "scorecard": {"Two report folders": "scorecard before after -o site"},

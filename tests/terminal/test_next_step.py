@@ -38,7 +38,7 @@ def test_a_fault_leads_to_its_bug_report(tmp_path, more):
         _, screen, _ = judge(origin, "--cases", write_case(tmp_path), *more)
         *_, last = follow(screen)
     assert last.exit_code == 0, last.output
-    assert "chat.finish-reason" in last.stdout
+    assert ["chat.finish-reason" in each.read_text() for each in Path().glob("*/*/report.md")] == [True]
     assert Path("results").read_text() == "mine"
 
 

@@ -12,6 +12,7 @@ from conformance.core.clients.profiles import profile_of
 from conformance.core.records.results import Run
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.engine.failure import saved_body
+from conformance.reports.advice import advice_on
 from conformance.reports.overall import Overall
 from conformance.reports.verdicts import ClientStatus, Verdict
 
@@ -84,8 +85,12 @@ def _other_api(overall: Overall) -> Step | None:
 def _for_its_fault(verdict: Verdict, listing: Listing) -> Step | None:
     if not verdict.faults:
         return None
-    listed, own_case = listing.faults[verdict.faults[0].key], verdict.faults[0].example[0].id
-    return _doctor(listed) or _bug_report(listed, own_case if own_case in listed.fault.seen else None)
+    listed, (result, finding) = listing.faults[verdict.faults[0].key], verdict.faults[0].example
+    # In a run of several dialects, the client's own case may have failed in another than the listed one.
+    case = result.id if result.id in listed.fault.seen else None
+    advice = advice_on(result, finding.model_copy(update={"breaks": [verdict.client]}), listed.run.target)
+    known_to_work = Step(f"for fault {listed.number}, {advice[0]}.") if advice and case else None
+    return _doctor(listed) or known_to_work or _bug_report(listed, case)
 
 
 def _doctor(listed: Listed) -> Step | None:
@@ -106,12 +111,14 @@ def _doctor(listed: Listed) -> Step | None:
 
 
 def _bug_report(listed: Listed, case: str | None = None) -> Step:
-    saved, case, commands = listed.plan.report, case or listed.case, []
-    if saved is None:
-        saved = _unused("results")
-        commands.append(_rerun(listed.run, f"--case={case}", f"--report={saved}"))
-    commands.append(["conformance", "report", short_path(saved), case])
-    return Step(f"write a bug report on fault {listed.number}, for the server's maintainers:", commands)
+    write = ["conformance", "report", "-o", str(_unused("bug-reports"))]
+    if listed.plan.report:
+        sentence = "write a bug report on each fault, for the server's maintainers:"
+        return Step(sentence, [[*write, short_path(listed.plan.report)]])
+    saved = _unused("results")
+    again = _rerun(listed.run, f"--case={case or listed.case}", f"--report={saved}")
+    sentence = f"write a bug report on fault {listed.number}, for the server's maintainers:"
+    return Step(sentence, [again, [*write, str(saved)]])
 
 
 def _for_an_unhelpful_model(listing: Listing) -> Step | None:

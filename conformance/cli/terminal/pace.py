@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable, Sequence
 
+from pydantic import BaseModel
+
 from conformance.catalog.case import Case
 from conformance.core.text import counted
 from conformance.engine.selection import decides_a_verdict
@@ -11,6 +13,8 @@ from conformance.engine.selection import decides_a_verdict
 MIN_SECONDS, MIN_CASES = 5, 5
 # A shorter wait is not worth a line.
 WORTH_SAYING = 10
+# On llama-server with the scripted model, so many characters take as long as one more request.
+_CHARACTERS_IN, _CHARACTERS_OUT = 3000, 80
 _VERDICTS_ARE_IN = "The cases that decide verdicts are done: Ctrl-C shows those now."
 
 
@@ -57,7 +61,19 @@ class Pace:
 
 
 def weight_of(case: Case) -> float:
-    return len(case.spec.turns)
+    """Gives a case's size, where a small request counts as 1."""
+    turns, shape = case.spec.turns, case.shape
+    tools = max((sum(map(_size, each)) for each in case.tools), default=0)
+    asked = tools + sum(
+        4 * turn.filler + len(turn.user or "") + sum(map(len, turn.results or ())) for turn in turns
+    )
+    asked = max(asked, shape.size if shape and not case.spec.abridged else 0)
+    said = sum(_size(part) for turn in turns for part in turn.model)
+    return len(turns) + asked / _CHARACTERS_IN + said / _CHARACTERS_OUT
+
+
+def _size(part: BaseModel) -> int:
+    return len(part.model_dump_json(exclude_defaults=True))
 
 
 def in_words(seconds: float) -> str:
