@@ -22,7 +22,7 @@ from conformance.reports.verdicts import ClientStatus
 from conformance.wire.credentials import HIDDEN
 
 MAX_COMMAND_LINES = 4
-# With more clients than this, a fault that several share is spelt out only once.
+# With more clients than this, each gets only its first fault, and a shared one is spelt out once.
 FEW_CLIENTS = 5
 _SUPPORT_WORDS = {Support.FAULTY: "Faulty", Support.NO: "Not supported", Support.YES: "Supported"}
 
@@ -84,11 +84,12 @@ def _verdicts(listing: Listing) -> Iterator[Paragraph]:
     width = max((len(each.usual.heading) + 1 for each in judged), default=0)
     if any(width + 1 + len(each.label) > COLUMNS for each in judged):
         width = 0
-    told: set[str] = set()
+    told, is_roomy = set[str](), len(judged) <= FEW_CLIENTS
     for overall in judged:
-        if len(judged) <= FEW_CLIENTS:
+        if is_roomy:
             told.clear()
-        yield from _verdict(overall, f"{overall.usual.heading + ':':<{width}} {overall.label}", listing, told)
+        head = f"{overall.usual.heading + ':':<{width}} {overall.label}"
+        yield from _verdict(overall, head, _reasons(overall, listing, is_roomy), told)
     unjudged = [each.usual.title for each in listing.verdicts if not (listing.plan.for_ or _has_cases(each))]
     if unjudged and listing.plan.selection.is_shipped and not listing.is_gated:
         names = ", ".join(unjudged) if judged else "any client"
@@ -100,9 +101,9 @@ def _has_cases(overall: Overall) -> bool:
     return not all(part.lacks_cases or part.status is ClientStatus.NOT_RUN for part in parts)
 
 
-def _verdict(overall: Overall, head: str, listing: Listing, told: set[str]) -> Iterator[Paragraph]:
+def _verdict(overall: Overall, head: str, reasons: list[Paragraph], told: set[str]) -> Iterator[Paragraph]:
     """`told` has the faults that are on the screen already."""
-    if not (reasons := _reasons(overall, listing)):
+    if not reasons:
         whole = overall.usual.reason
         fitting = (
             f"{head} ({why})" for why in (whole, whole.partition(";")[0]) if len(head + why) + 3 <= COLUMNS
@@ -121,11 +122,11 @@ def _verdict(overall: Overall, head: str, listing: Listing, told: set[str]) -> I
     yield from others
 
 
-def _reasons(overall: Overall, listing: Listing) -> list[Paragraph]:
+def _reasons(overall: Overall, listing: Listing, every_fault: bool) -> list[Paragraph]:
     """The reason for the worst part of the verdict comes first."""
     reasons: dict[str, Paragraph] = {}
     for part in failing_parts(overall):
-        for fault in part.faults:
+        for fault in part.faults[: None if every_fault else 1]:
             listed = listing.faults[fault.key]
             reason = Paragraph(
                 f"{listed.name}: {fault.headline}", Rank.EXTRA, Rank.EXTRA, indent=2, is_only_here=False

@@ -23,8 +23,8 @@ class Rank(IntEnum):
     REST_OF_REASON = 4
     NOTE = 5
     REST_OF_NOTE = 6
-    EXTRA = 7
-    SPACE = 8
+    SPACE = 7
+    EXTRA = 8
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Says how long the rest of a run will take, from how long its cases have taken so far."""
 
+import bisect
 import time
 from collections.abc import Callable, Sequence
 
@@ -10,25 +11,29 @@ from conformance.core.text import counted
 from conformance.engine.selection import decides_a_verdict
 
 # Before this, an estimate would rest on too little.
-MIN_SECONDS, MIN_CASES = 5, 5
+MIN_SECONDS, MIN_CASES = 5, 8
+# The slowest cases are left out of the pace, since the first on each API also loads its SDK.
+SLOWEST = 3
 # A shorter wait is not worth a line.
 WORTH_SAYING = 10
-# On llama-server with the scripted model, so many characters take as long as one more request.
-_CHARACTERS_IN, _CHARACTERS_OUT = 3000, 80
+# On llama-server with the scripted model, each of these takes as long as one more request.
+_CHARACTERS_IN, _FILLER_WORDS, _CHARACTERS_OUT = 5000, 200, 80
 _VERDICTS_ARE_IN = "The cases that decide verdicts are done: Ctrl-C shows those now."
 
 
 class Pace:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock, self._started = clock, 0.0
+        self._clock, self._started, self._last = clock, 0.0, 0.0
         self._weights: dict[str, dict[str, float]] = {}
         self._deciding: dict[str, set[str]] = {}
-        self._done: list[float] = []
+        self._done: list[tuple[float, float]] = []
+        """The seconds and the weight of each case that has ended, the slowest last."""
         self._has_verdicts = self._has_told_the_time = self._has_told_of_verdicts = False
 
     def expect(self, dialect: str, cases: Sequence[Case]) -> None:
         """Replaces what was expected of this dialect. The clock starts with the first call."""
-        self._started = self._started if self._weights else self._clock()
+        if not self._weights:
+            self._started = self._last = self._clock()
         self._weights[dialect] = {case.id: weight_of(case) for case in cases}
         self._deciding[dialect] = {case.id for case in cases if decides_a_verdict(case)}
 
@@ -36,7 +41,8 @@ class Pace:
         """Counts a case that has ended, and gives what there is to announce."""
         if case_id not in self._weights.get(dialect, ()):
             return None
-        self._done.append(self._weights[dialect].pop(case_id))
+        before, self._last = self._last, self._clock()
+        bisect.insort(self._done, (self._last - before, self._weights[dialect].pop(case_id)))
         self._has_verdicts |= case_id in self._deciding[dialect]
         self._deciding[dialect].discard(case_id)
         if (seconds := self.seconds_left) is None or seconds < WORTH_SAYING:
@@ -51,25 +57,22 @@ class Pace:
 
     @property
     def seconds_left(self) -> float | None:
-        elapsed, left = (
-            self._clock() - self._started,
-            sum(sum(each.values()) for each in self._weights.values()),
-        )
-        if elapsed < MIN_SECONDS or len(self._done) < MIN_CASES or not left:
+        left = sum(sum(each.values()) for each in self._weights.values())
+        if self._last - self._started < MIN_SECONDS or len(self._done) < MIN_CASES or not left:
             return None
-        return elapsed / sum(self._done) * left
+        seconds, weight = map(sum, zip(*self._done[:-SLOWEST], strict=True))
+        return float(seconds / weight * left)
 
 
 def weight_of(case: Case) -> float:
     """Gives a case's size, where a small request counts as 1."""
     turns, shape = case.spec.turns, case.shape
     tools = max((sum(map(_size, each)) for each in case.tools), default=0)
-    asked = tools + sum(
-        4 * turn.filler + len(turn.user or "") + sum(map(len, turn.results or ())) for turn in turns
-    )
+    asked = tools + sum(len(turn.user or "") + sum(map(len, turn.results or ())) for turn in turns)
     asked = max(asked, shape.size if shape and not case.spec.abridged else 0)
+    words = sum(turn.filler for turn in turns)
     said = sum(_size(part) for turn in turns for part in turn.model)
-    return len(turns) + asked / _CHARACTERS_IN + said / _CHARACTERS_OUT
+    return len(turns) + asked / _CHARACTERS_IN + words / _FILLER_WORDS + said / _CHARACTERS_OUT
 
 
 def _size(part: BaseModel) -> int:
