@@ -1,6 +1,5 @@
 """Says how long the rest of a run will take, from how long its cases have taken so far."""
 
-import bisect
 import time
 from collections.abc import Callable, Sequence
 
@@ -26,8 +25,9 @@ class Pace:
         self._clock, self._started, self._last = clock, 0.0, 0.0
         self._weights: dict[str, dict[str, float]] = {}
         self._deciding: dict[str, set[str]] = {}
-        self._done: list[tuple[float, float]] = []
-        """The seconds and the weight of each case that has ended, the slowest last."""
+        self._cases_done, self._weight_done, self._weight_left = 0, 0.0, 0.0
+        self._slowest: list[tuple[float, float]] = []
+        """The seconds and the weight of each."""
         self._has_verdicts = self._has_told_the_time = self._has_told_of_verdicts = False
 
     def expect(self, dialect: str, cases: Sequence[Case]) -> None:
@@ -35,6 +35,7 @@ class Pace:
         if not self._weights:
             self._started = self._last = self._clock()
         self._weights[dialect] = {case.id: weight_of(case) for case in cases}
+        self._weight_left = sum(sum(each.values()) for each in self._weights.values())
         self._deciding[dialect] = {case.id for case in cases if decides_a_verdict(case)}
 
     def add(self, dialect: str, case_id: str) -> str | None:
@@ -42,7 +43,11 @@ class Pace:
         if case_id not in self._weights.get(dialect, ()):
             return None
         before, self._last = self._last, self._clock()
-        bisect.insort(self._done, (self._last - before, self._weights[dialect].pop(case_id)))
+        weight = self._weights[dialect].pop(case_id)
+        self._cases_done += 1
+        self._weight_done += weight
+        self._weight_left -= weight
+        self._slowest = sorted([*self._slowest, (self._last - before, weight)])[-SLOWEST:]
         self._has_verdicts |= case_id in self._deciding[dialect]
         self._deciding[dialect].discard(case_id)
         if (seconds := self.seconds_left) is None or seconds < WORTH_SAYING:
@@ -57,11 +62,11 @@ class Pace:
 
     @property
     def seconds_left(self) -> float | None:
-        left = sum(sum(each.values()) for each in self._weights.values())
-        if self._last - self._started < MIN_SECONDS or len(self._done) < MIN_CASES or not left:
+        elapsed = self._last - self._started
+        if elapsed < MIN_SECONDS or self._cases_done < MIN_CASES or not any(self._weights.values()):
             return None
-        seconds, weight = map(sum, zip(*self._done[:-SLOWEST], strict=True))
-        return float(seconds / weight * left)
+        seconds, weight = map(sum, zip(*self._slowest, strict=True))
+        return float((elapsed - seconds) / (self._weight_done - weight) * self._weight_left)
 
 
 def weight_of(case: Case) -> float:
