@@ -1,5 +1,6 @@
 """The results in reports/, and the site that they make, in real Chromium."""
 
+import contextlib
 import functools
 import json
 import os
@@ -151,7 +152,8 @@ def output_of(script, folder):
         try:
             assert shell.wait(120) == 0
         finally:
-            os.killpg(shell.pid, signal.SIGTERM)
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(shell.pid, signal.SIGTERM)
     return (folder / "output").read_text()
 
 
