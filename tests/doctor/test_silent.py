@@ -65,6 +65,17 @@ def test_a_dropped_grammar_is_provoked_and_its_tool_and_keyword_are_named(tmp_pa
     assert "It fails in the same way" in fault["bug_report"]
 
 
+def test_a_request_that_fails_now_and_then_is_probed_too(tmp_path):
+    turns = iter([True, False, True])
+
+    def handle(seen):
+        fails = "Mend" in compact(seen.body) and next(turns, False)
+        return mock.error(500, "Failed to parse input") if fails else server(long_strings)(seen)
+
+    by_chance, grammar = diagnose(tmp_path, handle, plain(LONG))[1]["faults"]
+    assert (by_chance["repeats"], grammar["parts"][0]["tool"]) == (False, "task_edit")
+
+
 def test_only_the_tools_that_drop_the_grammar_are_to_be_switched_off(tmp_path):
     def drops(body):
         return any(long_strings({"tools": each}) for each in values(body, "items"))
@@ -103,6 +114,14 @@ def test_without_a_fault_it_says_what_it_checked_and_what_it_could_not_see(tmp_p
         status, printed = doctor(tmp_path, origin, plain(LONG))
     assert (status, line in printed, "Not seen: later turns" in printed) == (0, True, True), printed
     assert ("Checked: the server constrains" in printed) == ("drops" not in model)
+
+
+def test_probes_that_do_not_finish_give_no_all_clear(tmp_path):
+    def handle(seen):
+        return server()(seen) if "Mend" in compact(seen.body) else mock.error(401, "the key has expired")
+
+    status, found = diagnose(tmp_path, handle, plain(LONG))
+    assert (status, found["checked"], "did not finish" in found["not_seen"][0]) == (3, [], True)
 
 
 def without(role):

@@ -101,6 +101,13 @@ def test_the_cause_is_the_users_own_neighbouring_messages(tmp_path):
     assert '`messages[4]`, the user message "And that."' in fault["cause"]
 
 
+def test_a_call_is_to_be_left_out_with_its_result(tmp_path):
+    server = refusing(lambda body: "tool" in values(body, "role"))
+    (fault,) = diagnose(tmp_path, server, request(count=0, history=exchange(1)))[1]["faults"]
+    assert {part["path"] for part in fault["parts"]} == {"messages[2]", "messages[3]"}
+    assert fault["advice"] == ["leave out `messages[2]`, `messages[3]`; the model then does not see them"]
+
+
 def test_a_failure_that_a_mend_makes_is_not_reported(tmp_path):
     def handle(seen):
         if "messages" in seen.body and "refusal" in values(seen.body, "type"):

@@ -47,6 +47,15 @@ def test_the_patch_renders_every_text_and_changes_no_other_prompt(name):
     assert rendered(patched, [SYSTEM, USER, *FIRST]) == rendered(source, [SYSTEM, USER, *FIRST])
 
 
+@pytest.mark.slow
+def test_a_template_without_system_messages_keeps_saying_so():
+    check = "{{ raise_exception('System role not supported') if messages[0].role == 'system' }}"
+    source = check + "{% for m in messages %}{{ m.content }}{% endfor %}"
+    assert (
+        patched_for(source, APIS["chat"], {"messages": [SYSTEM, USER]}, "System role not supported") is None
+    )
+
+
 def test_no_patch_drops_a_message():
     shown = "m.content if m.role != 'tool' else raise_exception('No tools here at all')"
     source = "{% for m in messages %}{{ " + shown + " }}{% endfor %}"

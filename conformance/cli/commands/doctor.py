@@ -130,7 +130,8 @@ def command(
         click.echo(f"{count()}, {counted(replayer.tokens, 'token')}")
     if faults:
         raise SystemExit(ExitCode.SERVER_FAILED)
-    raise SystemExit(ExitCode.OK if diagnosis.successes else ExitCode.COULD_NOT_JUDGE)
+    could_tell = diagnosis.successes and (diagnosis.is_over_budget or not diagnosis.stopped)
+    raise SystemExit(ExitCode.OK if could_tell else ExitCode.COULD_NOT_JUDGE)
 
 
 def _first_answer(

@@ -106,6 +106,18 @@ def without_cause(request: Edited, shrinker: Shrinker, part: Part) -> Edited:
     return edits.without(each for each in alike if request.original_at(each) == value)
 
 
+def remedy_for(part: Part, edits: Edited) -> str:
+    """The edits may take whole messages with the part, and the user has to do the same."""
+    history = edits.api.history_field
+    gone = sorted(at for at in edits.removed if at[0] == history and len(at) == 2)
+    if not gone or gone == [part.location] or (len(part.location) == 2 and _unusual_type(part.value)):
+        return part.remedy
+    whole = some(f"`{written_path(at)}`" for at in gone)
+    if _unusual_type(part.value):
+        return f"{part.remedy}; leave out {whole} whole"
+    return f"leave out {whole}; the model then does not see {'it' if len(gone) == 1 else 'them'}"
+
+
 def tools_in(request: Edited) -> Iterator[tuple[Location, OfferedTool]]:
     """Yields each tool of the user's request that can be called."""
     for index, entry in enumerate(as_list(request.original.get("tools"))):

@@ -9,7 +9,14 @@ from typing import Any
 from conformance.core.jsonvalues import Json, Location, compact
 from conformance.reports.masking import Masker, masked_error
 from conformance.rules.errors import FAILED_REQUEST_RULES, failure_key
-from conformance.tools.doctor.causes import Part, feature_of, lost_part, needed_parts, without_cause
+from conformance.tools.doctor.causes import (
+    Part,
+    feature_of,
+    lost_part,
+    needed_parts,
+    remedy_for,
+    without_cause,
+)
 from conformance.tools.doctor.checks import Checks, pair_for
 from conformance.tools.doctor.edits import Edited
 from conformance.tools.doctor.faults import DiagnosedFault, Diagnosis, MaskedRequest, Mend
@@ -20,7 +27,14 @@ from conformance.tools.doctor.flaws import (
     weak_points,
 )
 from conformance.tools.doctor.lost_input import OVERFLOW
-from conformance.tools.doctor.replay import SHORT_LIMIT, Answer, CannotGoOn, Replayer, ReplayFailure
+from conformance.tools.doctor.replay import (
+    SHORT_LIMIT,
+    Answer,
+    CannotGoOn,
+    OverBudget,
+    Replayer,
+    ReplayFailure,
+)
 from conformance.tools.doctor.rewrites import REWRITES, SAYING_THE_SAME, Rewrite
 from conformance.tools.doctor.shrink import Shrinker
 from conformance.tools.doctor.steps import StepFinder
@@ -53,11 +67,16 @@ class Doctor:
             self.diagnosis.faults.sort(key=lambda fault: self._agent in fault.failure.finding.copes)
             if self.diagnosis.faults:
                 self._progress("Trying what may work")
-                self._steps.find_all(request, self._unmended)
+                reported = {fault.failure.key for fault in self.diagnosis.faults}
+                self._steps.find_all(request, self._unmended & reported)
         except CannotGoOn as stop:
-            self.diagnosis.stopped = str(stop)
+            self.diagnosis.stopped, self.diagnosis.is_over_budget = str(stop), isinstance(stop, OverBudget)
         except KeyboardInterrupt:
             self.diagnosis.stopped = "it was interrupted"
+        if self.diagnosis.stopped and self.diagnosis.successes and not self.diagnosis.faults:
+            self.diagnosis.unseen.append(
+                "a dropped grammar, or input that the model does not get: the probes did not finish"
+            )
 
     def _repeat_a_success(self, body: Json, answer: Answer) -> None:
         while not answer.failures:
@@ -97,6 +116,9 @@ class Doctor:
         if failure.probe == "count":
             return self._diagnose_a_loss(request, fault)
         shrinker = self._shrink(request, fault)
+        if not shrinker:
+            # A dropped grammar makes a request fail now and then, so the probes still have to run.
+            self._replayer.prefer_a_success(request.body())
         if not is_surely_theirs:
             if not (shrinker and self._is_theirs(fault, request, shrinker)):
                 return None
@@ -219,7 +241,7 @@ class Doctor:
         is_sound = weak_points(self._api, request.merged(edits).body()) <= weak_points(
             self._api, request.body()
         )
-        return Mend(fault.parts[0].remedy, edits) if is_sound else None
+        return Mend(remedy_for(fault.parts[0], edits), edits) if is_sound else None
 
     def _works(self, rewrite: Rewrite, failure: ReplayFailure, body: Json) -> bool:
         after = rewrite.apply(self._api, body)

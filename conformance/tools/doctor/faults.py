@@ -74,6 +74,7 @@ class Diagnosis:
     notes: list[str] = field(default_factory=list)
     stopped: str = ""
     """The reason why it could not finish."""
+    is_over_budget: bool = False
     successes: int = 0
     """The number of times that the request succeeded before any fault showed."""
     succeeds_after_fix: bool = False

@@ -69,6 +69,8 @@ class GrammarProbe:
                 return self.verdict(constraint, api, body)
             if not answer.served:
                 return GrammarVerdict(forced, unknown="the server refuses the request that would show it")
+            if any(each.finding.rule == "reply.markup" for each in answer.failures):
+                return GrammarVerdict(forced, unknown="the server leaves the model's call in the text")
             if dropped := next((each for each in answer.failures if each.finding.rule == constraint), None):
                 return GrammarVerdict(forced, replace(dropped, key=constraint, probe="grammar"))
             unforced = self._replayer.seen(free, api)

@@ -39,6 +39,10 @@ class CannotGoOn(Exception):
         self.status = status
 
 
+class OverBudget(CannotGoOn):
+    """The user chose to stop here, so what was seen so far decides the exit code."""
+
+
 @dataclass(frozen=True)
 class ReplayFailure:
     """One way in which a request fails. Two are equal if different requests fail in the same way."""
@@ -89,6 +93,7 @@ class Replayer:
         self._budget = budget or (DEFAULT_BUDGET if secrets.headers or secrets.query else None)
         self._headers = headers
         self._seen: dict[str, Summary] = {}
+        self._served: dict[str, Summary] = {}
 
     def _endpoint(self, api: Api) -> Endpoint:
         return self._access.endpoint(self.base, api.name)
@@ -122,7 +127,7 @@ class Replayer:
             raise CannotGoOn(f"it has sent its limit of {MAX_REQUESTS} requests")
         most = len(request.body) // CHARACTERS_A_TOKEN + (api.read_request(body).max_tokens or 0)
         if self._budget is not None and self.tokens + most > self._budget:
-            raise CannotGoOn(
+            raise OverBudget(
                 f"the next request could go over the budget of {self._budget:,} tokens; --budget raises it"
             )
         self.requests += 1
@@ -141,7 +146,9 @@ class Replayer:
                 result.musts, key=lambda each: not each.rule.startswith(("http.", "error."))
             )
         ]
-        self._seen[_key(request)] = _summary(failures, response)
+        self._seen[_key(request)] = summary = _summary(failures, response)
+        if summary.served:
+            self._served[_key(request)] = summary
         return Answer(failures, result, response)
 
     def seen(self, body: Json, api: Api | None = None, again: bool = False) -> Summary:
@@ -150,6 +157,11 @@ class Replayer:
         if again or key not in self._seen:
             self.send(body, api)
         return self._seen[key]
+
+    def prefer_a_success(self, body: Json) -> None:
+        """From now on `seen` gives the last answer to it that was served, if there was one."""
+        key = _key(self.request_for(body))
+        self._seen[key] = self._served.get(key) or self.seen(body)
 
 
 def _key(request: Request) -> str:

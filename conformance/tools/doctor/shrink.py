@@ -9,7 +9,7 @@ from conformance.apis.common.features import QUESTION
 from conformance.core.jsonvalues import Json, Location, as_int, parse_object
 from conformance.reports.masking import masked_text
 from conformance.tools.doctor.edits import Edited, free_texts, is_a_name, stand_in
-from conformance.tools.doctor.flaws import weak_points
+from conformance.tools.doctor.flaws import broken_links, weak_points
 
 # If more parts than this are needed together, the failure is taken to be about size.
 MAX_TOGETHER = 3
@@ -47,6 +47,7 @@ class Shrinker:
         self._shrink(())
         self._replace_texts()
         self._replace_only_parts(history)
+        self.needed = [at for at in self.needed if not self._only_links(at, history)]
         for location in self.needed:
             if (as_int(self.smallest.value_at(location)) or 0) > 1 and location[-1] != "const":
                 self._find_bound(location)
@@ -112,6 +113,13 @@ class Shrinker:
             is_alone = [each for each in self.needed if each[:3] == at[:3]] == [at]
             if is_alone and self._try_values({at[:3]: QUESTION}):
                 self.needed.remove(at)
+
+    def _only_links(self, at: Location, history: Location) -> bool:
+        """A call cannot be tried without its result, so only its message is known to be needed."""
+        if at[:1] != history or len(at) <= 2:
+            return False
+        api, smallest = self.smallest.api, self.smallest
+        return not broken_links(api, smallest.without([at]).body()) <= broken_links(api, smallest.body())
 
     def _replace_some(self, locations: list[Location], texts: dict[Location, str]) -> None:
         if not locations or self._try_values({at: stand_in(at, texts[at]) for at in locations}):

@@ -80,8 +80,7 @@ def _patched(
 ) -> PatchedTemplate | None:
     """Searches in depth. A patch is followed up only if it changes the error."""
     try:
-        with open_renderer(Path("the chat template"), template.text, "", "") as renderer:
-            prompt = renderer.render(messages, tools, for_generation=True)
+        prompt = _render(template.text, messages, tools)
     except TemplateRefusal as refusal:
         error = str(refusal)
     else:
@@ -107,8 +106,22 @@ def _patches(template: PatchedTemplate) -> Iterator[PatchedTemplate]:
             yield before(name, words, template.text)
     error = template.errors[-1]
     text = _CHECK.sub(lambda found: "patch_ignore" if error.startswith(found[1]) else found[0], template.text)
-    if text != template.text:
+    # A server works around a template that takes no system message, but only while the template says so.
+    if text != template.text and _refusal_of_the_plainest(template.text) != error:
         yield before("without-a-check", f'switches off the check that says "{error}"', text)
+
+
+def _refusal_of_the_plainest(text: str) -> str | None:
+    try:
+        _render(text, [{"role": role, "content": "Text."} for role in ("system", "user")], None)
+    except TemplateRefusal as refusal:
+        return str(refusal)
+    return None
+
+
+def _render(text: str, messages: list[Json], tools: list[Json] | None) -> str:
+    with open_renderer(Path("the chat template"), text, "", "") as renderer:
+        return renderer.render(messages, tools, for_generation=True)
 
 
 def _for_later_turns(template: PatchedTemplate, tools: list[Json] | None) -> PatchedTemplate:
