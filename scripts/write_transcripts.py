@@ -35,6 +35,8 @@ _SANDBOX = ("--unshare-net", "--unshare-pid", "--die-with-parent", "--dev-bind",
 _BLOCK = re.compile(r"^(```(?:sh|text) (run|start|output|stop) ?([^\n]*)\n)(.*?)^```$", re.M | re.S)
 # Codex puts the date and its folder in the prompt, so these counts vary.
 _COSTS = re.compile(r"^\d+ requests?, [\d,]+ tokens$")
+# The doctor prints these by the clock.
+_STILL_WORKING = re.compile(r".* \([\d,]+ requests? so far\)")
 
 
 def with_real_output(page: Path) -> str:
@@ -123,7 +125,9 @@ def _shell(commands: str) -> subprocess.Popen[str]:
 
 def _shown(printed: str, start: str = "") -> str:
     lines = [
-        _COSTS.sub("… requests, … tokens", line) for line in printed.splitlines() if re.match(start, line)
+        _COSTS.sub("… requests, … tokens", line).replace(str(Path.home()), "~")
+        for line in printed.splitlines()
+        if re.match(start, line) and not _STILL_WORKING.fullmatch(line)
     ]
     half = WIDTH // 2
     return "".join(f"{line if len(line) <= WIDTH else f'{line[:half]} … {line[-half:]}'}\n" for line in lines)

@@ -145,7 +145,7 @@ DEVELOPER = {"role": "developer", "content": "Be brief."}
         (
             lambda body: compact(body)[:4000],
             [{"role": "user", "content": "word " * 2000}],
-            "the start of the conversation",
+            "More text in `messages[1]` does not reach the model",
             [],
         ),
     ],

@@ -1,6 +1,7 @@
 """Each fault once, in the user's own words, and steps that were seen to work."""
 
 import itertools
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -119,6 +120,18 @@ def test_a_failure_that_a_mend_makes_is_not_reported(tmp_path):
     (fault,) = found["faults"]
     assert [step["seen"] for step in fault["steps"]] == ["smallest request"]
     assert (found["served_when_mended"], "hides behind" in found["not_seen"][0]) == (False, True)
+
+
+def test_the_fields_that_every_answer_lacks_are_one_fault(tmp_path):
+    def answer(api, seen):
+        reply = all_apis.saying("Hello.")(api, seen)
+        body = re.sub(rb'"(created_at|model)"', rb'"x_\1"', reply.body) if api == "responses" else reply.body
+        return SimpleNamespace(status=200, body=body, content_type=reply.content_type)
+
+    _, found = diagnose(tmp_path, all_apis.server(answer), {"model": "m", "input": [ASKED], "stream": True})
+    (fault,) = found["faults"]
+    assert all(f"lacks {name}" in fault["details"] for name in ("created_at", "model"))
+    assert sorted(each[:16] for each in fault["advice"]) == ["switch streaming", "use the chat API"]
 
 
 def test_a_refusal_of_the_limit_that_the_doctor_added_is_no_fault(tmp_path):

@@ -107,7 +107,8 @@ def command(
     if diagnosis.successes and not diagnosis.faults:
         diagnosis.unseen += _beyond_one_request(agent)
     faults = [
-        write_up(fault, replayer, output.expanduser(), options.api_key_env) for fault in diagnosis.faults
+        write_up(fault, replayer, output.expanduser(), options.api_key_env, agent)
+        for fault in diagnosis.faults
     ]
     if as_json:
         document = {

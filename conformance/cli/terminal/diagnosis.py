@@ -43,15 +43,15 @@ def _fault(fault: DiagnosedFault, written: WriteUp, agent: str | None) -> Iterat
         yield "The doctor asked for a greeting, in a request that allows none."
     yield f"{written.rule}: {first}"
     yield from (f"  | {line}" for line in rest)
-    if agent and agent in fault.failure.finding.copes:
-        yield f"It does not break {profile_of(agent).label}."
+    if agent and fault.spares(agent):
+        yield f"It was not seen to break {profile_of(agent).label}."
     elif written.breaks and written.rule not in FAILED_REQUEST_RULES and not fault.failure.probe:
         yield f"It breaks {labels([*written.breaks, *written.releases])}."
     yield written.cause
     for step in written.steps:
         yield from _step(step, agent)
     if fault.sought_steps and not written.steps:
-        yield "Nothing that the doctor tried gets past it: no other form of the request, and no other API."
+        yield "Nothing that the doctor tried gets past it."
     if less := written.files.get("counted_alike"):
         yield f"To see it, compare the input tokens of {less} with those of:"
     else:

@@ -64,10 +64,10 @@ class Doctor:
             self._repeat_a_success(body, first)
             mended = self._mend_all(request := Edited(self._api, body))
             self._sum_up(mended)
-            self.diagnosis.faults.sort(key=lambda fault: self._agent in fault.failure.finding.copes)
+            self.diagnosis.faults.sort(key=lambda fault: fault.spares(self._agent))
             if self.diagnosis.faults:
                 self._progress("Trying what may work")
-                reported = {fault.failure.key for fault in self.diagnosis.faults}
+                reported = {each.key for fault in self.diagnosis.faults for each in fault.failures}
                 self._steps.find_all(request, self._unmended & reported)
         except CannotGoOn as stop:
             self.diagnosis.stopped, self.diagnosis.is_over_budget = str(stop), isinstance(stop, OverBudget)
@@ -90,7 +90,11 @@ class Doctor:
     def _mend_all(self, request: Edited) -> Edited:
         passes = self.diagnosis.successes
         while failure := self._next_failure(request.body()):
-            if len(self.diagnosis.faults) == MAX_CAUSES:
+            if known := self._fault_of_every_answer(failure):
+                known.alike.append(failure)
+                self._unmended.add(failure.key)
+                continue
+            if sum(not fault.is_in_every_answer for fault in self.diagnosis.faults) == MAX_CAUSES:
                 raise CannotGoOn(f"it has found {MAX_CAUSES} faults, and there is another")
             mend, passes = self._diagnose(request, failure, 0 if failure.probe else passes), 0
             if mend and (after := request.merged(mend.edits)).body() != request.body():
@@ -101,57 +105,59 @@ class Doctor:
                 break
         return request
 
+    def _fault_of_every_answer(self, failure: ReplayFailure) -> DiagnosedFault | None:
+        """Finds a fault of the same rule whose plainest request shows this failure too."""
+        alike = (each for each in self.diagnosis.faults if each.failure.finding.rule == failure.finding.rule)
+        general = (each for each in alike if each.is_in_every_answer and not failure.probe)
+        return next((each for each in general if self._checks.shows(failure, each.smallest)), None)
+
     def _next_failure(self, body: Json) -> ReplayFailure | None:
         if self._replayer.seen(body).served:
             self._progress("Probing for faults that an answer does not show")
         return next(self._checks.failures(body, self._api, self._unmended), None)
 
     def _diagnose(self, request: Edited, failure: ReplayFailure, passes: int) -> Mend | None:
-        faults, body = self.diagnosis.faults, self._checks.evidence(failure, request.body())
-        fault = DiagnosedFault(failure, body, MaskedRequest(Masker().request(body)), 1, 1 + passes)
-        # If the search is cut short, a fault of a mended request is not known to be the user's.
-        is_surely_theirs = not any(each.mend for each in faults) or failure.probe == "count"
-        faults += [fault] * is_surely_theirs
         self._progress(f"Looking for the cause of {failure.finding.rule}")
         if failure.probe == "count":
-            return self._diagnose_a_loss(request, fault)
-        shrinker = self._shrink(request, fault)
+            return self._diagnose_a_loss(request, failure)
+        faults, body = self.diagnosis.faults, self._checks.evidence(failure, request.body())
+        fault = DiagnosedFault(failure, body, MaskedRequest(Masker().request(body)), 1, 1 + passes)
+        is_mended = any(each.mend for each in faults)
+        faults.append(fault)
+        try:
+            shrinker = self._shrink(request, fault)
+            is_theirs = not is_mended or not shrinker or self._is_theirs(fault, request, shrinker)
+        except (CannotGoOn, KeyboardInterrupt):
+            if is_mended:  # It is not yet known to be the user's.
+                faults.pop()
+            raise
+        if not is_theirs:
+            faults.pop()
+            return None
         if not shrinker:
             # A dropped grammar makes a request fail now and then, so the probes still have to run.
             self._replayer.prefer_a_success(request.body())
-        if not is_surely_theirs:
-            if not (shrinker and self._is_theirs(fault, request, shrinker)):
-                return None
-            faults.append(fault)
-        if not shrinker:
             return None
         # A fault of every answer hides no other, and a change against it could.
         if fault.parts or not self._replayer.seen(request.body()).served:
             fault.mend = self._mend(request, shrinker, fault)
-        if failure.finding.rule in FAILED_REQUEST_RULES:
-            # From one answer, the rule could only guess what provoked it.
-            feature = feature_of(request, fault.parts, fault.mend.edits if fault.mend else request)
-            fault.failure = replace(
-                failure, finding=failure.finding.model_copy(update={"fault": failure_key(feature)})
-            )
-        mend = fault.mend
+        _key_by_its_cause(fault, request)
         self._merge_the_last()
-        return mend
+        return fault.mend
 
-    def _diagnose_a_loss(self, request: Edited, fault: DiagnosedFault) -> Mend | None:
-        failure, body = fault.failure, request.body()
-        fault.pair = pair_for(failure, self._api, body)
-        assert fault.pair
-        fault.smallest, fault.is_shrunk = fault.pair.more, True
-        fault.masked = MaskedRequest(Masker().request(fault.smallest))
-        if not (own := pair_for(failure, self._api, request.original)):
-            self.diagnosis.faults.pop()
+    def _diagnose_a_loss(self, request: Edited, failure: ReplayFailure) -> Mend | None:
+        body = request.body()
+        pair, own = (pair_for(failure, self._api, each) for each in (body, request.original))
+        if not (pair and own):  # Only a mend put this kind of input into the request.
             return None
-        fault.parts = [lost_part(request, own.kind, own.location)]
-        if own.kind == OVERFLOW:
-            return None
-        works = (each for each in SAYING_THE_SAME if self._works(each, failure, body))
-        if rewrite := next(works, None):
+        masked, parts = (
+            MaskedRequest(Masker().request(pair.more)),
+            [lost_part(request, own.kind, own.location)],
+        )
+        fault = DiagnosedFault(failure, pair.more, masked, 1, 1, parts, is_shrunk=True, pair=pair)
+        self.diagnosis.faults.append(fault)
+        rewrites = () if own.kind == OVERFLOW else SAYING_THE_SAME
+        if rewrite := next((each for each in rewrites if self._works(each, failure, body)), None):
             fault.mend = Mend(rewrite.words, request.unedited().rewritten(rewrite))
         return fault.mend
 
@@ -213,7 +219,7 @@ class Doctor:
             failure, replace(shrinker.smallest, rewrites=()).body(), self._api
         ):
             return False
-        if not failure.is_refusal or any(each.failure == failure for each in self.diagnosis.faults):
+        if not failure.is_refusal or any(each.failure == failure for each in self.diagnosis.faults[:-1]):
             return True
         # What the server now misses is something that a mend took out: from this part, or from around it.
         places = [part.location for part in fault.parts] or [()]
@@ -312,3 +318,11 @@ class Doctor:
                 diagnosis.unseen.append(f"whether the model gets {', '.join(names)}: {unknown}")
             else:
                 diagnosis.checked.append(f"the server's token counts include {', '.join(names)}")
+
+
+def _key_by_its_cause(fault: DiagnosedFault, request: Edited) -> None:
+    """From one answer, the rule could only guess what provoked an error."""
+    finding = fault.failure.finding
+    if finding.rule in FAILED_REQUEST_RULES:
+        key = failure_key(feature_of(request, fault.parts, fault.mend.edits if fault.mend else request))
+        fault.failure = replace(fault.failure, finding=finding.model_copy(update={"fault": key}))

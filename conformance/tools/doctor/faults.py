@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from conformance.core.jsonvalues import Json
+from conformance.rules.errors import FAILED_REQUEST_RULES
 from conformance.tools.doctor.causes import Part
 from conformance.tools.doctor.edits import Edited
 from conformance.tools.doctor.lost_input import Pair
@@ -51,6 +52,8 @@ class DiagnosedFault:
     parts: list[Part] = field(default_factory=list)
     also: list[Part] = field(default_factory=list)
     """Other places where the same kind of part causes it."""
+    alike: list[ReplayFailure] = field(default_factory=list)
+    """What else the same rule finds in every answer, such as another missing field."""
     is_shrunk: bool = False
     """If it is shrunk and has no `parts`, the plainest request fails too."""
     flaws: list[str] = field(default_factory=list)
@@ -66,6 +69,21 @@ class DiagnosedFault:
     @property
     def repeats(self) -> bool:
         return self.failed == self.tried
+
+    @property
+    def failures(self) -> list[ReplayFailure]:
+        return [self.failure, *self.alike]
+
+    @property
+    def is_in_every_answer(self) -> bool:
+        return self.is_shrunk and not (self.parts or self.failure.probe or self.failure.is_refusal)
+
+    def spares(self, agent: str | None) -> bool:
+        """Says whether the agent is known, and was never seen to fail on this. An error stops any client."""
+        is_an_error = self.failure.probe or self.failure.finding.rule in FAILED_REQUEST_RULES
+        return bool(agent) and not (
+            is_an_error or any(agent in each.finding.breaks for each in self.failures)
+        )
 
 
 @dataclass

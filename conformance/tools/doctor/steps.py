@@ -37,7 +37,7 @@ class StepFinder:
         faults = [fault for fault in self._diagnosis.faults if fault.repeats]
         switched_off: list[dict[Location, str]] = []
         for fault in faults:
-            if self._agent in fault.failure.finding.copes:
+            if fault.spares(self._agent):
                 continue
             others = (each.mend.edits for each in faults if each.mend and each is not fault)
             rest = functools.reduce(Edited.merged, others, request)
@@ -56,7 +56,7 @@ class StepFinder:
 
     def _succeeds(self, body: Json, fault: DiagnosedFault | None = None, api: Api | None = None) -> bool:
         api = api or self._api
-        may_stay = {*self._unmended} - {fault and fault.failure.key}
+        may_stay = {*self._unmended} - {each.key for each in (fault.failures if fault else ())}
         return (
             self._replayer.seen(body, api).served
             and not next(self._checks.failures(body, api, may_stay), None)

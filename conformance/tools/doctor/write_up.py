@@ -12,6 +12,8 @@ from conformance.apis.common.features import QUESTION
 from conformance.core.clients.profiles import labels
 from conformance.core.files import write_atomically
 from conformance.core.jsonvalues import Json, written_path
+from conformance.core.records.results import Result
+from conformance.core.records.terms import Outcome
 from conformance.core.yamlfile import case_yaml
 from conformance.reports.headlines import details, headline
 from conformance.reports.markdown import block, code, inline
@@ -54,7 +56,9 @@ class WriteUp:
     steps: list[Json]
 
 
-def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variable: str | None) -> WriteUp:
+def write_up(
+    fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variable: str | None, agent: str | None
+) -> WriteUp:
     """Also writes its files. They take the first free number, since a diagnosis may not be repeatable."""
     finding, request = fault.failure.finding, replayer.request_for(fault.smallest)
     numbered = (_files(folder, number) for number in itertools.count(1))
@@ -85,8 +89,8 @@ def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variab
         key=finding.key,
         status=fault.failure.status,
         message=finding.message,
-        breaks=finding.breaks,
-        releases=finding.releases,
+        breaks=sorted({name for each in fault.failures for name in each.finding.breaks}),
+        releases=sorted({name for each in fault.failures for name in each.finding.releases}),
         repeats=fault.repeats,
         cause=_cause(fault, public=False),
         parts=parts,
@@ -98,8 +102,8 @@ def write_up(fault: DiagnosedFault, replayer: Replayer, folder: Path, key_variab
         bug_report=texts["bug_report"],
         case=texts["case"],
         files={kind: str(path) for kind, path in files.items()},
-        headline=_headline(fault),
-        details=details(finding),
+        headline=_headline(fault, agent),
+        details="\n".join(details(each.finding) for each in fault.failures),
         steps=steps,
     )
 
@@ -115,7 +119,7 @@ def _files(folder: Path, number: int) -> dict[str, Path]:
     }
 
 
-def _headline(fault: DiagnosedFault) -> str:
+def _headline(fault: DiagnosedFault, agent: str | None) -> str:
     """A run has no sentence for what only the doctor's probes show."""
     finding = fault.failure.finding
     if fault.pair and fault.pair.kind == OVERFLOW:
@@ -124,7 +128,8 @@ def _headline(fault: DiagnosedFault) -> str:
         return f"The server answers, but does not give the model {fault.pair.kind}."
     if fault.failure.probe and any(part.tool for part in fault.parts):
         return "With these tools the server silently drops its grammar, so nothing keeps calls well formed."
-    return headline(finding)
+    # A headline names the agent whose family a result is in.
+    return headline(finding, Result(id=f"{agent}/request", outcome=Outcome.FAIL) if agent else None)
 
 
 def _cause(fault: DiagnosedFault, public: bool) -> str:
@@ -135,6 +140,11 @@ def _cause(fault: DiagnosedFault, public: bool) -> str:
         )
     if not fault.is_shrunk:
         return "The search for its cause did not finish."
+    if fault.pair and fault.pair.kind == OVERFLOW:
+        return (
+            f"The cause: the size of the request. More text in `{written_path(fault.pair.location)}` does not reach "
+            "the model, so the server needs a larger context; Ollama takes one from OLLAMA_CONTEXT_LENGTH."
+        )
     if not fault.parts:
         return "Nothing in your request causes it: the plainest request fails in the same way."
     words, also = (
