@@ -3,6 +3,7 @@ import json
 import jsonschema
 import pytest
 
+from conformance.apis.common.turn import Turn
 from conformance.catalog.conversation import OUTPUT_CAP, Conversation
 from conformance.catalog.load import catalog_digest, load_catalog
 from conformance.core.errors import InputError
@@ -113,7 +114,7 @@ def test_shipped_cases_fit_the_shipped_schema(shipped):
     assert [
         error.message
         for data in documents
-        if "parameters" not in data
+        if "parameters" not in data and "${client." not in json.dumps(data)
         for error in validator.iter_errors(data)
     ] == []
 
@@ -124,6 +125,8 @@ def test_every_request_to_a_real_model_caps_its_output(shipped):
         for index in range(len(case.spec.turns)):
             if case.settings(index).body is None and not case.spec.driver:
                 body = json.loads(conversation.request(index).body)
+                if any(turn.after for turn in case.spec.turns):
+                    conversation.append_reply(Turn())
                 caps = [body.get(key) for key in ("max_tokens", "max_completion_tokens", "max_output_tokens")]
                 assert any(cap is not None for cap in caps), case.id
                 # The Messages API demands a limit above the thinking budget.

@@ -259,9 +259,16 @@ def test_the_budget_holds(tmp_path):
 
 def test_a_context_that_is_too_small_is_no_fault_of_the_server(tmp_path):
     status, found = diagnose(
-        tmp_path, lambda _: mock.error(400, "the request exceeds the context size"), request()
+        tmp_path, lambda _: mock.error(400, "the maximum context length is 512 tokens"), request()
     )
     assert (status, found["faults"], "context is too small" in found["stopped"]) == (3, [], True)
+
+
+def test_an_overflow_in_words_that_agents_do_not_know_is_a_fault(tmp_path):
+    status, found = diagnose(
+        tmp_path, lambda _: mock.error(400, "the request exceeds the context size"), request()
+    )
+    assert (status, [fault["rule"] for fault in found["faults"]]) == (1, ["error.unknown-overflow"])
 
 
 def test_the_only_model_takes_the_place_of_an_unknown_one(tmp_path):
