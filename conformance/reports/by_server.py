@@ -1,5 +1,6 @@
 """Gathers the series of each server, which differ only in their model."""
 
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -122,9 +123,12 @@ def _folder_name(name: str, device: str, mode: str) -> str:
     return slug("-".join(filter(None, words)).lower())
 
 
-def _rank(server: Server) -> tuple[int, int, int]:
-    worst = sum(BEST_FIRST.index(each.usual.status) for each in server.current.verdicts)
-    return server.group, worst, server.current.lead.rank[1]
+def _rank(server: Server) -> tuple[int, float, int]:
+    """Takes the mean of what is established, since runs differ in the clients that they know."""
+    ranks = [
+        BEST_FIRST.index(each.usual.status) for each in server.current.verdicts if each.usual.is_established
+    ]
+    return server.group, statistics.fmean(ranks or [len(BEST_FIRST)]), server.current.lead.rank[1]
 
 
 def engine_of(card: Card, known: Sequence[Card]) -> str:

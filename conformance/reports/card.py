@@ -89,7 +89,8 @@ class Card:
         if target.mode is Mode.ANY_MODEL:
             return "the server's own model"
         if target.template:
-            return f"the template {target.template}"
+            inferred = ", with an inferred format" if target.dialect_origin == "derived" else ""
+            return f"the template {target.template}{inferred}"
         if target.dialect_origin == "file":
             return f"the format {target.dialect}"
         return " ".join(filter(None, ["the suite's", target.dialect, "template"]))
