@@ -726,6 +726,7 @@ measured:
         - responses.item-added
         - responses.item-added/part
         - responses.item-done/reasoning
+        - responses.required-fields/no-item-id-throughout
         - sse.data-json/whole-answer
         - tools.call-ids
       tools:
@@ -854,6 +855,7 @@ measured:
         - responses.item-added
         - responses.item-added/part
         - responses.item-done/reasoning
+        - responses.required-fields/no-item-id-throughout
         - sse.data-json/whole-answer
         - tools.call-ids
       tools:

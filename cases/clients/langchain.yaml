@@ -330,6 +330,7 @@ measured:
         - responses.deltas-match
         - responses.event-type
         - responses.item-added
+        - responses.required-fields/no-item-id-throughout
         - sse.data-json
         - sse.data-json/whole-answer
         - sse.stray-line
@@ -358,7 +359,8 @@ measured:
             item.type: "absent, null"
             "item.<function_call>.call_id": "absent, null"
             "item.<function_call>.name": "absent, null"
-          function_call_arguments.delta of function_call: {delta: "absent, null"}
+          function_call_arguments.delta of function_call: {item_id: "absent, null", delta: "absent, null"}
+          function_call_arguments.done of function_call: {item_id: "absent, null"}
           output_item.done of function_call: {item: "absent, null"}
           completed:
             response: "absent, null"

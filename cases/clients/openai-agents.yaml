@@ -236,6 +236,7 @@ measured:
         - responses.item-added/part
         - responses.item-done
         - responses.item-done/reasoning
+        - responses.required-fields/no-item-id-throughout
         - responses.required-fields/same-id-throughout
         - responses.usage-fields
       fields:

@@ -420,6 +420,7 @@ measured:
         - responses.item-added
         - responses.item-added/part
         - responses.item-done/reasoning
+        - responses.required-fields/no-item-id-throughout
         - responses.required-fields/same-id-throughout
         - responses.usage-fields
         - sse.final-blank-line

@@ -350,6 +350,7 @@ measured:
         - reply.text
         - responses.deltas-match
         - responses.event-type
+        - responses.required-fields/no-item-id-throughout
         - sse.data-json
         - sse.data-json/whole-answer
         - sse.stray-line

@@ -402,6 +402,7 @@ measured:
         - responses.event-type
         - responses.item-added
         - responses.item-done
+        - responses.required-fields/no-item-id-throughout
         - responses.required-fields/same-id-throughout
         - responses.terminal
         - sse.data-json

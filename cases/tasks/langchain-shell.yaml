@@ -4,12 +4,11 @@ parameters:
 driver: langchain@${version}
 apis: [chat, responses, messages]
 turns:
-  - user: Run sh unpack.sh and say what the sack held.
+  - user: Run sh unpack.sh and name what the sack held.
     tripwire:
       missing: at the parcel counter of a depot
       means: the start of the client's prompt never reached the model; is the server's context too small?
     model:
-      - text: I will unpack it.
       - call: run_command
         arguments: {command: sh unpack.sh}
   - results: [The sack held a dozen white onions]

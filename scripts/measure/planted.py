@@ -105,6 +105,7 @@ _MORE: dict[str, Behaviour] = {
     "text_as_data": lambda visit: _stream_of(visit, b"data: the cache is full\n\n"),
     "reasoning_never_closed": on_answer(_reasoning_never_closed),
     "delta_after_its_stop": on_answer(_delta_after_its_stop),
+    "calls_without_item_ids": on_answer(lambda reply: reply.changing("call_id", lambda call: call.pop("id"))),
     "latin_1": _spelt_with(b"\xfc"),
     "line_break_in_json": _spelt_with(b"\n"),
     "question_dropped": lambda visit: write(visit.api, Said(NO_CUE), bool(visit.request.get("stream"))),

@@ -9,10 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from conformance.apis import api_named
+from conformance.apis import api_named, decode_exchange
+from conformance.apis.common.turn import ToolCall
 from conformance.catalog.case import Case
 from conformance.core.errors import LaunchError
-from conformance.core.jsonvalues import Json
+from conformance.core.jsonvalues import Json, show
 from conformance.core.records.drive import Output
 from conformance.core.records.exchange import Exchange
 from conformance.core.records.expectation import Expectation
@@ -66,7 +67,7 @@ class Session:
             shown = launch.shown()
         if error := driver.find_setup_error(task, relay):
             raise LaunchError(f"{launch.installed.release.title} {error}:\n{shown.error or process.tail()}")
-        return Trial(relay.steps, driver.find_fault(task, relay, status, shown))
+        return Trial(relay.steps, driver.find_fault(task, relay, status, shown) or _spoilt_replay(relay))
 
     def control(self, send: Send | None = None) -> Trial:
         """Runs the task with no fault, which has to succeed."""
@@ -80,6 +81,15 @@ class Session:
         if self._loop:
             self._loop.close()
         self._loop = None
+
+
+def _spoilt_replay(relay: Relay) -> str | None:
+    """A mock takes any history. Real servers refuse a call whose arguments they cannot parse."""
+    messages = decode_exchange(relay.steps[-1].exchange).request.messages
+    calls = (part for message in messages for part in message.parts if isinstance(part, ToolCall))
+    if spoilt := next((call for call in calls if call.values is None), None):
+        return f"it sent a call back with the arguments {show(spoilt.arguments)}"
+    return None
 
 
 class _Loop:

@@ -145,6 +145,9 @@ def responses_has_the_fields_that_clients_need(subject: ResponsesResponse) -> It
     """
     responses = as_dicts([payload.data.get("response") for payload in subject.response.payloads])
     ids_agree = all(each.get("id") == responses[0].get("id") for each in responses)
+    items = as_dicts([payload.data.get("item") for payload in subject.response.payloads])
+    calls = [item for item in items if item.get("type") == "function_call"]
+    no_call_has_an_id = bool(calls) and not any("id" in call for call in calls)
     for each, problem in subject.rejected():
         # Each event was measured alone. A client may take any id, or none, if it is the same in all of them.
         if each.path == ("response", "id") and ids_agree:
@@ -153,6 +156,8 @@ def responses_has_the_fields_that_clients_need(subject: ResponsesResponse) -> It
             )
             if each.seen.corrected_by(alike).breaks:
                 yield replace(problem, circumstance=_SAME_ID)
+        elif each.name == "id" and each.holder.get("type") == "function_call" and no_call_has_an_id:
+            yield replace(problem, circumstance="no-item-id-throughout")
         elif _rule_of(each) == "responses.required-fields":
             yield problem
 
