@@ -1,5 +1,7 @@
 purpose: A prompt longer than the context is reported as an error that a client can read, not cut or answered with nothing.
 sources:
+  - anomalyco/opencode#27519
+  - earendil-works/pi#2626
   - lemonade-sdk/lemonade#3006
   - sgl-project/sglang#21900
   - lmstudio-ai/lmstudio-bug-tracker#2339

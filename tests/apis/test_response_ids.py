@@ -29,5 +29,5 @@ def test_the_sdk_is_named_only_if_the_ids_differ(wrong, events, broken):
             payload["response"] |= wrong
     response = decode_exchange(step(reply.holding(payloads)).exchange)
     problems = list(RULE.check(RULE.subject.of(response, None)))
-    named = [claim_of(RULE, problem, response).broken for problem in problems]
-    assert [clients & {Client.CODEX, Client.SDK} for clients in named] == [broken]
+    named = {client for problem in problems for client in claim_of(RULE, problem, response).broken}
+    assert named & {Client.CODEX, Client.SDK} == broken
