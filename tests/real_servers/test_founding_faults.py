@@ -83,10 +83,13 @@ def test_the_fault_is_caught_and_then_gone(judged, build, dialect, case, source,
     assert any(f["rule"] == rule and words in f["message"] for f in result["findings"]), result["findings"]
     if gone_in:  # The last one is gone on the reference, which passes every case.
         fixed = judged(9222, dialect)[gone_in]
-        # Build 9222 leaves the indexes out of every Responses stream, which is another fault.
+        # Build 9222 leaves indexes and other fields out of every Responses stream, which are other faults.
         assert fixed["outcome"] != "inconclusive", fixed["reason"]
         assert fixed["output_tokens"] > 0
-        assert {f["rule"] for f in fixed["findings"] if f["level"] == "must"} <= {"responses.event-index"}
+        assert {f["rule"] for f in fixed["findings"] if f["level"] == "must"} <= {
+            "responses.event-index",
+            "responses.required-fields",
+        }
 
 
 def test_workers_do_not_change_the_verdicts(judged):
