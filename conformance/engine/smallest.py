@@ -80,7 +80,7 @@ def _around_an_error(failed: DecodedResponse) -> Iterator[list[_Edit]]:
 
 
 def _is_a_later_part(at: Location) -> bool:
-    return at[-2:-1] in (("content",), ("system",)) and isinstance(at[-1], int) and at[-1] > 0
+    return at[-2:-1] in (("content",), ("output",), ("system",)) and isinstance(at[-1], int) and at[-1] > 0
 
 
 def _around_an_answer(wrong: DecodedResponse, step: RecordedStep) -> Iterator[list[_Edit]]:

@@ -30,7 +30,7 @@ class Known:
     def sentences(self) -> list[str]:
         # Each is in a code span, so that filing a bug report leaves no notice on those threads.
         named = ", ".join(f"`{each}`" for each in self.reports)
-        return [*self.limits, *([f"The same symptom is reported in {named}."] if named else [])]
+        return [*self.limits, *([f"A similar symptom is reported in {named}."] if named else [])]
 
 
 def advice_on(result: Result, finding: Finding, target: Target) -> list[str]:

@@ -16,9 +16,9 @@ from conformance.reports.advice import known_about, known_about_fault
 from conformance.reports.card import Card
 from conformance.reports.compact import COMPARING_RULES
 from conformance.reports.faults import Fault, example_rank
-from conformance.reports.headlines import details, headline
+from conformance.reports.headlines import details, headline, sender_of
 from conformance.reports.models import MODEL_ZIP, needs_company, takes_a_folder
-from conformance.reports.text import log_beside, names_a_reply, script_behind
+from conformance.reports.text import log_beside, names_a_reply, script_behind, who_gets_by
 from conformance.rules import RULES
 from conformance.rules.errors import FAILED_REQUEST_RULES, fails_before_the_model
 from conformance.servers.script import (
@@ -52,7 +52,9 @@ class BugReport:
             self.result, self.finding = _smallest_case(fault, card.report)
         else:
             self.result, self.finding = result, (result.musts or result.findings)[0]
-        self.title = fault.headline if fault else headline(self.finding, result)
+        # A headline can rest on the case's name, so the fault's own is taken only for the agent in it.
+        is_an_agents = fault and sender_of(fault.example[1], fault.example[0])
+        self.title = fault.headline if fault and is_an_agents else headline(self.finding, self.result)
         self._sent = _sent_for(card.report, self.result, self.finding)
         self._needs_no_script = fails_before_the_model(self.finding) or self.finding.rule == "error.accepted"
         self._requests = _requests_in(self._sent, self.finding)
@@ -123,8 +125,11 @@ class BugReport:
         yield _expectation_of(finding)
         fault = self._fault
         if broken := sorted({*fault.breaks, *fault.releases}) if fault else finding.broken:
-            is_own = set(broken) == set(finding.broken)
-            yield f"**Breaks:** {labels(broken)}{'' if is_own else ', in this case or another with the same fault'}."
+            where = (
+                "" if set(broken) == set(finding.broken) else ", in this case or another with the same fault"
+            )
+            cases = [each for each, _ in fault.seen.values()] if fault else [result]
+            yield f"**Breaks:** {labels(broken)}{where}{who_gets_by(broken, cases)}."
 
     def _how_to_see_it(self, fetches: bool, has_model: bool) -> Iterator[str]:
         run, lead = self._run, "**To reproduce,** run this"
@@ -250,12 +255,14 @@ def _needs_the_suite(result: Result, finding: Finding, requests: Sequence[Reques
 
 
 def _smallest_case(fault: Fault, run: Report) -> tuple[Result, Finding]:
-    """Only a case with the example's own symptom fits the fault's headline."""
-    symptom = fault.example[1].symptom
+    """Only a case with the example's own symptom fits the fault's headline, and an agent speaks only its own API."""
+    api, symptom = fault.example[0].api, fault.example[1].symptom
+    names_an_agent = sender_of(fault.example[1], fault.example[0]) is not None
 
     def rank(pair: tuple[Result, Finding]) -> tuple[object, ...]:
         requests = _requests_in(_sent_for(run, *pair), pair[1])
         size = sum(len(each.body) for each in requests)
         return _needs_the_suite(*pair, requests), size, example_rank(*pair)
 
-    return min((pair for pair in fault.seen.values() if pair[1].symptom == symptom), key=rank)
+    alike = (pair for pair in fault.seen.values() if pair[1].symptom == symptom)
+    return min((pair for pair in alike if pair[0].api == api or not names_an_agent), key=rank)

@@ -16,6 +16,7 @@ from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR, REQUEST_O
 from conformance.rules.prompt import NAMESPACE_KEY, NAMESPACE_LOST
 
 MAX_HEADLINE = 200
+_WHOLE_PARTS = {"the messages": "messages", "tools": "tools"}
 _VAGUE_WORDS = {"content", "earlier", "later", "message"}
 _PROMPT_KEY = "prompt: "
 # A quotation that was too long ends in an ellipsis, perhaps in the middle of an escape.
@@ -27,7 +28,7 @@ def headline(finding: Finding, result: Result | None = None) -> str:
     sentence, cause = _sentence_for(finding)
     if not sentence or (re.search("{cause}|{keyword}", sentence) and not cause):
         return _from_the_message(finding)
-    sends = f"{agent} sends" if (agent := _sender(finding, result)) else "The request has"
+    sends = f"{agent} sends" if (agent := sender_of(finding, result)) else "The request has"
     subject = re.sub(r" (lost|dropped|cut|repeated|changed|in another order)$", "", cause)
     text = sentence.format(
         sends=sends,
@@ -35,7 +36,7 @@ def headline(finding: Finding, result: Result | None = None) -> str:
         keyword=cause if " " in cause else f"`{cause}`",
         subject=subject,
         a_subject=_with_article(subject),
-        provoked=_provoked(_feature_behind(finding), sends),
+        provoked=_provoked(_feature_behind(finding), sends, result.case if result else ""),
         invalid=_invalid(result.case if result else ""),
         uncounted=_uncounted(finding, sends),
     )
@@ -70,7 +71,7 @@ def _pattern_for(rule: str, cause: str) -> str | None:
     return next((each for each in _table()["rules"][rule] if matches(each, cause)), None)
 
 
-def _sender(finding: Finding, result: Result | None) -> str | None:
+def sender_of(finding: Finding, result: Result | None) -> str | None:
     """Only an agent's own cases are known to be in the shape that it sends."""
     if result is None:
         return None
@@ -87,7 +88,15 @@ def _feature_behind(finding: Finding) -> str:
     return feature if not finding.is_suspected or any(word in error for word in words) else ""
 
 
-def _provoked(feature: str, sends: str) -> str:
+def _provoked(feature: str, sends: str, case: str) -> str:
+    if feature in _WHOLE_PARTS:
+        # The cause is somewhere in that part, so only the case can say what it is.
+        part = (
+            f"the {_WHOLE_PARTS[feature]} of the case `{case}`"
+            if case
+            else f"certain {_WHOLE_PARTS[feature]}"
+        )
+        return str(_table()["cases"].get(case, f"{sends} {part}"))
     if feature.startswith(INVALID_REQUEST):
         return _invalid(feature.removeprefix(INVALID_REQUEST))
     if feature.startswith(REQUEST_OF):

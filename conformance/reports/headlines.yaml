@@ -136,7 +136,7 @@ rules:
   prompt.wording: "The server words the prompt differently from the model's template: {cause}"
   reply.arguments:
     grammar: The model is to write a valid argument, and the server's grammar forbids it
-    forbidden: The model is to write a valid argument, and the server returns another
+    forbidden: The model is to write a valid argument, and the server does not return that value
     whitespace: The model writes an argument, and the server changes its white space
     retyped: The model is to write an argument, and the server returns a value of another type
     undecoded: The model writes an argument, and the server replaces a character of it with U+FFFD
@@ -170,7 +170,7 @@ rules:
   reply.stream-parity: "One request is sent streamed and plain, and the server's answers differ in their {cause}"
   reply.text:
     grammar: The model is to write a valid text, and the server's grammar forbids it
-    forbidden: The model is to write a text, and the server returns another
+    forbidden: The model is to write a text, and the server does not return that text
     whitespace: The model writes a text, and the server changes its white space
     undecoded: The model writes a text, and the server replaces a character of it with U+FFFD
     shortened: The model is to write a text, and the server returns only part of it
@@ -279,7 +279,6 @@ provocations:
   a prompt that is too long: The prompt is too long
   streaming: The request asks for a stream
   the developer role: "{sends} a developer message"
-  the messages: "{sends} a history of messages"
   the model's call: The model is to make a call
   the model's output: The model writes its answer
   the output limit: The request limits the output

@@ -19,7 +19,8 @@ _STARTS = re.compile(r"(?s)(.*) &\nuntil curl -sf -o /dev/null (\S+); do sleep 1
 _SUPERVISED = """\
 {command} >server.log 2>&1 &
 server=$! deadline=$(($(date +%s) + ${{START_SECONDS:-{seconds}}}))
-trap 'exec 2>/dev/null; kill $server; for _ in 1 2 3 4; do kill -0 $server && sleep 1; done; kill -9 $server' EXIT
+stop() {{ kill $server; for _ in 1 2 3 4; do kill -0 $server && sleep 1; done; kill -9 $server; wait $server; }}
+trap 'stop 2>/dev/null' EXIT
 trap exit HUP INT TERM
 until curl -sf -m 2 -o /dev/null {ready}; do
   kill -0 $server && [ "$(date +%s)" -lt $deadline ] || {{ tail server.log; echo 'The server did not start.'; exit 1; }}

@@ -3,10 +3,11 @@
 import re
 import shlex
 import textwrap
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from conformance.apis import APIS
-from conformance.core.clients.profiles import labels
+from conformance.core.clients.profiles import PROFILES, labels
 from conformance.core.jsonvalues import Json
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Excerpt, Finding, Result, Target
@@ -35,13 +36,27 @@ def describe_finding(
     if rest:
         lines.append(_quote(rest, "| "))
     if finding.breaks:
-        lines.append(f"  breaks: {labels(finding.broken)}")
+        lines.append(
+            f"  breaks: {labels(finding.broken)}{who_gets_by(finding.breaks, [result] if result else [])}"
+        )
     if finding.excerpt and with_bytes:
         lines += [
             f"  answer {finding.step + 1}, from byte {finding.excerpt.offset}:",
             _show_bytes(finding.excerpt),
         ]
     return "\n".join(lines)
+
+
+def who_gets_by(clients: Iterable[str], results: Sequence[Result]) -> str:
+    """Gives a clause on the clients whose ordinary work needs none of these cases, or nothing."""
+    spared = [
+        name
+        for name in clients
+        if name in PROFILES
+        and results
+        and all(each.case in PROFILES[name].gets_by_without for each in results)
+    ]
+    return f"; the ordinary work of {labels(spared)} does not need this case" if spared else ""
 
 
 def script_behind(result: Result, finding: Finding) -> str:

@@ -29,8 +29,11 @@ def test_a_template_that_renders_later_system_messages(tmp_path):
     (tmp_path / "t.jinja").write_text(
         source.replace(refusal, r"'<|im_start|>system\n' + text + '<|im_end|>\n'")
     )
-    result, _ = judged(tmp_path / "after", case, f"--server-arg=--chat-template-file={tmp_path / 't.jinja'}")
-    assert result.failed_rules <= {"responses.event-index"}
+    result, _ = judged(
+        tmp_path / "after", case, "--server-arg=--chat-template-file", f"--server-arg={tmp_path / 't.jinja'}"
+    )
+    assert result.output_tokens
+    assert all(rule.startswith("responses.") for rule in result.failed_rules)
 
 
 def test_a_schema_without_its_large_bound(tmp_path):

@@ -52,6 +52,18 @@ def test_a_cause_is_not_made_of_a_guess_or_of_the_errors_words():
     assert "a second system message" in headline(refusal("System message is late", is_suspected=True))
 
 
+def test_a_cause_somewhere_in_the_messages_is_told_by_its_case():
+    vague = refusal(fault="error: the messages")
+    assert headline(vague, result_of("errors/no-user-message")).startswith("The request has no user message,")
+    assert "the messages of the case `mine/odd`" in headline(vague, result_of("mine/odd"))
+
+
+def test_a_client_that_gets_by_without_the_case_is_said_to():
+    lost = refusal(breaks=["claude-code"])
+    assert "does not need this" in describe_finding(lost, result=result_of("claude-code/tool-reference"))
+    assert "does not need this" not in describe_finding(lost, result=result_of("claude-code/answer"))
+
+
 def test_braces_in_a_feature_stay_text():
     assert "`{a}: {}`" in headline(refusal(fault="error: `{a}: {}`"))
 
