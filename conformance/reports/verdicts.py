@@ -331,8 +331,8 @@ class _OnOneApi:
             if need.core == core:
                 by_need.setdefault(need.name, []).append(result)
             for finding in result.musts:
-                if self._need_of(result.id, finding.rule).core == core and not self._was_measured(
-                    result, finding
+                if self._need_of(result.id, finding.rule).core == core and not was_measured(
+                    self._name, self._client, result, finding
                 ):
                     yield f"{result.id} fails by {finding.rule}, and the client was never run on that fault"
         for name, group in by_need.items():
@@ -345,18 +345,20 @@ class _OnOneApi:
                 if not (enough and result.outcome is Outcome.INCONCLUSIVE):
                     yield f"{name} is {result.outcome}" + (f": {result.reason}" if result.reason else "")
 
-    def _was_measured(self, result: Result, finding: Finding) -> bool:
-        # What an SDK did with a stream is no fault that another client could be put to.
-        if self._name in (*finding.breaks, *finding.copes) or finding.rule in SDK_RULES:
-            return True
-        client, fault, api = self._client, finding.measured_as or finding.rule, self._api
-        seen = {client.is_broken_by(fault, version, api, _is_streamed(result)) for version in client.versions}
-        if finding.measured_as:
-            # The client may have been measured since the run. One field says nothing of another, though.
-            is_of_any_field = fault in RULES and Excuse.CLIENT_COPES in RULES[fault].excuses
-            return seen == {False} and not is_of_any_field
-        # An older finding does not say who copes. A rule that could name clients left this one out on purpose.
-        return bool(finding.breaks) or None not in seen
+
+def was_measured(name: str, client: ClientFile, result: Result, finding: Finding) -> bool:
+    """Says whether it is known what the client makes of this fault."""
+    # What an SDK did with a stream is no fault that another client could be put to.
+    if name in (*finding.breaks, *finding.copes) or finding.rule in SDK_RULES:
+        return True
+    fault, api = finding.measured_as or finding.rule, api_of(result.id, result.api) or client.apis[0]
+    seen = {client.is_broken_by(fault, version, api, _is_streamed(result)) for version in client.versions}
+    if finding.measured_as:
+        # The client may have been measured since the run. One field says nothing of another, though.
+        is_of_any_field = fault in RULES and Excuse.CLIENT_COPES in RULES[fault].excuses
+        return seen == {False} and not is_of_any_field
+    # An older finding does not say who copes. A rule that could name clients left this one out on purpose.
+    return bool(finding.breaks) or None not in seen
 
 
 def _is_streamed(result: Result) -> bool:

@@ -70,19 +70,10 @@ def test_the_screen_says_what_is_supported():
     assert said in unwrapped(last_screen(ending(results)))
 
 
-def _as_today(stored):
-    """An older report does not say that Codex copes without `output_index`."""
-    findings = [
-        each.model_copy(update={"copes": ["codex"]}) if each.rule == "responses.event-index" else each
-        for each in stored.findings
-    ]
-    return stored.model_copy(update={"findings": findings})
-
-
 def test_for_one_client_shows_only_what_concerns_it():
     whole = published("llama-server-9222-hermes")
     needed = [each for each in whole.results if "codex" in each.needed_by]
-    results = whole.model_copy(update={"results": [*map(_as_today, needed)]})
+    results = whole.model_copy(update={"results": needed})
     assert "[must] responses.event-index" in ending(results, for_="codex", verbose=True)
     output = ending(results, for_="codex")
     screen = last_screen(output)
@@ -90,7 +81,7 @@ def test_for_one_client_shows_only_what_concerns_it():
     assert [words for words in ("event-index", "[should]", "Supported") if words in output] == []
     assert [title for title in others if re.search(rf"^{title}|breaks:.*\b{title}\b", output, re.M)] == []
     assert re.search(r"^Codex .*: partial: MCP tools\n  Fault 1: .*namespace", screen, re.M), screen
-    assert "not break Codex" in screen
+    assert "1 fault with no harm to Codex" in screen
 
 
 def test_what_is_cut_on_the_screen_is_whole_above_it():

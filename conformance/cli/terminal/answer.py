@@ -175,23 +175,15 @@ def _where(support: Support, answers: dict[Support, set[tuple[str, str]]]) -> st
 
 
 def _count_of_faults(listing: Listing) -> str:
-    plan, count, text = listing.plan, len(listing.faults), ""
-    if listing.unrelated:
-        others, clients = (
-            counted(len(listing.unrelated), "other fault" if count else "fault"),
-            labels(plan.for_),
-        )
-        does = "does" if len(listing.unrelated) == 1 else "do"
-        fails = "" if count or plan.baseline else f", but {does} fail the run"
-        text = f"The server has {others} that {does} not break {clients}{fails}; see -v."
-    elif listing.is_gated:
-        text = (
-            f"{counted(count, 'distinct fault')}, {len(listing.new_faults)} of them new."
-            if count
-            else "No fault."
-        )
+    plan, count = listing.plan, len(listing.faults)
+    if listing.is_gated and count:
+        text = f"{counted(count, 'distinct fault')}, {len(listing.new_faults)} of them new."
     else:
         text = f"{counted(count, 'distinct fault')}{', listed above' if count else ''}."
+    if listing.unrelated:
+        harmless = f"{counted(len(listing.unrelated), 'fault')} with no harm to {labels(plan.for_)}"
+        fails = "" if count or plan.baseline else " Any fault gives the exit code 1."
+        text = f"{text if count else ''} Not shown without -v: {harmless}.{fails}".strip()
     report = plan.report and (plan.report.parent if plan.name else plan.report)
     return f"{text} The results are in {short_path(report)}" if report else text
 

@@ -59,9 +59,10 @@ def _in_full(listed: Listed, few: bool, listing: Listing) -> Iterator[str]:
         field: [each for each in getattr(fault, field) if not asked or each.partition("@")[0] in asked]
         for field in ("breaks", "releases")
     }
-    yield describe_finding(finding.model_copy(update={**clients, "count": 1}), result=result)
+    shown = finding.model_copy(update={**clients, "count": 1})
+    yield describe_finding(shown, result=result)
     yield from background(result, finding)
-    yield from (f"  try: {one_line(each)}" for each in advice_on(result, finding, target))
+    yield from (f"  try: {one_line(each)}" for each in advice_on(result, shown, target))
     yield from (f"  known: {each}" for each in known_about(result, finding, target).sentences)
     yield from reproduction(listed.example, finding.step, listed.plan, target, few)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from conformance.apis.common.excuses import SDK_RULES
+from conformance.core.clients.profiles import PROFILES
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import Level
 from conformance.engine.events import CaseFinished
@@ -11,7 +11,7 @@ from conformance.engine.plan import Plan
 from conformance.engine.session import Runs
 from conformance.reports.faults import Fault, example_rank, faults_across, worst_first
 from conformance.reports.overall import Overall, overall_verdicts
-from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdicts_of
+from conformance.reports.verdicts import ClientStatus, Verdict, deciding_faults, verdicts_of, was_measured
 
 _FAILING = (
     ClientStatus.BROKEN,
@@ -22,10 +22,10 @@ _FAILING = (
 )
 
 
-def concerns(finding: Finding, clients: Collection[str]) -> bool:
+def concerns(result: Result, finding: Finding, clients: Collection[str]) -> bool:
     """A fault concerns a client unless the client is known to get by. Without clients, every fault does."""
     return not clients or any(
-        name in finding.breaks or not (name in finding.copes or finding.rule in SDK_RULES) for name in clients
+        name in finding.breaks or not was_measured(name, PROFILES[name], result, finding) for name in clients
     )
 
 
@@ -34,7 +34,7 @@ def is_unrelated(result: Result, plan: Plan) -> bool:
     return (
         bool(result.musts)
         and not plan.baseline
-        and not any(concerns(each, plan.for_) for each in result.musts)
+        and not any(concerns(result, each, plan.for_) for each in result.musts)
     )
 
 
@@ -116,7 +116,7 @@ class Listing:
         """The faults that do not break the clients of `--for`, and are not shown."""
         for plan, fault, dialects in every:
             new_cases = new.cases_of(plan, fault)
-            is_relevant = any(concerns(finding, clients) for _, finding in fault.seen.values())
+            is_relevant = any(concerns(*each, clients) for each in fault.seen.values())
             if verbose or is_relevant or (self.is_gated and new_cases):
                 self.faults[fault.key] = Listed(
                     len(self.faults) + 1,

@@ -14,6 +14,7 @@ from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.engine.failure import saved_body
 from conformance.reports.advice import advice_on
 from conformance.reports.overall import Overall
+from conformance.reports.text import names_a_reply
 from conformance.reports.verdicts import ClientStatus, Verdict
 
 _REFUSALS = ("error.refused", "error.status-5xx", "error.late")
@@ -94,20 +95,31 @@ def _for_its_fault(verdict: Verdict, listing: Listing) -> Step | None:
 
 
 def _doctor(listed: Listed) -> Step | None:
-    """The doctor needs a server that is still up, and a fault that shows without the case's expectation."""
+    """The doctor needs a fault that shows without the case's expectation, and a server that it can reach."""
     plan, target = listed.plan, listed.run.target
-    if plan.runner or target.is_gateway or not listed.example:
+    if target.is_gateway or (plan.runner_key and not plan.api_key_env) or not listed.example:
         return None
     result, attempts = listed.example.result, listed.example.recording.attempts
     finding = listed.fault.seen[result.id][1]
     if finding.rule not in _REFUSALS or not attempts:
         return None
-    file = saved_body(attempts[result.attempt].steps[finding.step].exchange.request, plan)
-    words = [target.url, short_path(file), f"--api={result.api}", *plan.words_of(*ACCESS)]
+    request = attempts[result.attempt].steps[finding.step].exchange.request
+    if plan.runner and names_a_reply(request):
+        return None
+    doctor = [
+        "conformance",
+        "doctor",
+        target.url,
+        short_path(saved_body(request, plan)),
+        f"--api={result.api}",
+    ]
+    doctor += plan.words_of(*ACCESS)
     if (output := _unused(_DOCTORS_FOLDER)).name != _DOCTORS_FOLDER:
-        words.append(f"--output={output}")
-    sentence = f"let the doctor look for the cause of fault {listed.number}, and for a way round it:"
-    return Step(sentence, [["conformance", "doctor", *words]])
+        doctor.append(f"--output={output}")
+    goal = f"let the doctor look for a way round fault {listed.number}:"
+    if not plan.runner:
+        return Step(goal, [doctor])
+    return Step(f"start the server in a second terminal, and {goal}", [_words(listed.run.serve), doctor])
 
 
 def _bug_report(listed: Listed, case: str | None = None) -> Step:
@@ -167,7 +179,11 @@ def _whole_run(listing: Listing, sentence: str) -> Step:
 
 
 def _rerun(run: Run, *more: str) -> list[str]:
-    return [*map(_with_short_path, shlex.split(run.rerun or "conformance run URL")), *more]
+    return [*_words(run.rerun or "conformance run URL"), *more]
+
+
+def _words(command: str) -> list[str]:
+    return [*map(_with_short_path, shlex.split(command))]
 
 
 def _with_short_path(word: str) -> str:
