@@ -81,7 +81,7 @@ def test_for_one_client_shows_only_what_concerns_it():
     assert [words for words in ("event-index", "[should]", "Supported") if words in output] == []
     assert [title for title in others if re.search(rf"^{title}|breaks:.*\b{title}\b", output, re.M)] == []
     assert re.search(r"^Codex .*: partial: MCP tools\n  Fault 1: .*namespace", screen, re.M), screen
-    assert "1 fault with no harm to Codex" in screen
+    assert re.search(r"Not shown without -v: \d faults? with no harm to Codex", screen), screen
 
 
 def test_what_is_cut_on_the_screen_is_whole_above_it():

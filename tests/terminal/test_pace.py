@@ -8,6 +8,7 @@ from conformance.cli.terminal.pace import Pace, in_words, weight_of
 from conformance.core.clients.profiles import with_verdicts
 from conformance.core.options import RunOptions
 from conformance.engine.plan import one_plan
+from tests.support.marks import slow_except
 
 
 def chosen(**options):
@@ -19,7 +20,7 @@ def test_what_any_client_needs_runs_first():
     assert {case.id for case in chosen()[: len(needed)]} == needed
 
 
-@pytest.mark.parametrize("seconds_a_unit", [0.2, 30])
+@pytest.mark.parametrize("seconds_a_unit", slow_except(0.2, [0.2, 30]))
 def test_the_estimate_follows_the_server(seconds_a_unit):
     cases, now, news = chosen(), [0.0], {}
     pace = Pace(lambda: now[0])
