@@ -100,7 +100,7 @@ def _provoked(feature: str, sends: str, case: str) -> str:
     if feature.startswith(INVALID_REQUEST):
         return _invalid(feature.removeprefix(INVALID_REQUEST))
     if feature.startswith(REQUEST_OF):
-        case = feature.removeprefix(REQUEST_OF)
+        case = case or feature.removeprefix(REQUEST_OF)
         return str(_table()["cases"].get(case, f"The request of the case `{case}` is sent"))
     known = (words for pattern, words in _table()["provocations"].items() if matches(pattern, feature))
     return str(next(known, "{sends} {feature}")).format(sends=sends, feature=feature)

@@ -11,6 +11,7 @@ from playwright.sync_api import Browser, Page, expect
 from scripts.screenshot import chromium, find_chromium
 from tests.scorecard.pages import check_the_first_screen, verdicts_in
 from tests.scorecard.runs import (
+    ANSWER,
     codex_results,
     conformance,
     finding,
@@ -101,7 +102,7 @@ def test_from_the_first_screen_to_a_bug_report_by_keyboard(page: Page, tmp_path:
     page.get_by_role("button", name="Copy as bug report").press("Enter")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
-    for part in ("toy 2", "Codex", '{"type":  "x"}', "codex/call[plain]", page.url.partition("#")[0]):
+    for part in ("toy 2", "Codex", ANSWER, "codex/call[plain]", page.url.partition("#")[0]):
         assert part in copied
 
 
