@@ -32,6 +32,10 @@ ROOT = Path(__file__).parents[1]
 PLAIN_CALL = "basics/tool-call"
 FORMAT_FAMILIES = ("parallel", "preamble", "reasoning", "tool-choice", "unicode", "values", "zero-arguments")
 PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
+# A run on these would blame the server for the script.
+MISJUDGED = {
+    "tencent-Hy3": "with a reasoning effort the template opens a think block, which the script does not close"
+}
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ def main(names: tuple[str, ...], cases: tuple[str, ...], keep: Path, reuse: bool
 
 
 def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
+    if why := MISJUDGED.get(path.stem):
+        return Row(path.stem, OUR_LIMIT, why)
     try:
         derived_dialect(path)
     except InputError as error:
