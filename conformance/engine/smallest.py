@@ -11,6 +11,7 @@ from conformance.apis.common.response import DecodedResponse
 from conformance.core.jsonvalues import REMOVED, Json, Location, as_list, compact, edited, places
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
+from conformance.rules.errors import THE_CALL, THE_LIMIT, THE_OUTPUT
 from conformance.rules.judge.verdict import judge
 
 SMALL_ENOUGH = 300
@@ -55,7 +56,8 @@ def smallest_exchange(
 
     if original.served and step.expected.prompt:
         return best  # The prompt that is expected is that of the whole body.
-    for edits in _around_an_error(original) if not original.served else _around_an_answer(original, step):
+    needs_the_model = original.served or step.expected.provoked_by in (None, THE_CALL, THE_OUTPUT, THE_LIMIT)
+    for edits in _around_an_answer(original, step) if needs_the_model else _around_an_error(original):
         try_some(edits)
     return best
 

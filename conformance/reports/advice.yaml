@@ -1,7 +1,8 @@
 # An entry applies if all its conditions fit. Each is a pattern with `*`, or a list of them:
 # `server` (its tracker), `rule`, `key`, `says` (the finding's message), `case` and `breaks` (a client).
 # It gives one or more of:
-#   try      a step that has been seen to work. tests/real_servers/test_advice.py takes each. Only the first is shown.
+#   try      a step that has been seen to work. tests/real_servers/test_advice.py takes those for llama-server.
+#            Only the first is shown.
 #   limit    what the server's own documents say.
 #   reports  threads with this symptom that no case cites.
 - server: ggml-org/llama.cpp

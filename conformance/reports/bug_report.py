@@ -10,7 +10,7 @@ from conformance.core.mirror_reply import MIRROR_CUE
 from conformance.core.records.exchange import Request
 from conformance.core.records.results import Finding, Report, Result, Sent
 from conformance.core.records.terms import Mode
-from conformance.core.text import counted, one_line
+from conformance.core.text import one_line
 from conformance.reports import markdown, reproduction
 from conformance.reports.advice import known_about, known_about_fault
 from conformance.reports.card import Card
@@ -28,7 +28,7 @@ from conformance.servers.script import (
     without_projector,
 )
 
-MAX_ANSWER = 2500
+MAX_ANSWER, MAX_NAMED = 2500, 3
 _IMAGE_PART = re.compile(r'"type": ?"(image|image_url|input_image)"')
 _NEED_THE_SUITE = ("gateway.", "client.", "snapshot.", "stored.", "http.keep-alive")
 _TRIPWIRE = "The model looks for a phrase in its prompt, and its answer says what it found."
@@ -126,7 +126,7 @@ class BugReport:
         fault = self._fault
         if broken := sorted({*fault.breaks, *fault.releases}) if fault else finding.broken:
             where = (
-                "" if set(broken) == set(finding.broken) else ", in this case or another with the same fault"
+                "" if set(broken) == set(finding.broken) else ", in this case or one that is grouped with it"
             )
             cases = [each for each, _ in fault.seen.values()] if fault else [result]
             yield f"**Breaks:** {labels(broken)}{where}{who_gets_by(broken, cases)}."
@@ -224,7 +224,7 @@ class BugReport:
                 if self._sent and self._sent.smallest
                 else ""
             )
-            others = f" The run has {counted(len(fault.seen), 'case')} with this fault." if fault else ""
+            others = _other_cases(fault, result) if fault else ""
             purpose = f": {markdown.sentence(result.purpose)}" if result.purpose else "."
             yield f"Found by llm-conformance, in its case {markdown.code(result.id)}{purpose}{cut}{others}"
             if self._is_plain_http:
@@ -235,6 +235,17 @@ class BugReport:
             if value != "not recorded"
         )
         yield f"Run: {'; '.join(facts)}."
+
+
+def _other_cases(fault: Fault, shown: Result) -> str:
+    """One key can hold faults that a maintainer would tell apart, so this does not call them the same."""
+    names = list(dict.fromkeys(each.case for each, _ in fault.seen.values() if each.case != shown.case))
+    more = f", and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
+    return (
+        f" The suite groups it with {', '.join(map(markdown.code, names[:MAX_NAMED]))}{more}."
+        if names
+        else ""
+    )
 
 
 def _sent_for(run: Report, result: Result, finding: Finding) -> Sent | None:

@@ -32,7 +32,10 @@ def smallest_of(failed, send):
 
 
 def test_a_refused_request_keeps_only_what_provokes_it_and_a_question():
-    sent = step(says(CHAT, stream=False), messages=[SYSTEM, SYSTEM, SYSTEM, QUESTION], tools=TOOLS, seed=1)
+    wants = {"provoked_by": "a later system message"}
+    sent = step(
+        says(CHAT, stream=False), wants, messages=[SYSTEM, SYSTEM, SYSTEM, QUESTION], tools=TOOLS, seed=1
+    )
     failed = sent.model_copy(update={"exchange": refuses_a_second_system_message(sent.exchange.request)})
     body = smallest_of(failed, refuses_a_second_system_message)
     assert body.keys() == {"model", "messages"}
@@ -47,6 +50,21 @@ def test_a_wrong_answer_keeps_its_tool_its_question_and_the_phrase_that_was_lost
     body = smallest_of(failed, lambda request: answered(request, body=failed.exchange.body))
     assert [each["function"]["name"] for each in body["tools"]] == ["read"]
     assert body["messages"] == [SYSTEM | {"content": "Be brief."}, secret, QUESTION]
+
+
+def test_a_failure_on_the_models_call_keeps_the_tool_that_is_called():
+    sent = step(
+        says(CHAT, stream=False),
+        WANTS_READ | {"provoked_by": "the model's call"},
+        messages=[QUESTION],
+        tools=TOOLS,
+    )
+
+    def fails(request):
+        return answered(request, 500, b'{"error": {"message": "bad call"}}')
+
+    body = smallest_of(sent.model_copy(update={"exchange": fails(sent.exchange.request)}), fails)
+    assert [each["function"]["name"] for each in body["tools"]] == ["read"]
 
 
 def test_an_invalid_request_is_not_made_valid():

@@ -1,12 +1,14 @@
-"""Each step that advice.yaml gives is taken here, on the server that it is given for."""
+"""The steps that advice.yaml gives for llama-server are taken here."""
 
+import openai
 import pytest
 
 from conformance.core.paths import CASES
 from conformance.reports.advice import advice_on
-from conformance.reports.store import load_run
+from conformance.reports.store import load_run, recording_of
 from conformance.scripted.dialects.load import load_dialect
 from scripts.install_servers import install_llama_cpp
+from tests.support import mock
 from tests.support.command import need, run
 
 pytestmark = pytest.mark.slow
@@ -43,3 +45,15 @@ def test_a_schema_without_its_large_bound(tmp_path):
     (tmp_path / "mine/unbound.yaml").write_text(source.replace(", maxLength: 5000", ""))
     result, _ = judged(tmp_path / "after", "*unbound[chat-stream]", f"--cases={tmp_path / 'mine'}")
     assert result.outcome in ("pass", "warn")
+
+
+def test_the_sdks_plain_stream_in_place_of_its_helper(tmp_path):
+    result, advice = judged(tmp_path, "basics/text-answer[responses-stream]")
+    assert "responses.create(stream=True)" in advice
+    (step,) = recording_of(tmp_path, result).attempts[0].steps
+    with mock.serve(lambda _: mock.SSE_HEAD + step.exchange.body) as origin:
+        events = openai.OpenAI(base_url=origin, api_key="none").responses.create(
+            model="m", input="", stream=True
+        )
+        text = "".join(each.delta for each in events if each.type == "response.output_text.delta")
+    assert text.strip() == step.expected.text

@@ -7,7 +7,7 @@ import click
 
 from conformance.core.errors import InputError
 from conformance.core.outputs import OutputFolder
-from conformance.core.records.results import Result
+from conformance.core.records.results import Finding, Result
 from conformance.core.records.terms import Level
 from conformance.core.text import counted, digest, one_line
 from conformance.reports.bug_report import BugReport
@@ -58,7 +58,7 @@ def _write(folder: Path, cards: dict[str, Card], chosen: dict[str, list[BugRepor
     files: dict[str, str | bytes] = {}
     lines = []
     for prefix, reports in chosen.items():
-        models, names = LocalModels(cards[prefix].report), [_name_for(each.finding.key) for each in reports]
+        models, names = LocalModels(cards[prefix].report), [_name_for(each.finding) for each in reports]
         for name, report in zip(names, reports, strict=True):
             place = prefix + (name if names.count(name) == 1 else f"{name}-{digest(report.finding.key, 6)}")
             model = models.files_for(report.result, report.model_files)
@@ -76,7 +76,9 @@ def _write(folder: Path, cards: dict[str, Card], chosen: dict[str, list[BugRepor
         click.echo("\n".join([*lines, f"Wrote {counted(len(lines) // 2, 'bug report')}."]))
 
 
-def _name_for(key: str) -> str:
+def _name_for(finding: Finding) -> str:
+    """A key can be that of a more general fault than the report shows, or hold no cause."""
+    key = finding.symptom if finding.cause and finding.key.startswith(f"{finding.rule}:") else finding.key
     return "-".join(re.findall("[a-z0-9]+", key.lower()))[:70].strip("-") or "fault"
 
 
