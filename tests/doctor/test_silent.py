@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from conformance.apis import APIS
 from conformance.core.jsonvalues import compact
+from conformance.tools.doctor.lost_input import pairs_of
 from tests.doctor.running import diagnose, doctor
 from tests.doctor.test_diagnosis import LONG, exchange, long_strings, request, tool, values
 from tests.support import mock
@@ -161,6 +163,15 @@ def test_input_that_never_reaches_the_model_is_named(tmp_path, prompt, history, 
         advice,
     )
     assert "Zanzibar" not in fault["bug_report"]
+
+
+def test_the_pair_for_a_namespace_differs_only_in_its_functions():
+    namespace = {"type": "namespace", "name": "mcp__shop", "tools": [{"type": "function", "name": "look_up"}]}
+    (pair,) = pairs_of(APIS["responses"], {"model": "m", "input": "Hi", "tools": [namespace]})
+    assert [values(each["tools"][1], "name") for each in (pair.less, pair.more)] == [
+        ["mcp__shop", "close_door"],
+        ["mcp__shop", "close_door", "look_up"],
+    ]
 
 
 @pytest.mark.slow

@@ -96,7 +96,13 @@ def _of_tools(api: Api, body: Json) -> Iterator[Pair]:
         if shown and shown[0].name != PLAIN_TOOL.name and (kind := read.tool_list[0].type) not in seen:
             seen.add(kind)
             words = "the tools" if kind == "function" else f"the tools of type `{kind}`"
-            yield Pair(words, ("tools", index), less, less | {"tools": [*less["tools"], tool]})
+            before, after = [], [tool]
+            if kind == "namespace":
+                # A server may show the namespace itself, and drop the functions in it.
+                inner = [less["tools"][0] | {"name": "close_door"}, *tool["tools"][:2]]
+                before, after = ([tool | {"tools": some}] for some in (inner[:1], inner))
+            sides = (less | {"tools": [*less["tools"], *some]} for some in (before, after))
+            yield Pair(words, ("tools", index), *sides)
 
 
 def _of_texts(request: Edited) -> Iterator[Pair]:

@@ -58,9 +58,9 @@ class StepFinder:
         api = api or self._api
         may_stay = {*self._unmended} - {each.key for each in (fault.failures if fault else ())}
         return (
-            self._replayer.seen(body, api).served
+            (not fault or self._checks.is_rid_of(fault.failure, body, api))
+            and self._replayer.seen(body, api).served
             and not next(self._checks.failures(body, api, may_stay), None)
-            and (not fault or self._checks.is_rid_of(fault.failure, body, api))
         )
 
     def _in_this_api(self, fault: DiagnosedFault, rest: Edited) -> Iterator[Step]:
