@@ -70,7 +70,8 @@ def test_it_reads_the_curl_line_of_a_run_and_reports_codexs_refusal_once(tmp_pat
             next(line for line in printed.stdout.splitlines() if "curl " in line)
         )
         found = json.loads(run("doctor", url, "line.txt", "--json", cwd=tmp_path).stdout.splitlines()[-1])
-    refusal, namespaces, _ = found["faults"]
+    refusal, namespaces, *others = found["faults"]
+    assert all(each["rule"].startswith("responses.") for each in others)
     assert [part["path"] for part in refusal["parts"]] == ["input[0]", "instructions"]
     assert ("--chat-template-file" in refusal["advice"][0], "`namespace`" in namespaces["cause"]) == (
         True,

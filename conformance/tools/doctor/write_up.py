@@ -177,7 +177,7 @@ def _steps(fault: DiagnosedFault, files: dict[str, Path]) -> list[Json]:
         flag = shlex.join(["--chat-template-file", str(files["template"].absolute())])
         words = f"restart llama-server with {flag} (the patch {', and '.join(fault.template.changes)})"
         steps.append({"words": words, "where": "server", "seen": "rendering"})
-    return sorted(steps, key=lambda step: step["where"] == "request")
+    return sorted(steps, key=lambda step: ("server", "settings", "request").index(step["where"]))
 
 
 def _case(fault: DiagnosedFault, api: Api) -> str:
