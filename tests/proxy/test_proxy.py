@@ -58,6 +58,7 @@ def test_bytes_pass_unchanged_and_as_they_come_and_no_key_is_saved(tmp_path):
     assert (asked[0].path, asked[0].body) == (f"/api/v1/chat/completions?key={KEY}", BODY)
     assert headers.items() <= asked[0].headers.items()
     assert "every prompt and answer is saved" in running.output
+    assert "proxy/00001 POST /api/v1/chat/completions, HTTP 200: " in running.output
     assert KEY not in running.output + "".join(path.read_text() for path in tmp_path.rglob("*.json"))
 
 
@@ -70,6 +71,7 @@ def test_a_fault_is_told_at_once_and_once_and_the_other_commands_read_the_report
             ask(running)
         assert (running.process.returncode, "[must] error.late" in running.output) == (1, False)
         assert "error.late" in run("doctor", origin, tmp_path, "-o", tmp_path / "doctor").stdout
+        assert f"conformance doctor {origin}/v1 {tmp_path}/exchanges/proxy/00001.json" in running.output
     assert outcomes(tmp_path) == ["fail", "fail"]
     assert all("error.late" in run(command, tmp_path).stdout for command in ("check", "summary", "report"))
 
