@@ -189,6 +189,7 @@ def test_a_part_of_a_message_is_the_cause_only_if_plain_text_succeeds(tmp_path, 
         (request(), lambda _: True, "the plainest request fails"),
     ],
 )
+@pytest.mark.slow
 def test_other_kinds_of_cause(tmp_path, body, test, words):
     status, found = diagnose(tmp_path, refusing(test), body)
     (fault,) = found["faults"]
@@ -229,6 +230,7 @@ def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
 
 
 @pytest.mark.parametrize("pattern", [(True, False, False), (False, True, False), (True, True, True, False)])
+@pytest.mark.slow
 def test_a_failure_that_comes_and_goes_gets_no_cause(tmp_path, pattern):
     turns = itertools.cycle(pattern)
     status, found = diagnose(tmp_path, refusing(lambda _: next(turns)), request())

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from conformance.apis.common.features import QUESTION
+from conformance.catalog.conversation import OUTPUT_CAP
 from conformance.core.errors import EndpointError
 from conformance.core.jsonvalues import Json, show
 from conformance.engine.handshake import NO_SUCH_ROUTE
+from conformance.tools.doctor.probes import probe_of
 from conformance.tools.doctor.replay import Answer, CannotGoOn, Replayer
 from conformance.tools.doctor.rewrites import OTHER_LIMIT_FIELD
 
@@ -45,18 +48,21 @@ def with_an_accepted_limit(replayer: Replayer, body: Json, answer: Answer) -> tu
     """The user's request has no output limit, so a refusal of the one that was added is no fault of theirs."""
     api = replayer.api
 
-    def names_the_limit() -> bool:
-        said = "" if answer.response.served else answer.response.error_text
-        return any(name in said for name in api.limit_fields if name in body)
+    def blames_the_limit(refused: Answer) -> bool:
+        said = "" if refused.response.served else refused.response.error_text
+        # Some errors repeat the whole request.
+        return QUESTION not in said and any(name in said for name in api.limit_fields)
 
-    if names_the_limit() and (other := OTHER_LIMIT_FIELD.apply(api, body)) != body:
-        body, answer = other, _send(replayer, other)
-    if names_the_limit() and answer.failures:
+    plain = probe_of(api, body, OUTPUT_CAP)
+    if not (blames_the_limit(answer) and blames_the_limit(refusal := _send(replayer, plain))):
+        return body, answer
+    other = OTHER_LIMIT_FIELD.apply(api, body)
+    if other == body or blames_the_limit(_send(replayer, OTHER_LIMIT_FIELD.apply(api, plain))):
         raise EndpointError(
-            f"the server refuses the output limit that the doctor added ({show(answer.response.error_text)}); "
+            f"the server refuses the output limit that the doctor added ({show(refusal.response.error_text)}); "
             "the doctor sends no request without one, so put one that the server takes into the request"
         )
-    return body, answer
+    return other, _send(replayer, other)
 
 
 def _send(replayer: Replayer, body: Json) -> Answer:
