@@ -179,6 +179,11 @@ def test_an_agents_user_gets_no_api_that_the_agent_lacks(tmp_path):
     assert agent_behind(APIS["responses"], body | {"tools": tools[:2]}) is None
 
 
+def test_claude_code_is_known_by_the_start_of_its_system_prompt():
+    prompts = ("x-anthropic-billing-header: cc_version=9;", "Note: be brief.")
+    assert [agent_behind(APIS["messages"], {"system": each}) for each in prompts] == ["claude-code", None]
+
+
 @pytest.mark.parametrize(("source", "target"), list(itertools.permutations(APIS, 2)))
 def test_a_translation_keeps_the_conversation(source, target):
     body = request(count=2, history=[*exchange(1, "One."), *exchange(2, "Two."), says("user", "Go on.")])
