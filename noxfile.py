@@ -54,7 +54,9 @@ def tests(session: nox.Session) -> None:
     build_reference(session)
     # xdist would start the files with few tests last, and those take longest.
     workers = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
-    session.run("pytest", "-q", *workers, "-rfEs", *session.posargs)
+    # The tests start the product a thousand times, and some containers forbid Python to cache its bytecode.
+    caching = {"PYTHONDONTWRITEBYTECODE": None}
+    session.run("pytest", "-q", *workers, "-rfEs", *session.posargs, env=caching)
 
 
 @nox.session

@@ -9,7 +9,6 @@ from conformance.reports.scores import scored_variants, scores_of
 from conformance.reports.verdicts import verdicts_of
 from tests.faults.writer import refusal
 from tests.support import all_apis, mock
-from tests.support.marks import slow_except
 
 USELESS = {"refuses": lambda api, seen: refusal(api, "bad"), "empty": all_apis.saying("")}
 
@@ -19,8 +18,17 @@ def judged(answer, scripted, **options):
         return run_suite(endpoint=origin, **options)
 
 
-@pytest.mark.parametrize("scripted", slow_except(True, [True, False]))
-@pytest.mark.parametrize("behaviour", slow_except("refuses", USELESS))
+def test_a_server_that_refuses_everything_passes_nothing_and_breaks_every_client():
+    run = judged(
+        USELESS["refuses"], True, case=["basics", "errors", "limits", "each-client/tool-loop", "stored"]
+    )
+    assert [result.id for result in run.results if result.outcome in PASSING] == []
+    assert ({verdict.status for verdict in verdicts_of(run)}, run.exit_code) == ({"broken"}, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scripted", [True, False])
+@pytest.mark.parametrize("behaviour", USELESS)
 def test_a_useless_server_passes_next_to_nothing(behaviour, scripted):
     run = judged(USELESS[behaviour], scripted)
     passed = [result.id for result in run.results if result.outcome in PASSING]

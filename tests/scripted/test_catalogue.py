@@ -10,7 +10,6 @@ from conformance.scripted.phrases import Handshake
 from conformance.scripted.program import compile_program
 from conformance.scripted.scripts import has_script
 from tests.scripted.helpers import every_script, served
-from tests.support.marks import slow_except
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +27,8 @@ def test_compiles(cases, dialect):
     assert [cue for cue in cues if program.vocabulary.ids[cue] not in scripted] == []
 
 
-@pytest.mark.parametrize("dialect", slow_except("hermes", DIALECTS))
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.slow
 def test_says_every_script(cases, dialect, tmp_path):
     scripts = list(every_script(cases, dialect))
     with served(cases, dialect, tmp_path) as model:
