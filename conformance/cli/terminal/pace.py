@@ -16,7 +16,9 @@ SLOWEST = 3
 # A shorter wait is not worth a line.
 WORTH_SAYING = 10
 # On llama-server with the scripted model, each of these takes as long as one more request.
-_CHARACTERS_IN, _FILLER_WORDS, _CHARACTERS_OUT = 5000, 200, 80
+_CHARACTERS_IN, _FILLER_WORDS, _CHARACTERS_OUT = 14_000, 3500, 170
+# A case takes as long as so many requests before it sends any.
+_EACH_CASE = 2
 _VERDICTS_ARE_IN = "The cases that decide verdicts are done: Ctrl-C shows those now."
 
 
@@ -70,14 +72,14 @@ class Pace:
 
 
 def weight_of(case: Case) -> float:
-    """Gives a case's size, where a small request counts as 1."""
+    """Gives a case's size, in small requests."""
     turns, shape = case.spec.turns, case.shape
     tools = max((sum(map(_size, each)) for each in case.tools), default=0)
     asked = tools + sum(len(turn.user or "") + sum(map(len, turn.results or ())) for turn in turns)
     asked = max(asked, shape.size if shape and not case.spec.abridged else 0)
     words = sum(turn.filler for turn in turns)
     said = sum(_size(part) for turn in turns for part in turn.model)
-    return len(turns) + asked / _CHARACTERS_IN + words / _FILLER_WORDS + said / _CHARACTERS_OUT
+    return _EACH_CASE + len(turns) + asked / _CHARACTERS_IN + words / _FILLER_WORDS + said / _CHARACTERS_OUT
 
 
 def _size(part: BaseModel) -> int:
