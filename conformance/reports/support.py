@@ -101,9 +101,7 @@ def _seen(name: str, feature: Feature, results: Sequence[Result]) -> Seen | None
         # Another fault, such as a broken stream, may have hidden what became of the feature.
         if result.outcome in CONCLUSIVE and not (result.reason or _about(feature, result.set_aside)):
             return Seen(Support.YES, example=result.id)
-    if probes:
-        return Seen(Support.INCONCLUSIVE, probes[0].reason, probes[0].id)
-    return Seen(Support.INCONCLUSIVE, "the case of its probe did not run", own[0].id) if own else None
+    return Seen(Support.INCONCLUSIVE, probes[0].reason, probes[0].id) if probes else None
 
 
 def _is_among(finding: Finding, rules: Collection[str]) -> bool:
