@@ -27,4 +27,5 @@ def doctor(folder, origin, body, *flags):
 def diagnose(folder, handle, body, *flags):
     with mock.serve(handle) as origin:
         status, printed = doctor(folder, origin, body, "--json", *flags)
+    assert printed.endswith("}\n"), printed
     return status, json.loads(printed.splitlines()[-1])

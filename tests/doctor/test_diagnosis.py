@@ -4,6 +4,7 @@ import itertools
 import json
 import shlex
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
@@ -216,7 +217,7 @@ def test_a_list_of_tools_goes_through_each_api(tmp_path, api):
     def answer(api, seen):
         reply = all_apis.saying("Hello.")(api, seen)
         return (
-            type(reply)(status=400, body=b'{"error":{"message":"no"}}', content_type="application/json")
+            SimpleNamespace(status=400, body=b'{"error":{"message":"no"}}', content_type="application/json")
             if long_strings(seen.body)
             else reply
         )
