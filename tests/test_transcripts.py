@@ -13,10 +13,10 @@ STORY = {
     TUTORIAL: [
         'ERROR: {"error":{"code":400',
         "[must] error.refused",
-        "Try: the template allows one system message",
+        "Try: restart llama-server with --chat-template-file",
         '"role": "developer"',
         "The capital of Portugal is Lisbon.",
-        "Codex: partial: MCP tools (",
+        ": partial: MCP tools",
     ],
 }
 
