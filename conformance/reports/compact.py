@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from conformance.apis import APIS
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_bytes
 from conformance.core.records.exchange import Exchange
@@ -29,10 +30,9 @@ from conformance.reports.upgrade import upgrade
 SUFFIX = ".json.xz"
 COMPARING_RULES = frozenset(
     {
-        "messages.count-tokens",
+        *(f"{api}.count-tokens" for api in APIS),
         "prompt.input-tokens",
         "reply.stream-parity",
-        "responses.count-tokens",
         "sampling.seed",
         "usage.twins",
     }

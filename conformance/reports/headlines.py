@@ -16,7 +16,7 @@ from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR, REQUEST_O
 from conformance.rules.prompt import NAMESPACE_KEY, NAMESPACE_LOST
 
 MAX_HEADLINE = 200
-_WHOLE_PARTS = {"the messages": "messages", "tools": "tools"}
+_WHOLE_PARTS = {"the messages", "tools"}
 _VAGUE_WORDS = {"content", "earlier", "later", "message"}
 _PROMPT_KEY = "prompt: "
 # A quotation that was too long ends in an ellipsis, perhaps in the middle of an escape.
@@ -91,11 +91,8 @@ def _feature_behind(finding: Finding) -> str:
 def _provoked(feature: str, sends: str, case: str) -> str:
     if feature in _WHOLE_PARTS:
         # The cause is somewhere in that part, so only the case can say what it is.
-        part = (
-            f"the {_WHOLE_PARTS[feature]} of the case `{case}`"
-            if case
-            else f"certain {_WHOLE_PARTS[feature]}"
-        )
+        noun = feature.removeprefix("the ")
+        part = f"the {noun} of the case `{case}`" if case else f"certain {noun}"
         return str(_table()["cases"].get(case, f"{sends} {part}"))
     if feature.startswith(INVALID_REQUEST):
         return _invalid(feature.removeprefix(INVALID_REQUEST))

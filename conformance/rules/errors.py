@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from conformance.apis import APIS
 from conformance.apis.common.compare import is_as_written
 from conformance.apis.common.error_classes import gist_of
 from conformance.apis.common.excuses import Excuse
@@ -21,8 +22,9 @@ _NOT_ITS_FAULT = {Excuse.CONTEXT_TOO_SMALL, Excuse.MODEL_BLAMED}
 FAILED_REQUEST_RULES = frozenset({"error.status-5xx", "error.refused", "error.late", "error.mid-answer"})
 """These see one kind of fault, which a server can report in any of these ways."""
 QUOTES_AN_ERROR = FAILED_REQUEST_RULES | {
-    *("error.strict", "error.ignorable", "error.late-overflow", "gateway.status", "messages.count-tokens"),
-    *("reply.slip-error", "responses.compaction", "responses.count-tokens", "schema.refused", "stored.route"),
+    *("error.strict", "error.ignorable", "error.late-overflow", "gateway.status"),
+    *("reply.slip-error", "schema.refused", "stored.route"),
+    *(f"{api}.{route}" for api in APIS for route in ("count-tokens", "compaction")),
 }
 """The messages of these rules end in the server's error, as a JSON string."""
 INVALID_REQUEST = "the invalid request of "

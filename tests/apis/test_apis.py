@@ -82,6 +82,8 @@ MAY_NAME_APIS = {"core/records/case.py"}
 MAY_NAME_APIS |= {"engine/saved.py", "wire/pasted/requests.py"}
 # These put the mirror's cue into a user's own body, and may change nothing else in it.
 MAY_NAME_APIS |= {"scripted/mirror_request.py"}
+# The doctor rewrites a user's own body in the same way, and a chat template takes the messages of chat.
+MAY_NAME_APIS |= {"tools/doctor/causes.py", "tools/doctor/rewrites.py", "tools/doctor/template.py"}
 OWN_FIELDS = {
     *("choices", "delta", "tool_calls", "finish_reason", "response_format"),
     *("max_completion_tokens", "prompt_tokens", "completion_tokens"),

@@ -90,9 +90,8 @@ def test_a_stall_is_told_while_the_request_goes_on(tmp_path):
         httpx.stream("POST", f"{running.url}/chat/completions", json=BODY) as answer,
     ):
         line = next(line for line in running.process.stdout if "nothing came for 0.3 s" in line)
-        assert (
-            "http.stall" in line or os.getloadavg()[0] > 2 * os.cpu_count()
-        )  # A busy machine excuses a stall.
+        # A busy machine excuses a stall.
+        assert line.startswith("  seen: the server stalled") or os.getloadavg()[0] > 2 * os.cpu_count()
         told.set()
         assert answer.read().endswith(CLOSING)
     assert outcomes(tmp_path)[1] == "pass"

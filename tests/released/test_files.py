@@ -60,7 +60,9 @@ def test_a_runner():
 def test_a_baseline():
     entries = load_yaml(FILES / "baseline.yaml").data["known_failures"]
     loaded = Baseline.load(FILES / "baseline.yaml").entries
-    assert [entry.model_dump(exclude_none=True) for entry in loaded] == entries
+    assert [
+        {key: value for key, value in vars(entry).items() if value is not None} for entry in loaded
+    ] == entries
 
 
 def test_a_report_and_its_exchanges():

@@ -150,6 +150,6 @@ def test_the_proxy_tells_of_keep_alives_while_they_come_and_check_agrees(tmp_pat
         line = next(line for line in running.process.stdout if "http.stall" in line or "not judged" in line)
         told.set()
         assert answer.read().endswith(halves(RESPONSES)[1])
-    assert "it sent only keep-alives" in line
+    assert "sends only keep-alives" in line
     assert [each["outcome"] for each in read_report(tmp_path)["results"]] == ["fail", "pass"]
     assert [stalls(each) for each in judge_saved(tmp_path).results] == [{"keep-alives": {"codex"}}, {}]
