@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from conformance.apis import decode_exchange
-from conformance.apis.chat import CHAT
-from conformance.apis.chat.logprobs import first_departure
+from conformance.apis import APIS, decode_exchange
 from conformance.apis.common.request import RawPart
 from conformance.apis.common.turn import Turn
 from conformance.core.jsonvalues import Json, compact
@@ -16,21 +14,22 @@ from conformance.core.records.expectation import Departure
 def find_departure(exchange: Exchange, send: Callable[[Request], Exchange]) -> Departure | None:
     """Only plain chat gives the logprobs of calls, so the request is sent there. It must get the same reply."""
     wrong = decode_exchange(exchange)
+    chat, read_departure = next((each, each.read_departure) for each in APIS.values() if each.read_departure)
     sent, api = wrong.request, wrong.decoded_by
-    if api is CHAT:
+    if api is chat:
         body = {name: value for name, value in sent.body.items() if name != "stream_options"}
     elif any(tool.type != "function" for tool in sent.tool_list) or any(
         isinstance(part, RawPart) for part in sent.parts
     ):
         return None
     else:
-        body = CHAT.write_request(replace(sent, stream=False, settings={}))
+        body = chat.write_request(replace(sent, stream=False, settings={}))
     body = body | {"stream": False, "logprobs": True, "top_logprobs": 1}
-    url = exchange.request.url.partition("?")[0].removesuffix(api.path) + CHAT.path
-    again = decode_exchange(send(Request(api=CHAT.name, url=url, body=compact(body))))
+    url = exchange.request.url.partition("?")[0].removesuffix(api.path) + chat.path
+    again = decode_exchange(send(Request(api=chat.name, url=url, body=compact(body))))
     if not (again.served and again.payloads and _said(again.turn) == _said(wrong.turn)):
         return None
-    return first_departure(again.payloads[0].data)
+    return read_departure(again.payloads[0].data)
 
 
 def _said(turn: Turn) -> tuple[str, list[tuple[str, Json | None]]]:

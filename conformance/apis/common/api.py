@@ -14,6 +14,7 @@ from conformance.apis.common.storage import Storage
 from conformance.apis.common.turn import Payload, Turn
 from conformance.core.jsonvalues import Json, as_int, show
 from conformance.core.records.exchange import Request
+from conformance.core.records.expectation import Departure
 from conformance.core.records.tools import Tool
 from conformance.wire.secrets import bearer
 
@@ -119,6 +120,8 @@ class Api:
     shapes: Path | None = None
     """The file that specifies the fields of its responses."""
     sdk: Sdk | None = None
+    read_departure: Callable[[Json], Departure | None] | None = None
+    """It is set if a plain response has the logprobs of calls, and finds in them the first token that was forbidden."""
 
     def cannot_express(self, tools: Sequence[Tool]) -> str | None:
         """Says why a request cannot offer these tools."""
