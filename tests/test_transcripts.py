@@ -5,6 +5,7 @@ import pytest
 from conformance.servers.confinement import obstacle
 from scripts.write_transcripts import PAGES, with_real_output
 from tests.support.command import need
+from tests.support.marks import slow_except
 
 README, TUTORIAL = PAGES
 # The prose rests on these words, so writing a page again cannot hide that its story no longer holds.
@@ -21,7 +22,7 @@ STORY = {
 }
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", slow_except(README, PAGES), ids=lambda page: page.name)
 def test_the_page_shows_real_output(page):
     need("micromamba")
     need("npm")

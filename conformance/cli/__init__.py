@@ -37,6 +37,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # The terminal may not be UTF-8.
+        # Imports and the catalogue make many objects that last, and each collection would walk them all.
+        gc.set_threshold(50_000)
         atexit.register(gc.freeze)  # Python's last collection of garbage would take a quarter of a short run.
         try:
             return super().invoke(ctx)

@@ -43,6 +43,8 @@ def _stream(folder: Path, events: int) -> str:
 
 def _copies(folder: Path, count: int) -> Path:
     for number in range(count):
-        shared = shutil.ignore_patterns("toolsets", "clients", "snapshots")
+        shared = shutil.ignore_patterns(
+            "toolsets", "clients", "snapshots", "schema-forms", "each-client", "tasks"
+        )
         shutil.copytree(CASES, folder / str(count) / f"copy{number}", ignore=shared)
     return folder / str(count)

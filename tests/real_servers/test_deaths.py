@@ -36,7 +36,8 @@ with mock.serve(handle, port=int(sys.argv[1])):
 
 
 @pytest.mark.parametrize(
-    ("how", "workers"), [("dies", "-n0"), ("dies", "-n2"), ("hangs", "--stall-timeout=2")]
+    ("how", "workers"),
+    [("dies", "-n0"), ("dies", "-n2"), pytest.param("hangs", "--stall-timeout=2", marks=pytest.mark.slow)],
 )
 def test_only_the_case_that_kills_the_server_fails(tmp_path, how, workers):
     (tmp_path / "server.py").write_text(SERVER.format(pids=tmp_path / "pids", how=how))

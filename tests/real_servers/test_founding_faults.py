@@ -92,5 +92,6 @@ def test_the_fault_is_caught_and_then_gone(judged, build, dialect, case, source,
         }
 
 
+@pytest.mark.slow
 def test_workers_do_not_change_the_verdicts(judged):
     assert verdicts(judged(9222, "hermes", "-n2").values()) == verdicts(judged(9222, "hermes").values())
