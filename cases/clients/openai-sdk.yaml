@@ -28,6 +28,11 @@ gets_by_without:
   - input/tool-description
   - limits/cut-in-text
   - usage/not-requested
+# Any stream counts against the helper. On the published runs, these show each of its faults that no need shows.
+stream_helper_cases:
+  - codex/custom-tool[responses-stream]
+  - parallel/name-is-a-prefix[chat-stream]
+  - unicode/byte-tokens[responses-stream]
 breaks:
   responses.event-index/shared: Its stream helper finds an item by its index. The replay of each stream checks that.
   responses.item-added/part: Its stream helper raises on text for a part that it lacks. The replay of each stream checks that.

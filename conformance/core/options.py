@@ -18,6 +18,7 @@ KEY_ADVICE = (
     "a key is never given on the command line; put it in a variable, and name that with --api-key-env"
 )
 DEFAULT_RUNNER = "reference-cpu"
+ALL_CLIENTS = "all"
 _RUNNER_ONLY = ("server_binary", "server_arg", "gguf")
 
 
@@ -112,7 +113,9 @@ class Settings:
     )
     gguf: Path | None = _one("FILE", "a model for the runner, in place of the scripted one", _path)
     api: tuple[str, ...] = _many("NAME", "run only this API, and fail if the server lacks it", _word)
-    for_: tuple[str, ...] = _many("CLIENT", "run only what decides this client's verdict", _word)
+    for_: tuple[str, ...] = _many(
+        "CLIENT", "run only what decides the verdict of `all` clients, or of one", _word
+    )
     mode: str | None = _one("MODE", "stop unless the server is in this mode: scripted or any-model", _mode)
     client: tuple[str, ...] = _many(
         "NAME", "also have the real codex, opencode or claude-code do a task; scripted model only"

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from conformance.core.errors import InputError
-from conformance.core.options import RunOptions, Settings
+from conformance.core.options import ALL_CLIENTS, RunOptions, Settings
 from conformance.core.records.runner import Runner
 from conformance.engine.access import Access
 from conformance.engine.selection import Selection, load_baseline, select
@@ -70,6 +70,8 @@ def make_plans(options: RunOptions, selection: Selection | None = None) -> list[
         header=tuple(f"{header.partition(':')[0]}:…" for header in options.header),
     )
     settings = {field.name: getattr(options, field.name) for field in dataclasses.fields(Settings)}
+    if ALL_CLIENTS in options.for_:
+        settings["for_"] = ()  # The selection is made, and the output is not narrowed to any client.
     plans = []
     for word, dialect in dialects.items() or [("", None)]:
         name = dialect.name if dialect and len(dialects) > 1 else ""

@@ -12,7 +12,7 @@ from conformance.core.clients.needs import decides
 from conformance.core.clients.profiles import PROFILES, with_verdicts
 from conformance.core.errors import InputError, NothingSelectedError
 from conformance.core.ids import matches
-from conformance.core.options import RunOptions, Settings
+from conformance.core.options import ALL_CLIENTS, RunOptions, Settings
 from conformance.reports.baseline import Baseline
 
 NOTHING_SELECTED = (
@@ -44,8 +44,10 @@ def select(options: RunOptions, is_gateway: bool) -> Selection:
             raise InputError(f"no task is written for the client {name}; there are: {', '.join(drivers)}")
     for name in options.api:
         api_named(name)
-    if unknown := set(options.for_) - with_verdicts().keys():
-        raise InputError(f"no client is named {min(unknown)}; there are: {', '.join(with_verdicts())}")
+    if unknown := set(options.for_) - {*with_verdicts(), ALL_CLIENTS}:
+        known = ", ".join(with_verdicts())
+        raise InputError(f"no client is named {min(unknown)}; there are: {known}, and {ALL_CLIENTS}")
+    clients = with_verdicts() if ALL_CLIENTS in options.for_ else options.for_
     named = cases_named(catalog, options.case)
     if not is_gateway and all(case.needs_upstream for case in named):
         raise NothingSelectedError("these cases are for a gateway; give --upstream-port")
@@ -60,7 +62,7 @@ def select(options: RunOptions, is_gateway: bool) -> Selection:
     chosen = [
         case for case in (*direct, *copies) if applies(case) and (not options.api or case.api in options.api)
     ]
-    chosen = [case for case in chosen if not options.for_ or _decides(case, options.for_)]
+    chosen = [case for case in chosen if not clients or _decides(case, clients)]
     is_shipped = not (options.cases or options.client_file)
     return Selection(
         catalog, named, [*filter(applies, catalog), *copies], _in_running_order(chosen), is_shipped
@@ -120,7 +122,7 @@ def runs_first(case: Case) -> bool:
 
 
 def decides_a_verdict(case: Case) -> bool:
-    return _decides(case, with_verdicts().keys() & case.needed_by)
+    return _decides(case, with_verdicts())
 
 
 def _is_risky(case: Case) -> bool:
@@ -128,7 +130,12 @@ def _is_risky(case: Case) -> bool:
 
 
 def _decides(case: Case, clients: Collection[str]) -> bool:
-    return any(decides(name, PROFILES[name], case.id, case.needed_by) for name in clients)
+    case_id, needed_by = case.id, case.needed_by
+    return any(
+        case_id in PROFILES[name].stream_helper_cases
+        or (name in needed_by and decides(name, PROFILES[name], case_id, needed_by))
+        for name in clients
+    )
 
 
 def load_baseline(settings: Settings, catalog: Sequence[Case]) -> Baseline:

@@ -5,7 +5,6 @@ import itertools
 import pytest
 
 from conformance.cli.terminal.pace import Pace, in_words, weight_of
-from conformance.core.clients.profiles import with_verdicts
 from conformance.core.options import RunOptions
 from conformance.engine.plan import one_plan
 from tests.support.marks import slow_except
@@ -16,7 +15,7 @@ def chosen(**options):
 
 
 def test_what_any_client_needs_runs_first():
-    needed = {case.id for case in chosen(for_=[*with_verdicts()])}
+    needed = {case.id for case in chosen(for_="all")}
     assert {case.id for case in chosen()[: len(needed)]} == needed
 
 
@@ -33,7 +32,7 @@ def test_the_estimate_follows_the_server(seconds_a_unit):
             assert pace.seconds_left == pytest.approx(sum(map(weight_of, cases[501:])) * seconds_a_unit)
     (_, time), (last, verdicts) = [pair for pair in news.items() if pair[1]]
     assert (time.startswith("At this pace"), "Ctrl-C" in verdicts) == (True, True)
-    assert all(case.needed_by for case in itertools.islice(cases, last + 1))
+    assert cases[: last + 1] == chosen(for_="all")
 
 
 def test_a_short_run_says_nothing():

@@ -3,6 +3,7 @@
 The clients' files name cases, not results, so that results from any release get today's verdicts.
 """
 
+import functools
 from collections.abc import Collection, Iterator
 
 from conformance.core.clients.profiles import PROFILES
@@ -21,7 +22,27 @@ def needs_with(name: str, client: ClientFile, case_id: str) -> Iterator[Need]:
 
 
 def clients_needing(case_id: str) -> set[str]:
-    return {name for name, client in PROFILES.items() if any(needs_with(name, client, case_id))}
+    candidates = _clients_naming(case_name(case_id), PROFILES.revision)
+    return {name for name in candidates if any(needs_with(name, PROFILES[name], case_id))}
+
+
+@functools.lru_cache(maxsize=4096)
+def _clients_naming(case: str, revision: int) -> tuple[str, ...]:
+    """Every run asks about each variant of the catalogue, and most belong to a case that no client names."""
+    return tuple(
+        name
+        for name, (names, has_patterns) in _named_cases(revision).items()
+        if has_patterns or case in names
+    )
+
+
+@functools.lru_cache(maxsize=1)
+def _named_cases(_revision: int) -> dict[str, tuple[set[str], bool]]:
+    named = {
+        name: {case_name(each) for need in client.needs for each in need.cases}
+        for name, client in PROFILES.items()
+    }
+    return {name: (cases, any("*" in each for each in cases)) for name, cases in named.items()}
 
 
 def decides(name: str, client: ClientFile, case_id: str, needed_by: Collection[str]) -> bool:

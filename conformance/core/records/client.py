@@ -107,6 +107,8 @@ class ClientFile(Spec):
     """A finding counts against the first need that it fits. A client with no needs gets no verdict."""
     gets_by_without: list[str] = []
     """Cases that it also sends, and whose failure does not decide its verdict."""
+    stream_helper_cases: list[str] = []
+    """For a vendor's SDK: variants beyond its needs in which a server was seen to break its stream helper."""
     breaks: dict[str, str] = {}
     """Faults that were seen to break every version outside the measuring command, each with how it was seen."""
     copes: dict[str, str] = {}

@@ -1,0 +1,42 @@
+"""`--for all` runs a small part of the catalogue, and has to give the verdicts of the whole."""
+
+import functools
+
+import pytest
+
+from conformance.core.errors import InputError
+from conformance.core.options import RunOptions
+from conformance.engine.selection import select
+from conformance.reports.compact import load_report
+from conformance.reports.verdicts import verdicts_of
+from scripts.publish_reports import REPORTS
+from tests.support.marks import slow_except
+
+
+@functools.cache
+def chosen(*clients):
+    return {case.id for case in select(RunOptions.parse(for_=clients), is_gateway=True).chosen}
+
+
+def test_all_stands_for_each_client():
+    assert chosen("codex") < chosen("ALL") == chosen("all", "codex") < chosen()
+    with pytest.raises(InputError, match=r"no client is named al; there are: codex.*, and all"):
+        chosen("al")
+
+
+# The stream helper fails in this run, and only in a case that no client needs.
+@pytest.mark.parametrize(
+    "name", slow_except("llama-server-8606-hermes.json.xz", sorted(path.name for path in REPORTS.iterdir()))
+)
+def test_its_verdicts_are_those_of_each_published_run(name):
+    """If the OpenAI SDK's differs, add the case to `stream_helper_cases` in its file."""
+    whole, short = load_report(REPORTS / name, with_requests=False), chosen("all")
+    part = whole.model_copy(
+        update={
+            "results": [each for each in whole.results if each.id in short],
+            "not_run": [*whole.not_run, *(each.id for each in whole.results if each.id not in short)],
+        }
+    )
+    assert {each.client: each.label for each in verdicts_of(part)} == {
+        each.client: each.label for each in verdicts_of(whole)
+    }
