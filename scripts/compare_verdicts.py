@@ -63,12 +63,7 @@ SETUPS = {
         for dialect in ("hermes", "qwen-xml")
     },
     "ollama": Setup("ollama", "qwen-xml", install_ollama, reports_overflow=False),
-    "ollama-default-context": Setup(
-        str(Path(__file__).with_name("ollama-default.toml")),
-        "qwen-xml",
-        install_ollama,
-        reports_overflow=False,
-    ),
+    "ollama-default-context": Setup("ollama-default", "qwen-xml", install_ollama, reports_overflow=False),
 }
 _BUSY = {name: threading.Lock() for name in SETUPS}
 

@@ -20,6 +20,7 @@ from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.staleness import is_stale
 from conformance.scripted.dialects.load import DIALECTS
+from conformance.servers.runner import load_runner
 from scripts.compact import compact_json, save_compact
 from scripts.install_servers import install_for, install_llama_cpp
 
@@ -31,26 +32,40 @@ MAIN_DIALECTS = ("qwen-xml", "hermes")
 @dataclass(frozen=True)
 class Target:
     runner: str
-    dialects: Sequence[str]
+    only: Sequence[str] = ()
+    """Its dialects, where they are fewer than its runner takes."""
     version: str | None = None
     """None for the pinned one."""
     options: Sequence[str] = ()
+    by_hand: bool = False
+    """No script installs it, so its runner takes the one on PATH, or the newest in the cache."""
+
+    @property
+    def dialects(self) -> Sequence[str]:
+        served = self.only or load_runner(self.runner).served_dialects or DIALECTS
+        return [name for name in DIALECTS if name in served]
 
 
 TARGETS = {
-    "reference-cpu": Target("reference-cpu", tuple(DIALECTS)),
-    "llama-server": Target("llama-server", tuple(DIALECTS)),
+    "reference-cpu": Target("reference-cpu"),
+    "llama-server": Target("llama-server"),
     **{
         f"llama-server-{build}": Target("llama-server", ("hermes",), str(build))
         for build in (6441, 7327, 7880, 8606)
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222"),
-    # It reads a whole context of a prompt that is too long, in silence.
-    "ollama": Target("ollama", MAIN_DIALECTS, options=("--stall-timeout=240",)),
-    "vllm": Target("vllm", MAIN_DIALECTS),
-    "mlx-lm": Target("mlx-lm", MAIN_DIALECTS),
-    "lemonade": Target("lemonade", MAIN_DIALECTS),
+    # It reads much of a prompt that is too long, in silence.
+    **{
+        name: Target(name, options=("--stall-timeout=240",), by_hand=True)
+        for name in ("ollama", "ollama-default", "ollama-jinja")
+    },
+    "vllm": Target("vllm"),
+    "mlx-lm": Target("mlx-lm"),
+    "docker-model-runner": Target("docker-model-runner", by_hand=True),
+    "lemonade": Target("lemonade", by_hand=True),
+    # It parses the calls of no dialect.
     "llama-cpp-python": Target("llama-cpp-python", ("hermes",)),
+    # A gateway never sees the dialect.
     "litellm": Target("litellm", ("qwen-xml",)),
     "litellm-to-chat": Target("litellm-to-chat", ("qwen-xml",)),
 }
@@ -116,12 +131,12 @@ def judge(target: Target, options: Sequence[str], scratch: Path) -> None:
         *options,
         *target.options,
     ]
-    if binary := install_for(target.runner, target.version):
+    if not target.by_hand and (binary := install_for(target.runner, target.version)):
         command.append(f"--server-binary={binary}")
     # With TMPDIR here, every temporary path that a server can mention has a known start.
     env = {**os.environ, "TMPDIR": str(scratch)}
-    if target.runner == "lemonade":
-        env["PATH"] = f"{install_llama_cpp(9222).parent}{os.pathsep}{env['PATH']}"
+    if (engine := load_runner(target.runner).engine) and not engine.bundled:
+        env["PATH"] = f"{install_llama_cpp('vendored').parent}{os.pathsep}{env['PATH']}"
     status = subprocess.run(command, env=env, check=False).returncode
     # 1 is a server that failed cases, and 3 a run with cases that could not be judged; both are results.
     if status not in (0, 1, 3):

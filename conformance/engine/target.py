@@ -23,7 +23,7 @@ from conformance.scripted.expressible import left_out
 from conformance.scripted.phrases import Handshake
 from conformance.scripted.scripts import has_script, scripts_digest
 from conformance.scripted.served_format import ServedFormat, kept_template, template_digest
-from conformance.servers.script import flags_of
+from conformance.servers.script import flags_of, setting_of
 from conformance.servers.upstream.control import control
 
 
@@ -105,6 +105,8 @@ def open_target(
             name=plan.target_name or (runner.name if runner else httpx.URL(probe.url).netloc.decode()),
             version=plan.target_version or (server.version if server else None),
             released=plan.target_released or (server.released if server else None),
+            engine=server.engine if server else None,
+            setting=setting_of(runner, plan.access.secrets) if runner else None,
             url=probe.url,
             runner=runner.name if runner else None,
             # A runner serves every file under one name, which would say nothing in the results.

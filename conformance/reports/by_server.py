@@ -132,7 +132,9 @@ def _rank(server: Server) -> tuple[int, float, int]:
 
 
 def engine_of(card: Card, known: Sequence[Card]) -> str:
-    """Names the llama-server that a runner's server is built on, by its release if that is among `known`."""
+    """Names the engine that the runner found, or else a llama-server that the answers show, as `known` does."""
+    if card.target.engine:
+        return f"over {card.target.engine}"
     if (card.target.runner or "llama-server").startswith("llama-server") or not card.llama_cpp_build:
         return ""
     builds = (each for each in known if each.target.runner == "llama-server")

@@ -97,9 +97,8 @@ class Card:
 
     @property
     def context(self) -> str:
-        """Gives the variable that set the context's size. The flags lack it, and a verdict can depend on it."""
-        found = re.search(r"\b[A-Z_]*CONTEXT[A-Z_]*=\d+", self.report.server_script)
-        return found[0] if found else ""
+        """Gives the variables on which a verdict can depend, such as the context's size. The flags lack them."""
+        return self.target.setting or ""
 
     @property
     def extent(self) -> str:
@@ -184,6 +183,10 @@ class Card:
         }
         if self.role:
             facts["role"] = self.role
+        if target.engine:
+            facts["engine"] = target.engine
+        if target.setting:
+            facts["setting"] = target.setting
         if target.flags:
             facts["flags"] = target.flags
         if backend.get("driver"):

@@ -113,7 +113,13 @@ def names_a_reply(request: Request) -> bool:
 
 
 def describe_target(target: Target) -> str:
-    about = [f"{target.name} {target.version or ''}".strip(), f"model {target.model}", f"{target.mode} mode"]
+    server = [
+        target.name,
+        target.version,
+        target.engine and f"over {target.engine}",
+        target.setting and f"with {target.setting}",
+    ]
+    about = [" ".join(filter(None, server)), f"model {target.model}", f"{target.mode} mode"]
     if target.dialect:
         source = {"derived": "derived from", "file": "from a file, on"}.get(target.dialect_origin or "", "on")
         about.append(

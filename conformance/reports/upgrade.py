@@ -38,6 +38,9 @@ def upgrade(run: _Run, request_of: RequestOf) -> _Run:
     if target.flags and target.flags.startswith("-c ") and '"$' in target.flags:
         # Pieces of a runner's shell script were stored before its notes.
         target = target.model_copy(update={"flags": target.flags.partition("; ")[2]})
+    context = re.search(r"\b[A-Z_]*CONTEXT[A-Z_]*=\d+", run.server_script)
+    if context and "setting" not in target.model_fields_set:
+        target = target.model_copy(update={"setting": context[0]})
     return run.model_copy(update={"results": results, "target": target, **update})
 
 

@@ -1,6 +1,7 @@
-"""Finds a started server's version, and the device that it really computes on."""
+"""Finds a started server's version, its engine, and the device that it really computes on."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +11,25 @@ from conformance.core.errors import LaunchError
 from conformance.core.records.runner import Runner
 from conformance.servers.machine import conda_version
 from conformance.servers.process import output_of
-from conformance.servers.start import StartCommands
 
 # The lookup of the input's embeddings always stays on the CPU.
 MAX_GRAPH_SPLITS = 2
 
 
-def version_of(commands: StartCommands, binary: Path | None) -> str | None:
+def version_of(binary: Path | None, command: Sequence[str] | None, env: Mapping[str, str]) -> str | None:
     if binary and (version := conda_version(binary)):
         return version
-    output = output_of(commands.version, commands.env) if commands.version else None
+    output = output_of(command, env) if command else None
     lines = [line.strip() for line in (output or "").split("\n") if line.strip()]
     for line in lines:
         for label in ("version:", "Version =", "version is", " version "):
             if label in line:
                 return line.partition(label)[2].strip()[:100]
     return lines[0][:100] if lines else None
+
+
+def describe_engine(engine: Path, env: Mapping[str, str]) -> str:
+    return f"{engine.name} {version_of(engine, [str(engine), '--version'], env) or ''}".strip()
 
 
 def check_version(runner: Runner, version: str | None) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
-from conformance.core.records.runner import Binary, Build, Device, Runner
+from conformance.core.records.runner import Binary, Build, Device, Engine, Runner
 from conformance.servers.process import output_of
 
 
@@ -77,13 +77,27 @@ def find_binary(binary: Binary, chosen: Path | None = None) -> Path:
     raise LaunchError(f"{binary.name} is not on PATH; give --server-binary{hint}")
 
 
+def find_engine(engine: Engine, server: Path | None) -> Path | None:
+    """Gives None for a release that bundles no engine, and so computes by itself."""
+    if engine.bundled:
+        places = [server.resolve().parent / place for place in engine.bundled] if server else []
+        return next((path for path in places if path.is_file()), None)
+    try:
+        return find_binary(engine)
+    except LaunchError:
+        hint = f"; {engine.install}" if engine.install else ""
+        raise LaunchError(f"the server's engine, {engine.name}, is not on PATH{hint}") from None
+
+
 def installed_builds(binary: Binary) -> dict[str, Path]:
     """Maps each version in the cache to its program, with the oldest first."""
     paths = sorted(
         cache_dir().glob(binary.cached) if binary.cached else (),
         key=lambda path: (release_date(path) or "", [int(n) for n in re.findall(r"\d+", str(path))]),
     )
-    return {conda_version(path) or path.parents[1].name: path for path in paths}
+    return {
+        conda_version(path) or path.parents[1].name.removeprefix(f"{binary.name}-"): path for path in paths
+    }
 
 
 def conda_version(binary: Path) -> str | None:

@@ -69,6 +69,12 @@ def _quoted(word: str) -> str:
     return '"$PWD"'.join(shlex.quote(run) if run else "" for run in word.split(_HERE)) or "''"
 
 
+def setting_of(runner: Runner, known: Secrets | None = None) -> str | None:
+    """An empty variable leaves the server at its default, so it is not named."""
+    words = [f"{name}={runner.env[name]}" for name in runner.named_env if runner.env.get(name)]
+    return " ".join(masked_command(words, known)).replace("{context}", str(CONTEXT)) or None
+
+
 def flags_of(runner: Runner, dialect: str, extra_args: Sequence[str], known: Secrets | None = None) -> str:
     """Lists the server's arguments and settings that can change what it answers."""
     command = runner.words_for(dialect)

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shutil
 import socket
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -71,7 +72,9 @@ def check(launch: Launch) -> None:
     _free_port(launch.port)
 
 
-def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Path) -> StartCommands:
+def prepare_start(
+    launch: Launch, python: Path, binary: Path | None, engine: Path | None, scratch: Path
+) -> StartCommands:
     """Chooses a port, and writes the runner's files into `scratch`."""
     runner = launch.runner if launch.mmproj else launch.runner.without_projector()
     port = _free_port(launch.port)
@@ -102,6 +105,9 @@ def prepare_start(launch: Launch, python: Path, binary: Path | None, scratch: Pa
     if runner.is_reference:
         env["PYTHONPATH"] = str(_only_this_package(scratch / "source"))
     env |= {name: fill(text, values) for name, text in runner.env.items()}
+    if engine and shutil.which(engine.name, path=env.get("PATH")) != str(engine):
+        # The server has to find the very engine that the results name.
+        env["PATH"] = os.pathsep.join([str(engine.parent), env.get("PATH", os.defpath)])
 
     def filled(command: list[str]) -> list[str]:
         return [fill(word, values) for word in command]

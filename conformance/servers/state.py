@@ -26,6 +26,7 @@ class Server:
     version: str | None = None
     backend: dict[str, Any] | None = None
     released: str | None = None
+    engine: str | None = None
 
 
 class Watch:

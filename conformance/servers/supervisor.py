@@ -14,9 +14,9 @@ from conformance.core.errors import ConformanceError, LaunchError
 from conformance.servers import state
 from conformance.servers.build import prepare
 from conformance.servers.confinement import confined_server, obstacle
-from conformance.servers.identity import check_version, proven_backend, version_of
+from conformance.servers.identity import check_version, describe_engine, proven_backend, version_of
 from conformance.servers.listeners import exposed_address
-from conformance.servers.machine import find_binary, release_date
+from conformance.servers.machine import find_binary, find_engine, release_date
 from conformance.servers.process import Process
 from conformance.servers.start import Launch, check, prepare_start
 from conformance.servers.state import Server
@@ -54,8 +54,9 @@ class Supervisor(contextlib.AbstractContextManager["Supervisor"]):
         check(self._launch)
         if self._runner.all_interfaces and not self._launch.unconfined:
             self._confine("listens on every interface")
-        binary = self._runner.binary
+        binary, engine = self._runner.binary, self._runner.engine
         self._binary = find_binary(binary, self._launch.server_binary) if binary else None
+        self._engine = find_engine(engine, self._binary) if engine else None
         self._python = prepare(self._runner, self._progress)
         try:
             state.publish(self._folder)
@@ -151,7 +152,9 @@ class Supervisor(contextlib.AbstractContextManager["Supervisor"]):
 
     def _start_once(self, generation: int) -> tuple[Process, Server]:
         runner = self._runner
-        self._commands = commands = prepare_start(self._launch, self._python, self._binary, self._scratch)
+        self._commands = commands = prepare_start(
+            self._launch, self._python, self._binary, self._engine, self._scratch
+        )
         process = self._spawn(commands.command, self._confined)
         with httpx.Client(trust_env=False, timeout=5) as client:
             self._await_ready(process, client, commands.origin + runner.ready)
@@ -159,7 +162,9 @@ class Supervisor(contextlib.AbstractContextManager["Supervisor"]):
         for command in commands.setup:
             self._set_up(command)
         self._check_sockets(process)
-        version = (backend and backend.get("version")) or version_of(commands, self._binary)
+        version = (backend and backend.get("version")) or version_of(
+            self._binary, commands.version, commands.env
+        )
         check_version(runner, version)
         server = Server(
             commands.origin + runner.base.rstrip("/"),
@@ -168,6 +173,7 @@ class Supervisor(contextlib.AbstractContextManager["Supervisor"]):
             version or None,
             backend,
             release_date(self._binary) if self._binary else None,
+            describe_engine(self._engine, commands.env) if self._engine else None,
         )
         state.publish(self._folder, server)
         return process, server

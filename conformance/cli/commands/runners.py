@@ -6,7 +6,14 @@ from conformance.core.errors import LaunchError
 from conformance.core.records.runner import Runner
 from conformance.servers.build import needs_compiling
 from conformance.servers.confinement import obstacle
-from conformance.servers.machine import find_binary, installed_builds, missing_tools, probe, wrong_system
+from conformance.servers.machine import (
+    find_binary,
+    find_engine,
+    installed_builds,
+    missing_tools,
+    probe,
+    wrong_system,
+)
 from conformance.servers.runner import load_runner, shipped_runners
 
 _SOFTWARE_DEVICES = ("llvmpipe", "swiftshader")
@@ -34,6 +41,11 @@ def _status(runner: Runner) -> list[str]:
             lines.append(f"missing: {error}")
         if builds := installed_builds(runner.binary):
             lines.append(f"builds: {', '.join(builds)}")
+    if runner.engine and not runner.engine.bundled:
+        try:
+            lines.append(f"engine: {find_engine(runner.engine, None)}")
+        except LaunchError as error:
+            lines.append(f"missing: {error}")
     if runner.all_interfaces and (problem := obstacle()):
         lines.append(f"needs --unconfined: it listens on every interface, and {problem}")
     if runner.build and needs_compiling(runner):

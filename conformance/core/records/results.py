@@ -148,6 +148,10 @@ class Target(StoredModel):
     version: str | None = None
     released: str | None = None
     """The date of that version, as YYYY-MM-DD."""
+    engine: str | None = None
+    """The name and version of the program to which a runner's server hands the model."""
+    setting: str | None = None
+    """The variables that a runner sets and that can change a verdict, as `NAME=VALUE`."""
     url: str = ""
     runner: str | None = None
     model: str = ""

@@ -33,9 +33,9 @@ _PLACEHOLDERS = frozenset(
 _MMPROJ = "{mmproj}"
 
 _TEXT, _NAME, _URL_PATH = r"^[^\x00]*$", r"^\w[\w.-]*$", r"^/[!-~]*$"
-_GLOB = r"^\w[\w.-]*(/(\*|\w[\w.-]*))*$"
+_GLOB = r"^\w[\w.-]*\*?(/(\*|\w[\w.-]*))*$"
 PATTERN_IN_WORDS = {
-    _GLOB: "must be a path inside the cache, where * stands for one folder",
+    _GLOB: "must be a path inside the cache, where * stands for one folder, or ends the first",
     r"^\d+(\.\d+)*$": "must be a version, such as 0.30",
     _TEXT: "must hold no NUL character",
     _NAME: "must be a name of letters, digits, _, . and -",
@@ -56,6 +56,13 @@ class Binary(_Table):
     name: Word
     cached: Annotated[str, StringConstraints(pattern=_GLOB)] | None = None
     install: str | None = None
+
+
+class Engine(Binary):
+    """A second program, to which the server hands the model."""
+
+    bundled: list[Word] = []
+    """Where the server keeps its own copy, from its program's folder. Without this it looks on PATH."""
 
 
 class Need(_Table):
@@ -89,6 +96,7 @@ class Runner(_Table):
     setup: list[Command] = []
     version: Command | None = None
     env: dict[Name, Word] = {}
+    named_env: list[Name] = []
     files: dict[Name, str] = {}
     dialects: dict[str, dict[Name, str]] = {}
     dialect_args: dict[str, list[Word]] = {}
@@ -98,6 +106,7 @@ class Runner(_Table):
     never_run: bool = False
     all_interfaces: bool = False
     binary: Binary | None = None
+    engine: Engine | None = None
     requirements: list[Word] = []
     build: Build | None = None
     device: Device | None = None
@@ -167,4 +176,8 @@ class Runner(_Table):
             raise ValueError("nothing tells the server its {port}")
         if ("binary" in used) != (self.binary is not None):
             raise ValueError("{binary} and the [binary] table go together")
+        if self.engine and self.engine.bundled and not self.binary:
+            raise ValueError("a bundled engine needs the [binary] table")
+        if unset := [name for name in self.named_env if name not in self.env]:
+            raise ValueError(f"named_env: {unset[0]} is not in [env]")
         return self
