@@ -72,7 +72,7 @@ PYTHON_SERVERS = {
         "mlx_lm.server", "0.32.2", "2026-10-16", lambda folder, pin: _pip(folder, "mlx[cpu]", f"mlx-lm{pin}")
     ),
     "litellm": PythonServer(
-        "litellm", "1.115.1", "LITELLM_DATE", lambda folder, pin: _pip(folder, f"litellm[proxy]{pin}")
+        "litellm", "1.108.22", "2026-12-02", lambda folder, pin: _pip(folder, f"litellm[proxy]{pin}")
     ),
 }
 
