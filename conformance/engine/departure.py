@@ -14,22 +14,21 @@ from conformance.core.records.expectation import Departure
 def find_departure(exchange: Exchange, send: Callable[[Request], Exchange]) -> Departure | None:
     """Only plain chat gives the logprobs of calls, so the request is sent there. It must get the same reply."""
     wrong = decode_exchange(exchange)
-    chat, read_departure = next((each, each.read_departure) for each in APIS.values() if each.read_departure)
+    chat, logprobs = next((each, each.logprobs) for each in APIS.values() if each.logprobs)
     sent, api = wrong.request, wrong.decoded_by
     if api is chat:
-        body = {name: value for name, value in sent.body.items() if name != "stream_options"}
+        body = sent.body
     elif any(tool.type != "function" for tool in sent.tool_list) or any(
         isinstance(part, RawPart) for part in sent.parts
     ):
         return None
     else:
         body = chat.write_request(replace(sent, stream=False, settings={}))
-    body = body | {"stream": False, "logprobs": True, "top_logprobs": 1}
     url = exchange.request.url.partition("?")[0].removesuffix(api.path) + chat.path
-    again = decode_exchange(send(Request(api=chat.name, url=url, body=compact(body))))
+    again = decode_exchange(send(Request(api=chat.name, url=url, body=compact(logprobs.asked_for(body)))))
     if not (again.served and again.payloads and _said(again.turn) == _said(wrong.turn)):
         return None
-    return read_departure(again.payloads[0].data)
+    return logprobs.read_departure(again.payloads[0].data)
 
 
 def _said(turn: Turn) -> tuple[str, list[tuple[str, Json | None]]]:

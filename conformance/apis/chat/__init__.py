@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from conformance.apis.chat import parser, placement, request, rules
-from conformance.apis.chat.logprobs import first_departure
+from conformance.apis.chat.logprobs import LOGPROBS
 from conformance.apis.common.api import Api, Sdk
 from conformance.apis.common.bodies import write_probe
 from conformance.apis.common.openai import DONE
@@ -34,7 +34,7 @@ CHAT = Api(
     end_marker=DONE,
     sends_end_marker=True,
     shapes=rules.ChatResponse.shapes,
-    read_departure=first_departure,
+    logprobs=LOGPROBS,
     sdk=Sdk(Client.SDK, "openai", functools.partial(replay, "openai", "OpenAI", parser.read_with_sdk)),
     write_request=request.write_request,
     read_request=request.read_request,

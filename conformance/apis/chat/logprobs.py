@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from conformance.apis.common.api import Logprobs
 from conformance.core.jsonvalues import Json, as_dict, as_list, as_text
 from conformance.core.records.expectation import Departure
 
@@ -11,7 +12,12 @@ _CERTAIN = math.log(0.99)
 _TOKENS_BEFORE = 8
 
 
-def first_departure(completion: Json) -> Departure | None:
+def _asked_for(body: Json) -> Json:
+    plain = {name: value for name, value in body.items() if name != "stream_options"}
+    return plain | {"stream": False, "logprobs": True, "top_logprobs": 1}
+
+
+def _first_departure(completion: Json) -> Departure | None:
     choice = as_dict(next(iter(as_list(completion.get("choices"))), None))
     tokens = [*map(as_dict, as_list(as_dict(choice.get("logprobs")).get("content")))]
     for index, token in enumerate(tokens):
@@ -30,3 +36,6 @@ def first_departure(completion: Json) -> Departure | None:
 def _which(token: Json) -> Any:
     """A token that is part of a character has no text of its own."""
     return token.get("id", token.get("token"))
+
+
+LOGPROBS = Logprobs(_asked_for, _first_departure)

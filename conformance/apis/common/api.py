@@ -60,6 +60,14 @@ class Sdk:
         return f"{self.client}@{importlib.metadata.version(self.package)}"
 
 
+@dataclass(frozen=True)
+class Logprobs:
+    asked_for: Callable[[Json], Json]
+    """Makes a request's body plain, and asks for them in it."""
+    read_departure: Callable[[Json], Departure | None]
+    """Finds in the response the first token that was forbidden."""
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Api:
     """docs/adding-an-api.md says how to make and register one."""
@@ -120,8 +128,8 @@ class Api:
     shapes: Path | None = None
     """The file that specifies the fields of its responses."""
     sdk: Sdk | None = None
-    read_departure: Callable[[Json], Departure | None] | None = None
-    """It is set if a plain response has the logprobs of calls, and finds in them the first token that was forbidden."""
+    logprobs: Logprobs | None = None
+    """It is set if a plain response can have the logprobs of calls."""
 
     def cannot_express(self, tools: Sequence[Tool]) -> str | None:
         """Says why a request cannot offer these tools."""
