@@ -144,7 +144,7 @@ def as_sent(use: SchemaFormsUse, forms: Sequence[Form]) -> list[SentForm]:
     return [
         SentForm(
             name=form.name,
-            keyword="" if form.spec.name else form.keyword,
+            keyword=form.keyword,
             builds_on=[each.name for each in form.builds_on],
             support=form.support,
             properties=[name for name, each in properties.items() if each.form is form],

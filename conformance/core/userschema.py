@@ -24,6 +24,9 @@ _KEYWORD_GROUPS = {
     "item bounds": ("minItems", "maxItems"),
     "property bounds": ("minProperties", "maxProperties"),
     "then": ("if", "else"),
+    "dependencies": ("dependentRequired", "dependentSchemas"),
+    "prefixItems": ("additionalItems", "unevaluatedItems"),
+    "$ref": ("$defs", "definitions", "$dynamicRef"),
     "": ("type", "enum", "required", "additionalProperties"),
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from conformance.apis import decode_exchange
 from conformance.apis.common.error_classes import is_context_overflow, own_words
-from conformance.apis.common.features import features_of
+from conformance.apis.common.features import MESSAGES, TOOLS, features_of
 from conformance.apis.common.response import DecodedResponse
 from conformance.catalog.conversation import OUTPUT_CAP
 from conformance.core.jsonvalues import Json, edited
@@ -64,7 +64,9 @@ def find_provocation(
 
     if not is_gone_without_the_first(len(features)):
         return "any request"
-    return list(features)[bisect.bisect(range(1, len(features)), False, key=is_gone_without_the_first)]
+    feature = list(features)[bisect.bisect(range(1, len(features)), False, key=is_gone_without_the_first)]
+    # Each doubtful request is odd in a way of its own, which only its case can name.
+    return f"{feature} of {case}" if may_refuse and feature in (MESSAGES, TOOLS) else feature
 
 
 def _error_of(response: DecodedResponse) -> tuple[int, list[str]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from conformance.apis import decode_exchange
 from conformance.apis.common.error_classes import is_context_overflow
+from conformance.apis.common.features import INVALID_SCHEMA
 from conformance.apis.common.response import DecodedResponse
 from conformance.catalog.schema_forms import Form, as_sent, forms_at, forms_in, with_only
 from conformance.core.records.exchange import Ending
@@ -19,7 +20,6 @@ from conformance.rules.schema_forms import first_lost_property, needs_fewer_form
 
 PARTS = 4
 MAX_REQUESTS = {Mode.SCRIPTED: 200, Mode.ANY_MODEL: 40}
-INVALID = "a schema that is not valid"
 
 
 @dataclass
@@ -85,7 +85,7 @@ class FormSearch:
     def _is_known_to_fail(self, form: Form) -> bool:
         """A strict form is always tried: a server may refuse a keyword in one place and ignore it in another."""
         if form.support == "invalid":
-            return INVALID in self.errors
+            return INVALID_SCHEMA in self.errors
         return not self.use.is_strict and any(each.name in self.errors for each in form.builds_on)
 
     def _send(self, forms: Sequence[Form]) -> tuple[RecordedStep, bool]:
@@ -103,8 +103,8 @@ class FormSearch:
             self.not_sent = "the remaining forms were not sent after this response"
         elif len(sent) == 1 and sent[0].support == "invalid" and response.status >= 500:
             # The fault is the status, whichever mistake the schema has.
-            self.errors[INVALID] = sent[0]
-            expected = expected.model_copy(update={"provoked_by": INVALID})
+            self.errors[INVALID_SCHEMA] = sent[0]
+            expected = expected.model_copy(update={"provoked_by": INVALID_SCHEMA})
         elif len(sent) == 1 and not response.served:
             self.errors[sent[0].name] = sent[0]
             expected = expected.model_copy(update={"provoked_by": simplest(sent[0], self.errors).name})

@@ -28,18 +28,31 @@
   try: if the change is meant, run with --snapshot-update
 
 - server: ggml-org/llama.cpp
-  key: ["output.json: not", "output.json: uniqueItems", "output.json: contains", "output.json: patternProperties"]
+  key:
+    - "schema.enforced: not"
+    - "schema.enforced: uniqueItems"
+    - "schema.enforced: contains"
+    - "schema.enforced: then"
+    - "schema.*: patternProperties"
+    - "error: a `$ref` to an `$anchor`"
   limit: llama.cpp's grammars/README.md lists this keyword as unsupported.
 - server: ggml-org/llama.cpp
-  key: "output.json: number bounds"
+  key: "schema.enforced: dependencies"
+  limit: llama.cpp's grammars/README.md lists `dependentSchemas` as unsupported.
+- server: ggml-org/llama.cpp
+  key: "schema.enforced: anyOf"
+  limit: llama.cpp's grammars/README.md says that `anyOf` cannot stand beside `properties`.
+- server: ggml-org/llama.cpp
+  key: "schema.enforced: format"
+  limit: llama.cpp's grammars/README.md lists the formats `uri` and `email` as unsupported.
+- server: ggml-org/llama.cpp
+  key: "schema.enforced: pattern"
+  limit: llama.cpp's grammars/README.md says that a pattern has to start with `^` and end with `$`.
+- server: ggml-org/llama.cpp
+  key: "schema.enforced: number bounds"
   limit: llama.cpp's grammars/README.md says that bounds hold only for integers.
 - server: ggml-org/llama.cpp
-  rule: reply.*
-  case: "*/pattern-properties*"
-  limit: llama.cpp's grammars/README.md lists `patternProperties` as unsupported.
-- server: ggml-org/llama.cpp
-  rule: reply.*
-  case: "*/tuple*"
+  key: "schema.*: prefixItems"
   limit: llama.cpp's grammars/README.md says that `prefixItems` is broken.
 - server: ollama/ollama
   rule: tools.choice

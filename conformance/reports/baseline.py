@@ -15,6 +15,7 @@ from conformance.core.records.results import Finding, Gate, Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.core.text import counted
 from conformance.core.yamlfile import dump_yaml, load_yaml
+from conformance.reports.faults import NAME_A_FORM
 from conformance.reports.scores import api_of
 
 # A baseline that does not list what was judged was written when a refusal of these was a fault.
@@ -153,9 +154,9 @@ class Baseline:
         gone = {*self.fixed_patterns(run)}
         gone |= {entry for result in run.results for entry in self.fixed(result)}
         self.entries = [entry for entry in self.entries if entry not in gone] + [
-            Entry(case=result.id, rule=each.rule, fault=each.key, dialect=target.dialect if others else None)
+            Entry(case=result.id, rule=each.rule, fault=name, dialect=target.dialect if others else None)
             for result in run.results
-            for each in {each.key: each for each in self.new_failures(result)}.values()
+            for name, each in {_name_of(each): each for each in self.new_failures(result)}.items()
         ]
         unknown = {*run.not_run, *(result.id for result in run.results if result.outcome is Outcome.ERROR)}
         self._conclusive = (self._conclusive & unknown) | {
@@ -237,6 +238,11 @@ def _ids(judged: Judged) -> list[str]:
 def _is_reliable(result: Result) -> bool:
     """A case that is not conclusive, or that flips, does not show that a fault is gone."""
     return result.outcome in CONCLUSIVE and not result.flaky
+
+
+def _name_of(finding: Finding) -> str:
+    """One case can show many forms of one fault. Each is listed, so that a further one is a regression."""
+    return finding.symptom if finding.rule in NAME_A_FORM else finding.key
 
 
 def _lists(entry: Entry, finding: Finding) -> bool:

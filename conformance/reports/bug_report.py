@@ -122,8 +122,10 @@ class BugReport:
                 "The server's log, during the case:",
                 markdown.block("\n".join(logged), "text"),
             )
-        yield _expectation_of(finding)
         fault = self._fault
+        if fault and (others := [each for each in fault.forms if each != finding.cause]):
+            yield f"**Also seen:** {markdown.sentence('; '.join(others))}."
+        yield _expectation_of(finding)
         if broken := sorted({*fault.breaks, *fault.releases}) if fault else finding.broken:
             where = (
                 "" if set(broken) == set(finding.broken) else ", in this case or one that is grouped with it"

@@ -4,12 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from conformance.apis.common.features import BARE_REASONING, REASONING
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level
 from conformance.reports.headlines import headline
-from conformance.rules.errors import FAILED_REQUEST_RULES
+from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, failure_key
 
 COMMON = "in every dialect"
+NAME_A_FORM = ("schema.enforced", "schema.valid-value", "prompt.content")
+"""The cause that these rules give is one form of a fault, and the key may stand for several."""
+_NOT_JSON = "output.json: not JSON"
+_PLAINEST = (_NOT_JSON, "output.json: schema", "tools.strict")
 
 
 def example_rank(result: Result, finding: Finding) -> tuple[bool, bool, bool, int]:
@@ -26,7 +31,18 @@ class Fault:
 
     @cached_property
     def example(self) -> tuple[Result, Finding]:
-        return min(self.seen.values(), key=lambda pair: example_rank(*pair))
+        """A general fault is shown by itself, and not by one of the consequences that are counted under it."""
+        return min(self.seen.values(), key=lambda pair: (not _is_general(*pair), example_rank(*pair)))
+
+    @property
+    def forms(self) -> list[str]:
+        """Names each form that shows it, where it has such."""
+        findings = (each for result, _ in self.seen.values() for each in result.findings)
+        return [
+            *dict.fromkeys(
+                each.cause for each in findings if each.key == self.key and each.rule in NAME_A_FORM
+            )
+        ]
 
     @cached_property
     def headline(self) -> str:
@@ -43,30 +59,45 @@ class Fault:
 
 
 def deduplicate(results: Sequence[Result]) -> list[Result]:
-    """Gives a fault's consequences its key. This takes the whole run, so it is done once, when the run is complete.
+    """Gives a fault's consequences its key. This takes the whole run, so it is done once, when the run is complete."""
+    general = _general_faults(results)
 
-    An API that lets even prose through enforces no schema, and one that ignores the plainest `tool_choice` enforces
-    none. Each is one fault, and not one for each keyword or choice.
-    """
-    general = {
-        (result.api, finding.rule): finding.key
-        for result in results
-        for finding in result.findings
-        if finding.symptom == "output.json: not JSON"
-        or (finding.rule, result.case) == ("tools.choice", "tool-choice/required")
-    }
-
-    def merged(result: Result) -> Result:
-        findings = [
-            each.model_copy(update={"fault": general.get((result.api, each.rule), each.fault)})
-            for each in result.findings
-        ]
-        return result.model_copy(update={"findings": findings})
+    def merged(result: Result, finding: Finding) -> Finding:
+        names = [(result.api, finding.rule), (result.api, finding.key), (None, finding.key)]
+        key = next((general[name] for name in names if name in general), finding.key)
+        return finding if key == finding.key else finding.model_copy(update={"fault": key})
 
     return [
-        merged(each) if any((each.api, rule) in general for rule in each.failed_rules) else each
+        each.model_copy(update={"findings": [merged(each, finding) for finding in each.findings]})
+        if each.musts
+        else each
         for each in results
     ]
+
+
+def _is_general(result: Result, finding: Finding) -> bool:
+    """An API that breaks the plainest constraint of a kind enforces none, which is one fault and not one for each."""
+    is_plainest_choice = (finding.rule, result.case) == ("tools.choice", "tool-choice/required")
+    return is_plainest_choice or finding.symptom in _PLAINEST
+
+
+def _general_faults(results: Sequence[Result]) -> dict[tuple[str | None, str], str]:
+    """Maps a rule or a key, on one API or on any, to the key of the fault that explains it."""
+    general: dict[tuple[str | None, str], str] = {}
+    same_error: dict[tuple[str | None, str], str] = {}
+    for result in results:
+        for each in result.musts:
+            if _is_general(result, each):
+                is_plainer = each.symptom == _NOT_JSON or (result.api, each.rule) not in general
+                general |= {(result.api, each.rule): each.key} if is_plainer else {}
+            # A grammar that is wrong for a form can also end in output that the server's parser fails on.
+            elif each.rule == "schema.valid-value":
+                general[None, failure_key(each.cause)] = each.key
+            elif each.key == failure_key(REASONING):
+                general[result.api, failure_key(BARE_REASONING)] = each.key
+            elif each.key.startswith(failure_key(INVALID_REQUEST)):
+                general[result.api, each.key] = same_error.setdefault((result.api, each.message), each.key)
+    return general
 
 
 def could_show(result: Result, finding: Finding) -> bool:

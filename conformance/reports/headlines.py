@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from conformance.apis.common.features import MESSAGES, TOOLS
 from conformance.core.clients.profiles import PROFILES
 from conformance.core.ids import is_for_each_client, matches
 from conformance.core.records.results import Finding, Result
@@ -16,7 +17,7 @@ from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR, REQUEST_O
 from conformance.rules.prompt import NAMESPACE_KEY, NAMESPACE_LOST
 
 MAX_HEADLINE = 200
-_WHOLE_PARTS = {"the messages", "tools"}
+_WHOLE_PART = re.compile(rf"({MESSAGES}|{TOOLS})(?: of (\S+))?")
 _VAGUE_WORDS = {"content", "earlier", "later", "message"}
 _PROMPT_KEY = "prompt: "
 # A quotation that was too long ends in an ellipsis, perhaps in the middle of an escape.
@@ -25,17 +26,16 @@ _QUOTED_ERROR = re.compile(r'(.*?):? "((?:[^"\\]|\\[^u]|\\u[0-9a-f]{4})*)(?:"|(?
 
 def headline(finding: Finding, result: Result | None = None) -> str:
     """It quotes no error and no value. With the finding's `result`, it names the agent whose request that is."""
-    sentence, cause = _sentence_for(finding)
+    sentence, cause, parts = _sentence_for(finding)
     if not sentence or (re.search("{cause}|{keyword}", sentence) and not cause):
         return _from_the_message(finding)
     sends = f"{agent} sends" if (agent := sender_of(finding, result)) else "The request has"
-    subject = re.sub(r" (lost|dropped|cut|repeated|changed|in another order)$", "", cause)
     text = sentence.format(
+        *parts,
         sends=sends,
         cause=cause,
-        keyword=cause if " " in cause else f"`{cause}`",
-        subject=subject,
-        a_subject=_with_article(subject),
+        keyword=_as_keyword(parts[0]),
+        a_subject=_with_article(parts[0]),
         provoked=_provoked(_feature_behind(finding), sends, result.case if result else ""),
         invalid=_invalid(result.case if result else ""),
         uncounted=_uncounted(finding, sends),
@@ -55,16 +55,19 @@ def details(finding: Finding) -> str:
     return printable(f"{quoted[1]}:\n{error}" if error else f"{quoted[1]}, with no error text")
 
 
-def _sentence_for(finding: Finding) -> tuple[str | None, str]:
-    """Also gives the cause that the sentence is about."""
+def _sentence_for(finding: Finding) -> tuple[str | None, str, tuple[str, ...]]:
+    """Also gives the cause that the sentence is about, and what each `*` of its pattern stands for."""
     rule, cause = finding.rule, finding.cause
     # Several rules can see one loss, and its key says more than a case's own words for it.
     if rule == "prompt.tripwire" and finding.key.startswith(_PROMPT_KEY) and _pattern_for(rule, cause) == "*":
         rule, cause = "prompt.content", finding.key.removeprefix(_PROMPT_KEY)
     if finding.key == NAMESPACE_KEY and rule != "prompt.input-tokens":
         rule, cause = "prompt.tripwire", NAMESPACE_LOST
-    entry = _table()["rules"].get(rule)
-    return (entry.get(_pattern_for(rule, cause)) if isinstance(entry, Mapping) else entry), cause
+    if not isinstance(entry := _table()["rules"].get(rule), Mapping):
+        return entry, cause, (cause,)
+    pattern = _pattern_for(rule, cause)
+    found = re.fullmatch("(.*)".join(map(re.escape, (pattern or "").split("*"))), cause, re.S)
+    return entry.get(pattern), cause, (found and found.groups()) or (cause,)
 
 
 def _pattern_for(rule: str, cause: str) -> str | None:
@@ -89,11 +92,14 @@ def _feature_behind(finding: Finding) -> str:
 
 
 def _provoked(feature: str, sends: str, case: str) -> str:
-    if feature in _WHOLE_PARTS:
+    if whole := _WHOLE_PART.fullmatch(feature):
         # The cause is somewhere in that part, so only the case can say what it is.
-        noun = feature.removeprefix("the ")
-        part = f"the {noun} of the case `{case}`" if case else f"certain {noun}"
-        return str(_table()["cases"].get(case, f"{sends} {part}"))
+        case, noun = case or whole[2], "conversation" if whole[1] == MESSAGES else "list of tools"
+        return str(
+            _table()["cases"].get(
+                case, f"The {noun} of the case `{case}` is sent" if case else f"A {noun} is sent"
+            )
+        )
     if feature.startswith(INVALID_REQUEST):
         return _invalid(feature.removeprefix(INVALID_REQUEST))
     if feature.startswith(REQUEST_OF):
@@ -116,11 +122,17 @@ def _uncounted(finding: Finding, sends: str) -> str:
     return f"{sends} {feature}" if feature else "Something is added to a request"
 
 
+def _as_keyword(name: str) -> str:
+    return name.removeprefix("the schema keyword ") if " " in name else f"`{name}`"
+
+
 def _with_article(noun: str) -> str:
     if noun.endswith(("reasoning", "text")):
         return noun.replace("reasoning", "earlier reasoning").replace("assistant", "earlier assistant")
     if noun.startswith("later system"):
         return "a second system message"
+    if noun in ("schema keyword", "other schema keyword"):
+        return "a keyword in a tool's schema"
     keyword = noun.removeprefix("schema keyword ")
     if keyword != noun:
         return f"the schema keyword `{keyword}`"

@@ -1,7 +1,7 @@
 # One plain sentence for each fault: what was sent, and what the server did. Keep it near 90 characters.
 # A rule has one sentence, or one for each pattern of its `cause`. The first pattern that fits is taken.
 # {sends} is "Codex sends" or "The request has". {cause} is the finding's. {provoked} comes from `provocations`.
-# {keyword} is the cause, in a code span if it is one word.
+# {0} and {1} are what the stars of the pattern stand for, or the cause. {keyword} and {a_subject} are {0} as a noun.
 # A rule without an entry is told by its own message.
 rules:
   cache.reused: A conversation goes on, and the server does not reuse its cached prompt
@@ -19,7 +19,10 @@ rules:
   chat.ignored-field: The request sets {cause}, and the server silently ignores it
   chat.null-field: The server sends {cause} as null, where OpenAI leaves it out
   chat.placement: &placed "The server sends a field where the vendor does not: {cause}"
-  chat.required-fields: &required "The server's answer is one that a client cannot read: {cause}"
+  chat.required-fields: &required
+    "* lacks *": The server's answer has no `{1}` in `{0}`, and a client needs it
+    "* is null": The server's answer has null for `{0}`, and a client needs a value there
+    "*": "The server's answer has a field that a client cannot read: {cause}"
   chat.role: The server streams a chat answer, and never gives its role
   chat.shape: &shape "The server's answer does not fit the API's schema: {cause}"
   chat.stable-id: The server changes the id of a chat answer between its chunks
@@ -78,7 +81,7 @@ rules:
   image.ignored: "{sends} an image, and the server answers without giving it to the model"
   image.place: "{sends} an image among texts, and the server moves it"
   image.reaches-model:
-    "image in * lost": "{sends} an {subject}, and the server keeps it from the model"
+    "image in * lost": "{sends} an image in {0}, and the server keeps it from the model"
     "image in * shown as text": "{sends} an image, and the server shows it to the model as base64 text"
     "": "{sends} an image, and the model does not get it as it was sent"
     "*": "{sends} images, and the model does not get them as they were sent: {cause}"
@@ -113,6 +116,7 @@ rules:
   messages.unknown-event: The server streams an event that the Messages API does not have
   output.json:
     not JSON: The request asks for JSON, and the server lets the model write something else
+    schema: The request has a schema for the answer, and the server does not enforce it
     "*": The answer's schema has {keyword}, and the server does not enforce it
   output.limit: The request limits the output, and the server generates more tokens than that
   output.stop: The request has a stop sequence, and the server returns text that holds it
@@ -123,7 +127,7 @@ rules:
     "* cut": "{sends} {a_subject}, and the server cuts it short in the prompt"
     "* repeated": "{sends} {a_subject}, and the server repeats it in the prompt"
     "* changed": "{sends} {a_subject}, and the server changes it in the prompt"
-    "* in another order": "{sends} several {subject}, and the server puts them in another order"
+    "* in another order": "{sends} several {0}, and the server puts them in another order"
     "*": "The server changes the conversation on its way to the model: {cause}"
   prompt.input-tokens: "{uncounted}, and the server's count of input tokens leaves it out"
   prompt.prefix: A conversation goes on, and the server rewrites the start of its prompt
@@ -132,6 +136,7 @@ rules:
     the functions of a namespace were dropped: "{sends} tools in a namespace, and the server keeps them from the model"
     a preamble and its call*: "{sends} a turn with text and a call, and the server splits it into two turns"
     the start of a long request was cut off: "{sends} a long prompt, and the server cuts its start off"
+    the functions were dropped: "{sends} the deprecated `functions`, and the server keeps them from the model"
     "*": "The server gives the model a wrong prompt: {cause}"
   prompt.wording: "The server words the prompt differently from the model's template: {cause}"
   reply.arguments:
@@ -150,6 +155,7 @@ rules:
     grammar: The model is to write a valid answer, and the server's grammar forbids it
     forbidden: The model is to write a valid answer, and the server returns other calls than it has
     lost: The model is to make a call, and the server does not return it as one
+    custom call lost: "{sends} a custom tool, and the server does not return the model's call to it"
     added: The server returns a call that is not in the model's answer
     "*": The model is to make a call, and the server returns it under another name
   reply.cut:
@@ -175,6 +181,7 @@ rules:
     undecoded: The model writes a text, and the server replaces a character of it with U+FFFD
     shortened: The model is to write a text, and the server returns only part of it
     lengthened: The server returns more text than the model's answer has
+    markup: The model writes a marker of its format, and the server returns it as text
     lost: The model is to write a text, and the server returns none
     "*": The model is to write a text, and the server returns another
   reply.unagreed:
@@ -223,9 +230,11 @@ rules:
   sampling.temperature: The request sets a temperature, and the server's draws do not fit it
   sampling.top-k: The request sets top_k, and the server draws tokens that it rules out
   sampling.top-p: The request sets top_p, and the server draws tokens that it rules out
-  schema.enforced: The request's schema has {keyword}, and the server does not hold the model to the request
-  schema.refused: The request's schema has {cause}, and the server refuses it
-  schema.valid-value: The request's schema has {cause}, and the server does not let a valid value through
+  schema.enforced:
+    no grammar with *: A schema has {keyword}, and the server silently drops its whole grammar
+    "*": A strict schema has {keyword}, and the server accepts it but does not enforce it
+  schema.refused: A schema has {keyword}, and the server refuses it
+  schema.valid-value: A schema has {keyword}, and the server does not let a valid value through
   sdk.raises: The server streams a success, and the vendor's SDK raises {cause} on it
   sdk.same-turn: The server streams a success, and the vendor's SDK misreads its {cause}
   server.alive:
@@ -262,7 +271,9 @@ rules:
   tools.empty-arguments: The model makes a call with no arguments, and the server returns "" in place of "{{}}"
   tools.namespace: "{sends} tools in a namespace, and the server returns a call without that namespace"
   tools.one-call: The request allows one call at a time, and the server returns several
-  tools.strict: "{sends} a strict tool, and the server returns arguments that break its schema"
+  tools.strict:
+    "": "{sends} a strict tool, and the server returns arguments that break its schema"
+    "*": A strict tool's schema has {keyword}, and the server does not enforce it
   usage.adds-up: The server reports counts of tokens that cannot be right
   usage.present: The server does not report how many tokens it used
   usage.script:

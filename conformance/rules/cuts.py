@@ -10,6 +10,7 @@ from conformance.apis.common.subjects import ScriptedResponse, Step
 from conformance.apis.common.turn import Finish, Turn
 from conformance.core.jsonvalues import NotJson, parse_json, show
 from conformance.core.records.terms import Level, Mode
+from conformance.rules.reply import MARKUP, leaks_a_marker
 
 # No dialect spends this many tokens on markers before its text.
 ROOM_FOR_TEXT = 16
@@ -79,7 +80,8 @@ def cut_answer_is_a_prefix(reply: ScriptedResponse) -> Iterator[Problem]:
         call_as_text = kind == "text" and expected.calls and got.startswith(written)
         if not written.startswith(got) and not call_as_text:
             message = f"the cut {kind} {show(got)} is not the start of {show(written)}"
-            yield Problem(message, at=turn.text_span or turn.finish_span, cause=kind)
+            fault = f"reply.text: {MARKUP}" if kind == "text" and leaks_a_marker(got, expected) else ""
+            yield Problem(message, at=turn.text_span or turn.finish_span, cause=kind, fault=fault)
     cap = reply.response.request.max_tokens or 0
     if turn.is_empty and expected.text.strip() and not expected.reasoning and cap >= ROOM_FOR_TEXT:
         message = f"the model wrote {cap} tokens of text; the client got none"

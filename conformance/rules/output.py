@@ -9,6 +9,7 @@ from conformance.apis.common.turn import Finish
 from conformance.core.jsonvalues import NotJson, parse_json, show
 from conformance.core.records.terms import Level, Mode
 from conformance.core.userschema import violation
+from conformance.rules.schema_keys import unenforced_key
 
 # Servers differ on whether the end token counts, and some finish a character or a marker first.
 CAP_SLACK = 4
@@ -55,11 +56,14 @@ def json_output_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
     try:
         broken = violation(parse_json(turn.text), schema, check_formats=True)
     except NotJson:
-        why, cause = "it is not JSON", "not JSON"
+        why, cause, keyword = "it is not JSON", "not JSON", ""
     else:
         if broken is None:
             return
-        why, cause = broken.message, broken.keyword or "schema"
+        why, cause, keyword = broken.message, broken.keyword or "schema", broken.keyword
     yield Problem(
-        f"the output format was not enforced on {show(turn.text)}: {why}", at=turn.text_span, cause=cause
+        f"the output format was not enforced on {show(turn.text)}: {why}",
+        at=turn.text_span,
+        cause=cause,
+        fault=unenforced_key(keyword),
     )

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -13,6 +14,7 @@ from conformance.apis.common.request import NeutralRequest, ReasoningPart, texts
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step, Subject
+from conformance.core.jsonvalues import compact
 from conformance.core.mirror_reply import MirroredPrompt, Unreadable, read_mirror
 from conformance.core.records.prompt import PromptExpectation
 from conformance.core.records.terms import Level
@@ -22,6 +24,7 @@ NAMESPACE_LOST = "the functions of a namespace were dropped"
 # A tripwire has this key of itself, also in the results of earlier releases.
 NAMESPACE_KEY = f"prompt.tripwire: {NAMESPACE_LOST}"
 _DEVELOPER_LOST = "developer message lost"
+_KEYWORD_DROPPED = "schema keyword dropped"
 _TEMPLATE = "the model's chat template"
 
 
@@ -167,7 +170,8 @@ def _problem(difference: Difference) -> Problem:
 
 
 def _key(kind: str) -> str:
-    return f"prompt: {kind}"
+    # A server that reads schemas into a type of its own drops every keyword that the type lacks.
+    return f"prompt: {_KEYWORD_DROPPED if re.fullmatch(r'.*schema keyword.* dropped', kind) else kind}"
 
 
 def loss_key(request: NeutralRequest, phrases: Sequence[str]) -> str:
@@ -186,6 +190,8 @@ def loss_key(request: NeutralRequest, phrases: Sequence[str]) -> str:
         return _key("later system message lost" if max(systems) else "system message lost")
     if holds(*(part.text for part in request.parts if isinstance(part, ReasoningPart))):
         return _key("reasoning lost")
+    if not roles and holds(*(compact(tool.schema) for tool in request.tools)):
+        return _key(_KEYWORD_DROPPED)
     return _key("assistant text lost") if roles == {"assistant"} else ""
 
 

@@ -1,6 +1,7 @@
 """What reached the client, against what the scripted model is known to have written."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -17,11 +18,15 @@ from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step
 from conformance.apis.common.turn import Finish, Turn
 from conformance.core.jsonvalues import Json, NotJson, parse_json, same_json, show
+from conformance.core.records.expectation import Expectation
 from conformance.core.records.terms import Level, Mode
+from conformance.rules.schema_keys import forbidden_key, suspect_in
 from conformance.wire.sse import Span
 
 AGAINST_THE_SCRIPT = frozenset({"reply.calls", "reply.arguments", "reply.text"})
 """A server's grammar can be the cause of what these rules find."""
+MARKUP = "markup"
+_MARKER = re.compile(r"<[^<>\s]{1,40}>|\[/?[A-Z_]{2,20}\]")
 _LEFT_SCRIPT = "forbidden"
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
 _UNSPECIFIED = {Excuse.UNAGREED}
@@ -47,7 +52,7 @@ def _against_the_script(
             f"was {wanted}, and the server took {taken}. "
             f"Off its script, the model went on to give the client {change.got}"
         )
-        return Problem(lead + message, at=at, cause="grammar", fault=f"{rule_id}: {_LEFT_SCRIPT}")
+        return Problem(lead + message, at=at, cause="grammar", fault=_key_of_a_departure(rule_id, step))
     if step.left_script and not shows_the_script and (usage := step.response.turn.usage):
         message = (
             f"the script has {change.written}; the client got {change.got}. The server counts {usage.output} output "
@@ -57,6 +62,20 @@ def _against_the_script(
     # A blank value may take as many tokens as the script's, so the count does not show which was written.
     source = "the script has" if step.left_script is not False or change.is_blank else "the model wrote"
     return Problem(f"{lead}{source} {change.written}; the client got {change.got}", at=at, cause=change.cause)
+
+
+def _key_of_a_departure(rule_id: str, step: Step) -> str:
+    request, called = step.response.request, {call.name for call in step.expected.calls}
+    schemas = (
+        [tool.schema for tool in request.tools if tool.name in called] if called else [request.json_schema]
+    )
+    keyword = "" if rule_id == "reply.calls" else suspect_in(schemas)
+    return forbidden_key(keyword) or f"{rule_id}: {_LEFT_SCRIPT}"
+
+
+def leaks_a_marker(got: str, expected: Expectation) -> bool:
+    """Says whether the text has markup of the model's format, which is in the script but not in its text."""
+    return any(each in expected.script and each not in expected.text for each in _MARKER.findall(got))
 
 
 def after_the_slip(step: Step, message: str) -> str:
@@ -103,6 +122,8 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
             else ""
         )
         cause = "lost" if len(got) < len(written) else "added" if len(got) > len(written) else "renamed"
+        custom = {tool.name for tool in reply.response.request.tools if tool.type == "custom"}
+        cause = "custom call lost" if cause == "lost" and not custom.isdisjoint(written) else cause
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
         wanted = f"calls to {show(written)}" if written else "no call"
         problem = _against_the_script(
@@ -168,7 +189,9 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
     got, written = reply.turn.text, reply.expected.text
     if _is_exact(reply) and got.strip() != written.strip():
         span = reply.turn.text_span or reply.turn.finish_span
-        cause = kind_of_change(got.strip(), written.strip())
+        cause = (
+            MARKUP if leaks_a_marker(got, reply.expected) else kind_of_change(got.strip(), written.strip())
+        )
         problem = _against_the_script(
             "reply.text", reply.step, Difference(cause, show(written), show(got)), span
         )

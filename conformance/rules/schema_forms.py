@@ -14,6 +14,7 @@ from conformance.core.records.schema_forms import ARGUMENT, FIRST, SentForm
 from conformance.core.records.terms import Level, Mode
 from conformance.core.userschema import keyword_group, violations
 from conformance.rules.errors import ERROR_WIDTH, failure_key
+from conformance.rules.schema_keys import forbidden_key, unenforced_key
 
 # These see the same faults, and cannot tell which form is the cause.
 _GENERAL_RULES = {
@@ -142,6 +143,10 @@ def simplest(form: SentForm, failing: Mapping[str, SentForm]) -> SentForm:
     return next((failing[name] for name in form.builds_on if name in failing), form)
 
 
+def _keyword_of(form: SentForm) -> str:
+    return keyword_group(form.keyword) or form.keyword or form.name
+
+
 def _with_causes(step: Step, faults: _Faults) -> Iterator[tuple[str, SentForm]]:
     """Yields each message of this response, with the form under which its fault is counted."""
     if not (step.expected.schema_forms and (found := faults(step.response, step.expected, step.mode))):
@@ -157,14 +162,13 @@ def _with_causes(step: Step, faults: _Faults) -> Iterator[tuple[str, SentForm]]:
 @rule("schema.enforced", Level.MUST, explained_by=ROOT_CAUSE_RULES, explains=_GENERAL_RULES)
 def accepted_form_is_enforced(step: Step) -> Iterator[Problem]:
     """A form of JSON Schema that is accepted as strict is enforced, and no form makes a server drop its grammar."""
-    request, turn = step.response.request, step.response.turn
-    general = "tools.strict" if is_strict(step.response) else "tools.choice"
-    general = "output.json" if request.json_schema is not None else general
+    turn = step.response.turn
+    at = turn.calls[0].span if turn.calls else turn.text_span
     for message, form in _with_causes(step, _unenforced):
-        # Other cases find a keyword's plainest form under this key too.
-        cause = (form.keyword and keyword_group(form.keyword)) or form.name
-        at = turn.calls[0].span if turn.calls else turn.text_span
-        yield Problem(message, at=at, cause=cause, fault=f"{general}: {cause}")
+        if _has_no_grammar(step.response):
+            yield Problem(message, at=at, cause=f"no grammar with {form.name}")
+        else:
+            yield Problem(message, at=at, cause=form.name, fault=unenforced_key(_keyword_of(form)))
 
 
 @rule("schema.valid-value", Level.MUST, source=CASE, explained_by=ROOT_CAUSE_RULES, explains=_GENERAL_RULES)
@@ -173,7 +177,8 @@ def valid_value_comes_through(step: Step) -> Iterator[Problem]:
     turn = step.response.turn
     if len(step.expected.schema_forms) == 1:
         for message, form in _with_causes(step, _lost):
-            yield Problem(message, at=turn.calls[0].span if turn.calls else turn.text_span, cause=form.name)
+            at = turn.calls[0].span if turn.calls else turn.text_span
+            yield Problem(message, at=at, cause=form.name, fault=forbidden_key(_keyword_of(form)))
 
 
 @rule("schema.refused", Level.SHOULD)

@@ -10,6 +10,7 @@ from conformance.apis.common.turn import Finish, ToolCall
 from conformance.core.jsonvalues import show
 from conformance.core.records.terms import Level
 from conformance.core.userschema import violation
+from conformance.rules.schema_keys import unenforced_key
 
 
 def _declared(served: SuccessfulResponse, call: ToolCall) -> OfferedTool | None:
@@ -121,4 +122,5 @@ def strict_schema_is_enforced(served: SuccessfulResponse) -> Iterator[Problem]:
                 f"the arguments of the strict tool {show(call.name)} break its schema: {fault.message}",
                 at=call.span,
                 cause=fault.keyword,
+                fault=unenforced_key(fault.keyword),
             )

@@ -89,7 +89,8 @@ known_as:
   "**.content[type=refusal]": content of type `refusal`
   '**.arguments: ""': earlier arguments that are not JSON
   "input[role=developer]": the developer role
-  "input[type=reasoning]": earlier reasoning
+  "input[role=assistant]": an assistant message with no `type`
+  "input[type=reasoning]": a reasoning item with no `content`
   "tools[type=namespace]": a tool of type `namespace`
   "tools[type=custom]": a tool of type `custom`
   "input[type=custom_tool_call]": &custom_call an earlier call to a custom tool

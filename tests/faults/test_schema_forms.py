@@ -14,23 +14,29 @@ KEYS = {
     "escaped_slash_refused_in_an_array": r"error: a pattern with `\/`",
     "property_named_items_breaks_the_template": "error: properties named like keywords",
     "digit_class_refused_in_an_answer": r"error: a pattern with `\d`",
-    "length_ignored_beside_a_pattern": "output.json: a length beside a pattern",
-    "pattern_ignored_without_a_type": "output.json: a pattern with no type",
-    "all_of_with_several_branches_ignored": "output.json: allOf",
-    "every_pattern_ignored": "tools.strict: pattern",
-    "grammar_dropped_on_a_needless_escape": "output.json: a pattern with needless escapes",
-    "required_call_dropped_on_a_named_group": "tools.choice: a pattern with a named group",
-    "maximum_read_as_exclusive": "schema.valid-value: a `maximum` below 0",
-    "reference_with_an_escape_read_as_a_string": "schema.valid-value: a `$ref` with `~0` and `~1`",
+    "length_ignored_beside_a_pattern": "schema.enforced: length bounds",
+    "pattern_ignored_without_a_type": "schema.enforced: pattern",
+    "all_of_with_several_branches_ignored": "schema.enforced: allOf",
+    "every_pattern_ignored": "schema.enforced: pattern",
+    "grammar_dropped_on_a_needless_escape": "schema.enforced: no grammar with a pattern with needless escapes",
+    "required_call_dropped_on_a_named_group": "schema.enforced: no grammar with a pattern with a named group",
+    "maximum_read_as_exclusive": "schema.valid-value: number bounds",
+    "reference_with_an_escape_read_as_a_string": "schema.valid-value: $ref",
 }
 
 
 @pytest.mark.parametrize("name", slow_except("every_pattern_ignored", KEYS))
-def test_the_key_names_the_form(bench, name):
+def test_the_key_names_the_form_or_its_keyword(bench, name):
     result = bench.run(FAULTS[name].cases[0], FAULTS[name].behaviour)
     keys = {finding.key for finding in result.findings}
     # This fault also hits the same escape inside a class.
     assert keys - {r"error: a pattern with `\D` in a class"} == {KEYS[name]}, told(result)
+
+
+@pytest.mark.slow
+def test_a_finding_names_its_form_though_its_key_does_not(bench):
+    fault = FAULTS["length_ignored_beside_a_pattern"]
+    assert [each.cause for each in bench.run(fault.cases[0], fault.behaviour).findings] == ["a length beside a pattern"]
 
 
 @pytest.mark.slow

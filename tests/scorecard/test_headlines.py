@@ -55,7 +55,7 @@ def test_a_cause_is_not_made_of_a_guess_or_of_the_errors_words():
 def test_a_cause_somewhere_in_the_messages_is_told_by_its_case():
     vague = refusal(fault="error: the messages")
     assert headline(vague, result_of("errors/no-user-message")).startswith("The request has no user message,")
-    assert "the messages of the case `mine/odd`" in headline(vague, result_of("mine/odd"))
+    assert "The conversation of the case `mine/odd` is sent" in headline(vague, result_of("mine/odd"))
 
 
 def test_a_client_that_gets_by_without_the_case_is_said_to():

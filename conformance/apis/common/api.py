@@ -128,6 +128,8 @@ class Api:
     shapes: Path | None = None
     """The file that specifies the fields of its responses."""
     sdk: Sdk | None = None
+    message_type: str | None = None
+    """The `type` of a message in the history, where it has one that may be left out."""
     logprobs: Logprobs | None = None
     """It is set if a plain response can have the logprobs of calls."""
 

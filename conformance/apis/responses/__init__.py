@@ -18,6 +18,7 @@ RESPONSES = Api(
     title="Responses",
     path="/responses",
     history_field="input",
+    message_type="message",
     write_probe=functools.partial(write_probe, "input"),
     recognises_request=lambda body: "input" in body and "messages" not in body,
     limit_fields=(request.LIMIT_FIELD,),

@@ -51,7 +51,6 @@ class SchemaFormsUse(Spec):
 class SentForm(StoredModel):
     name: str
     keyword: str = ""
-    """This is set for a keyword's plainest form."""
     builds_on: list[str] = []
     """The names of simpler forms, with the simplest first."""
     support: Support = "ordinary"
