@@ -36,7 +36,9 @@ def test_the_key_names_the_form_or_its_keyword(bench, name):
 @pytest.mark.slow
 def test_a_finding_names_its_form_though_its_key_does_not(bench):
     fault = FAULTS["length_ignored_beside_a_pattern"]
-    assert [each.cause for each in bench.run(fault.cases[0], fault.behaviour).findings] == ["a length beside a pattern"]
+    assert [each.cause for each in bench.run(fault.cases[0], fault.behaviour).findings] == [
+        "a length beside a pattern"
+    ]
 
 
 @pytest.mark.slow
