@@ -36,8 +36,7 @@ class Known:
 def advice_on(result: Result, finding: Finding, target: Target) -> list[str]:
     """It is empty where nothing is known to work."""
     advice = [entry["try"] for entry in _entries_on(result, finding, target) if "try" in entry][:1]
-    feature = finding.key.partition(": ")[2]
-    if finding.key.startswith("error: ") and feature in result.served_without and "schema" in feature:
+    if (feature := finding.provoked_by) in result.served_without and "schema" in feature:
         advice.append(f"avoid {feature}: without it, this request was served")
     if builds := _builds_that_passed(result, finding, target):
         advice.append(f"another build: {target.runner} {' and '.join(builds)} ran this case and passed")

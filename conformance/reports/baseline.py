@@ -15,7 +15,6 @@ from conformance.core.records.results import Finding, Gate, Result, Run, Target
 from conformance.core.records.terms import CONCLUSIVE, Mode, Outcome
 from conformance.core.text import counted
 from conformance.core.yamlfile import dump_yaml, load_yaml
-from conformance.reports.faults import NAME_A_FORM
 from conformance.reports.scores import api_of
 
 # A baseline that does not list what was judged was written when a refusal of these was a fault.
@@ -242,7 +241,7 @@ def _is_reliable(result: Result) -> bool:
 
 def _name_of(finding: Finding) -> str:
     """One case can show many forms of one fault. Each is listed, so that a further one is a regression."""
-    return finding.symptom if finding.rule in NAME_A_FORM else finding.key
+    return finding.symptom if finding.form else finding.key
 
 
 def _lists(entry: Entry, finding: Finding) -> bool:

@@ -123,8 +123,8 @@ class BugReport:
                 markdown.block("\n".join(logged), "text"),
             )
         fault = self._fault
-        if fault and (others := [each for each in fault.forms if each != finding.cause]):
-            yield f"**Also seen:** {markdown.sentence('; '.join(others))}."
+        if fault and (others := fault.forms_besides(finding)):
+            yield f"**Also seen:** {markdown.sentence(others)}."
         yield _expectation_of(finding)
         if broken := sorted({*fault.breaks, *fault.releases}) if fault else finding.broken:
             where = (

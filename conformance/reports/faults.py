@@ -11,8 +11,6 @@ from conformance.reports.headlines import headline
 from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, failure_key
 
 COMMON = "in every dialect"
-NAME_A_FORM = ("schema.enforced", "schema.valid-value", "prompt.content")
-"""The cause that these rules give is one form of a fault, and the key may stand for several."""
 _NOT_JSON = "output.json: not JSON"
 _PLAINEST = (_NOT_JSON, "output.json: schema", "tools.strict")
 
@@ -34,15 +32,11 @@ class Fault:
         """A general fault is shown by itself, and not by one of the consequences that are counted under it."""
         return min(self.seen.values(), key=lambda pair: (not _is_general(*pair), example_rank(*pair)))
 
-    @property
-    def forms(self) -> list[str]:
-        """Names each form that shows it, where it has such."""
+    def forms_besides(self, shown: Finding) -> str:
+        """Lists the other forms that show it, where it has such."""
         findings = (each for result, _ in self.seen.values() for each in result.findings)
-        return [
-            *dict.fromkeys(
-                each.cause for each in findings if each.key == self.key and each.rule in NAME_A_FORM
-            )
-        ]
+        forms = dict.fromkeys(each.form for each in findings if each.key == self.key)
+        return "; ".join(form for form in forms if form not in ("", shown.form))
 
     @cached_property
     def headline(self) -> str:
@@ -65,7 +59,11 @@ def deduplicate(results: Sequence[Result]) -> list[Result]:
     def merged(result: Result, finding: Finding) -> Finding:
         names = [(result.api, finding.rule), (result.api, finding.key), (None, finding.key)]
         key = next((general[name] for name in names if name in general), finding.key)
-        return finding if key == finding.key else finding.model_copy(update={"fault": key})
+        return (
+            finding
+            if key == finding.key
+            else finding.model_copy(update={"fault": key, "own_fault": finding.key})
+        )
 
     return [
         each.model_copy(update={"findings": [merged(each, finding) for finding in each.findings]})

@@ -63,6 +63,8 @@ def _sentence_for(finding: Finding) -> tuple[str | None, str, tuple[str, ...]]:
         rule, cause = "prompt.content", finding.key.removeprefix(_PROMPT_KEY)
     if finding.key == NAMESPACE_KEY and rule != "prompt.input-tokens":
         rule, cause = "prompt.tripwire", NAMESPACE_LOST
+    if cause == "grammar" and finding.key.startswith("schema.valid-value: "):
+        rule, _, cause = finding.key.partition(": ")
     if not isinstance(entry := _table()["rules"].get(rule), Mapping):
         return entry, cause, (cause,)
     pattern = _pattern_for(rule, cause)
@@ -85,7 +87,7 @@ def sender_of(finding: Finding, result: Result | None) -> str | None:
 
 def _feature_behind(finding: Finding) -> str:
     """A feature that is only suspected is named if the server's error names it too."""
-    feature = finding.fault.partition(": ")[2]
+    feature = finding.provoked_by
     words = set(re.findall(r"[a-z_]{5,}", feature)) - _VAGUE_WORDS
     error = details(finding).partition("\n")[2].lower() if finding.is_suspected else ""
     return feature if not finding.is_suspected or any(word in error for word in words) else ""

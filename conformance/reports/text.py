@@ -68,6 +68,8 @@ def script_behind(result: Result, finding: Finding) -> str:
 
 def log_beside(result: Result, finding: Finding) -> list[str]:
     """Gives each line of the server's log once, unless it only repeats the finding's error."""
+    if len({each.step for each in result.musts}) > 1:
+        return []  # Nothing tells which of the failed requests a line is about.
     error = re.sub(r"\W", "", details(finding).partition("\n")[2])[:_TELLING]
     lines = {re.sub(r"\d", "", line): line for line in reversed(result.server_log)}
     return [line for line in reversed(lines.values()) if not (error and error in re.sub(r"\\n|\W", "", line))]

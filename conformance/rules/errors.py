@@ -36,7 +36,7 @@ THE_CALL, THE_OUTPUT, THE_LIMIT = "the model's call", "the model's output", "the
 
 def fails_before_the_model(finding: Finding) -> bool:
     """Says whether the server fails on the request itself, whatever the model would write."""
-    provoked_by = "" if finding.is_suspected else finding.fault.partition(": ")[2]
+    provoked_by = "" if finding.is_suspected else finding.provoked_by
     is_unknown = not provoked_by or provoked_by.startswith(REQUEST_OF)
     if finding.rule in ("error.refused", "error.strict", "error.ignorable"):
         return provoked_by not in (THE_CALL, THE_OUTPUT, THE_LIMIT)

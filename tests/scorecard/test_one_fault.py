@@ -31,8 +31,8 @@ def faults(*results):
 def test_the_forms_of_a_keyword_are_one_fault_that_names_them():
     forms = [must("schema.enforced", name, PATTERN) for name in ("a lookahead", "a named group")]
     found = faults(failed("answer", *forms), failed("tool", *forms))
-    assert [(key, fault.forms) for key, fault in found.items()] == [
-        (PATTERN, ["a lookahead", "a named group"])
+    assert [(key, fault.forms_besides(forms[0])) for key, fault in found.items()] == [
+        (PATTERN, "a named group")
     ]
 
 
@@ -63,6 +63,7 @@ def test_an_error_on_the_output_of_a_wrong_grammar_is_that_grammars_fault():
     error = failed("answer", must("error.status-5xx", fault="error: a quote"))
     wrong = failed("tool", must("schema.valid-value", "a quote", "schema.valid-value: pattern"))
     assert [*faults(error, wrong)] == ["schema.valid-value: pattern"]
+    assert headline(deduplicate([error, wrong])[0].findings[0]).startswith("The request has a quote,")
     assert [*faults(error)] == ["error: a quote"]
 
 

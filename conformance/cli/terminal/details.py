@@ -61,6 +61,8 @@ def _in_full(listed: Listed, few: bool, listing: Listing) -> Iterator[str]:
     }
     shown = finding.model_copy(update={**clients, "count": 1})
     yield describe_finding(shown, result=result)
+    if others := fault.forms_besides(finding):
+        yield one_line(f"  also seen: {others}")
     yield from background(result, finding)
     yield from (f"  try: {one_line(each)}" for each in advice_on(result, shown, target))
     yield from (f"  known: {each}" for each in known_about(result, finding, target).sentences)

@@ -32,6 +32,8 @@ class Finding(StoredModel):
     """Tells apart what one rule can find, such as which field is missing."""
     fault: str = ""
     """The key, where rule and cause do not make it, as when several rules see one fault."""
+    own_fault: str = ""
+    """The key that it has by itself, where the run counts it under a more general fault."""
     is_suspected: bool = False
     """The request was not sent again, so the feature in a failure's key is only the likeliest cause."""
     breaks: list[str] = []
@@ -52,6 +54,16 @@ class Finding(StoredModel):
     def key(self) -> str:
         """Names the fault: what went wrong, and what provoked it. It holds no wording or status of the server's."""
         return self.fault or self.symptom
+
+    @property
+    def form(self) -> str:
+        """For the rules whose key can stand for several forms of one fault: the form that was seen."""
+        return self.cause if self.rule in ("schema.enforced", "schema.valid-value", "prompt.content") else ""
+
+    @property
+    def provoked_by(self) -> str:
+        """For a failed request: the feature that its own key names."""
+        return (self.own_fault or self.fault).partition(": ")[2]
 
     @property
     def broken(self) -> list[str]:

@@ -216,7 +216,7 @@ def _judge_response(
 
 
 def _merge(by_key: dict[str, _Kind], finding: _Kind, step: int) -> None:
-    earlier = by_key.get(finding.key)
+    earlier = by_key.get(name := finding.key + finding.form)
     update: dict[str, Any] = {"step": step}
     if earlier:
         update = {
@@ -225,7 +225,7 @@ def _merge(by_key: dict[str, _Kind], finding: _Kind, step: int) -> None:
             "releases": sorted({*earlier.releases, *finding.releases}),
             "copes": [name for name in earlier.copes if name in finding.copes],
         }
-    by_key[finding.key] = (earlier or finding).model_copy(update=update)
+    by_key[name] = (earlier or finding).model_copy(update=update)
 
 
 def _in_order(findings: Iterable[_Kind]) -> list[_Kind]:
