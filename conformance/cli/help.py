@@ -18,6 +18,7 @@ JOBS = {
         "model": "Write the scripted model, a small model that says what each case needs.",
         "serve": "Start a server on the scripted model, and keep it up.",
         "runners": "List the servers that --runner can start, and what each lacks here.",
+        "download": "Download what a runner needs to build on a machine with no network.",
         "dialect": "Print the tool-call format that a chat template shows.",
     },
     "Find new faults": {
@@ -80,6 +81,11 @@ EXAMPLES = {
     },
     "serve": {"To try a client by hand": "serve --runner llama-server --dialect qwen-xml --port 8080"},
     "runners": {"What can this machine start?": "runners"},
+    "download": {
+        "For a GPU host that has Python 3.12": (
+            "download --runner reference-cuda --python-version 3.12 --platform linux-x86_64 -o downloads"
+        ),
+    },
     "dialect": {"The format of a model's own template": "dialect my.gguf"},
     "fuzz": {"For five minutes at most": "fuzz --runner llama-server --time-limit 300 -o found"},
     "generate": {"Then run them with `conformance run --cases drawn`": "generate --count 50 -o drawn"},
