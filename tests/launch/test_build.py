@@ -8,6 +8,7 @@ import pytest
 from conformance.core.cache import is_finished, make_once
 from conformance.core.errors import LaunchError
 from conformance.servers.build import library_folder, prepare
+from conformance.servers.installer import first_build_error
 from conformance.servers.runner import load_runner
 
 
@@ -73,3 +74,25 @@ def test_a_failed_install_shows_why_and_is_not_kept(toy, tmp_path):
     for _ in range(2):
         with pytest.raises(LaunchError, match=r"(?s)packages of toy failed.*absent-1\.0"):
             prepare(runner, print)
+
+
+def test_an_error_of_cmake_is_shown_down_to_its_reason(tmp_path):
+    # This is from the log of a SYCL build.
+    log = tmp_path / "build.log"
+    log.write_text("""\
+DEBUG -- Found /opt/lib/libmkl_tbb_thread.so.2
+DEBUG CMake Error at CMakeLists.txt:233 (find_package):
+DEBUG   Found package configuration file:
+DEBUG
+DEBUG     /opt/lib/cmake/mkl/MKLConfig.cmake
+DEBUG
+DEBUG   but it set MKL_FOUND to FALSE so package "MKL" is considered to be NOT
+DEBUG   FOUND.  Reason given by package:
+DEBUG
+DEBUG   The required variable OMP_LIBRARY has an invalid value
+DEBUG
+DEBUG -- Configuring incomplete, errors occurred!
+""")
+    first, *_, last = first_build_error(log).split("\n")
+    assert first == "CMake Error at CMakeLists.txt:233 (find_package):"
+    assert last == "The required variable OMP_LIBRARY has an invalid value"
