@@ -18,6 +18,8 @@ nox.options.sessions = ["lint", "tests"]
 # These slow tests need torch or a GPU build, so the sessions `transformers` and `nightly` run them.
 TRANSFORMERS_TESTS = "tests/scripted/test_transformers.py"
 NO_DEVICE_TEST = "tests/launch/test_real_servers.py::test_a_gpu_build_with_no_device_is_an_error"
+# A vendor's failures, and the cases that it left unjudged, are the result. Ours are a regression.
+VENDORS_CODES = [0, 1, 3]
 
 
 def script(session: nox.Session, name: str, *arguments: str) -> None:
@@ -92,7 +94,8 @@ def strictness(session: nox.Session) -> None:
     script(session, "strictness", *session.posargs)
 
 
-@nox.session(venv_backend="venv", reuse_venv=True)
+# Only uv reads that variable, and only pip reads pip's settings. Either can choose torch's CPU build.
+@nox.session(venv_backend="uv" if os.environ.get("UV_TORCH_BACKEND") else "venv", reuse_venv=True)
 def transformers(session: nox.Session) -> None:
     """The scripted model as safetensors: every script under transformers, and the suite on `transformers serve`."""
     from scripts.make_granite import TORCH
@@ -101,7 +104,7 @@ def transformers(session: nox.Session) -> None:
     session.run("pytest", "-m", "slow", TRANSFORMERS_TESTS)
     session.run("conformance", "model", "--format=hf", "--output=build/transformers/model")
     options = ["--runner=scripts/transformers-serve.toml", "--report=build/transformers/report"]
-    session.run("conformance", "run", *options, *session.posargs, success_codes=[0, 1])
+    session.run("conformance", "run", *options, *session.posargs, success_codes=VENDORS_CODES)
 
 
 @nox.session
@@ -136,9 +139,9 @@ def nightly(session: nox.Session, cell: Cell) -> None:
     environment = setup_lavapipe() if "lavapipe" in cell.target else {}
     session.run(
         *("conformance", "run", *options, f"--report=build/nightly/{cell.name}", *session.posargs),
-        env=environment,
-        # A vendor's failures are the result. Ours are a regression.
-        success_codes=[0] if cell.runner.startswith("reference") else [0, 1, 3],
+        # The token is for the download, and the server must not get it.
+        env={**environment, "GITHUB_TOKEN": None},
+        success_codes=[0] if cell.runner.startswith("reference") else VENDORS_CODES,
     )
     if cell.name in ("reference-lavapipe-hermes", "reference-cuda-hermes"):
         session.run("pytest", "-m", "slow", NO_DEVICE_TEST, "-k", cell.runner, env=environment)

@@ -1,15 +1,26 @@
 """Builds the site from the published reports, tonight's cells and those of earlier nights."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
+from conformance.core.errors import ConformanceError
+from conformance.core.text import say
 from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.store import RESULTS_FILE
 from scripts.compact import compact_json, save_compact
+from scripts.github import restore_artifact
 from scripts.nightly import CELLS
 
 NIGHTS_KEPT = 7
+
+
+def restore_history(build: Path) -> None:
+    """An error ends the job, because it would otherwise save tonight as the whole history."""
+    repository, branch = os.environ.get("GITHUB_REPOSITORY"), os.environ.get("GITHUB_REF_NAME")
+    if repository and branch and not restore_artifact(repository, branch, "history", build / "history"):
+        say("no earlier night has left a history")
 
 
 def merge(build: Path, published: Path) -> int:
@@ -30,4 +41,8 @@ def merge(build: Path, published: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(merge(Path("build"), Path("reports")))
+    try:
+        restore_history(Path("build"))
+        sys.exit(merge(Path("build"), Path("reports")))
+    except ConformanceError as error:
+        sys.exit(str(error))

@@ -1,32 +1,32 @@
-"""The cells of the nightly matrix. Run as a script, it prints the workflow's matrix.
-
-Only the standard library is used, so that the workflow can plan before it installs anything.
-"""
+"""The cells of the nightly matrix. Run as a module, it prints the workflow's matrix."""
 
 import json
 import os
 import sys
 from dataclasses import dataclass
-from pathlib import Path
 
-_BUILT_IN = Path(__file__).parents[1] / "conformance" / "scripted" / "dialects" / "builtin"
-MAIN_DIALECTS = ("hermes", "qwen-xml", "glm")
-ALL_DIALECTS = tuple(sorted(path.stem for path in _BUILT_IN.glob("*.toml")))
+from conformance.core.paths import CASES
+from conformance.scripted.dialects.load import DIALECTS
+from conformance.servers.runner import load_runner
+from scripts.github import NEWEST
+
+ALL_DIALECTS = tuple(sorted(DIALECTS))
+BACKEND_DIALECTS = ("hermes", "qwen-xml", "glm")
+MAIN_DIALECTS = (*BACKEND_DIALECTS, "gemma4", "deepseek-v4")
 # A hosted Mac's GPU is paravirtual, and leaves most operations to the CPU.
 SELF_HOSTED = ("cuda", "vulkan", "rocm", "sycl", "metal")
 LINUX = ("ubuntu-24.04",)
-NEWEST = "newest"
+OLLAMA_RELEASE = "0.40.4"
 SERVERS = {
-    "llama-server": MAIN_DIALECTS,
-    "ollama": MAIN_DIALECTS,
-    "vllm": MAIN_DIALECTS,
-    "mlx-lm": MAIN_DIALECTS,
-    "litellm": ("qwen-xml",),
-    "litellm-to-chat": ("qwen-xml",),
+    "llama-server": None,
+    **dict.fromkeys(("ollama", "ollama-default", "ollama-jinja"), OLLAMA_RELEASE),
+    **dict.fromkeys(("vllm", "mlx-lm", "litellm", "litellm-to-chat")),
 }
-_TASKS = Path(__file__).parents[1] / "cases" / "tasks"
-DRIVEN_CLIENTS = tuple(sorted(path.stem.removesuffix("-shell") for path in _TASKS.glob("*-shell.yaml")))
+"""The runners whose server a script can install, each with its pinned version if that is not the script's."""
+DRIVEN_CLIENTS = tuple(sorted(path.stem.removesuffix("-shell") for path in CASES.glob("tasks/*-shell.yaml")))
 _CLIENT_TASKS = ("--case=tasks", *(f"--client={name}" for name in DRIVEN_CLIENTS))
+# Ollama reads much of a prompt that is too long, in silence.
+_OLLAMA_OPTIONS = ("--stall-timeout=240",)
 
 
 @dataclass(frozen=True)
@@ -37,16 +37,24 @@ class Cell:
     runs_on: tuple[str, ...]
     options: tuple[str, ...] = ()
     version: str | None = None
-    """The server's version, or None for the pinned one."""
+    """The server's version, or None for the one that `install_for` pins."""
 
     @property
     def name(self) -> str:
-        return "-".join(filter(None, [self.target, self.version, self.dialect]))
+        return "-".join([self.target, *[NEWEST] * (self.version == NEWEST), self.dialect])
 
     @property
     def group(self) -> str:
         """The cells of one group wait for the same machines."""
         return self.runs_on[1] if "self-hosted" in self.runs_on else "hosted"
+
+    @property
+    def compiles(self) -> str:
+        """Names what it would compile without a cache. It is empty if all is downloaded."""
+        runner = load_runner(self.runner)
+        if runner.uses("upstream"):
+            return "reference-cpu"
+        return self.runner if runner.build or (self.runner, self.version) == ("llama-server", None) else ""
 
 
 def _backend(
@@ -66,19 +74,27 @@ def _backend(
     return [*(Cell(target, runner, dialect, runs_on, options) for dialect in dialects), *flash]
 
 
+def _dialects_of(name: str) -> list[str]:
+    runner = load_runner(name)
+    if runner.uses("upstream"):
+        return ["qwen-xml"]  # A gateway never sees the dialect.
+    return [
+        each for each in DIALECTS if each in MAIN_DIALECTS and each in (runner.served_dialects or DIALECTS)
+    ]
+
+
 CELLS = [
     *_backend("cpu", "cpu", LINUX, ALL_DIALECTS),
-    *_backend("lavapipe", "vulkan", LINUX, MAIN_DIALECTS, "-m=smoke or arithmetic", "--stall-timeout=600"),
-    *(cell for gpu in SELF_HOSTED for cell in _backend(gpu, gpu, ("self-hosted", gpu), MAIN_DIALECTS)),
+    *_backend("lavapipe", "vulkan", LINUX, BACKEND_DIALECTS, "-m=smoke or arithmetic", "--stall-timeout=600"),
+    *(cell for gpu in SELF_HOSTED for cell in _backend(gpu, gpu, ("self-hosted", gpu), BACKEND_DIALECTS)),
     *(
-        Cell(server, server, dialect, LINUX, version=version)
-        for server, dialects in SERVERS.items()
-        for dialect in dialects
-        for version in (None, NEWEST)
+        Cell(server, server, dialect, LINUX, _OLLAMA_OPTIONS if server.startswith("ollama") else (), version)
+        for server, pinned in SERVERS.items()
+        for dialect in _dialects_of(server)
+        for version in (pinned, NEWEST)
     ),
-    *(Cell("ollama-jinja", "ollama-jinja", dialect, LINUX, version=NEWEST) for dialect in MAIN_DIALECTS),
     *(
-        Cell(f"{server}-clients", server, "qwen-xml", LINUX, _CLIENT_TASKS)
+        Cell(f"{server}-clients", server, "qwen-xml", LINUX, _CLIENT_TASKS, SERVERS.get(server))
         for server in ("reference-cpu", "llama-server", "ollama")
     ),
 ]
@@ -90,7 +106,7 @@ def matrix(gpu_runners: str) -> list[dict[str, object]]:
     if unknown := labels - set(SELF_HOSTED):
         sys.exit(f"GPU_RUNNERS takes {', '.join(SELF_HOSTED)}, not {', '.join(sorted(unknown))}")
     return [
-        {"name": cell.name, "runner": cell.runner, "runs-on": cell.runs_on, "group": cell.group}
+        {"name": cell.name, "compiles": cell.compiles, "runs-on": cell.runs_on, "group": cell.group}
         for cell in CELLS
         if cell.group in ("hosted", *labels)
     ]

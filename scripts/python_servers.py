@@ -1,6 +1,7 @@
 """Servers that are Python packages. Each version gets an environment of its own in the cache."""
 
 import importlib.metadata
+import os
 import re
 import subprocess
 import sys
@@ -14,8 +15,7 @@ from conformance.core.cache import make_once
 from conformance.core.errors import LaunchError
 from conformance.core.paths import cache_dir
 from conformance.core.text import say
-
-NEWEST = "newest"
+from scripts.github import NEWEST
 
 
 def _run(*command: str | Path) -> None:
@@ -47,8 +47,11 @@ def _install_vllm(folder: Path, pin: str) -> None:
         for each in needs
         if re.match("torch ?==", each) and "x86_64" in each
     }
-    # uv does not read pip's settings, which may name an index with torch's smaller CPU build.
-    _run(sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "install", torch)
+    if os.environ.get("UV_TORCH_BACKEND"):
+        _pip(folder, torch)
+    else:
+        # uv does not read pip's settings, which may name an index with torch's smaller CPU build.
+        _run(sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "install", torch)
     # Text needs none of torch's other packages, and their builds have to match its own.
     _pip(folder, *(each for each in needs if not each.startswith("torch")))
     # vLLM looks itself up under its own name, and takes `+cpu` as the sign to use the CPU.

@@ -18,7 +18,7 @@ jobs:
       matrix:
         cell: ${{ fromJSON(inputs.cells) }}
     runs-on: ${{ matrix.cell.runs-on }}
-    timeout-minutes: 180
+    timeout-minutes: 360
     env:
       CELL: ${{ matrix.cell.name }}
     steps:
@@ -38,13 +38,19 @@ jobs:
       - id: cpu
         if: runner.environment == 'github-hosted'
         run: echo "digest=$(grep -m1 '^flags' /proc/cpuinfo | sha256sum | cut -c1-12)" >> "$GITHUB_OUTPUT"
-      # A self-hosted machine keeps the folder by itself, and the newest release is looked up each night.
-      - if: runner.environment == 'github-hosted' && !contains(matrix.cell.name, 'newest')
+      # Only what is compiled is kept, since a repository's caches share 10 GB. A self-hosted machine keeps all by itself.
+      - if: runner.environment == 'github-hosted' && matrix.cell.compiles
         uses: actions/cache@v5
         with:
-          path: ~/.cache/llm-conformance
-          key: nightly-${{ matrix.cell.runner }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/*.toml', 'conformance/servers/**', 'scripts/install_servers.py', 'scripts/python_servers.py', 'scripts/vendored_llama_cpp.py') }}
+          path: |
+            ~/.cache/llm-conformance/libraries
+            ~/.cache/llm-conformance/llama.cpp/vendored
+          key: nightly-${{ matrix.cell.compiles }}-${{ steps.cpu.outputs.digest }}-${{ hashFiles('runners/reference-*.toml', 'conformance/servers/**', 'scripts/vendored_llama_cpp.py') }}
       - run: CONFORMANCE_CACHE="$HOME/.cache/llm-conformance" ./dev nox -s "nightly($CELL)"
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          # Torch's default build has gigabytes of CUDA.
+          UV_TORCH_BACKEND: cpu
       # It holds the cell's own folder, so it unpacks the same whether it is alone or not.
       - if: always()
         uses: actions/upload-artifact@v6
@@ -61,6 +67,7 @@ jobs:
     timeout-minutes: 60
     concurrency: site
     permissions:
+      actions: read
       contents: read
       pages: write
       id-token: write
@@ -75,12 +82,12 @@ jobs:
         with: {persist-credentials: false}
       - uses: actions/download-artifact@v7
         with: {pattern: "cell-*", path: build/nightly, merge-multiple: true}
-      - uses: actions/cache@v5
-        with:
-          path: build/history
-          key: history-${{ github.run_id }}-${{ env.ARTIFACT }}
-          restore-keys: history-
       - run: ./dev nox -s site
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+      # The next night starts from this. A cache would not do, since other caches can push it out.
+      - uses: actions/upload-artifact@v6
+        with: {name: history, path: build/history, overwrite: true, retention-days: 90}
       - run: cat build/site/summary.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -16,7 +16,7 @@ concurrency:
 jobs:
   plan:
     runs-on: ubuntu-24.04
-    timeout-minutes: 5
+    timeout-minutes: 10
     outputs:
       groups: ${{ steps.plan.outputs.groups }}
     steps:
@@ -25,7 +25,7 @@ jobs:
       - id: plan
         env:
           GPU_RUNNERS: ${{ vars.GPU_RUNNERS }}
-        run: python3 scripts/nightly.py >> "$GITHUB_OUTPUT"
+        run: ./dev python -m scripts.nightly >> "$GITHUB_OUTPUT"
 
   group:
     needs: plan
@@ -35,6 +35,7 @@ jobs:
       matrix:
         group: ${{ fromJSON(needs.plan.outputs.groups) }}
     permissions:
+      actions: read
       contents: read
       pages: write
       id-token: write
@@ -45,7 +46,7 @@ jobs:
 
   fuzz:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
         with: {persist-credentials: false}
@@ -56,7 +57,7 @@ jobs:
 
   slow:
     runs-on: ubuntu-24.04
-    timeout-minutes: 180
+    timeout-minutes: 360
     steps:
       - uses: actions/checkout@v5
         with: {persist-credentials: false}
@@ -94,3 +95,4 @@ jobs:
       - uses: actions/checkout@v5
         with: {persist-credentials: false}
       - run: ./dev nox -s transformers
+        env: {UV_TORCH_BACKEND: cpu}

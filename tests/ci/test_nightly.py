@@ -1,12 +1,16 @@
 import pytest
 import yaml
 
+from conformance.catalog.load import load_catalog
+from conformance.cli.commands.run import parser
 from conformance.core.records.results import Result, Run, Target
 from conformance.reports.store import save_run
 from conformance.scripted.dialects.load import DIALECTS
+from conformance.servers.identity import check_version
 from conformance.servers.runner import load_runner
+from scripts.install_servers import OLLAMA_VERSION
 from scripts.merge_nightly import merge
-from scripts.nightly import ALL_DIALECTS, CELLS, SERVERS, groups, matrix
+from scripts.nightly import ALL_DIALECTS, CELLS, DRIVEN_CLIENTS, SERVERS, groups, matrix
 from tests.support.command import ROOT
 
 
@@ -25,8 +29,28 @@ def test_the_matrix_covers_every_backend_and_dialect():
     assert set(ALL_DIALECTS) == set(DIALECTS)
     assert len({cell.name for cell in CELLS}) == len(CELLS)
     references = {path.stem for path in (ROOT / "runners").glob("reference-*.toml")}
-    assert {load_runner(cell.runner).name for cell in CELLS} == references | {*SERVERS, "ollama-jinja"}
+    assert {load_runner(cell.runner).name for cell in CELLS} == references | {*SERVERS}
     assert {cell.version for cell in CELLS if cell.target == "vllm"} == {None, "newest"}
+
+
+def test_each_cell_asks_its_runner_only_for_what_it_can_do():
+    catalog = {case.id for case in load_catalog()}
+    for cell in CELLS:
+        runner = load_runner(cell.runner)
+        assert cell.dialect in (runner.served_dialects or DIALECTS), cell.name
+        # The newest is no older than the pinned one, which is checked.
+        if cell.runner.startswith("ollama") and cell.version != "newest":
+            check_version(runner, cell.version or OLLAMA_VERSION)
+    for options in {cell.options for cell in CELLS}:
+        assert not parser().parse_known_args(options)[1]
+    assert all(any(f"tasks/{name}-shell[" in each for each in catalog) for name in DRIVEN_CLIENTS)
+    assert len(matrix("")) <= 256, "GitHub refuses a larger matrix"
+
+
+def test_only_what_is_compiled_is_cached():
+    compiles = {cell["name"]: cell["compiles"] for cell in matrix("")}
+    assert set(compiles.values()) == {"", "reference-cpu", "reference-vulkan", "llama-server"}
+    assert (compiles["litellm-newest-qwen-xml"], compiles["llama-server-newest-glm"]) == ("reference-cpu", "")
 
 
 def test_no_hosted_machine_stands_for_a_gpu_and_none_waits_for_another():
@@ -34,7 +58,7 @@ def test_no_hosted_machine_stands_for_a_gpu_and_none_waits_for_another():
     assert list(planned) == ["hosted", "cuda", "metal"]
     assert {cell["runs-on"] for cell in planned["metal"]} == {("self-hosted", "metal")}
     assert {cell["runs-on"] for cell in planned["hosted"]} == {("ubuntu-24.04",)}
-    assert not [cell for cell in planned["hosted"] if "metal" in cell["runner"]]
+    assert not [cell for cell in planned["hosted"] if "metal" in cell["name"]]
 
 
 def test_a_cell_that_passed_its_subset_reads_as_passed(tmp_path):
