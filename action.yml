@@ -1,20 +1,28 @@
 name: llm-conformance
-description: Judge an OpenAI-compatible endpoint, and write the findings to the job summary.
+description: Judge an OpenAI-compatible server, and write each client's verdict to the job summary.
 
 inputs:
+  gate:
+    description: With `true`, run only what decides the verdicts, and fail only on a regression.
+    default: "false"
+  runner:
+    description: Start this server on the scripted model; a shipped runner's name, or a TOML file.
+  server-binary:
+    description: The runner's program, such as the build of an earlier step.
+  dialect:
+    description: The scripted model's tool-call format, such as qwen-xml.
   endpoint:
-    description: The server's base URL.
-    required: true
+    description: In place of a runner, the base URL of a server that is running.
   model:
     description: The model to ask for.
   api-key:
     description: The key, from a secret.
   baseline:
-    description: A file of known failures.
+    description: A file of known failures; for a gate, conformance.yaml by default.
   upstream-port:
     description: For a gateway, the loopback port on which it expects its upstream.
   report:
-    description: The folder for results.json, the exchanges and junit.xml.
+    description: The folder for results.json, the exchanges, junit.xml and badge.svg.
     default: conformance-report
   arguments:
     description: More arguments for `conformance run`, one on each line.
@@ -40,6 +48,10 @@ runs:
     - id: run
       shell: bash
       env:
+        GATE: ${{ inputs.gate }}
+        SERVER_RUNNER: ${{ inputs.runner }}
+        SERVER_BINARY: ${{ inputs.server-binary }}
+        DIALECT: ${{ inputs.dialect }}
         ENDPOINT: ${{ inputs.endpoint }}
         MODEL: ${{ inputs.model }}
         CONFORMANCE_API_KEY: ${{ inputs.api-key }}
@@ -50,7 +62,18 @@ runs:
       run: |
         conformance=$RUNNER_TEMP/conformance/bin/conformance
         [ -e "$conformance" ] || conformance=$RUNNER_TEMP/conformance/Scripts/conformance
-        words=("--endpoint=$ENDPOINT" "--report=$REPORT" "--junitxml=$REPORT/junit.xml")
+        words=("--report=$REPORT" "--junitxml=$REPORT/junit.xml")
+        case $GATE in
+          [Tt]rue | TRUE) words+=(--for=all --regressions-only); BASELINE=${BASELINE:-conformance.yaml} ;;
+          [Ff]alse | FALSE | "") GATE= ;;
+          *) echo "::error::The input gate takes true or false."; exit 4 ;;
+        esac
+        # With neither, the suite would build and judge its own server.
+        [ -n "$SERVER_RUNNER$ENDPOINT" ] || { echo "::error::Give the input runner or endpoint."; exit 4; }
+        [ -z "$ENDPOINT" ] || words+=("--endpoint=$ENDPOINT")
+        [ -z "$SERVER_RUNNER" ] || words+=("--runner=$SERVER_RUNNER")
+        [ -z "$SERVER_BINARY" ] || words+=("--server-binary=$SERVER_BINARY")
+        [ -z "$DIALECT" ] || words+=("--dialect=$DIALECT")
         [ -z "$MODEL" ] || words+=("--model=$MODEL")
         [ -z "$BASELINE" ] || words+=("--baseline=$BASELINE")
         [ -z "$UPSTREAM_PORT" ] || words+=("--upstream-port=$UPSTREAM_PORT")
@@ -59,6 +82,9 @@ runs:
           word=${word%$'\r'}
           [ -z "$word" ] || words+=("$word")
         done <<< "$ARGUMENTS"
+        if [ -n "$GATE" ] && [ ! -e "$BASELINE" ]; then
+          echo "::warning::There is no baseline, so nothing counts as a regression. Commit the one in this job's artifact."
+        fi
 
         # The log quotes the server, whose text must not be read as workflow commands.
         pause=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
@@ -68,7 +94,18 @@ runs:
         echo "::$pause::"
 
         echo "exit-code=$code" >> "$GITHUB_OUTPUT"
-        if [ "$code" -ge 4 ] || ! "$conformance" summary -- "$REPORT" >> "$GITHUB_STEP_SUMMARY"; then
+        if [ "$code" -ge 4 ] || ! "$conformance" summary "--badge=$REPORT/badge.svg" -- "$REPORT" >> "$GITHUB_STEP_SUMMARY"; then
           echo "The server could not be judged (exit code $code); see the log." >> "$GITHUB_STEP_SUMMARY"
         fi
         exit "$code"
+
+    - if: ${{ !cancelled() && inputs.gate == 'true' }}
+      uses: actions/upload-artifact@v6
+      continue-on-error: true
+      with:
+        name: conformance-${{ github.job }}-${{ strategy.job-index }}
+        path: |
+          ${{ inputs.baseline || 'conformance.yaml' }}
+          ${{ inputs.report }}/badge.svg
+        if-no-files-found: ignore
+        overwrite: true

@@ -43,7 +43,7 @@ OPTION_GROUPS = {
     "A server to start": "runner server_binary server_arg gguf unconfined",
     "The scripted model's format": "dialect template",
     "What to run": "for_ api case cases client client_file costly stored repeat",
-    "Gate CI": "baseline update_baseline snapshots snapshot_update",
+    "Gate CI": "baseline update_baseline regressions_only snapshots snapshot_update",
     "Save the results": "report target_name target_version target_released",
     "Limits": "budget stall_timeout request_timeout max_body max_wait",
 }

@@ -133,6 +133,7 @@ class Settings:
     target_released: str | None = _one("DATE", "when that version was released, as YYYY-MM-DD", _date)
     baseline: Path | None = _one("FILE", "known failures; only a change from them fails the run", _path)
     update_baseline: bool = _switch("write this run's failures to the baseline, keeping its reasons")
+    regressions_only: bool = _switch("fail only on what got worse; a missing baseline is written")
     snapshots: Path | None = _one(
         "DIR", "hold the server to snapshots of your own; see --snapshot-update", _path
     )
@@ -196,8 +197,9 @@ class RunOptions(Settings):
             raise InputError("--template is for the scripted model, and cannot go with --gguf")
         if self.api_key_header and not self.api_key_env:
             raise InputError("--api-key-header needs --api-key-env VAR")
-        if self.update_baseline and not self.baseline:
-            raise InputError("--update-baseline needs --baseline FILE")
+        for name in ("update_baseline", "regressions_only"):
+            if getattr(self, name) and not self.baseline:
+                raise InputError(f"{flag_of(name)} needs --baseline FILE")
 
 
 # The help starts with the options that name the server and the cases.

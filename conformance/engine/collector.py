@@ -7,7 +7,6 @@ from typing import Any
 
 from conformance import __version__
 from conformance.apis import APIS, api_named
-from conformance.catalog.load import catalog_digest
 from conformance.core.errors import ConformanceError, ExitCode
 from conformance.core.files import MIB, check_writable
 from conformance.core.records.results import Result, Run
@@ -99,6 +98,14 @@ class Collector:
         gate = plan.known_failures.gate(run)
         absent = [api_named(name).path for name in plan.api if name not in self.context.probe.apis]
         gate.losses.extend(f"the server has no {path}" for path in absent)
+        if plan.baseline:
+            fails_on = "regression" if plan.regressions_only else "change"
+            update = (
+                {"fails_on": "nothing", "new_symptoms": {}}
+                if plan.update_baseline
+                else {"fails_on": fails_on}
+            )
+            gate = gate.model_copy(update=update)
         if plan.baseline or gate.losses:
             run = run.model_copy(update={"gate": gate})
 
@@ -116,14 +123,16 @@ class Collector:
         left_out = {case.id: why for case in selection.applicable if (why := context.why_left_out(case))}
         done = self._results.keys() | left_out.keys()
         not_run = [case for case in selection.applicable if case.id not in done]
+        lacks_some = any(case.id not in done for case in context.runnable(selection.chosen))
         return Run(
             target=context.target,
             started=self._started,
             **versions(),
             clients=to_store(),
-            catalog_digest=catalog_digest(selection.catalog),
+            catalog_digest=selection.catalog_digest,
             **commands_of(self._plan, context.target),
-            partial=stopped and any(case.id not in done for case in context.runnable(selection.chosen)),
+            partial=stopped and lacks_some,
+            for_verdicts=selection.is_for_verdicts and not lacks_some,
             not_run=[case.id for case in not_run],
             needed_not_run={case.id: case.needed_by for case in not_run if case.needed_by},
             left_out=left_out,
@@ -136,7 +145,7 @@ class Collector:
             # The file is read again, since the run of another dialect may have written it meanwhile.
             baseline = load_baseline(self._plan, self._plan.selection.catalog)
             baseline.apply_to(run.target, updating=True)
-            baseline.update(run)
+            baseline.update(run, with_rules=self._plan.regressions_only)
             baseline.save(self._plan.baseline)
 
     def _save_report(self, run: Run) -> None:

@@ -33,7 +33,8 @@ def gate_status(result: Result, plan: Plan) -> str:
         return "failed"
     if result.outcome not in CONCLUSIVE:
         return "error" if result.outcome is Outcome.ERROR else "skipped"
-    if not updating and (baseline.new_failures(result) or baseline.fixed(result)):
+    is_fixed = baseline.fixed(result) and not plan.regressions_only
+    if not updating and (baseline.new_failures(result) or is_fixed):
         return "failed"
     return "xfailed" if result.outcome is Outcome.FAIL else "passed"
 

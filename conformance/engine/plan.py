@@ -53,6 +53,8 @@ class Plan(Settings):
 
 def make_plans(options: RunOptions, selection: Selection | None = None) -> list[Plan]:
     """Refuses bad input before any server is started or asked. A command with its own cases gives a `selection`."""
+    if options.regressions_only and options.baseline and not options.baseline.exists():
+        options = replace(options, update_baseline=True)
     runner = load_runner(options.runner) if options.runner is not None else None
     dialects = _named_dialects(options, runner)
     if len(dialects) > 1:

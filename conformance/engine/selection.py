@@ -1,18 +1,20 @@
 """The cases and the baseline that a run's options name."""
 
-from collections.abc import Collection, Sequence
+import functools
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from conformance.apis import api_named
 from conformance.apis.common.rule import RULES, check_relations
 from conformance.catalog.case import Case
-from conformance.catalog.load import load_catalog
+from conformance.catalog.load import catalog_digest, load_catalog
 from conformance.catalog.stored import stored_copies
 from conformance.core.clients.needs import decides
-from conformance.core.clients.profiles import PROFILES, with_verdicts
+from conformance.core.clients.profiles import with_verdicts
 from conformance.core.errors import InputError, NothingSelectedError
 from conformance.core.ids import matches
 from conformance.core.options import ALL_CLIENTS, RunOptions, Settings
+from conformance.core.records.client import ClientFile
 from conformance.reports.baseline import Baseline
 
 NOTHING_SELECTED = (
@@ -25,7 +27,8 @@ NOTHING_SELECTED = (
 @dataclass(frozen=True)
 class Selection:
     catalog: Sequence[Case] = ()
-    """The scripted model is compiled from all of these."""
+    compiled: Sequence[Case] = ()
+    """A runner's scripted model is compiled from these."""
     named: Sequence[Case] = ()
     """`--case` names these."""
     applicable: Sequence[Case] = ()
@@ -33,6 +36,20 @@ class Selection:
     chosen: Sequence[Case] = ()
     """These are to be run, in this order."""
     is_shipped: bool = False
+    is_for_verdicts: bool = False
+    """`--for` alone chose the cases."""
+
+    @functools.cached_property
+    def catalog_digest(self) -> str:
+        return catalog_digest(self.catalog)
+
+    def possible_models(self) -> Iterator[Sequence[Case]]:
+        """Gives the cases of each model that can answer this run: a whole one, or one made with `--case` or `--for`."""
+        yield from filter(None, (self.catalog, self.named))
+        for short in map(cases_for_verdicts, (self.catalog, self.named)):
+            names = {case.name for case in short}
+            if short and all((case.copy_of or case.name) in names for case in self.chosen):
+                yield short
 
 
 def select(options: RunOptions, is_gateway: bool) -> Selection:
@@ -44,10 +61,7 @@ def select(options: RunOptions, is_gateway: bool) -> Selection:
             raise InputError(f"no task is written for the client {name}; there are: {', '.join(drivers)}")
     for name in options.api:
         api_named(name)
-    if unknown := set(options.for_) - {*with_verdicts(), ALL_CLIENTS}:
-        known = ", ".join(with_verdicts())
-        raise InputError(f"no client is named {min(unknown)}; there are: {known}, and {ALL_CLIENTS}")
-    clients = with_verdicts() if ALL_CLIENTS in options.for_ else options.for_
+    clients = clients_named(options.for_)
     named = cases_named(catalog, options.case)
     if not is_gateway and all(case.needs_upstream for case in named):
         raise NothingSelectedError("these cases are for a gateway; give --upstream-port")
@@ -64,9 +78,25 @@ def select(options: RunOptions, is_gateway: bool) -> Selection:
     ]
     chosen = [case for case in chosen if not clients or _decides(case, clients)]
     is_shipped = not (options.cases or options.client_file)
+    compiled = cases_for_verdicts(catalog) if clients and not copies else catalog
+    applicable = [*filter(applies, catalog), *copies]
+    is_for_verdicts = bool(clients) and not (options.case or options.api)
     return Selection(
-        catalog, named, [*filter(applies, catalog), *copies], _in_running_order(chosen), is_shipped
+        catalog, compiled, named, applicable, _in_running_order(chosen), is_shipped, is_for_verdicts
     )
+
+
+def clients_named(names: Collection[str]) -> dict[str, ClientFile]:
+    if unknown := set(names) - {*with_verdicts(), ALL_CLIENTS}:
+        known = ", ".join(with_verdicts())
+        raise InputError(f"no client is named {min(unknown)}; there are: {known}, and {ALL_CLIENTS}")
+    return {name: client for name, client in with_verdicts().items() if {name, ALL_CLIENTS} & {*names}}
+
+
+def cases_for_verdicts(catalog: Sequence[Case]) -> list[Case]:
+    """Gives every variant of each case that decides a verdict. A model of only these is much faster."""
+    names = {case.name for case in catalog if decides_a_verdict(case)}
+    return [case for case in catalog if case.name in names]
 
 
 def cases_named(catalog: Sequence[Case], names: Sequence[str]) -> list[Case]:
@@ -129,12 +159,12 @@ def _is_risky(case: Case) -> bool:
     return case.has_malformed_output or case.needs_upstream
 
 
-def _decides(case: Case, clients: Collection[str]) -> bool:
+def _decides(case: Case, clients: Mapping[str, ClientFile]) -> bool:
     case_id, needed_by = case.id, case.needed_by
     return any(
-        case_id in PROFILES[name].stream_helper_cases
-        or (name in needed_by and decides(name, PROFILES[name], case_id, needed_by))
-        for name in clients
+        case_id in client.stream_helper_cases
+        or (name in needed_by and decides(name, client, case_id, needed_by))
+        for name, client in clients.items()
     )
 
 
@@ -144,6 +174,7 @@ def load_baseline(settings: Settings, catalog: Sequence[Case]) -> Baseline:
     if path is None or (settings.update_baseline and not path.exists()):
         return Baseline()
     baseline = Baseline.load(path)
+    baseline.regressions_only = settings.regressions_only and not settings.update_baseline
     ids = {case.id for case in catalog} | {copy.id for _, copy in stored_copies(catalog)}
     for entry in baseline.entries.copy() if catalog else ():
         if not (entry.case in ids or any(matches(entry.case, each) for each in ids)):
@@ -152,7 +183,7 @@ def load_baseline(settings: Settings, catalog: Sequence[Case]) -> Baseline:
             why = f"no rule is named {entry.rule}; `conformance list --rules` shows them"
         else:
             continue
-        if not settings.update_baseline:
+        if not (settings.update_baseline or settings.regressions_only):
             raise InputError(f"{path}: {why}, and --update-baseline removes the entry")
         baseline.entries.remove(entry)
     return baseline

@@ -44,10 +44,10 @@ class Batch:
 
 
 def batches_of(plan: Plan) -> list[Batch]:
-    names = dict.fromkeys(case.name for case in plan.selection.catalog)
+    names = dict.fromkeys(case.name for case in plan.selection.compiled)
     number_of = {name: index // CASES_A_MODEL * plan.compiles_a_model for index, name in enumerate(names)}
     batches = {number: Batch(plan) for number in number_of.values()}
-    for case in plan.selection.catalog:
+    for case in plan.selection.compiled:
         batches[number_of[case.name]].compiled.append(case)
     for case in plan.selection.chosen:
         batches[number_of[case.copy_of or case.name]].cases.append(case)

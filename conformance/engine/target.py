@@ -1,6 +1,7 @@
 """Finds or starts the server of a run, and learns what it can be asked."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -146,12 +147,10 @@ def _dialect_served(
     handshake: Handshake, served: ServedFormat | None, plan: Plan, catalog: Sequence[Case]
 ) -> Dialect:
     def holds_the_scripts(dialect: Dialect) -> bool:
-        """A model may be made from the whole catalogue, or by `conformance model --case`."""
         named = plan.selection.named or catalog
         needs_none = not any(has_script(turn) for case in named for turn in case.spec.turns)
-        return needs_none or any(
-            handshake.digest == scripts_digest(each, dialect) for each in (catalog, named)
-        )
+        sources = itertools.chain([catalog], plan.selection.possible_models())
+        return needs_none or any(handshake.digest == scripts_digest(each, dialect) for each in sources)
 
     dialect, asked = served.dialect if served else load_dialect(handshake.dialect), plan.dialect
     if not holds_the_scripts(dialect):

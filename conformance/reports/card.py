@@ -48,6 +48,11 @@ class Card:
         return support_of(self.report)
 
     @property
+    def is_short(self) -> bool:
+        """It has all that `--for` selected. Its verdicts stand, and a score would read as failure."""
+        return self.report.for_verdicts and self.partial
+
+    @property
     def is_passed_subset(self) -> bool:
         """Only some cases were selected, and each passed. A score, which is of all cases, would read as failure."""
         report = self.report
@@ -104,6 +109,8 @@ class Card:
     def extent(self) -> str:
         """Says how much a partial run has. It is empty for a whole one."""
         absent, total = self.tally.counts[NOT_RUN], self.tally.total
+        if self.is_short:
+            return f"short run: the {counted(total - absent, 'case')} that verdicts need"
         if absent:
             return f"partial run: {total - absent:,} of {counted(total, 'case')}"
         return "partial run: it stopped early" if self.partial else ""
@@ -148,6 +155,8 @@ class Card:
     def score_text(self) -> str:
         if not self.tally.conclusive:
             return "not judged" if self.report.results else "not run"
+        if self.is_short:
+            return "no score"
         if self.is_passed_subset:
             return f"passed all {self.tally.passing:,} selected, of {self.tally.total:,}"
         return ", ".join([*(score.label for score in self.scores), *(["partial"] if self.partial else [])])
@@ -197,7 +206,9 @@ class Card:
 
     def notices(self) -> Iterator[str]:
         yield from inference_notice(self.target)
-        if self.partial:
+        if self.is_short:
+            yield f"This is a {self.extent}, of {self.tally.total:,}. A full run can find more faults."
+        elif self.partial:
             absent = self.tally.counts[NOT_RUN]
             lacks = (
                 f"It lacks {counted(absent, 'case')} of {self.tally.total:,}"

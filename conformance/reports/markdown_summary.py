@@ -4,15 +4,17 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from conformance.core.clients.profiles import labels, with_versions
+from conformance.core.errors import ExitCode
 from conformance.core.records.terms import Level, Mode, Outcome
 from conformance.core.text import counted, one_line
+from conformance.reports.baseline import gate_counts
 from conformance.reports.card import Card
-from conformance.reports.faults import faults_across
+from conformance.reports.faults import Fault, faults_across, worst_first
 from conformance.reports.headlines import headline
-from conformance.reports.markdown import block, code, inline, table
+from conformance.reports.markdown import block, code, inline, sentence, table
 from conformance.reports.scores import percent
 from conformance.reports.series import Series, apart_from_subsets
-from conformance.reports.verdicts import Verdict
+from conformance.reports.verdicts import Verdict, deciding_faults
 from conformance.reports.words import AGENTS, CLIENTS, LIBRARIES, MARKS, MODES
 
 MAX_FAULTS, MAX_WARNINGS = 100, 20
@@ -40,7 +42,11 @@ def summary_of_all(series: Sequence[Series], missing: Sequence[str]) -> str:
 
 
 def summary_of_dialects(cards: Sequence[Card]) -> str:
-    parts = [_table_of_runs(cards)]
+    parts = []
+    for card in cards:
+        if gate := [*_against_the_baseline(card)]:
+            parts += [f"### In {inline(card.target.dialect or card.title)}", *gate]
+    parts.append(_table_of_runs(cards))
     runs = {card.target.dialect or card.title: card.report for card in cards}
     for heading, faults in faults_across(runs).items():
         examples = [fault.example for _, fault in faults[:MAX_FAULTS]]
@@ -86,13 +92,15 @@ def _row(card: Card) -> list[str]:
 
 
 def _about_run(card: Card) -> Iterator[str]:
-    yield f"## Conformance of {inline(card.title)}: {inline(card.score_text)}; {card.fault_count}"
+    score = "" if card.is_short else f"{inline(card.score_text)}; "
+    yield f"## Conformance of {inline(card.title)}: {score}{card.fault_count}"
+    yield from _against_the_baseline(card)
     yield from (f"**{notice}**" for notice in card.notices())
     yield table(
         ["client", "verdict", "why"],
-        ([inline(v.heading), _label(v), inline(v.reason)] for v in card.verdicts),
+        ([inline(v.heading), _label(v), sentence(v.reason)] for v in card.verdicts),
     )
-    if not card.report.is_captured:
+    if not (card.report.is_captured or card.is_short):
         yield table(["feature", "seen"], ([each.title, inline(each.label)] for each in card.support))
     states = card.tally.states
     if states:
@@ -101,7 +109,7 @@ def _about_run(card: Card) -> Iterator[str]:
         yield "Outside any case:\n" + block(textwrap.indent(problem, "| "))
     yield from _faults(card, Level.MUST, "Failures")
     yield from _faults(card, Level.SHOULD, "Warnings")
-    if states:
+    if states and not card.is_short:
         yield "### Families"
         rows = []
         for name, part in card.tally.parts.items():
@@ -113,18 +121,46 @@ def _about_run(card: Card) -> Iterator[str]:
         yield "To run it again (add `--case ID` for one case):\n" + block(one_line(card.report.rerun), "sh")
 
 
+def _against_the_baseline(card: Card) -> Iterator[str]:
+    if not ((gate := card.report.gate) and gate.fails_on):
+        return
+    if gate.fails_on == "nothing":
+        yield "**This run wrote the baseline, so no failure counts against it.** Commit that file."
+        return
+    is_worse = bool(gate.new or gate.losses)
+    mark, words = (MARKS[Outcome.FAIL], "Worse than") if is_worse else (MARKS[Outcome.PASS], "No worse than")
+    if not is_worse and card.report.exit_code == ExitCode.COULD_NOT_JUDGE:
+        mark, words = MARKS[Outcome.ERROR], "Not all could be compared with"
+    yield f"**{mark} {words} the baseline:** {gate_counts([gate])}."
+    new = (
+        result.model_copy(update={"findings": [each for each in result.musts if each.symptom in symptoms]})
+        for result in card.report.results
+        if (symptoms := gate.new_symptoms.get(result.id))
+    )
+    if faults := worst_first(new, deciding_faults(card.verdicts)):
+        yield _table_of_faults(faults[:MAX_FAULTS], Level.MUST, "new fault")
+    if gate.losses:
+        yield "\n".join(f"- {sentence(loss)}" for loss in gate.losses)
+    if gate.fixed or gate.first_seen:
+        yield "Run it with `--update-baseline`, so that the baseline holds today's state."
+
+
 def _faults(card: Card, level: Level, title: str) -> Iterator[str]:
     if not (faults := card.faults[level]):
         return
-    rows, limit = [], MAX_FAULTS if level is Level.MUST else MAX_WARNINGS
-    for fault in faults[:limit]:
+    limit = MAX_FAULTS if level is Level.MUST else MAX_WARNINGS
+    yield f"### {title}: {counted(len(faults), 'fault')}"
+    yield _table_of_faults(faults[:limit], level, "what")
+    if len(faults) > limit:
+        yield f"And {len(faults) - limit} more."
+
+
+def _table_of_faults(faults: Sequence[Fault], level: Level, heading: str) -> str:
+    rows = []
+    for fault in faults:
         result, finding = fault.example
-        row = [code(finding.rule), inline(headline(finding, result)), code(result.id), str(len(fault.seen))]
+        row = [code(finding.rule), sentence(fault.headline), code(result.id), str(len(fault.seen))]
         if level is Level.MUST:
             row += [inline(labels([*fault.breaks, *fault.releases]))]
         rows.append(row)
-    more = ["can break"] if level is Level.MUST else []
-    yield f"### {title}: {counted(len(faults), 'fault')}"
-    yield table(["rule", "what", "example", "cases", *more], rows)
-    if len(faults) > limit:
-        yield f"And {len(faults) - limit} more."
+    return table(["rule", heading, "example", "cases", *(["can break"] if level is Level.MUST else [])], rows)

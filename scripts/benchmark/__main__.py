@@ -4,6 +4,7 @@ from scripts.benchmark import (
     apis,
     catalogue,
     fuzz,
+    gate,
     inference,
     prompts,
     proxy,
@@ -17,6 +18,7 @@ from scripts.benchmark import (
 PARTS = {
     "catalogue": catalogue.measure,
     "start": start.measure,
+    "gate": gate.measure,
     "scaling": scaling.measure,
     "template": template.measure,
     "fuzz": fuzz.measure,

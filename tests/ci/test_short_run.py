@@ -4,6 +4,7 @@ import functools
 
 import pytest
 
+from conformance.catalog.load import load_catalog
 from conformance.core.errors import InputError
 from conformance.core.options import RunOptions
 from conformance.engine.selection import select
@@ -22,6 +23,15 @@ def test_all_stands_for_each_client():
     assert chosen("codex") < chosen("ALL") == chosen("all", "codex") < chosen()
     with pytest.raises(InputError, match=r"no client is named al; there are: codex.*, and all"):
         chosen("al")
+
+
+def test_a_model_for_verdicts_serves_only_a_run_that_it_has_the_scripts_for():
+    def fits(**options):
+        return short in [*select(RunOptions.parse(**options), is_gateway=False).possible_models()]
+
+    short = select(RunOptions.parse(for_="all"), is_gateway=False).compiled
+    assert chosen("all") <= {case.id for case in short} < {case.id for case in load_catalog()}
+    assert [fits(for_="codex"), fits(case="basics/tool-call"), fits(case="basics")] == [True, True, False]
 
 
 # The stream helper fails in this run, and only in a case that no client needs.

@@ -13,7 +13,7 @@ from conformance.core.files import write_atomically
 from conformance.core.options import RunOptions
 from conformance.core.outputs import check_replaceable
 from conformance.engine.plan import one_plan
-from conformance.engine.selection import Selection, cases_named
+from conformance.engine.selection import Selection, cases_for_verdicts, cases_named, clients_named
 from conformance.scripted.cache import cached_model, projector_beside
 from conformance.scripted.expressible import left_out
 from conformance.scripted.program import compile_program
@@ -27,6 +27,13 @@ from conformance.scripted.scripts import scripts_digest
     multiple=True,
     metavar="ID",
     help="hold only this case, in a model that is small enough to attach",
+)
+@click.option(
+    "--for",
+    "for_",
+    multiple=True,
+    metavar="CLIENT",
+    help="hold only what `conformance run --for` needs, for all clients, in a faster model",
 )
 @click.option(
     "--format",
@@ -43,6 +50,8 @@ def command(file_format: str, output: Path, **given: Any) -> None:
     """Write the scripted model, for any server to load."""
     options = RunOptions.parse(**given)
     cases = cases_named(load_catalog(options.cases, options.client_file), options.case)
+    if clients_named(options.for_) and not (cases := cases_for_verdicts(cases)):
+        raise InputError("none of these cases decides a verdict; leave out --for")
     chosen = one_plan(options, Selection()).model_dialect
     reasons = [left_out(case, chosen, reasoning=True) for case in cases] if options.case else [None]
     if all(reasons):

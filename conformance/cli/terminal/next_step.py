@@ -56,11 +56,13 @@ def _for_the_gate(listing: Listing) -> Step | None:
         return Step(f"{_UPDATE}, which removes what is fixed from the baseline.")
     if listing.run.exit_code:
         return _for_what_was_not_judged(listing)
-    return (
-        None
-        if listing.is_gated
-        else Step("commit the baseline, and run this in CI without --update-baseline.")
-    )
+    if any(gate.first_seen for gate in gates):
+        return Step(f"{_UPDATE}, which adds what is first seen to the baseline.")
+    if listing.is_gated:
+        return None
+    if plan.regressions_only:
+        return Step("commit the baseline. Until then, CI has nothing to find a regression by.")
+    return Step("commit the baseline, and run this in CI without --update-baseline.")
 
 
 def _for_a_failing_client(listing: Listing) -> Step | None:

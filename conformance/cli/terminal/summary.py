@@ -10,6 +10,7 @@ from conformance.cli.terminal.listing import Listing, NewFailures
 from conformance.core.records.results import Run
 from conformance.engine.events import CaseFinished
 from conformance.engine.plan import Plan
+from conformance.reports.baseline import gate_counts
 
 
 class Summary:
@@ -33,11 +34,11 @@ class Summary:
 
     def _against_the_baseline(self, listing: Listing) -> list[str]:
         gates = [run.gate for run in listing.runs.values() if run.gate]
-        new, fixed, known = (sum(getattr(gate, kind) for gate in gates) for kind in ("new", "fixed", "known"))
         if listing.is_gated:
-            return [f"{new} new, {fixed} fixed, {known} known"]
+            return [gate_counts(gates)]
         if _identity(listing.plan.baseline) == self._baseline_before:
             return ["The baseline was not written."] if listing.plan.baseline else []
+        new, fixed, known = (sum(getattr(gate, kind) for gate in gates) for kind in ("new", "fixed", "known"))
         return [f"The baseline was written: {new} added, {fixed} removed, {known} kept."]
 
 

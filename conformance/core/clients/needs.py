@@ -13,7 +13,11 @@ from conformance.core.records.client import ClientFile, Need
 
 def needs_with(name: str, client: ClientFile, case_id: str) -> Iterator[Need]:
     """The client's needs that list this variant."""
-    case, (api, *rest) = case_name(case_id), variant_of(case_id).split("-")
+    case = case_name(case_id)
+    # Every run asks this of the whole catalogue, and most cases are in no need.
+    if not client.may_need(case):
+        return
+    api, *rest = variant_of(case_id).split("-")
     is_anothers = is_for_each_client(case) and "-".join(rest[1:]) != name
     if client.can_send(api, "stream" in rest[:1]) and not is_anothers:
         for need in client.needs:
@@ -22,27 +26,13 @@ def needs_with(name: str, client: ClientFile, case_id: str) -> Iterator[Need]:
 
 
 def clients_needing(case_id: str) -> set[str]:
-    candidates = _clients_naming(case_name(case_id), PROFILES.revision)
+    candidates = _may_need(case_name(case_id), PROFILES.revision)
     return {name for name in candidates if any(needs_with(name, PROFILES[name], case_id))}
 
 
 @functools.lru_cache(maxsize=4096)
-def _clients_naming(case: str, revision: int) -> tuple[str, ...]:
-    """Every run asks about each variant of the catalogue, and most belong to a case that no client names."""
-    return tuple(
-        name
-        for name, (names, has_patterns) in _named_cases(revision).items()
-        if has_patterns or case in names
-    )
-
-
-@functools.lru_cache(maxsize=1)
-def _named_cases(_revision: int) -> dict[str, tuple[set[str], bool]]:
-    named = {
-        name: {case_name(each) for need in client.needs for each in need.cases}
-        for name, client in PROFILES.items()
-    }
-    return {name: (cases, any("*" in each for each in cases)) for name, cases in named.items()}
+def _may_need(case: str, _revision: int) -> list[str]:
+    return [name for name, client in PROFILES.items() if client.may_need(case)]
 
 
 def decides(name: str, client: ClientFile, case_id: str, needed_by: Collection[str]) -> bool:

@@ -23,10 +23,12 @@ class Judged(Spec):
     dialect: str | None = None
     cases: dict[str, str] | None = None
     """The conclusive variants of each case, keyed by its name and with spaces between them."""
+    rules: str | None = None
+    """The rules that could fail a case, likewise. Since format 5, which `--regressions-only` writes."""
 
 
 class BaselineFile(Spec):
-    format: Literal[1, 2, 3, 4] = 1
+    format: Literal[1, 2, 3, 4, 5] = 1
     known_failures: list[KnownFailure] | None
     judged: list[Judged] = []
     """Since format 2, there is one for each dialect."""

@@ -1,11 +1,13 @@
 """A client's file: what it sends, which cases it needs, and what it was seen to make of each fault."""
 
+import functools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, PositiveFloat, PrivateAttr, model_validator
 
+from conformance.core.ids import case_name
 from conformance.core.records.base import Spec
 from conformance.core.records.drive import Drive
 from conformance.core.records.overflow import OverflowHandling
@@ -132,6 +134,15 @@ class ClientFile(Spec):
     def read_from(self, path: Path) -> Self:
         self._path = path
         return self
+
+    def may_need(self, case: str) -> bool:
+        """It is false only if no need can list a variant of the case with this name."""
+        return self._needed_names is None or case in self._needed_names
+
+    @functools.cached_property
+    def _needed_names(self) -> set[str] | None:
+        names = {case_name(each) for need in self.needs for each in need.cases}
+        return None if any("*" in each for each in names) else names
 
     def can_send(self, api: str, stream: bool) -> bool:
         return api in self.apis and (stream or not self.always_streams)

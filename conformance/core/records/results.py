@@ -183,17 +183,23 @@ class Target(StoredModel):
 
 
 class Gate(StoredModel):
-    """A run against its baseline. The first three count pairs of a case and a rule."""
+    """A run against its baseline. The numbers count pairs of a case and a rule."""
 
+    fails_on: Literal["change", "regression", "nothing"] | None = None
+    """It is `nothing` in a run that writes the baseline. Null without a baseline, and in older files."""
     new: int = 0
     fixed: int = 0
     known: int = 0
+    first_seen: int = 0
+    """Failures that are not listed and are no regression, since the baseline's run could not have seen them."""
+    new_symptoms: dict[str, list[str]] = {}
+    """The findings that `new` counts, by case."""
     losses: list[str] = []
     """What was judged or required, and now is not."""
 
     @property
     def failed(self) -> bool:
-        return bool(self.new or self.fixed or self.losses)
+        return bool(self.new or self.losses or (self.fixed and self.fails_on != "regression"))
 
 
 class StoredClient(StoredModel):
@@ -231,6 +237,8 @@ class Run(StoredModel):
     """For a runner: shell lines that start its server on scripted.gguf, with nothing of ours."""
     partial: bool = False
     """The run stopped before every selected case had a result."""
+    for_verdicts: bool = False
+    """The run has the cases that `--for` selects, and no others."""
     not_run: list[str] = []
     """Cases that apply to this target and have no result: not selected, costly, or never reached."""
     needed_not_run: dict[str, list[str]] = {}

@@ -35,7 +35,7 @@ def bands_of(runs: Runs) -> list[Band]:
     lead = runs.lead
     model = "the scripted model" if lead.target.mode is Mode.SCRIPTED else "its own model"
     about = [f"conformance of {lead.title}, on {model}", runs.scope]
-    if len(runs.cards) == 1 and (lead.is_passed_subset or not lead.partial):
+    if len(runs.cards) == 1 and (lead.is_passed_subset or not lead.partial) and not lead.is_short:
         about.append(lead.score_text)
     alike: dict[str, list[Overall]] = defaultdict(list)
     for each in runs.verdicts:

@@ -40,6 +40,10 @@ def render_site(series: Sequence[Series], missing: Sequence[str]) -> dict[str, s
     return _Site(series).files(missing)
 
 
+def render_badge(runs: Runs) -> str:
+    return printable(_templates().get_template("badge.svg").render(runs=runs, bands=bands_of(runs)))
+
+
 class _Site:
     def __init__(self, series: Sequence[Series]) -> None:
         self._series = series
@@ -55,7 +59,7 @@ class _Site:
         server_of = {each.folder: server for server in self._servers for each in server.series}
         for server in self._servers:
             files[f"{server.folder}/index.html"] = self._render("server.html", server.folder, server=server)
-            files[f"{server.folder}/badge.svg"] = self._badge(server.current)
+            files[f"{server.folder}/badge.svg"] = render_badge(server.current)
         for series in self._series:
             for entry in series.entries:
                 files.update(self._files_of_run(server_of.get(series.folder), series, entry))
@@ -84,7 +88,7 @@ class _Site:
         page = self._render("run.html", folder, server=server, runs=runs, index=CaseIndex(), **about)
         yield f"{folder}/index.html", page
         yield f"{folder}/summary.md", summary_of_run(card)
-        yield f"{folder}/badge.svg", self._badge(runs)
+        yield f"{folder}/badge.svg", render_badge(runs)
         for case, results in _shown_by_case(card).items():
             page = self._render("case.html", f"{folder}/cases", case=case, results=results, **about)
             yield f"{folder}/{links.case_page(case)}", page
@@ -97,9 +101,6 @@ class _Site:
                 "fault.html", f"{folder}/faults", fault=fault, each=each, report=report, **about
             )
             yield f"{folder}/{links.fault_page(fault.key)}", page
-
-    def _badge(self, runs: Runs) -> str:
-        return self._render("badge.svg", "", runs=runs, bands=bands_of(runs))
 
     def _render(self, template: str, folder: str, **values: Any) -> str:
         root = "../" * (folder.count("/") + 1) if folder else ""
