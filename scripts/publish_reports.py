@@ -19,6 +19,7 @@ from conformance.core.paths import cache_dir
 from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.staleness import is_stale
+from conformance.reports.words import AGENTS
 from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
 from scripts.compact import compact_json, save_compact
@@ -37,6 +38,10 @@ class Target:
     version: str | None = None
     """None for the pinned one."""
     options: Sequence[str] = ()
+    whole: Sequence[str] = ()
+    """The dialects in which it gets the whole catalogue. In the others it gets the cases that decide verdicts."""
+    with_agents: Sequence[str] = ("qwen-xml",)
+    """The dialects in which the real agents also do their tasks."""
     by_hand: bool = False
     """No script installs it, so its runner takes the one on PATH, or the newest in the cache."""
 
@@ -44,6 +49,10 @@ class Target:
     def dialects(self) -> Sequence[str]:
         served = self.only or load_runner(self.runner).served_dialects or DIALECTS
         return [name for name in DIALECTS if name in served]
+
+    def selection(self, dialect: str, is_whole: bool) -> list[str]:
+        agents = [f"--client={name}" for name in AGENTS if dialect in self.with_agents]
+        return agents if is_whole or dialect in self.whole else [*agents, "--for=all"]
 
 
 TARGETS = {
@@ -75,6 +84,7 @@ TARGETS = {
 @click.argument("names", metavar="[TARGET]...", nargs=-1, type=click.Choice(list(TARGETS)))
 @click.option("--dialect", "dialects", multiple=True, help="In place of each target's own.")
 @click.option("--case", "cases", multiple=True, help="Run only these; then nothing is saved without -o.")
+@click.option("--whole", is_flag=True, help="Run the whole catalogue in every dialect.")
 @click.option("-n", "workers", type=click.IntRange(0), default=0, help="Processes for each run.")
 @click.option("-j", "jobs", type=click.IntRange(1), default=1, help="Runs at a time.")
 @click.option("-o", "output", type=click.Path(path_type=Path), help="Save here, in place of reports/.")
@@ -86,6 +96,7 @@ def main(
     names: tuple[str, ...],
     dialects: tuple[str, ...],
     cases: tuple[str, ...],
+    whole: bool,
     workers: int,
     jobs: int,
     output: Path | None,
@@ -96,12 +107,13 @@ def main(
     if check:
         stale = [path.name for path in sorted(REPORTS.iterdir()) if is_stale(load_report(path))]
         sys.exit(f"stale, so run nox -s publish and nox -s templates: {', '.join(stale)}" if stale else 0)
-    options = [f"-n{workers}", *([f"--case={case}" for case in cases] or ["--tb=no"])]
     output = output or (None if cases else REPORTS)
 
     def publish(name: str, dialect: str) -> str | None:
         """Gives the run's name if it failed."""
         stem, target = f"{name}-{dialect}", TARGETS[name]
+        chosen = [f"--case={case}" for case in cases] or [*target.selection(dialect, whole), "--tb=no"]
+        options = [f"-n{workers}", *chosen]
         try:
             with tempfile.TemporaryDirectory(prefix="conformance-publish-") as scratch:
                 folder = (keep or Path(scratch)).absolute() / stem

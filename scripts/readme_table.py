@@ -2,24 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from conformance.core.records.terms import Level
+from conformance.core.clients.profiles import PROFILES
+from conformance.core.records.terms import CONCLUSIVE, Level
 from conformance.reports.by_server import Runs, Server, engine_of, servers_of
 from conformance.reports.card import Card
 from conformance.reports.compact import gather
 from conformance.reports.markdown import table
 from conformance.reports.markdown_summary import headings
-from conformance.reports.overall import listed, never_run, not_tested
+from conformance.reports.overall import OnModel, Overall, listed, never_run, not_tested
 from conformance.reports.series import arrange
+from conformance.reports.verdicts import ClientStatus
 from conformance.reports.words import AGENTS, LIBRARIES
+from scripts.compare_verdicts import disagreement
 from scripts.publish_reports import REPORTS
 
 README = Path(__file__).parents[1] / "README.md"
+NOT_CONFIRMED = "†"
 _OLDER = "These runs are older than some of today's cases."
 _TABLES = re.compile(rf"(?m)^\| server \|.*(\n\|.*|\n\n\| server \|.*|\n\n({_OLDER}|Not run at all:).*)*")
 TITLES = {
     "ollama": "Ollama {version}",
+    "ollama-default": "Ollama {version}, as installed",
+    "ollama-jinja": "Ollama {version}, on the GGUF's template",
+    "docker-model-runner": "Docker Model Runner {version}",
     "vllm": "vLLM {version}",
     "lemonade": "Lemonade {version}",
     "llama-cpp-python": "`llama_cpp.server` {version}",
@@ -70,11 +78,38 @@ def _title(server: Server, known: Sequence[Card]) -> str:
 
 
 def _labels(runs: Runs, clients: Sequence[str]) -> list[str]:
-    labels = {each.usual.client: each.label for each in runs.verdicts}
+    labels = {each.usual.client: marked(each).label for each in runs.verdicts}
     return [labels[name] for name in clients]
+
+
+def marked(verdict: Overall) -> Overall:
+    """Marks each part of an agent's verdict that the real agent has not confirmed with any of its models."""
+    if verdict.usual.client not in AGENTS:
+        return verdict
+    return Overall(
+        [
+            each if any(map(_is_confirmed, each.models)) else replace(each, words=each.words + NOT_CONFIRMED)
+            for each in verdict.clauses
+        ]
+    )
+
+
+def _is_confirmed(given: OnModel) -> bool:
+    verdict = given.verdict
+    tasks = [each for each in given.run.results if each.family == "tasks" and each.outcome in CONCLUSIVE]
+    faults = {
+        api: {each.id: each.musts[0].message if each.musts else None for each in tasks if each.api == api}
+        for api in PROFILES[verdict.client].apis
+    }
+    on_each = {api: verdict.by_api.get(api, verdict) for api in faults}
+    # There is nothing to run an agent on where its API is absent.
+    return all(
+        each.status is ClientStatus.NO_API or not disagreement(verdict.client, each, faults[api])
+        for api, each in on_each.items()
+    )
 
 
 def _faults(runs: Runs) -> str:
     """Gives the range over the whole runs, since a partial one finds fewer."""
     counts = sorted({len(card.faults[Level.MUST]) for card in runs.cards if not card.partial})
-    return f"{counts[0]} to {counts[-1]}" if counts[1:] else "".join(map(str, counts))
+    return f"{counts[0]} to {counts[-1]}" if counts[1:] else "".join(map(str, counts)) or "not counted"

@@ -64,6 +64,10 @@ def write_gguf(program: Program, path: Path) -> None:
     }
     for name, tensor in tensors.items():
         writer.add_tensor(f"{name}.weight", tensor)
+    write_out(writer)
+
+
+def write_out(writer: gguf.GGUFWriter) -> None:
     try:
         writer.write_header_to_file()
         writer.write_kv_data_to_file()

@@ -12,6 +12,7 @@ import gguf
 import numpy as np
 
 from conformance.core.images import COLOURS, OTHER, TOKENS, TOKENS_AN_IMAGE
+from conformance.scripted.gguf_file import write_out
 from conformance.scripted.layout import Matrix, zeros
 from conformance.scripted.program import Program
 from conformance.scripted.weights import embedding_of
@@ -46,12 +47,7 @@ def write_projector(program: Program, path: Path) -> None:
     writer.add_vision_image_std([0.5] * 3)
     for name, tensor in _tensors(dict(zip(TOKENS, rows, strict=True))).items():
         writer.add_tensor(name, tensor)
-    try:
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_tensors_to_file()
-    finally:
-        writer.close()
+    write_out(writer)
 
 
 def _tensors(embeddings: dict[str, Matrix]) -> dict[str, np.ndarray]:

@@ -5,7 +5,8 @@ import pytest
 from conformance.core.records.results import Target
 from conformance.reports.model_names import model_name
 from conformance.reports.overall import overall_verdicts
-from tests.scorecard.runs import card, codex_results
+from scripts.readme_table import marked
+from tests.scorecard.runs import card, codex_results, result
 
 QWEN, MISTRAL, GLM, HERMES, GPT = (
     {"dialect": name} for name in ("qwen-xml", "mistral", "glm", "hermes", "harmony")
@@ -90,3 +91,16 @@ def test_a_model_has_one_verdict_which_is_that_of_its_own_template(own, label):
 )
 def test_a_template_is_named_after_its_model(target, name):
     assert model_name(Target(mode="scripted", **target)) == name
+
+
+def test_the_readme_marks_what_the_real_agent_has_not_confirmed():
+    done = result("tasks/codex-shell[responses-stream-0.177.3]", agreed=True, api="responses")
+    cards = [
+        card(*codex_results("works"), done, target=GLM),
+        card(*codex_results("works"), target=HERMES),
+        # The agent did its task, so it does not confirm this.
+        card(*codex_results("broken"), done, target=QWEN),
+    ]
+    verdict = overall_verdicts((each.report, each.verdicts) for each in cards)[0]
+    assert marked(verdict).label == "works, except with Qwen3.5's template†"
+    assert marked(overall((HERMES, "works"))).label == "works†"

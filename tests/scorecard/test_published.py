@@ -23,7 +23,7 @@ from conformance.servers.runner import load_runner
 from conformance.servers.script import flags_of
 from scripts.install_servers import install_llama_cpp
 from scripts.publish_reports import REPORTS, TARGETS
-from scripts.readme_table import results_table
+from scripts.readme_table import NOT_CONFIRMED, results_table
 from scripts.screenshot import chromium, find_chromium
 from tests.scorecard.pages import check_the_first_screen, verdicts_in
 from tests.scorecard.runs import conformance
@@ -93,7 +93,11 @@ def test_the_readme_the_first_screen_the_pages_and_the_badges_agree(page, tmp_pa
     assert conformance("scorecard", REPORTS, "-o", tmp_path).exit_code == 0
     assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) <= 50_000_000
     page.goto((tmp_path / "index.html").as_uri())
-    rows = [line for line in results_table(REPORTS).splitlines() if line.startswith("|")]
+    rows = [
+        line
+        for line in results_table(REPORTS).replace(NOT_CONFIRMED, "").splitlines()
+        if line.startswith("|")
+    ]
     on_the_site = list(check_the_first_screen(page, tmp_path).values())
     tables = [
         rows[start + 2 : start + 2 + len(on_the_site)] for start in range(0, len(rows), len(on_the_site) + 2)
