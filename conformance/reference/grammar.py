@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from llguidance import LLMatcher
@@ -42,9 +42,18 @@ class Grammar:
 
     def __init__(self) -> None:
         self._names: dict[tuple[str, str], str] = {}
+        self._recursive: dict[Hashable, str] = {}
+        self._bodies: dict[str, str] = {}
 
     def rule(self, body: str) -> str:
         return self._define("rule", body)
+
+    def recursive(self, key: Hashable, body: Callable[[], str]) -> str:
+        """A rule that has its name before its body is written, so that the body can lead back to it."""
+        if key not in self._recursive:
+            name = self._recursive[key] = f"recursive_{len(self._recursive)}"
+            self._bodies[name] = body()
+        return self._recursive[key]
 
     def terminal(self, body: str) -> str:
         """One lexeme. The lexer is greedy, so free text and the marker that ends it must share one."""
@@ -75,6 +84,7 @@ class Grammar:
         lines = ['%llguidance {"no_forcing": true}', f"start: {start}"]
         for (kind, body), name in self._names.items():
             lines.append(f"{name}{'[lazy]' if kind == 'lazy' else ''}: {body}")
+        lines += (f"{name}: {body}" for name, body in self._bodies.items())
         return "\n".join(lines)
 
     def _define(self, kind: str, body: str) -> str:

@@ -11,6 +11,8 @@ from conformance.core.records.terms import Mode
 _BUILT_IN = {
     "qwen-xml": ("Qwen3.5", r"qwen3\.5"),
     "hermes": ("Qwen2.5", r"qwen2\.5"),
+    "gemma4": ("Gemma 4", r"gemma-?4(?![.\d])"),
+    "deepseek-v4": ("DeepSeek V4", r"deepseek-v4(?![.\d])"),
     "harmony": ("gpt-oss", r"gpt-oss"),
     "glm": ("GLM-4.7", r"glm-4\.7"),
     "mistral": ("Ministral 3", r"ministral-3"),

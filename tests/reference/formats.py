@@ -28,6 +28,13 @@ def write(dialect, reasoning="", text="", calls=(), ascii_only=False):
     def raw(value):
         return value if isinstance(value, str) else dumps(value)
 
+    def gemma(value):
+        if isinstance(value, dict):
+            return "{" + ",".join(f"{key}:{gemma(inner)}" for key, inner in value.items()) + "}"
+        if isinstance(value, list):
+            return "[" + ",".join(map(gemma, value)) + "]"
+        return f'<|"|>{value}<|"|>' if isinstance(value, str) else dumps(value)
+
     def call(name, arguments):
         match dialect:
             case "hermes":
@@ -46,6 +53,14 @@ def write(dialect, reasoning="", text="", calls=(), ascii_only=False):
                 return f"[TOOL_CALLS]{name}[ARGS]{dumps(arguments)}"
             case "deepseek":
                 return f"<｜tool▁call▁begin｜>{name}<｜tool▁sep｜>{dumps(arguments)}<｜tool▁call▁end｜>"
+            case "deepseek-v4":
+                values = "\n".join(
+                    f'<｜DSML｜parameter name="{k}" string="{dumps(isinstance(v, str))}">{raw(v)}</｜DSML｜parameter>'
+                    for k, v in arguments.items()
+                )
+                return f'<｜DSML｜invoke name="{name}">\n{values}\n</｜DSML｜invoke>\n'
+            case "gemma4":
+                return f"<|tool_call>call:{name}{gemma(arguments)}<tool_call|>"
             case "kimi":
                 heading = f"<|tool_call_begin|>functions.{name}:0<|tool_call_argument_begin|>"
                 return f"{heading}{dumps(arguments)}<|tool_call_end|>"
@@ -61,9 +76,13 @@ def write(dialect, reasoning="", text="", calls=(), ascii_only=False):
         "qwen-xml": ("", "\n", ""),
         "llama3": ("<|python_tag|>" if text else "", "; ", ""),
         "deepseek": ("<｜tool▁calls▁begin｜>", "", "<｜tool▁calls▁end｜>"),
+        "deepseek-v4": ("\n\n<｜DSML｜tool_calls>\n", "", "</｜DSML｜tool_calls>"),
         "kimi": ("<|tool_calls_section_begin|>", "", "<|tool_calls_section_end|>"),
     }.get(dialect, ("", "", ""))
-    thought = f"[THINK]{reasoning}[/THINK]" if dialect == "mistral" else f"<think>\n{reasoning}\n</think>\n\n"
+    thought = {
+        "mistral": f"[THINK]{reasoning}[/THINK]",
+        "gemma4": f"<|channel>thought\n{reasoning}\n<channel|>",
+    }.get(dialect, f"<think>\n{reasoning}\n</think>\n\n")
     return (thought if reasoning else "") + text + (before + between.join(written) + after if calls else "")
 
 

@@ -71,7 +71,7 @@ def test_strict_tools(dialect, ascii_only):
         )
 
 
-@pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm"])
+@pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm", "gemma4", "deepseek-v4"])
 @pytest.mark.parametrize(
     ("schema", "right", "wrong"),
     [
@@ -122,7 +122,7 @@ def test_a_strict_schema_that_cannot_be_enforced_is_refused(dialect, schema):
         accepts(dialect, strict({"properties": {"v": schema}, "required": ["v"]}), "")
 
 
-@pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm"])
+@pytest.mark.parametrize("dialect", ["hermes", "qwen-xml", "glm", "gemma4"])
 def test_all_real_toolsets_compile_together_as_strict(dialect):
     schemas = [tool.parameters for name in TOOLSETS for tool in Library(CASES).tools(f"{name}/*")]
     wide = {"properties": {f"p{n}": {"type": "string"} for n in range(120)}, "additionalProperties": False}

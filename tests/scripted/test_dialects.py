@@ -23,6 +23,10 @@ WRITTEN = {
     "mistral": f"[TOOL_CALLS]forecast[ARGS]{JSON}",
     "deepseek": f"<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>forecast<｜tool▁sep｜>"
     f"{JSON}<｜tool▁call▁end｜><｜tool▁calls▁end｜>",
+    "deepseek-v4": '\n\n<｜DSML｜tool_calls>\n<｜DSML｜invoke name="forecast">\n'
+    '<｜DSML｜parameter name="city" string="true">Bern</｜DSML｜parameter>\n'
+    '<｜DSML｜parameter name="days" string="false">2</｜DSML｜parameter>\n</｜DSML｜invoke>\n</｜DSML｜tool_calls>',
+    "gemma4": '<|tool_call>call:forecast{city:<|"|>Bern<|"|>,days:2}<tool_call|>',
     "kimi": "<|tool_calls_section_begin|><|tool_call_begin|>functions.forecast:0<|tool_call_argument_begin|>"
     f"{JSON}<|tool_call_end|><|tool_calls_section_end|>",
     "harmony": f"<|channel|>commentary to=functions.forecast <|constrain|>json<|message|>{JSON}",

@@ -21,7 +21,7 @@ SAVE = {"call": "save_file", "arguments": {"file": "itinerary", "text": "Lightho
 WEATHER = {"call": "get_weather", "arguments": {"city": "Stavanger"}}
 WORDS = ("Geography", "Ljubljana", "itinerary", "Lighthouse", "Stavanger")
 TURNS = ([SAVE], [SAVE, WEATHER], [WEATHER, SAVE], [THOUGHT, SAVE], [THOUGHT, TEXT], [TEXT, SAVE])
-REASONS = ("qwen-xml", "glm", "mistral", "deepseek", "kimi")
+REASONS = ("qwen-xml", "glm", "mistral", "deepseek", "deepseek-v4", "gemma4", "kimi")
 
 
 @pytest.mark.parametrize("name", slow_except("qwen-xml", DIALECTS))
@@ -48,7 +48,7 @@ def test_no_slip_costs_the_agent_anything(name):
 @pytest.mark.parametrize("closed", [False, True])
 def test_calls_that_end_the_reasoning_are_the_turns_calls(dialect, closed):
     calls = [("note", {"text": "a"}), ("ping", {})]
-    closer = "[/THINK]" if dialect == "mistral" else "\n</think>\n\n"
+    closer = {"mistral": "[/THINK]", "gemma4": "\n<channel|>"}.get(dialect, "\n</think>\n\n")
     result = read(dialect, "Hm." + write(dialect, calls=calls) + closer * closed, thinking=True)
     assert (result.reasoning, result.text, result.decoded) == ("Hm.", "", calls)
 

@@ -1,6 +1,8 @@
 """The formats in which models write reasoning and tool calls."""
 
 from .base import Dialect
+from .dsml import DeepSeekV4
+from .gemma import Gemma4
 from .harmony import Harmony
 from .json_calls import Hermes
 from .llama3 import Llama3
@@ -11,8 +13,11 @@ from .tagged import Glm, QwenXml
 # Each dialect has a text that marks its templates. The first match wins, as several share `<tool_call>`.
 _KNOWN: list[tuple[str, type[Dialect], str]] = [
     ("harmony", Harmony, "<|channel|>"),
+    ("gemma4", Gemma4, Gemma4.opener),
     ("kimi", Kimi, Kimi.opener),
     ("deepseek", DeepSeek, DeepSeek.opener),
+    # DeepSeek V3.2 has the same tags, in a block of another name.
+    ("deepseek-v4", DeepSeekV4, "dsml_token + 'tool_calls>"),
     ("mistral", Mistral, Mistral.opener),
     ("glm", Glm, "<arg_key>"),
     ("qwen-xml", QwenXml, "<parameter="),

@@ -74,12 +74,14 @@ class Dialect(ABC):
     """The parser and the grammar of the turns that one family of models writes."""
 
     opener: str
+    before_opener = ""  # This white space belongs to the format, and not to the text before it.
     think = ("<think>", "</think>")
     # These tokens end a turn, though a GGUF may not list them as such.
     enders: tuple[str, ...] = ()
 
     def __init__(self, template: str) -> None:
         self.template = template
+        self._openers = (self.before_opener + self.opener, self.opener)
 
     @abstractmethod
     def read_calls(self, source: Scanner, turn: Turn) -> Step[bool]:
@@ -106,10 +108,10 @@ class Dialect(ABC):
         yield from self.read_answer(source, turn)
 
     def read_answer(self, source: Scanner, turn: Turn) -> Step[None]:
-        while (yield from source.until((self.opener,) if turn.tools else (), turn.text)):
+        while opener := (yield from source.until(self._openers if turn.tools else (), turn.text)):
             source.mark()
             if not (yield from self.read_calls(source, turn)):
-                turn.text(self.opener + source.since_mark())
+                turn.text(opener + source.since_mark())
 
     def _read_reasoning(self, source: Scanner, turn: Turn, thinking: bool) -> Step[None]:
         start, end = self.think
@@ -120,14 +122,14 @@ class Dialect(ABC):
                 return
         yield from source.take("\n")
         ends = (end, "\n" + end)
-        openers = (self.opener,) if turn.tools and not turn.constrained else ()
-        while (yield from source.until((*ends, *openers), turn.reasoning)) in openers:
+        openers = self._openers if turn.tools and not turn.constrained else ()
+        while (found := (yield from source.until((*ends, *openers), turn.reasoning))) in openers:
             source.mark()
             if calls := (yield from self._read_last_calls(source, turn, ends)):
                 turn.add_calls(calls)
                 return
             source.rewind()
-            turn.reasoning(self.opener)
+            turn.reasoning(found)
         yield from source.take("\n\n", "\n")
 
     def _read_last_calls(self, source: Scanner, turn: Turn, ends: tuple[str, ...]) -> Step[list[Event]]:
@@ -196,6 +198,16 @@ class Parser:
         next(self._reader, None)
         self._turn.end()
         return self._turn.drain()
+
+
+def text_before_calls(messages: list[Json]) -> list[Json]:
+    """Some templates have no proper place for text beside a call, so it gets a message of its own."""
+    adapted: list[Json] = []
+    for message in messages:
+        if "tool_calls" in message and message["content"].strip():
+            adapted.append({"role": "assistant", "content": message["content"]})
+        adapted.append(message | {"content": ""} if "tool_calls" in message else message)
+    return adapted
 
 
 def one_call_a_message(messages: list[Json]) -> list[Json]:

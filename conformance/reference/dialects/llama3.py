@@ -2,7 +2,7 @@
 
 from ..conversation import Conversation, Json, Tool
 from ..grammar import ANYTHING, GAP, Grammar
-from .base import Dialect, Turn, one_call_a_message
+from .base import Dialect, Turn, one_call_a_message, text_before_calls
 from .json_calls import envelope_grammar, read_envelope
 from .scanner import Scanner, Step
 
@@ -12,14 +12,7 @@ class Llama3(Dialect):
     enders = ("<|eom_id|>", "<|eot_id|>")
 
     def adapt(self, messages: list[Json]) -> list[Json]:
-        adapted: list[Json] = []
-        for message in one_call_a_message(messages):
-            if "tool_calls" in message and message["content"].strip():
-                # These templates have no place for text beside a call, and would drop it.
-                adapted.append({"role": "assistant", "content": message["content"]})
-                message = message | {"content": ""}
-            adapted.append(message)
-        return adapted
+        return text_before_calls(one_call_a_message(messages))
 
     def read_answer(self, source: Scanner, turn: Turn) -> Step[None]:
         source.mark()

@@ -36,6 +36,9 @@ class Tags:
     before_value: str
     after_value: str
     padding: str = ""  # It frames a value on both sides.
+    # A format may say before each value which of the two it is.
+    before_string: str = ""
+    before_json: str = ""
 
 
 def arguments_grammar(grammar: Grammar, tool: Tool, tags: Tags) -> str:
@@ -70,20 +73,22 @@ def _value(grammar: Grammar, schema: Any, root: Json, tags: Tags) -> str:
     options = []
     for branch in branches(schema, root):
         if branch.get("type", "string") == "string":
-            if text := _string(branch, tags):
-                options.append(grammar.shortest(f"{padding} {text} {padding} {closer}"))
+            if text := string_grammar(branch, tags.after_value):
+                options.append(grammar.shortest(f"{literal(tags.before_string + tags.padding)} {text} {padding} {closer}"))
             continue
         value = grammar.json(
             {key: item for key, item in branch.items() if item != [] or key != "allOf"}, root
         )
-        if branch["type"] == "boolean" and "enum" not in branch:
+        if branch["type"] == "boolean" and "enum" not in branch and not tags.before_json:
             value = either([value, '"True"', '"False"'])
-        options.append(f"{padding if tags.padding else ''} {value} {GAP} {closer}")
+        lead = tags.before_json + tags.padding
+        options.append(f"{literal(lead) if lead else ''} {value} {GAP} {closer}")
     return either(options)
 
 
-def _string(schema: Json, tags: Tags) -> str | None:
-    demands = [_sized(schema.get("minLength", 0), schema.get("maxLength"), tags.after_value)]
+def string_grammar(schema: Json, closer: str) -> str | None:
+    """Raw text that fits `schema` and lacks `closer`, or None if no string fits."""
+    demands = [_sized(schema.get("minLength", 0), schema.get("maxLength"), closer)]
     if isinstance(schema.get("enum"), list):
         words = [literal(word) for word in schema["enum"] if isinstance(word, str)]
         if not words:

@@ -164,6 +164,8 @@ class _Common(Format):
     format: Literal[1] = 1
     template_markers: Annotated[list[str], stored_as("telltales")] = []
     """Texts that every template of the dialect holds."""
+    moves_preamble: bool = False
+    """The template shows the text beside an earlier call in another place than the model writes it."""
     other_tokens: dict[Token, bool] = {}
     """The tokenizer's other special tokens, and whether servers hide each."""
     response_template: dict[str, Any] | None = None

@@ -153,9 +153,8 @@ class _Builder:
         if point == "filler":
             return not self._text(form)
         if point == "beside_calls":
-            return self.habits.refuses_both or (
-                choice == "a turn of its own" and not self.dialect.calls.with_text
-            )
+            has_no_place = self.dialect.moves_preamble or not self.dialect.calls.with_text
+            return self.habits.refuses_both or (choice == "a turn of its own" and has_no_place)
         return True
 
     def _keeping_instructions(self, found: list[Form]) -> list[Form]:
