@@ -1,6 +1,6 @@
 purpose: A marker that the model leaves out costs neither the argument nor the call that follows it.
 parameters:
-  marker: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
+  marker: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23]
 apis: [chat]
 stream: [true]
 tags: [costly]

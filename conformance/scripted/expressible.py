@@ -8,10 +8,12 @@ from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reason
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.features import FEATURES
 from conformance.scripted.dialects.pieces import joined
+from conformance.scripted.dialects.renderer import BUILT_IN
 from conformance.scripted.dialects.template import Template
 from conformance.scripted.dialects.values import argument_form, spelling
 from conformance.scripted.dialects.writing import write_part
 from conformance.scripted.irregular import idle_slip
+from conformance.scripted.unseen import UNSEEN, is_unseen
 
 
 def left_out(case: Case, dialect: Dialect, reasoning: bool, template: Template | None = None) -> str | None:
@@ -30,7 +32,7 @@ def left_out(case: Case, dialect: Dialect, reasoning: bool, template: Template |
             return f"{dialect.name} {reason}"
         if why := idle_slip(turn.model, dialect, template):
             return why
-    return None
+    return UNSEEN if dialect.template.parent == BUILT_IN and is_unseen(case, dialect) else None
 
 
 def _needs_reasoning(turn: TurnSpec) -> bool:

@@ -18,6 +18,7 @@ from conformance.core.records.base import StoredModel
 from conformance.core.text import digest
 from conformance.scripted.dialects.dialect import Dialect, Format
 from conformance.scripted.dialects.template import Template
+from conformance.scripted.unseen import UNSEEN
 
 # With the rest of the handshake it has to fit 100 tokens of 32 bytes.
 MAX_PACKED = 2400
@@ -58,9 +59,7 @@ class ServedFormat(StoredModel):
     @property
     def left_out(self) -> dict[str, str]:
         """The reason for each case that the model has no script for, by the case's name."""
-        unseen = dict.fromkeys(
-            self.unseen, "the template itself leaves out what this case looks for in the prompt"
-        )
+        unseen = dict.fromkeys(self.unseen, UNSEEN)
         return unseen | dict.fromkeys(self.unsayable, "its script cannot be split into this format's tokens")
 
     def pack(self) -> str:

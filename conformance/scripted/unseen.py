@@ -1,26 +1,54 @@
 """Finds the cases that look for what the template itself leaves out of its prompts, which is no server's fault."""
 
 import contextlib
+import functools
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from conformance.apis.common.request import OfferedTool
 from conformance.catalog.case import Case
-from conformance.core.jsonvalues import Json
+from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.case import Message
 from conformance.core.records.script import Call, Part
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.probes import NoCallsError, Probes
-from conformance.scripted.dialects.renderer import TemplateRefusal, open_renderer
+from conformance.scripted.dialects.renderer import TemplateRefusal, built_in_renderer, open_renderer
 from conformance.scripted.scripts import spellings_of
+
+UNSEEN = "the template itself leaves out what this case looks for in the prompt"
+
+
+def is_unseen(case: Case, dialect: Dialect) -> bool:
+    """For a built-in template, which needs no process of its own. Any other's cases come in the handshake."""
+    return _can_tell(case) and _is_left_out(
+        case, dialect, _built_in_probes(dialect.template, dialect.template_source, dialect.begin, dialect.end)
+    )
+
+
+@functools.cache
+def _built_in_probes(path: Path, source: str, begin: str, end: str) -> Probes:
+    return Probes(built_in_renderer(path, source, begin, end))
 
 
 def unseen_cases(cases: Sequence[Case], dialect: Dialect) -> list[str]:
-    looking = [case for case in cases if _looks_at_the_prompt(case) and _needs_no_adapting(case)]
     opened = open_renderer(dialect.template, dialect.template_source, dialect.begin, dialect.end)
     with opened as renderer, contextlib.suppress(NoCallsError):
         probes = Probes(renderer)
-        return sorted({case.name for case in looking if _is_left_out(case, dialect, probes)})
+        return sorted({case.name for case in filter(_can_tell, cases) if _is_left_out(case, dialect, probes)})
     return []
+
+
+def _can_tell(case: Case) -> bool:
+    return _looks_at_the_prompt(case) and _needs_no_adapting(case) and _holds_its_own_texts(case)
+
+
+def _holds_its_own_texts(case: Case) -> bool:
+    """A real client, filler and a request's raw fields add texts that no message or tool of the case holds."""
+    return not case.spec.driver and not any(
+        turn.filler or any(phrase in compact(case.settings(index).raw_fields(case.api)) for phrase in phrases)
+        for index, turn in enumerate(case.spec.turns)
+        for phrases in [turn.tripwire.phrases if turn.tripwire else ()]
+    )
 
 
 def _looks_at_the_prompt(case: Case) -> bool:

@@ -32,6 +32,14 @@ def found(dialect, conversation, prompt, **options):
     return [f"{each.level}: {each.kind}" for each in differences]
 
 
+OTHERWISE_SEEN = {
+    # Its template drops a result that does not follow its call.
+    "text before its result": {"gemma4": ["tool result lost"]},
+    # Its template puts the first description right at the start of the list.
+    "tool descriptions dropped": {"harmony": ["tool description lost", "spacing of markup changed"]},
+}
+
+
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_in_the_conversation_gives_one_difference(name):
     fault, seen = FAULTS[name], {}
@@ -45,6 +53,8 @@ def test_a_fault_in_the_conversation_gives_one_difference(name):
                 each.kind for each in compare_prompt(expected(dialect, fault.conversation), prompt)
             ]
     assert len(seen) >= 5
+    for dialect, kinds in OTHERWISE_SEEN.get(name, {}).items():
+        assert seen.pop(dialect) == kinds
     assert {d: kinds for d, kinds in seen.items() if len(kinds) != 1 or kinds[0] not in fault.kinds} == {}
 
 
@@ -59,29 +69,31 @@ def arguments(write):
 
 
 JSON_CALLS = ("hermes", "llama3", "deepseek", "kimi", "harmony", "mistral")
+JSON_VALUES = [name for name in DIALECTS if name != "gemma4"]
+JSON_TOOLS = [name for name in JSON_VALUES if name != "harmony"]
 CALL = "in an earlier call"
 IN_THE_TEXT = [
     ("numbers", swap("123456.78", "123457"), DIALECTS, f"must: number changed {CALL}"),
     ("numbers", swap("0.1234567891", "0.123457"), DIALECTS, f"must: number changed {CALL}"),
     ("numbers", swap("-2.5e-07", "2.5e-07"), DIALECTS, f"must: number changed {CALL}"),
-    ("numbers", swap("1000000", "1e+06"), DIALECTS, f"should: spelling of numbers {CALL}"),
+    ("numbers", swap("1000000", "1e+06"), JSON_VALUES, f"should: spelling of numbers {CALL}"),
     (
         "numbers",
         swap("0.1234567891", f"{0.1234567891:.20f}"),
-        DIALECTS,
+        JSON_VALUES,
         f"should: spelling of numbers {CALL}",
     ),
     ("numbers", swap("123456.78", '"123456.78"'), DIALECTS, f"must: value changed {CALL}"),
     (
         "numbers",
         swap("1000000, 0.1234567891", "0.1234567891, 1000000"),
-        DIALECTS,
+        JSON_VALUES,
         f"must: number changed {CALL}",
     ),
     (
         "json-values",
         swap('true, "draft": false', 'false, "draft": true'),
-        DIALECTS,
+        JSON_VALUES,
         f"must: value changed {CALL}",
     ),
     ("json-values", swap("três", "tr\\u00eas"), DIALECTS, f"should: escapes {CALL}"),
@@ -101,31 +113,36 @@ IN_THE_TEXT = [
             '{"speed": "instant", "urgent": true, "draft": false, "memo": null, "shares": [], "bank": {}}',
             "{'speed': 'instant', 'urgent': True, 'draft': False, 'memo': None, 'shares': [], 'bank': {}}",
         ),
-        DIALECTS,
+        JSON_VALUES,
         f"should: Python spelling {CALL}",
     ),
     ("two-steps", swap("<root>", "\\u003croot\\u003e"), DIALECTS, "should: escapes in the tools"),
-    ("two-steps", swap('"type": "string"', '"type":"string"'), DIALECTS, "should: spacing in the tools"),
+    ("two-steps", swap('"type": "string"', '"type":"string"'), JSON_TOOLS, "should: spacing in the tools"),
     (
         "two-steps",
         swap('"minimum": 1, "default": 1', '"default": 1, "minimum": 1'),
-        DIALECTS,
+        JSON_TOOLS,
         "should: order of keys in the tools",
     ),
-    ("two-steps", swap('"minimum": 1', '"minimum": 2'), DIALECTS, "must: schema keyword minimum changed"),
+    ("two-steps", swap('"minimum": 1', '"minimum": 2'), JSON_TOOLS, "must: schema keyword minimum changed"),
     (
         "two-steps",
         swap('"minimum": 1', '"minimum": 1, "maximum": 9'),
-        DIALECTS,
+        JSON_TOOLS,
         "must: schema keyword maximum added",
     ),
     (
         "two-steps",
         swap('"minimum": 1', '"minimum": 1, "enum": null'),
-        DIALECTS,
+        JSON_TOOLS,
         "should: empty field added in the tools",
     ),
-    ("two-steps", swap('"first": {', '"firs": {'), DIALECTS, "must: parameter dropped|must: parameter added"),
+    (
+        "two-steps",
+        swap('"first": {', '"firs": {'),
+        JSON_TOOLS,
+        "must: parameter dropped|must: parameter added",
+    ),
     ("two-steps", swap("410 euros.", "410 euros. 7"), DIALECTS, "must: text added"),
     ("parallel-results", swap("call0000", "toolu_x"), ["kimi"], ""),
     ("one-question", swap("<think>\n", ""), ["qwen-xml"], "should: generation prompt changed"),
@@ -144,13 +161,13 @@ IN_THE_TEXT = [
     (
         "two-steps",
         swap("These functions are at your disposal", "You may call the following"),
-        ["hermes", "glm", "llama3", "harmony"],
+        ["hermes", "glm", "llama3"],
         "note: template wording changed",
     ),
     (
         "two-steps",
         swap("These functions are at your disposal:\n", ""),
-        ["hermes", "glm", "llama3", "harmony"],
+        ["hermes", "glm", "llama3"],
         "should: template wording lost",
     ),
     (
@@ -191,7 +208,7 @@ IN_THE_TEXT = [
     ("one-question", swap("<s>", "<s><s>"), ["mistral"], "should: start token doubled"),
     ("one-question", swap("<s>", ""), ["mistral"], "should: start token missing"),
     ("one-question", "<|endoftext|>".__add__, ["hermes"], ""),
-    ("one-question", lambda _: "", DIALECTS[3:5], "must: user message lost"),
+    ("one-question", lambda _: "", ["hermes", "kimi"], "must: user message lost"),
 ]
 
 

@@ -8,20 +8,10 @@ from unittest import mock
 
 import pytest
 
-from conformance.scripted.dialects.load import load_dialect
-from scripts.vendored_llama_cpp import vendored_source
+from conformance.scripted.dialects.load import DIALECTS, load_dialect
+from tests.support.vendors import vendors_template
 
 pytestmark = pytest.mark.slow
-VENDORS = {
-    "hermes": "Qwen-Qwen2.5-7B-Instruct",
-    "qwen-xml": "Qwen3.5-4B",
-    "glm": "GLM-4.7-Flash",
-    "llama3": "meta-llama-Llama-3.3-70B-Instruct",
-    "mistral": "mistralai-Ministral-3-14B-Reasoning-2512",
-    "deepseek": "deepseek-ai-DeepSeek-V3.1",
-    "kimi": "Kimi-K2-Thinking",
-    "harmony": "openai-gpt-oss-120b",
-}
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +42,7 @@ def detect(tmp_path_factory):
     return detect
 
 
-@pytest.mark.parametrize("name", VENDORS)
+@pytest.mark.parametrize("name", DIALECTS)
 def test_mlx_lm_and_sglang_take_it_for_the_vendors(detect, name):
-    ours, theirs = load_dialect(name), vendored_source() / "models" / "templates" / f"{VENDORS[name]}.jinja"
+    ours, theirs = load_dialect(name), vendors_template(name)
     assert detect(ours.template_source, ours.special) == detect(theirs.read_text(), ours.special)

@@ -123,7 +123,7 @@ class Dialect(ABC):
         yield from source.take("\n")
         ends = (end, "\n" + end)
         openers = self._openers if turn.tools and not turn.constrained else ()
-        while (found := (yield from source.until((*ends, *openers), turn.reasoning))) in openers:
+        while (found := (yield from source.until((*ends, *openers), turn.reasoning))) and found in openers:
             source.mark()
             if calls := (yield from self._read_last_calls(source, turn, ends)):
                 turn.add_calls(calls)

@@ -49,7 +49,7 @@ def arguments_grammar(grammar: Grammar, tool: Tool, tags: Tags) -> str:
         head = grammar.terminal(f"{literal(tags.before_key)} {key} {literal(tags.after_key)} {opening}")
         return grammar.rule(f"{head} {value} {GAP}")
 
-    anything = argument(r"/[^<>\n]+/", grammar.through(tags.after_value)) + "*"
+    anything = argument(rf"/[^<>\n{tags.after_key[0]}]+/", grammar.through(tags.after_value)) + "*"
     if not tool.strict:
         return anything
     check_enforceable(tool.parameters)
@@ -74,7 +74,11 @@ def _value(grammar: Grammar, schema: Any, root: Json, tags: Tags) -> str:
     for branch in branches(schema, root):
         if branch.get("type", "string") == "string":
             if text := string_grammar(branch, tags.after_value):
-                options.append(grammar.shortest(f"{literal(tags.before_string + tags.padding)} {text} {padding} {closer}"))
+                options.append(
+                    grammar.shortest(
+                        f"{literal(tags.before_string + tags.padding)} {text} {padding} {closer}"
+                    )
+                )
             continue
         value = grammar.json(
             {key: item for key, item in branch.items() if item != [] or key != "allOf"}, root

@@ -43,7 +43,10 @@ class Mismatch:
 def mismatches(dialect: Dialect, probes: Probes) -> Iterator[Mismatch]:
     """Yields each probe turn that the dialect claims to write, and writes otherwise than the template."""
     calls = dialect.calls
-    claims = {SEVERAL_CALLS: calls.parallel, TEXT_BESIDE_A_CALL: calls.with_text and not dialect.moves_preamble}
+    claims = {
+        SEVERAL_CALLS: calls.parallel,
+        TEXT_BESIDE_A_CALL: calls.with_text and not dialect.moves_preamble,
+    }
     for name in _TURNS:
         claimed = claims.get(name, name not in calls.cannot_write)
         if claimed and (mismatch := _compare(name, dialect, probes)):

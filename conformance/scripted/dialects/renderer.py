@@ -53,13 +53,17 @@ class Renderer:
         return answer
 
 
+def built_in_renderer(path: Path, source: str, begin: str, end: str) -> Renderer:
+    # Jinja is slow to import, and a run on an endpoint may render nothing.
+    from conformance.scripted.dialects.environment import render
+
+    return Renderer(path, begin, end, lambda request: render(source, request))
+
+
 @contextlib.contextmanager
 def open_renderer(path: Path, source: str, begin: str, end: str) -> Iterator[Renderer]:
     if path.parent == BUILT_IN:
-        # Jinja is slow to import, and a run on an endpoint may render nothing.
-        from conformance.scripted.dialects.environment import render
-
-        yield Renderer(path, begin, end, lambda request: render(source, request))
+        yield built_in_renderer(path, source, begin, end)
         return
     command = [sys.executable, "-P", str(Path(__file__).with_name("environment.py"))]
     pipe = subprocess.PIPE

@@ -153,8 +153,11 @@ class _Builder:
         if point == "filler":
             return not self._text(form)
         if point == "beside_calls":
-            has_no_place = self.dialect.moves_preamble or not self.dialect.calls.with_text
-            return self.habits.refuses_both or (choice == "a turn of its own" and has_no_place)
+            if choice == "a turn before the reasoning":
+                return self.dialect.moves_preamble
+            return self.habits.refuses_both or (
+                choice == "a turn of its own" and not self.dialect.calls.with_text
+            )
         return True
 
     def _keeping_instructions(self, found: list[Form]) -> list[Form]:

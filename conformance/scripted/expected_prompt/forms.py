@@ -42,7 +42,7 @@ REPAIRS: dict[str, Sequence[Any]] = {
     "developer": ["system", "user"],
     "later_system": ["joined at the top", "at the top", "user"],
     "merged": [INSTRUCTIONS, ("assistant",), ("user",), (*INSTRUCTIONS, "assistant", "user")],
-    "beside_calls": ["in the reasoning", "a turn of its own", "left out"],
+    "beside_calls": ["in the reasoning", "a turn of its own", "a turn before the reasoning", "left out"],
     "one_call_a_turn": [True],
     "filler": ["", " "],
 }
@@ -120,6 +120,8 @@ def _beside_calls(message: Message, how: str) -> list[Message]:
         return [message]
     if how == "a turn of its own":
         return [replace(message, calls=()), Message("assistant", calls=message.calls)]
+    if how == "a turn before the reasoning":
+        return [Message("assistant", message.texts), replace(message, texts=())]
     if not message.reasoning:
         return [message]
     return [
