@@ -41,6 +41,14 @@ def test_with_a_key_it_stops_at_a_default_budget_with_what_it_has_found(tmp_path
     assert handle.characters / 3 < DEFAULT_BUDGET * 1.01
 
 
+def test_a_diagnosis_that_the_default_budget_ends_is_no_all_clear(tmp_path):
+    def handle(seen):
+        return mock.says(seen).replace(b": 9,", b": %d," % (DEFAULT_BUDGET * 0.6))
+
+    status, found = diagnose(tmp_path, handle, request(), "--header=x-api-key:k")
+    assert (status, found["faults"], "budget" in found["stopped"]) == (3, [], True)
+
+
 def test_tools_that_the_server_runs_are_sent_only_on_request(tmp_path):
     body = request({"type": "mcp", "server_label": "billing", "require_approval": "never"}, count=1)
     _, found = diagnose(tmp_path, handle := refusing(), body)

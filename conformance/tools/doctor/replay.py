@@ -91,7 +91,7 @@ class Replayer:
         self._access = access
         secrets = self._endpoint(api).secrets
         self._budget = budget or (DEFAULT_BUDGET if secrets.headers or secrets.query else None)
-        self._headers = headers
+        self._is_chosen, self._headers = bool(budget), headers
         self._seen: dict[str, Summary] = {}
         self._served: dict[str, Summary] = {}
 
@@ -127,7 +127,8 @@ class Replayer:
             raise CannotGoOn(f"it has sent its limit of {MAX_REQUESTS} requests")
         most = len(request.body) // CHARACTERS_A_TOKEN + (api.read_request(body).max_tokens or 0)
         if self._budget is not None and self.tokens + most > self._budget:
-            raise OverBudget(
+            # Nobody chose the default, so a diagnosis that it ends could not tell.
+            raise (OverBudget if self._is_chosen else CannotGoOn)(
                 f"the next request could go over the budget of {self._budget:,} tokens; --budget raises it"
             )
         self.requests += 1
