@@ -61,3 +61,33 @@
   rule: error.accepted
   case: input/previous-response*
   limit: Ollama's page on OpenAI compatibility lists `previous_response_id` as unsupported.
+
+- server: ggml-org/llama.cpp
+  key: "error: an assistant message with no `type`"
+  reports: [ggml-org/llama.cpp#26394]
+- server: ggml-org/llama.cpp
+  key: "error: a reasoning item with no `content`"
+  reports: [ggml-org/llama.cpp#28737]
+- server: ggml-org/llama.cpp
+  key: "responses.required-fields: response lacks *"
+  says: ["*created_at*", "*model*"]
+  reports: [ggml-org/llama.cpp#20607]
+- server: ggml-org/llama.cpp
+  rule: tools.choice
+  case: tool-choice/named*chat*
+  reports: [ggml-org/llama.cpp#26535]
+- server: ggml-org/llama.cpp
+  rule: tools.strict
+  says: "*is not one of*"
+  reports: [ggml-org/llama.cpp#28668]
+- server: ggml-org/llama.cpp
+  rule: reply.arguments
+  case: schemas/top-level*
+  reports: [ggml-org/llama.cpp#28651]
+- server: ollama/ollama
+  key: "reply.cut: hidden cut"
+  case: "*responses*"
+  reports: [ollama/ollama#17239]
+- server: ollama/ollama
+  rule: tools.strict
+  reports: [ollama/ollama#17597]
