@@ -22,7 +22,7 @@ inputs:
   upstream-port:
     description: For a gateway, the loopback port on which it expects its upstream.
   report:
-    description: The folder for results.json, the exchanges, junit.xml and badge.svg.
+    description: The folder for results.json, the exchanges and badge.svg; without a gate, junit.xml too.
     default: conformance-report
   arguments:
     description: More arguments for `conformance run`, one on each line.
@@ -62,10 +62,10 @@ runs:
       run: |
         conformance=$RUNNER_TEMP/conformance/bin/conformance
         [ -e "$conformance" ] || conformance=$RUNNER_TEMP/conformance/Scripts/conformance
-        words=("--report=$REPORT" "--junitxml=$REPORT/junit.xml")
+        words=("--report=$REPORT")
         case $GATE in
           [Tt]rue | TRUE) words+=(--for=all --regressions-only); BASELINE=${BASELINE:-conformance.yaml} ;;
-          [Ff]alse | FALSE | "") GATE= ;;
+          [Ff]alse | FALSE | "") words+=("--junitxml=$REPORT/junit.xml"); GATE= ;;
           *) echo "::error::The input gate takes true or false."; exit 4 ;;
         esac
         # With neither, the suite would build and judge its own server.

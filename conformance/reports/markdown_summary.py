@@ -141,7 +141,7 @@ def _against_the_baseline(card: Card) -> Iterator[str]:
         yield _table_of_faults(faults[:MAX_FAULTS], Level.MUST, "new fault")
     if gate.losses:
         yield "\n".join(f"- {sentence(loss)}" for loss in gate.losses)
-    if gate.fixed or gate.first_seen:
+    if (gate.fixed or gate.first_seen) and not is_worse:
         yield "Run it with `--update-baseline`, so that the baseline holds today's state."
 
 

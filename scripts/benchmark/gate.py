@@ -26,7 +26,7 @@ def _job(*options: str) -> tuple[float, float]:
         report = f"{name}/report"
         gated = (f"--baseline={name}/baseline.yaml", "--regressions-only")
         costs = [
-            cost_of(*SUITE, *options, *gated, f"--report={report}", f"--junitxml={report}/junit.xml"),
+            cost_of(*SUITE, *options, *gated, f"--report={report}"),
             cost_of(sys.executable, "-m", "conformance", "summary", report, f"--badge={report}/badge.svg"),
         ]
     return sum(each.seconds for each in costs), sum(each.cpu_seconds for each in costs)
