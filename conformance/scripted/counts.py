@@ -1,5 +1,7 @@
 """Counts the tokens of a script. A server that reports another count has pushed the model off that script."""
 
+import itertools
+
 from conformance.apis import APIS
 from conformance.catalog.case import Case
 from conformance.scripted.dialects.dialect import Dialect
@@ -46,7 +48,14 @@ class TokenCounts:
         switches = (api.read_request(settings.raw_fields(name)).thinking for name, api in APIS.items())
         closer = self._ending.think_closer if False in switches else None
         versions = [tokens for _, tokens in self._versions(case, index)]
-        return sorted({len(tokens) - start for tokens in versions for start in _starts(tokens, closer)})
+        counts = {len(tokens) - start for tokens in versions for start in _starts(tokens, closer)}
+        for tokens, (opener, _) in itertools.product(versions, self._ending.other_blocks):
+            # The prompt may hold the script's own opener, or open a block that the model first has to close.
+            if tokens[0] == opener[0]:
+                counts.add(len(tokens) - len(opener))
+            else:
+                counts |= {len(tokens) - start + 1 for start in _starts(tokens, self._ending.think_closer)}
+        return sorted(counts)
 
     def spells_a_marker(self, case: Case, index: int) -> bool:
         """Whether a marker had to become plain text, which no real model writes and a grammar may forbid."""

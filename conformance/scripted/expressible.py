@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from conformance.catalog.case import Case
+from conformance.catalog.conversation import Conversation
+from conformance.core.jsonvalues import compact
 from conformance.core.records.case import TurnSpec
 from conformance.core.records.script import END_OF_TURN, Call, Part, Raw, Reasoning, Text
 from conformance.scripted.dialects.dialect import Dialect
@@ -28,11 +30,24 @@ def left_out(case: Case, dialect: Dialect, reasoning: bool, template: Template |
     for turn, tools in zip(case.spec.turns, case.tools, strict=True):
         if _needs_reasoning(turn) and not (reasoning and dialect.reasoning):
             return f"{'this template' if dialect.reasoning else dialect.name} has no reasoning"
+        if template and _needs_reasoning(turn) and (effort := _effort_among(case, template.other_efforts)):
+            return (
+                f"under the effort {effort}, the template's prompt leaves no place for the script's reasoning"
+            )
         for reason in _limits_met(turn, dialect, bool(tools)):
             return f"{dialect.name} {reason}"
         if why := idle_slip(turn.model, dialect, template):
             return why
     return UNSEEN if dialect.template.parent == BUILT_IN and is_unseen(case, dialect) else None
+
+
+def _effort_among(case: Case, efforts: Sequence[str]) -> str | None:
+    if not efforts:
+        return None
+    # A client's own settings show only in a whole request.
+    sent = [Conversation(case, "").request(0).body]
+    sent += (compact(case.settings(index).raw_fields(case.api)) for index in range(len(case.spec.turns)))
+    return next((each for each in efforts if any(f'effort":"{each}"' in text for text in sent)), None)
 
 
 def _needs_reasoning(turn: TurnSpec) -> bool:

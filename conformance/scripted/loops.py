@@ -12,7 +12,7 @@ from conformance.core import draws, mirror_reply
 from conformance.core.draws import DRAWS_CUE, LOGITS, draw_word
 from conformance.core.mirror_reply import GROUPS, MIRROR_CUE, REACHES, THOUGHT, Source, token_word
 from conformance.scripted.dialects.dialect import Dialect
-from conformance.scripted.dialects.template import Thinking
+from conformance.scripted.dialects.template import Template, Thinking
 from conformance.scripted.steps import WINDOW
 from conformance.scripted.vocabulary import BLANKS, Vocabulary
 
@@ -43,7 +43,7 @@ class Loops:
     draws: list[list[int]] = field(default_factory=list)
 
 
-def add_loops(vocabulary: Vocabulary, dialect: Dialect, thinking: Thinking) -> Loops:
+def add_loops(vocabulary: Vocabulary, dialect: Dialect, template: Template) -> Loops:
     """Adds the tokens that need a code of their own."""
 
     def said(text: str) -> int:
@@ -65,7 +65,7 @@ def add_loops(vocabulary: Vocabulary, dialect: Dialect, thinking: Thinking) -> L
         (MIRROR_CUE, mirror_reply.OPENER, loops.steps[0]),
         (DRAWS_CUE, draws.OPENER, loops.draws_start),
     ):
-        opening = _opening(opener, dialect, thinking)
+        opening = _opening(opener, dialect, template)
         openers = {said(text) for text in opening.values() if text.endswith(opener)}
         rows = {tuple(map(said, after)): said(text) for after, text in opening.items()}
         loops.rows[cue] = rows | {(token,): first for token in sorted(openers)} | closing
@@ -100,11 +100,11 @@ def add_words(loops: Loops, vocabulary: Vocabulary, dialect: Dialect) -> None:
     ]
 
 
-def _opening(opener: str, dialect: Dialect, thinking: Thinking) -> dict[tuple[str, ...], str]:
+def _opening(opener: str, dialect: Dialect, template: Template) -> dict[tuple[str, ...], str]:
     """The way from the prompt's last tokens into an answer, as the token that follows each run of them."""
     answer = dialect.split(dialect.text.open + opener)
     rows = dict([((), answer[0]), *_chain(answer)])
-    if thinking is Thinking.OPENED and dialect.reasoning:
+    if template.thinking is Thinking.OPENED and dialect.reasoning:
         before, close, gap = dialect.reasoning.close.partition(dialect.reasoning.close.strip())
         closer = dialect.split(close)
         # With thinking off, the prompt has closed the block itself.
@@ -114,6 +114,11 @@ def _opening(opener: str, dialect: Dialect, thinking: Thinking) -> dict[tuple[st
         # No prompt holds the thought, so the mirror shows that the model closed the block and the prompt did not.
         rows[()] = THOUGHT + before
         rows |= _chain([THOUGHT + before, *closer, *dialect.split(gap + dialect.text.open + opener)])
+    for number, block in enumerate(template.other_blocks, 1):
+        # Each block has a thought of its own, which leads to its closer.
+        thought = THOUGHT + "." * number
+        rows[tuple(dialect.split(block.opener))] = thought
+        rows |= {(thought,): block.closer, (block.closer,): answer[0]}
     return rows
 
 

@@ -94,7 +94,7 @@ def compile_program(
     closing_tokens = [vocabulary.said(text.encode()) for text in _closing_texts(dialect)]
     ends = {vocabulary.ids[token] for token in (*dialect.special, template.last_token) if token.strip()}
     table = _Table(cues, vocabulary, dialect, template)
-    loops = add_loops(vocabulary, dialect, template.thinking) if has_loops else None
+    loops = add_loops(vocabulary, dialect, template) if has_loops else None
     table.transitions += [
         Transition(vocabulary.ids[cue], frozenset(), after, token, instead=(), only_after_prompt=False)
         for cue, rows in (loops.rows if loops else {}).items()
@@ -206,4 +206,8 @@ def prompt_ending(dialect: Dialect, template: Template, cued: Collection[str] = 
         think_closer=opened.close.strip().encode() if opened else None,
         alt_think_end=dialect.answers_after.encode() if dialect.answers_after else None,
         reserved={text.encode() for text in (*phrases, *dialect.control, *dialect.other_tokens)},
+        other_blocks=tuple(
+            (tuple(map(str.encode, dialect.split(block.opener))), block.closer.encode())
+            for block in template.other_blocks
+        ),
     )

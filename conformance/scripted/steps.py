@@ -44,16 +44,25 @@ class PromptEnding:
     """The last token of a prompt that opens no think block, in a template that otherwise does."""
     reserved: Collection[bytes]
     """No script may say one of these as a token, because that token is a cue or a control token."""
+    other_blocks: tuple[tuple[Window, bytes], ...] = ()
+    """The last tokens of each prompt that opens a think block on request, and the token that closes it."""
 
 
 def steps_of(script: Script, prompt_end: PromptEnding) -> list[TokenStep]:
-    layout = _lay_out(script, prompt_end)
-    if prompt_end.alt_think_end is None:
-        return layout.steps
-    answering = [step for step in layout.steps if step.after[:1] == (prompt_end.think_closer,)]
-    return layout.steps + [
-        replace(step, after=(prompt_end.alt_think_end, *step.after[1:])) for step in answering
+    steps = _lay_out(script, prompt_end).steps
+    answering = [step for step in steps if step.after[:1] == (prompt_end.think_closer,)]
+    closers = dict.fromkeys([prompt_end.alt_think_end, *(closer for _, closer in prompt_end.other_blocks)])
+    more = [
+        replace(step, after=(closer, *step.after[1:]))
+        for closer in closers
+        if closer and closer != prompt_end.think_closer
+        for step in answering
     ]
+    for opener, closer in prompt_end.other_blocks:
+        # A script that opens the block itself goes on from the prompt's opener as from its own.
+        if not any(step.token == opener[0] for step in steps):
+            more += [TokenStep(opener, step.lacking, closer, ()) for step in steps if not step.after]
+    return steps + more
 
 
 def written_tokens(script: Script, prompt_end: PromptEnding) -> list[tuple[tuple[Piece, ...], list[bytes]]]:

@@ -21,7 +21,8 @@ from conformance.scripted.dialects.markup import Markup
 from conformance.scripted.dialects.probes import ANSWER, CALLS, NAMES, RESULT, TEXT, Probes, call_id
 from conformance.scripted.dialects.renderer import open_renderer
 from conformance.scripted.dialects.source import TemplateSource
-from conformance.scripted.dialects.template import opener_in, output_of
+from conformance.scripted.dialects.switches import blocks_opened, opener_in, other_endings
+from conformance.scripted.dialects.template import output_of
 
 MAX_OTHER_TOKENS = 2000
 _UNUSED = re.compile(r"unused|reserved|placeholder|place▁holder|special_\d", re.I)
@@ -167,6 +168,9 @@ class _Reading:
     def _markers(self, text: Frame, calls: Calls, end: str, source: TemplateSource) -> list[str]:
         """Returns the special tokens that the model writes. A bare tag counts only in a frame or around a call."""
         frames = [each.open + each.close for each in (text, self.reasoning, calls.preamble) if each]
+        usual = self.probes.prompt
+        blocks = blocks_opened(other_endings(self.probes.renderer, usual), usual, self.reasoning, source.text)
+        frames += [block.opener + block.closer for block in blocks]
         of_a_call = self.markup.tokens(calls.call)
         outer = [token for token in of_a_call[:1] if calls.call.lstrip().startswith(token)]
         outer += [token for token in of_a_call[-1:] if outer]

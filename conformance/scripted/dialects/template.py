@@ -8,7 +8,8 @@ from pathlib import Path
 from conformance.scripted.dialects.dialect import Dialect, ReasoningFrame
 from conformance.scripted.dialects.markup import after
 from conformance.scripted.dialects.probes import QUESTION, sample_prompt
-from conformance.scripted.dialects.renderer import open_renderer
+from conformance.scripted.dialects.renderer import BUILT_IN, open_renderer
+from conformance.scripted.dialects.switches import Block, Setting, blocks_opened, opener_in, other_endings
 
 
 class Thinking(Enum):
@@ -28,18 +29,40 @@ class Template:
     thinking: Thinking
     sample: str = ""
     """A whole prompt, with tools and one question."""
+    other_blocks: tuple[Block, ...] = ()
+    """The think blocks that a prompt opens only if the request asks. The model closes each at once."""
+    other_efforts: tuple[str, ...] = ()
+    """Under these efforts the prompt ends in a way that a script's reasoning does not fit."""
 
 
 def analyse_template(dialect: Dialect) -> Template:
-    sample = _sample(dialect.template, dialect.template_source, dialect.begin, dialect.end)
+    sample, others = _samples(dialect.template, dialect.template_source, dialect.begin, dialect.end)
     ending = sample.rpartition(QUESTION)[2]
-    return Template(ending, dialect.split(ending or "\n")[-1], _thinking(ending, dialect), sample)
+    blocks = blocks_opened(others, ending, dialect.reasoning, dialect.template_source)
+    # The effort `none` switches thinking off, which the cases allow for.
+    efforts = [
+        value
+        for (name, value), other in others.items()
+        if name == "reasoning_effort" and value != "none" and not opener_in(other, dialect.reasoning)
+    ]
+    return Template(
+        ending,
+        dialect.split(ending or "\n")[-1],
+        _thinking(ending, dialect),
+        sample,
+        tuple(each for each in blocks if {dialect.split(each.opener)[0], each.closer} <= {*dialect.special}),
+        tuple(map(str, efforts)),
+    )
 
 
 @functools.lru_cache(maxsize=16)
-def _sample(path: Path, source: str, begin: str, end: str) -> str:
+def _samples(path: Path, source: str, begin: str, end: str) -> tuple[str, dict[Setting, str]]:
     with open_renderer(path, source, begin, end) as renderer:
-        return sample_prompt(renderer)
+        sample = sample_prompt(renderer)
+        # No built-in template has a switch but the one that turns thinking off.
+        return sample, {} if path.parent == BUILT_IN else other_endings(
+            renderer, sample.rpartition(QUESTION)[2]
+        )
 
 
 def _thinking(ending: str, dialect: Dialect) -> Thinking:
@@ -53,12 +76,6 @@ def _thinking(ending: str, dialect: Dialect) -> Thinking:
     closed_already = dialect.text.open == "" and ending.rstrip().endswith(dialect.reasoning.close.strip())
     has_a_block = dialect.reasoning.open.strip() in dialect.template_source
     return Thinking.OPTIONAL if has_a_block and not closed_already else Thinking.NEVER
-
-
-def opener_in(prompt: str, reasoning: ReasoningFrame | None) -> str:
-    """Returns the end of the generation prompt if that opens a think block, and else an empty text."""
-    opener = (reasoning.in_prompt or reasoning.open).strip() if reasoning else ""
-    return prompt[prompt.rindex(opener) :] if opener and prompt.rstrip().endswith(opener) else ""
 
 
 def output_of(turn: str, prompt: str, reasoning: ReasoningFrame | None, reasons: bool) -> str | None:

@@ -6,13 +6,13 @@ from typing import Any
 
 from conformance.core.jsonvalues import Json
 from conformance.scripted.dialects.probes import NAMES, QUESTION, RESULT, TEXT, VALUE
+from conformance.scripted.dialects.switches import values_of
 
 MAX_SETTINGS = 48
 # These carry the request itself, or ask for something else than a prompt to answer.
 _NO_SWITCH = re.compile(
     r"messages|tools|documents|[be]os_token|add_generation_prompt|continue_final_message|.*training.*|.*raw.*"
 )
-_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _CONTENT = (QUESTION, TEXT, RESULT, VALUE, NAMES[-1])
 
 Samples = Callable[[Json], tuple[str, ...]]
@@ -26,10 +26,10 @@ def open_settings(read: Mapping[str, list[Any]], fixed: Json, samples: Samples) 
     found: dict[tuple[str, ...], Json] = {plain: {}}
     names = [name for name in read if name not in fixed and not _NO_SWITCH.fullmatch(name)]
     # A variable may count only once another is set, so the first pass finds those that count alone.
-    alone = [n for n in names if any(samples(fixed | {n: value}) != plain for value in _values(n, read[n]))]
+    alone = [n for n in names if any(samples(fixed | {n: value}) != plain for value in values_of(n, read[n]))]
     for name in [*alone, *(name for name in names if re.search("think|reason", name))]:
         for setting in [each for each in found.values() if name not in each]:
-            for value in _values(name, read[name]):
+            for value in values_of(name, read[name]):
                 texts = samples(fixed | setting | {name: value})
                 if (
                     len(found) < MAX_SETTINGS
@@ -43,16 +43,8 @@ def open_settings(read: Mapping[str, list[Any]], fixed: Json, samples: Samples) 
 def wrong_settings(read: Mapping[str, list[Any]], fixed: Json) -> Iterator[Json]:
     """Yields what a server may set if it ignores one of the request's variables."""
     for name in fixed.keys() & read.keys():
-        values = [not fixed[name]] if isinstance(fixed[name], bool) else _values(name, read[name])
+        values = [not fixed[name]] if isinstance(fixed[name], bool) else values_of(name, read[name])
         yield from ({name: value} for value in values if value != fixed[name])
-
-
-def _values(name: str, compared: list[Any]) -> list[Any]:
-    if re.search(r"(^|_)date", name):
-        return ["15 Jan 2026"]
-    is_a_choice = any(isinstance(each, str) for each in compared) and not name.endswith("thinking")
-    usual = _EFFORTS if re.search("effort|strength", name) else () if is_a_choice else (True, False)
-    return list(dict.fromkeys([*usual, *(each for each in compared if isinstance(each, str | int))]))
 
 
 def _is_a_switch(plain: tuple[str, ...], texts: tuple[str, ...]) -> bool:
