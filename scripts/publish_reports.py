@@ -69,7 +69,8 @@ TARGETS = {
         for name in ("ollama", "ollama-default", "ollama-jinja")
     },
     "vllm": Target("vllm"),
-    "mlx-lm": Target("mlx-lm"),
+    # It has no parser for the other dialects.
+    "mlx-lm": Target("mlx-lm", (*MAIN_DIALECTS, "glm", "mistral", "kimi", "gemma4")),
     "docker-model-runner": Target("docker-model-runner", by_hand=True),
     "lemonade": Target("lemonade", by_hand=True),
     # It parses the calls of no dialect.

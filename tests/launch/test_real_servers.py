@@ -1,7 +1,11 @@
 """The shipped runners, on the servers that they describe."""
 
+import json
 import os
+import re
 import shutil
+import subprocess
+import sys
 
 import httpx
 import pytest
@@ -11,7 +15,8 @@ from conformance.core.errors import LaunchError
 from conformance.scripted.cache import cached_model
 from conformance.scripted.dialects.load import load_dialect
 from conformance.servers.build import needs_compiling
-from conformance.servers.runner import load_runner
+from conformance.servers.machine import find_binary
+from conformance.servers.runner import fill, load_runner
 from conformance.servers.start import Launch
 from conformance.servers.supervisor import Supervisor
 from scripts.install_servers import install_llama_cpp, install_ollama
@@ -57,6 +62,64 @@ def test_the_reference_reports_the_cpu(answer_once):
 def test_ollama_serves_each_of_its_dialects(answer_once, tmp_path, dialect):
     assert answer_once("ollama", dialect, server_binary=install_ollama()).version == "0.24.0"
     assert "cloud disabled: true" in (tmp_path / "server.log").read_text()
+
+
+def installed(runner):
+    try:
+        return find_binary(load_runner(runner).binary)
+    except LaunchError as error:
+        pytest.skip(str(error))
+
+
+@pytest.mark.slow
+@needs_micromamba
+def test_through_docker_model_runner_the_doctor_names_the_tool_that_breaks_every_request(
+    tmp_path, monkeypatch
+):
+    """docker/model-runner#534."""
+    installed("docker-model-runner")
+    monkeypatch.setenv("PATH", f"{install_llama_cpp(7327).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.chdir(tmp_path)
+    notes = {"type": "array", "items": {"type": "string", "maxLength": 5000}}
+    tools = [
+        {"name": name, "inputSchema": {"type": "object", "properties": properties}}
+        for name, properties in (("task_view", {"id": {"type": "string"}}), ("task_edit", {"notes": notes}))
+    ]
+    (tmp_path / "tools.json").write_text(json.dumps({"tools": tools}))
+    model = cached_model(load_catalog(()), load_dialect("hermes"))
+    with Supervisor(
+        Launch(load_runner("docker-model-runner"), model, "hermes"), tmp_path, print
+    ) as supervisor:
+        server = supervisor.start()
+        command = [sys.executable, "-m", "conformance", "doctor", server.url, "tools.json"]
+        said = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    assert server.engine == "llama-server 7327"
+    assert "Failed to parse grammar" in said
+    assert re.search(r"The cause: tool `task_edit`, .*`maxLength: 5000`; 2000 is accepted", said)
+
+
+_SGLANG_PARSER = """
+import argparse, json, sys
+from sglang.srt.server_args import ServerArgs
+parser = argparse.ArgumentParser(allow_abbrev=False)
+ServerArgs.add_cli_args(parser)
+for words in json.load(sys.stdin):
+    parser.parse_args(words)
+    print("accepted")
+"""
+
+
+@pytest.mark.slow
+def test_sglangs_own_parser_takes_the_flags_for_each_dialect():
+    runner, python = load_runner("sglang"), installed("sglang").with_name("python")
+    values = {"hf": "scripted", "model": "scripted", "port": "8080", "context": "32768"}
+    lines = [[fill(word, values) for word in runner.words_for(each)[2:]] for each in runner.served_dialects]
+    # The last line shows that the parser does refuse a name that it lacks.
+    given = json.dumps([*lines, [*lines[0], "--tool-call-parser=absent"]])
+    done = subprocess.run(
+        [python, "-c", _SGLANG_PARSER], input=given, capture_output=True, text=True, check=False
+    )
+    assert (done.stdout.count("accepted"), done.returncode) == (len(lines), 2), done.stderr[-2000:]
 
 
 @pytest.mark.slow
