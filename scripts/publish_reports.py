@@ -28,6 +28,8 @@ from scripts.install_servers import install_for, install_llama_cpp
 ROOT = Path(__file__).resolve().parent.parent
 REPORTS = ROOT / "reports"
 MAIN_DIALECTS = ("qwen-xml", "hermes")
+# Ollama reads much of a prompt that is too long, in silence.
+_PATIENT = ("--stall-timeout=240",)
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,12 @@ TARGETS = {
         for build in (6441, 7327, 7880, 8606)
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222"),
-    # It reads much of a prompt that is too long, in silence.
-    **{
-        name: Target(name, options=("--stall-timeout=240",), by_hand=True)
-        for name in ("ollama", "ollama-default", "ollama-jinja")
-    },
+    "ollama": Target("ollama", options=_PATIENT, by_hand=True),
+    "ollama-default": Target("ollama-default", options=_PATIENT, by_hand=True),
+    # It gives an imported Gemma 4 its own renderer, and not the GGUF's template.
+    "ollama-jinja": Target(
+        "ollama-jinja", [name for name in DIALECTS if name != "gemma4"], options=_PATIENT, by_hand=True
+    ),
     "vllm": Target("vllm"),
     # It has no parser for the other dialects.
     "mlx-lm": Target("mlx-lm", (*MAIN_DIALECTS, "glm", "mistral", "kimi", "gemma4")),
