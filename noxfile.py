@@ -125,9 +125,12 @@ def wheel(session: nox.Session) -> None:
 @nox.parametrize("cell", [nox.param(cell, id=cell.name) for cell in CELLS])
 def nightly(session: nox.Session, cell: Cell) -> None:
     """One cell of the nightly matrix, reported under build/nightly/."""
+    from conformance.reports.store import earlier_results
     from scripts.install_servers import install_for
     from scripts.setup_lavapipe import setup_lavapipe
 
+    report = Path("build/nightly", cell.name)
+    shutil.rmtree(report, ignore_errors=True)
     options = [
         f"--runner={cell.runner}",
         f"--dialect={cell.dialect}",
@@ -138,11 +141,14 @@ def nightly(session: nox.Session, cell: Cell) -> None:
         options.append(f"--server-binary={binary}")
     environment = setup_lavapipe() if "lavapipe" in cell.target else {}
     session.run(
-        *("conformance", "run", *options, f"--report=build/nightly/{cell.name}", *session.posargs),
+        *("conformance", "run", *options, f"--report={report}", *session.posargs),
         # The token is for the download, and the server must not get it.
         env={**environment, "GITHUB_TOKEN": None},
         success_codes=[0] if cell.runner.startswith("reference") else VENDORS_CODES,
     )
+    # A crash of the suite exits with 1 too.
+    if not (run := earlier_results(report)) or run.exit_code not in VENDORS_CODES:
+        session.error("the run did not come to its end")
     if cell.name in ("reference-lavapipe-hermes", "reference-cuda-hermes"):
         session.run("pytest", "-m", "slow", NO_DEVICE_TEST, "-k", cell.runner, env=environment)
 

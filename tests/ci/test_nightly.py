@@ -1,3 +1,6 @@
+from pathlib import Path
+from unittest.mock import Mock
+
 import pytest
 import yaml
 
@@ -94,4 +97,17 @@ def test_a_cell_that_did_not_run_says_so(tmp_path):
     assert "| reference-cpu | hermes |" in ran
     assert "`reference-cuda-hermes`" in not_run
     assert "`reference-cpu-hermes`" not in not_run
-    assert (tmp_path / "history/reference-cpu-hermes/2026-01-02.json.xz").exists()
+    assert len([*tmp_path.glob("history/reference-cpu-hermes/2026-01-02_*.json.xz")]) == 1
+
+
+def test_where_not_all_nights_fit_the_site_keeps_the_one_before_a_change(tmp_path, monkeypatch):
+    commands, target = [], Target(mode="scripted", name="reference-cpu", dialect="hermes")
+    monkeypatch.setattr("scripts.merge_nightly.EARLIER_RUNS_SHOWN", 2)
+    monkeypatch.setattr("subprocess.run", lambda words, check: commands.append(words) or Mock(returncode=0))
+    for day in (1, 2, 3, 4, 5, 6, 7, 8, 9, 9):
+        results = [Result(id="a/b[c]", outcome="pass" if day < 5 else "fail")]
+        run = Run(target=target, started=f"2026-01-0{day}", results=results)
+        save_run(tmp_path / "nightly/reference-cpu-hermes", run)
+        merge(tmp_path, tmp_path / "none")
+    assert sorted(path.name[9] for path in tmp_path.glob("history/*/*")) == [*"3456789"]
+    assert [Path(word).name[9] for word in commands[-1] if word.endswith(".xz")] == ["8", "4"]
