@@ -4,8 +4,13 @@ import os
 
 import pytest
 
-# Its skip depends on whether the kernel has IPv6, which no workflow can install.
-MAY_SKIP = ("tests/launch/wide_servers.py::test_which_addresses_are_exposed",)
+MAY_SKIP = (
+    # Its skip depends on whether the kernel has IPv6, which no workflow can install.
+    "tests/launch/wide_servers.py::test_which_addresses_are_exposed",
+    # No script installs these servers.
+    "tests/launch/test_real_servers.py::test_through_docker_model_runner",
+    "tests/launch/test_real_servers.py::test_sglangs_own_parser",
+)
 
 
 @pytest.hookimpl(wrapper=True)
