@@ -49,7 +49,7 @@ def prepare(runner: Runner, progress: Progress) -> Path:
     inputs = [sorted(runner.requirements), str(library), sys.version, sys.base_prefix]
     folder = cache_dir() / "environments" / digest(json.dumps(inputs), 12)
     if must_compile or not is_finished(folder):
-        with package_source(runner.name) as source:
+        with package_source(runner) as source:
             # The packages come first, so that nobody waits for a compile to learn that one cannot be had.
             make_once(folder, lambda: _install(runner, folder, library, source, progress), progress)
             if build and library:

@@ -6,6 +6,7 @@ import hashlib
 import os
 import platform
 import re
+import shlex
 import shutil
 import sys
 import tempfile
@@ -17,6 +18,8 @@ import zstandard
 
 from conformance.core.errors import InputError
 from conformance.core.files import MIB, read_text
+from conformance.core.paths import RUNNERS
+from conformance.core.records.runner import Runner
 
 VARIABLE = "CONFORMANCE_DOWNLOADS"
 CHECKSUMS = "conformance.sha256"
@@ -41,14 +44,14 @@ class PackageSource:
 
 
 @contextlib.contextmanager
-def package_source(runner_name: str) -> Iterator[PackageSource]:
+def package_source(runner: Runner) -> Iterator[PackageSource]:
     """Gives the folder of downloads once its files are checked, or the package index if no folder is named."""
     if not os.environ.get(VARIABLE):
         hint = "To build with no network, see `conformance download --help`."
         yield PackageSource([], {"Failed to fetch": hint})
         return
     folder = Path(os.environ[VARIABLE]).expanduser().absolute()
-    refill = f"on a machine with a network, run `{_download_command(runner_name)}`, and copy the whole folder"
+    refill = f"on a machine with a network, run `{_download_command(runner)}`, and copy the whole folder"
     files = _checked_files(folder, refill)
     # uv sees only this copy, so it cannot install a file that has no checksum.
     with tempfile.TemporaryDirectory(prefix="conformance-downloads-") as checked:
@@ -105,8 +108,9 @@ def _offer(file: Path, checked: Path) -> None:
         raise InputError(f"cannot read {file} into {checked}: {error}") from None
 
 
-def _download_command(runner_name: str) -> str:
+def _download_command(runner: Runner) -> str:
+    name = runner.name if runner.here == RUNNERS.absolute() else f"{runner.name}.toml"
     here = f"{'macos' if sys.platform == 'darwin' else sys.platform}-{platform.machine()}"
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    command = f"conformance download --runner {runner_name} --python-version {python}"
+    command = f"conformance download --runner {shlex.quote(name)} --python-version {python}"
     return f"{command}{f' --platform {here}' if here in PLATFORMS else ''} -o FOLDER"

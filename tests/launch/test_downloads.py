@@ -169,7 +169,8 @@ def test_a_folder_for_another_python_names_the_command_for_this_one(toy, index, 
         "native-1.0-cp399-cp399-manylinux_2_28_aarch64.whl"
     ]
     with pytest.raises(
-        LaunchError, match=r"lacks a package .* `conformance download .* --python-version 3\.\d\d "
+        LaunchError,
+        match=r"lacks a package .* `conformance download --runner toy.toml --python-version 3\.\d\d ",
     ):
         prepare(runner, print)
 
