@@ -1,164 +1,211 @@
 """Judges the current llama-server on every chat template that llama.cpp ships, for docs/templates.md and reports/."""
 
 import functools
-import os
-import subprocess
-import sys
+import re
 import tempfile
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import click
 
+from conformance import run_suite
 from conformance.catalog.load import load_catalog
-from conformance.core.clients.needs import clients_needing
 from conformance.core.errors import InputError
-from conformance.core.records.results import Run
-from conformance.core.records.terms import PASSING, Level
-from conformance.core.text import say
+from conformance.core.jsonvalues import show
+from conformance.core.records.results import Finding, Result, Run
+from conformance.core.records.terms import CONCLUSIVE
+from conformance.core.text import counted, say
 from conformance.reports.compact import SUFFIX
-from conformance.reports.faults import COMMON, faults_across, group_by_fault
-from conformance.reports.headlines import headline
+from conformance.reports.faults import Fault
 from conformance.reports.markdown import code, inline, table
 from conformance.reports.store import load_run
+from conformance.reports.verdicts import Verdict, verdict_on
+from conformance.scripted.cache import cached_model
+from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import DIALECTS, derived_dialect
+from conformance.scripted.dialects.probes import NAMES, sample_prompt
+from conformance.scripted.dialects.renderer import open_renderer
 from conformance.servers.machine import cores
 from scripts.publish_reports import REPORTS, save
 from scripts.vendored_llama_cpp import build_vendored, vendored_source
 
 ROOT = Path(__file__).parents[1]
-PLAIN_CALL = "basics/tool-call"
-FORMAT_FAMILIES = ("parallel", "preamble", "reasoning", "tool-choice", "unicode", "values", "zero-arguments")
-PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "passes", "no tools", "the server's fault", "our limit"
-# A run on these would blame the server for the script.
-MISJUDGED = {
-    "tencent-Hy3": "with a reasoning effort the template opens a think block, which the script does not close"
-}
+PLAIN_CALL, EXPONENT = "basics/tool-call", "values/exponent"
+AGENTS = ("codex", "claude-code", "opencode")
+ARRIVES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "arrives", "no tools", "the server's fault", "our limit"
+MOST_NAMED = 12
+_UNPARSED = re.compile(r"unparsed [\w-]+ output: (.*?)\n(?=\d+\.\d\d\.\d{3}\.\d{3} |\Z)", re.S)
 
 
 @dataclass(frozen=True)
 class Row:
     template: str
     status: str
-    why: str = ""
+    note: str = ""
+    family: str = ""
+    exponent: Result | None = None
     run: Run | None = None
 
 
 @click.command()
 @click.argument("names", nargs=-1)
-@click.option("--case", "cases", multiple=True, help="Run only these; then the page is printed, not written.")
 @click.option("--keep", type=Path, default=ROOT / "build" / "templates", help="Where the reports go.")
 @click.option("--reuse", is_flag=True, help="Keep the reports that are there, and judge only the rest.")
-def main(names: tuple[str, ...], cases: tuple[str, ...], keep: Path, reuse: bool) -> None:
-    """With NAMES, only the templates whose name holds one; then the page is printed."""
+def main(names: tuple[str, ...], keep: Path, reuse: bool) -> None:
+    """With NAMES, only the templates whose name holds one; then the page is printed, and nothing is published."""
     paths = sorted(
         (vendored_source() / "models" / "templates").glob("*.jinja"), key=lambda path: path.name.lower()
     )
     chosen = [path for path in paths if not names or any(name in path.name for name in names)]
     build_vendored()
-    with ThreadPoolExecutor(cores()) as pool:
-        page = _page(list(pool.map(functools.partial(_judge, cases, keep, reuse), chosen)))
-    if names or cases:
-        click.echo(page)
-    else:
-        (ROOT / "docs" / "templates.md").write_text(page, encoding="utf-8")
+    with tempfile.TemporaryDirectory(prefix="conformance-publish-") as scratch:
+        # A process loads the suite and its cases once for all of its templates.
+        with ProcessPoolExecutor(cores(), initializer=_work_in, initargs=(scratch,)) as pool:
+            rows = list(pool.map(functools.partial(_judge, keep, reuse), chosen))
+        if names:
+            click.echo(_page(rows))
+            return
+        for stale in REPORTS.glob(f"llama-server-template-*{SUFFIX}"):
+            stale.unlink()
+        for name in (row.template for row in rows if row.run):
+            save(keep / name, REPORTS / f"llama-server-template-{name}{SUFFIX}", Path(scratch))
+    (ROOT / "docs" / "templates.md").write_text(_page(rows), encoding="utf-8")
 
 
-def _judge(cases: Sequence[str], keep: Path, reuse: bool, path: Path) -> Row:
-    if why := MISJUDGED.get(path.stem):
-        return Row(path.stem, OUR_LIMIT, why)
+def _work_in(scratch: str) -> None:
+    tempfile.tempdir = scratch
+
+
+def _judge(keep: Path, reuse: bool, path: Path) -> Row:
+    shows_tools = _shows_tools(path)
     try:
-        derived_dialect(path)
+        dialect = derived_dialect(path)
     except InputError as error:
-        why = str(error).removeprefix(f"{path}: ")
-        names_calls = "tool_calls" in path.read_text(encoding="utf-8")
-        return (
-            Row(path.stem, OUR_LIMIT, why) if names_calls else Row(path.stem, NO_TOOLS, "it renders no calls")
-        )
+        if not shows_tools:
+            return Row(path.stem, NO_TOOLS)
+        return Row(path.stem, OUR_LIMIT, str(error).removeprefix(f"{path}: "))
     say(f"judging {path.stem}")
-    published = None if cases else REPORTS / f"llama-server-template-{path.stem}{SUFFIX}"
     # A server that takes no plain call may keep the model writing to its limit in every other case.
-    run = _run(path, [PLAIN_CALL], keep / "plain-call" / path.stem, reuse)
-    wrong = [result for result in run.results if result.case == PLAIN_CALL and result.outcome not in PASSING]
-    if not wrong:
-        return Row(path.stem, PASSES, run=_run(path, cases or _cases(), keep / path.stem, reuse, published))
-    return Row(
-        path.stem, SERVERS_FAULT, headline(wrong[0].musts[0]) if wrong[0].musts else wrong[0].reason, run
-    )
+    folder = keep / "plain-call" / path.stem
+    first = {result.case: result for result in _first_run(dialect, folder, reuse).results}
+    row = Row(path.stem, ARRIVES, family=dialect.name if dialect.name in DIALECTS else "")
+    call = first[PLAIN_CALL]
+    harmful = [finding for finding in call.musts if finding.breaks]
+    if not shows_tools:
+        if harmful or call.outcome not in CONCLUSIVE:
+            return Row(path.stem, NO_TOOLS)
+        row = replace(row, note="The template shows calls, but never the tools.")
+    elif harmful:
+        log = (folder / "server.log").read_text(encoding="utf-8", errors="replace")
+        return replace(row, status=SERVERS_FAULT, note=cause_of(call, harmful[0], log))
+    elif call.outcome not in CONCLUSIVE:
+        return replace(row, status=OUR_LIMIT, note=call.reason)
+    run = _run(keep / path.stem, reuse, template=path, for_=AGENTS)
+    return replace(row, exponent=first.get(EXPONENT), run=run)
 
 
-@functools.cache
-def _cases() -> list[str]:
-    """The APIs share the server's parser of a format, so beyond chat only what decides a verdict is run."""
-    needed = sorted({case.name for case in load_catalog() if clients_needing(case.id)})
-    return [*(f"{family}/*[chat-stream*" for family in FORMAT_FAMILIES), *needed]
+def _shows_tools(path: Path) -> bool:
+    source = path.read_text(encoding="utf-8")
+    with open_renderer(path, source, "<s>", "</s>") as renderer:
+        try:
+            return NAMES[0] in sample_prompt(renderer)
+        except InputError:
+            # It cannot render our question, so only its text can tell.
+            return bool({"tools", "functions"} & renderer.variables().keys())
 
 
-def _run(
-    template: Path, cases: Sequence[str], folder: Path, reuse: bool, published: Path | None = None
-) -> Run:
+def _first_run(dialect: Dialect, folder: Path, reuse: bool) -> Run:
+    """A model with only these scripts is compiled and run in two seconds."""
+    names = (PLAIN_CALL, EXPONENT)
+    model = cached_model([case for case in load_catalog() if case.name in names], dialect, small=True)
+    return _run(folder, reuse, gguf=model, case=[f"{name}[chat-stream]" for name in names])
+
+
+def _run(folder: Path, reuse: bool, **options: Any) -> Run:
     if not (reuse and folder.exists()):
-        options = [f"--server-binary={build_vendored()}", f"--template={template}", f"--report={folder}"]
-        command = [
-            "conformance",
-            "run",
-            "--runner=llama-server",
-            *options,
-            *(f"--case={case}" for case in cases),
-        ]
-        with tempfile.TemporaryDirectory(prefix="conformance-publish-") as scratch:
-            env = {**os.environ, "TMPDIR": scratch}
-            done = subprocess.run(
-                [sys.executable, "-m", *command], env=env, capture_output=True, text=True, check=False
-            )
-            if done.returncode not in (0, 1, 3):
-                raise click.ClickException(f"{template.stem} could not be judged:\n{done.stderr}")
-            if published:
-                save(folder, published, Path(scratch))
+        run_suite(runner="llama-server", server_binary=build_vendored(), report=folder, **options)
     return load_run(folder)
 
 
+def cause_of(result: Result, finding: Finding, log: str) -> str:
+    """The server's error only says that it could not parse the output. Its log says which part."""
+    if not (unparsed := _UNPARSED.search(log)):
+        return finding.message
+    if unparsed[1] in result.script:
+        return f"its parser refuses {show(unparsed[1])} in {show(result.script, 200)}"
+    return (
+        f"its grammar leads the model off the script {show(result.script, 200)}, "
+        f"and its parser then refuses {show(unparsed[1])}"
+    )
+
+
 def _page(rows: Sequence[Row]) -> str:
-    runs = {row.template: row.run for row in rows if row.run and row.status == PASSES}
-    common = {fault.key: fault for _, fault in faults_across(runs, share=0.75).get(COMMON, [])}
-    counts = [
-        sum(row.status == status for row in rows) for status in (PASSES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT)
-    ]
-    version = next((run.title for run in runs.values()), "llama-server")
+    verdicts = {row.template: [verdict_on(agent, row.run) for agent in AGENTS] for row in rows if row.run}
+    counts = Counter(row.status for row in rows)
+    version = next((row.run.title for row in rows if row.run), "llama-server")
+    titles = [verdict.title for verdict in next(iter(verdicts.values()), ())] or AGENTS
 
     def cells(row: Row) -> list[str]:
-        faults = group_by_fault(row.run.results) if row.run and row.status == PASSES else []
-        own = [fault for fault in faults if fault.level is Level.MUST and fault.key not in common]
-        own_faults = [f"{code(fault.example[1].key[:60])} in {code(fault.example[0].case)}" for fault in own]
-        dialect = row.run.target.dialect if row.run else None
-        family = code(dialect) if dialect and dialect in DIALECTS else ""
-        return [inline(row.template), family, row.status, "; ".join(own_faults) or inline(row.why)]
+        labels = [inline(verdict.label) for verdict in verdicts.get(row.template, ())] or [""] * len(AGENTS)
+        return [inline(row.template), code(row.family) if row.family else "", row.status, *labels]
 
-    examples = [fault.example for fault in common.values()]
     parts = [
         "<!-- Written by `nox -s templates`. -->\n# Vendors' templates",
         f"Each of the {len(rows)} chat templates that llama.cpp ships, as a [derived dialect](dialects.md),\n"
         f"on {inline(version)}.\n"
-        f"{counts[0]} pass `{PLAIN_CALL}`, {counts[1]} have no tools,\n"
-        f"{counts[2]} fail by the server's fault, and {counts[3]} meet a limit of ours.",
+        f"A plain call (`{PLAIN_CALL}`) arrives with {counts[ARRIVES]}, and fails by the server's fault with "
+        f"{counts[SERVERS_FAULT]}.\n"
+        f"{counts[NO_TOOLS]} never show a request's tools to the model, and {counts[OUR_LIMIT]} meet a limit of ours.",
+        "Where the call arrives, the verdicts come from this short run. Leave out `--for` for every case.",
+        f"```sh\nconformance run --runner llama-server --template FILE {' '.join(f'--for {a}' for a in AGENTS)}\n```",
         "A derived format is an inference.\n"
         "Before you report a fault, run its case with `--template`, and read the script.",
-        "## Faults with most templates",
-        "Each run has the cases that decide a verdict, on all three APIs,\n"
-        f"and the streamed chat cases of {', '.join(map(code, FORMAT_FAMILIES))}.",
-        table(
-            ["fault", "what", "example"],
-            ([code(f.key[:60]), inline(headline(f)), code(r.case)] for r, f in examples),
-        ),
         "## Each template",
+        table(["template", "writes calls as", "a plain call", *titles], map(cells, rows)),
+        "## Faults that decide a verdict",
+        table(["fault", "example", "templates"], _fault_rows(verdicts)),
+        *_on_exponents(rows),
+        "## Causes and limits",
         table(
-            ["template", "writes calls as", f"`{PLAIN_CALL}`", "its other distinct faults, or the reason"],
-            map(cells, rows),
+            ["template", "a plain call", "why"],
+            ([inline(row.template), row.status, inline(row.note)] for row in rows if row.note),
         ),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def _fault_rows(verdicts: dict[str, list[Verdict]]) -> Iterator[list[str]]:
+    by_key: dict[str, dict[str, Fault]] = {}
+    for template, own in verdicts.items():
+        for fault in (fault for verdict in own for fault in verdict.faults):
+            by_key.setdefault(fault.key, {}).setdefault(template, fault)
+    for faults in sorted(by_key.values(), key=len, reverse=True):
+        first, others = next(iter(faults.values())), [name for name in verdicts if name not in faults]
+        names = ", ".join(map(inline, faults))
+        if len(faults) > MOST_NAMED and len(others) < len(faults):
+            names = f"all but {', '.join(map(inline, others))}" if others else "all"
+        yield [inline(first.headline), code(first.example[0].case), names]
+
+
+def _on_exponents(rows: Sequence[Row]) -> Iterator[str]:
+    """One rule of the server's grammar shows in another way in each format, so it is told once."""
+    results = {row.template: row.exponent for row in rows if row.exponent}
+    forbidden = [
+        (template, finding)
+        for template, result in results.items()
+        for finding in [each for each in result.musts if each.cause == "grammar"][:1]
+    ]
+    if forbidden:
+        template, finding = forbidden[0]
+        yield (
+            f"One more fault decides no verdict. With {len(forbidden)} of {counted(len(results), 'template')}, "
+            f"the server's grammar forbids a number of `{EXPONENT}`.\n"
+            f"With {inline(template)}: {inline(finding.message)}"
+        )
 
 
 if __name__ == "__main__":

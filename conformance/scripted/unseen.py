@@ -11,7 +11,7 @@ from conformance.core.jsonvalues import Json, compact
 from conformance.core.records.case import Message
 from conformance.core.records.script import Call, Part
 from conformance.scripted.dialects.dialect import Dialect
-from conformance.scripted.dialects.probes import NoCallsError, Probes
+from conformance.scripted.dialects.probes import Probes
 from conformance.scripted.dialects.renderer import TemplateRefusal, built_in_renderer, open_renderer
 from conformance.scripted.scripts import spellings_of
 
@@ -32,10 +32,9 @@ def _built_in_probes(path: Path, source: str, begin: str, end: str) -> Probes:
 
 def unseen_cases(cases: Sequence[Case], dialect: Dialect) -> list[str]:
     opened = open_renderer(dialect.template, dialect.template_source, dialect.begin, dialect.end)
-    with opened as renderer, contextlib.suppress(NoCallsError):
-        probes = Probes(renderer)
+    with opened as renderer:
+        probes = Probes(renderer, needs_calls=False)
         return sorted({case.name for case in filter(_can_tell, cases) if _is_left_out(case, dialect, probes)})
-    return []
 
 
 def _can_tell(case: Case) -> bool:

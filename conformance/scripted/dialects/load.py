@@ -15,6 +15,8 @@ from conformance.scripted.dialects.template import analyse_template
 
 DEFAULT_DIALECT = "hermes"
 DIALECTS = tuple(sorted(path.stem for path in BUILT_IN.glob("*.toml")))
+# These formats are for templates that show tools, but have no way to show a call.
+STATED = BUILT_IN.with_name("stated")
 
 
 def choose_dialect(name: str | None, template: Path | None) -> Dialect:
@@ -46,7 +48,14 @@ def derived_dialect(template: Path) -> Dialect:
     # This is slow to import, and few runs derive anything.
     from conformance.scripted.dialects.derive import derive
 
-    dialect = derive(read_source(template))
+    source = read_source(template)
+    try:
+        dialect = derive(source)
+    except NoCallsError:
+        stated = (read_dialect(path, template) for path in sorted(STATED.glob("*.toml")))
+        if known := next((each for each in stated if _is_marked(source.text, each)), None):
+            return known.model_copy(update={"origin": "derived"})
+        raise
     own_name = f"{dialect.name}-derived" if dialect.name in DIALECTS else dialect.name
     return dialect.model_copy(update={"name": _family_of(dialect) or own_name})
 
@@ -97,6 +106,10 @@ def _family_of(dialect: Dialect) -> str | None:
     return next((name for name in DIALECTS if writes_the_same_calls(dialect, _built_in(name))), None)
 
 
+def _is_marked(source: str, dialect: Dialect) -> bool:
+    return all(text in source for text in dialect.template_markers)
+
+
 def _dialect_of(source: str) -> str | None:
-    fitting = [d for d in map(_built_in, DIALECTS) if all(text in source for text in d.template_markers)]
+    fitting = [d for d in map(_built_in, DIALECTS) if _is_marked(source, d)]
     return max(fitting, key=lambda dialect: len(dialect.template_markers)).name if fitting else None

@@ -79,11 +79,15 @@ class MessageStyle:
 class Probes:
     """Renders turns after one question. Each method returns the text that follows that question."""
 
-    def __init__(self, renderer: Renderer) -> None:
+    def __init__(self, renderer: Renderer, needs_calls: bool = True) -> None:
         self.renderer, self.style = renderer, MessageStyle()
         self.sample = sample_prompt(renderer)
         self.prompt = self.sample.rpartition(QUESTION)[2]
-        self.style = self._style_for_calls()
+        try:
+            self.style = self._style_for_calls()
+        except NoCallsError:
+            if needs_calls:
+                raise
         self.style = self._style_for_reasoning()
 
     def turn(self, *parts: Part, then: Sequence[Json] = (), for_generation: bool = False) -> str | None:
@@ -120,7 +124,8 @@ class Probes:
                 # The longer rendering has an empty text, or the word None, which the model never wrote.
                 return min(fitting, key=lambda style: len(shown[style]))
         raise NoCallsError(
-            f"{self.renderer.path}: the template shows no tool calls, so it cannot say how its model writes them"
+            f"{self.renderer.path}: the template shows no tool calls, so it cannot say how its model writes them; "
+            "if you know how, give that with --dialect FILE.toml"
         )
 
     def _style_for_reasoning(self) -> MessageStyle:

@@ -21,7 +21,6 @@ from conformance.scripted.dialects.probes import (
     THOUGHT,
     TOOLS,
     MessageStyle,
-    NoCallsError,
     Probes,
 )
 from conformance.scripted.dialects.renderer import Renderer, TemplateRefusal
@@ -58,9 +57,7 @@ def _known(*template: object) -> dict[str, Habits]:
 
 
 def _learn(renderer: Renderer, lexer: Lexer, fixed: Json) -> Habits:
-    style = MessageStyle()
-    with contextlib.suppress(NoCallsError):
-        style = Probes(renderer).style
+    style = Probes(renderer, needs_calls=False).style
     system, question, follow_up = (
         {"role": role, "content": text}
         for role, text in (("system", _SYSTEM), ("user", QUESTION), ("user", FOLLOW_UP))
