@@ -7,6 +7,7 @@ import gguf
 import jsonschema
 import pytest
 
+from conformance.catalog.load import load_catalog
 from conformance.core.errors import InputError
 from conformance.core.paths import SCHEMAS
 from conformance.core.records.script import Call, Reasoning, Text
@@ -22,6 +23,7 @@ from conformance.scripted.dialects.template import analyse_template
 from conformance.scripted.dialects.writing import write
 from conformance.scripted.expressible import left_out
 from conformance.scripted.program import compile_program
+from conformance.scripted.unseen import unseen_cases
 from tests.dialects.templates import ARGUMENTS, FORMATS, JSON_CALL, saved, template
 from tests.scripted.helpers import make_cases, note, one_turn
 
@@ -94,7 +96,46 @@ def test_a_built_in_dialect_writes_what_its_template_renders_and_is_derived_from
         dialect.template, dialect.template_source, dialect.begin, dialect.end
     ) as opened:
         assert list(mismatches(dialect, Probes(opened))) == []
-    assert derived_dialect(dialect.template).name == name
+    derived = derived_dialect(dialect.template)
+    assert (derived.name, derived.calls.with_text) == (name, dialect.calls.with_text)
+
+
+@pytest.mark.parametrize(
+    ("wording", "call"),
+    [
+        (
+            "<|im_start|>List of tools: ",
+            '<|tool_call_start|>[plan(city="Bern", sure=True)]<|tool_call_end|><|im_end|>',
+        ),
+        (
+            "<|start_of_role|><|tool_call|>",
+            '<|tool_call|>[{"name": "plan", "arguments": {"city": "Bern", "sure": true}}]<|end_of_text|>',
+        ),
+    ],
+    ids=["lfm2", "granite-3"],
+)
+def test_a_known_template_that_cannot_show_a_call_has_its_stated_format(tmp_path, wording, call):
+    (tmp_path / "t.jinja").write_text(wording + template(""), encoding="utf-8")
+    dialect = derived_dialect(tmp_path / "t.jinja")
+    assert written(dialect, Call(call="plan", arguments={"city": "Bern", "sure": True})) == call
+    history = [{"user": "Save it."}, {"assistant": [note("a lost argument")]}, {"results": ["Saved."]}]
+    cases = make_cases(
+        tmp_path,
+        call=one_turn(
+            "Was it saved?", "Yes.", history=history, tripwire={"missing": "a lost argument", "means": "lost"}
+        ),
+        result=one_turn(
+            "Is it kept?", "Yes.", history=history, tripwire={"missing": "Saved.", "means": "lost"}
+        ),
+    )
+    assert unseen_cases(cases, dialect) == ["call"]
+
+
+def test_a_case_is_left_out_only_for_what_the_template_itself_drops():
+    cases = {case.name: case for case in load_catalog()}
+    assert "leaves out" in left_out(cases["input/schema-definitions"], load_dialect("gemma4"), reasoning=True)
+    # Real clients' prompts, filler and raw fields are in no message of their cases.
+    assert unseen_cases(list(cases.values()), load_dialect("qwen-xml")) == []
 
 
 @pytest.mark.parametrize(

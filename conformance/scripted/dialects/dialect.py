@@ -134,6 +134,8 @@ class Format(_Documented):
     """The tokens that may follow the text of an assistant's finished turn in a prompt."""
     answers_after: Token | None = None
     """The token that ends a prompt after a tool's result, if the model then answers without reasoning."""
+    moves_preamble: bool = False
+    """The template shows the text beside an earlier call in another place than the model writes it."""
     text: Frame = Frame()
     """The frame around the model's text."""
     reasoning: ReasoningFrame | None = None
@@ -164,8 +166,6 @@ class _Common(Format):
     format: Literal[1] = 1
     template_markers: Annotated[list[str], stored_as("telltales")] = []
     """Texts that every template of the dialect holds."""
-    moves_preamble: bool = False
-    """The template shows the text beside an earlier call in another place than the model writes it."""
     other_tokens: dict[Token, bool] = {}
     """The tokenizer's other special tokens, and whether servers hide each."""
     response_template: dict[str, Any] | None = None

@@ -56,8 +56,18 @@ def derived_dialect(template: Path) -> Dialect:
         if known := next((each for each in stated if _is_marked(source.text, each)), None):
             return known.model_copy(update={"origin": "derived"})
         raise
+    if family := _family_of(dialect):
+        return _with_its_preamble(dialect, _built_in(family)).model_copy(update={"name": family})
     own_name = f"{dialect.name}-derived" if dialect.name in DIALECTS else dialect.name
-    return dialect.model_copy(update={"name": _family_of(dialect) or own_name})
+    return dialect.model_copy(update={"name": own_name})
+
+
+def _with_its_preamble(dialect: Dialect, family: Dialect) -> Dialect:
+    """Where a template moves the text beside a call, only the built-in dialect knows how the model writes it."""
+    if dialect.calls.with_text or not family.moves_preamble:
+        return dialect
+    calls = dialect.calls.model_copy(update={"with_text": True, "preamble": family.calls.preamble})
+    return dialect.model_copy(update={"calls": calls, "moves_preamble": True, "closers": family.closers})
 
 
 def with_template(dialect: Dialect, path: Path) -> Dialect:
