@@ -82,7 +82,7 @@ def test_through_docker_model_runner_the_doctor_names_the_tool_that_breaks_every
     monkeypatch.chdir(tmp_path)
     notes = {"type": "array", "items": {"type": "string", "maxLength": 5000}}
     tools = [
-        {"name": name, "inputSchema": {"type": "object", "properties": properties}}
+        {"name": name, "description": "A task.", "inputSchema": {"type": "object", "properties": properties}}
         for name, properties in (("task_view", {"id": {"type": "string"}}), ("task_edit", {"notes": notes}))
     ]
     (tmp_path / "tools.json").write_text(json.dumps({"tools": tools}))
