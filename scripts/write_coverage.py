@@ -1,5 +1,6 @@
 """Writes docs/coverage.md from the cases and the planted faults: python -m scripts.write_coverage"""
 
+import itertools
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -73,12 +74,14 @@ def page(cases: Sequence[Case]) -> str:
     return "\n".join(sections)
 
 
-def symptoms() -> str:
+def symptoms(catalog: Sequence[Case]) -> str:
     """Lists each report's cases and rules, by which the scorecard links a fault to a report."""
+    # A case of many forms fails by one rule for many unrelated reasons.
+    many = {case.name for case in catalog if case.spec.forms or case.spec.schema_forms}
     found: dict[str, set[str]] = {}
     for fault in FAULTS.values():
-        for report in fault.reports:
-            found.setdefault(report, set()).update(f"{case_name(case)} {fault.rule}" for case in fault.cases)
+        for name, report in itertools.product({*map(case_name, fault.cases)} - many, fault.reports):
+            found.setdefault(report, set()).add(f"{name} {fault.rule}")
     return json.dumps({report: sorted(found[report]) for report in sorted(found)}, indent=1) + "\n"
 
 
@@ -107,4 +110,4 @@ def _table(title: str, head: list[str], rows: list[list[str]]) -> str:
 
 if __name__ == "__main__":
     write_atomically(PAGE, page(load_catalog()))
-    write_atomically(SYMPTOMS, symptoms())
+    write_atomically(SYMPTOMS, symptoms(load_catalog()))

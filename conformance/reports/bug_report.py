@@ -56,6 +56,7 @@ class BugReport:
         is_an_agents = fault and sender_of(fault.example[1], fault.example[0])
         self.title = fault.headline if fault and is_an_agents else headline(self.finding, self.result)
         self._sent = _sent_for(card.report, self.result, self.finding)
+        self._follows_up = bool(self._sent and reproduction.ids_taken_over(self._sent))
         self._needs_no_script = fails_before_the_model(self.finding) or self.finding.rule == "error.accepted"
         self._requests = _requests_in(self._sent, self.finding)
 
@@ -81,7 +82,7 @@ class BugReport:
     def _is_plain_http(self) -> bool:
         """Says whether curl can show the fault. Otherwise the report runs the case itself."""
         run = self._run
-        if _needs_the_suite(self.result, self.finding, self._requests):
+        if _needs_the_suite(self.result, self.finding, self._sent):
             return False
         return bool(reproduction.start_lines(run.server_script)) or not (run.serve or run.target.is_gateway)
 
@@ -170,6 +171,8 @@ class BugReport:
             words.append("llm-conformance writes the model, unless it is there already.")
         if len(self._requests) > 1:
             words.append("Compare the two answers.")
+        if self._follows_up:
+            words.append("The second request has ids from the first answer.")
         if run.is_captured:
             words.append(
                 "The masked request has not been sent; `conformance doctor` finds a small one that fails."
@@ -194,7 +197,10 @@ class BugReport:
         else:
             lines = [f"url=${{SERVER_URL:-{origin}}}", *start]
         limit = reproduction.MAX_QUOTED if has_files else None
-        lines += reproduction.request_lines(self._requests, run.api_key_env, limit)
+        if self._sent and self._follows_up:
+            lines += reproduction.follow_up_lines(self._sent, run.api_key_env)
+        else:
+            lines += reproduction.request_lines(self._requests, run.api_key_env, limit)
         if script and self.finding.rule == "server.alive":
             lines.append("sleep 1; tail server.log")
         # In a subshell, the lines can be pasted into a terminal without ending it.
@@ -262,8 +268,10 @@ def _requests_in(sent: Sent | None, finding: Finding) -> list[Request]:
     return [(sent.smallest or sent).request]
 
 
-def _needs_the_suite(result: Result, finding: Finding, requests: Sequence[Request]) -> bool:
+def _needs_the_suite(result: Result, finding: Finding, sent: Sent | None) -> bool:
+    requests = _requests_in(sent, finding)
     is_stored = finding.step > 0 and any(map(names_a_reply, requests))
+    is_stored &= not (sent and len(requests) == 1 and reproduction.ids_taken_over(sent))
     return not requests or is_stored or finding.rule.startswith(_NEED_THE_SUITE) or needs_company(result)
 
 
@@ -273,9 +281,9 @@ def _smallest_case(fault: Fault, run: Report) -> tuple[Result, Finding]:
     names_an_agent = sender_of(fault.example[1], fault.example[0]) is not None
 
     def rank(pair: tuple[Result, Finding]) -> tuple[object, ...]:
-        requests = _requests_in(_sent_for(run, *pair), pair[1])
-        size = sum(len(each.body) for each in requests)
-        return _needs_the_suite(*pair, requests), size, example_rank(*pair)
+        sent = _sent_for(run, *pair)
+        size = sum(len(each.body) for each in _requests_in(sent, pair[1]))
+        return _needs_the_suite(*pair, sent), size, example_rank(*pair)
 
     alike = (pair for pair in fault.seen.values() if pair[1].symptom == symptom)
     return min((pair for pair in alike if pair[0].api == api or not names_an_agent), key=rank)

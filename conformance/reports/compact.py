@@ -25,6 +25,7 @@ from conformance.reports.store import (
     reports_under,
     results_file,
 )
+from conformance.reports.text import names_a_reply
 from conformance.reports.upgrade import upgrade
 
 SUFFIX = ".json.xz"
@@ -99,13 +100,15 @@ def requests_behind(result: Result, recording: CaseRecording | None) -> Iterator
     for number, step in enumerate(judged_steps(result, recording)):
         if findings := [finding for finding in result.findings if finding.step == number]:
             quoted = any(each.level is Level.MUST for each in findings)
+            compares = any(each.rule in COMPARING_RULES for each in findings)
             update = {
                 "smallest": step.smallest and _sent(step.smallest, quoted),
-                "compared_with": previous if any(each.rule in COMPARING_RULES for each in findings) else None,
+                "compared_with": previous.request if previous and compares else None,
+                "after": _sent(previous, True) if previous and names_a_reply(step.exchange.request) else None,
             }
             yield number, _sent(step.exchange, quoted).model_copy(update=update)
         if not (step.expected.is_parity_request or step.expected.prompt or step.exchange.request.side):
-            previous = step.exchange.request
+            previous = step.exchange
 
 
 def _sent(exchange: Exchange, quoted: bool) -> Sent:

@@ -30,7 +30,7 @@ class Fault:
     @cached_property
     def example(self) -> tuple[Result, Finding]:
         """A general fault is shown by itself, and not by one of the consequences that are counted under it."""
-        return min(self.seen.values(), key=lambda pair: (not _is_general(*pair), example_rank(*pair)))
+        return min(self.seen.values(), key=lambda pair: (bool(pair[1].own_fault), example_rank(*pair)))
 
     def forms_besides(self, shown: Finding) -> str:
         """Lists the other forms that show it, where it has such."""

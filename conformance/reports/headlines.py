@@ -15,6 +15,7 @@ from conformance.core.text import one_line, printable
 from conformance.core.yamlfile import load_yaml
 from conformance.rules.errors import INVALID_REQUEST, QUOTES_AN_ERROR, REQUEST_OF
 from conformance.rules.prompt import NAMESPACE_KEY, NAMESPACE_LOST
+from conformance.rules.reply import AGAINST_THE_SCRIPT
 
 MAX_HEADLINE = 200
 _WHOLE_PART = re.compile(rf"({MESSAGES}|{TOOLS})(?: of (\S+))?")
@@ -29,6 +30,8 @@ def headline(finding: Finding, result: Result | None = None) -> str:
     sentence, cause, parts = _sentence_for(finding)
     if not sentence or (re.search("{cause}|{keyword}", sentence) and not cause):
         return _from_the_message(finding)
+    if result and finding.rule in AGAINST_THE_SCRIPT and (script := _table()["scripts"].get(result.case)):
+        sentence = re.sub(r"^The model [^,]*", script, sentence)
     sends = f"{agent} sends" if (agent := sender_of(finding, result)) else "The request has"
     text = sentence.format(
         *parts,

@@ -20,8 +20,8 @@ rules:
   chat.null-field: The server sends {cause} as null, where OpenAI leaves it out
   chat.placement: &placed "The server sends a field where the vendor does not: {cause}"
   chat.required-fields: &required
-    "* lacks *": The server's answer has no `{1}` in `{0}`, and a client needs it
-    "* is null": The server's answer has null for `{0}`, and a client needs a value there
+    "* lacks *": The server sends `{0}` without `{1}`, which a client needs
+    "* is null": The server sends null for `{0}`, where a client needs a value
     "*": "The server's answer has a field that a client cannot read: {cause}"
   chat.role: The server streams a chat answer, and never gives its role
   chat.shape: &shape "The server's answer does not fit the API's schema: {cause}"
@@ -307,3 +307,9 @@ cases:
   errors/tools-not-a-list: The request's `tools` is not a list
   input/item-reference: The request refers to a stored item that does not exist
   input/previous-response: The request's previous_response_id names no response
+
+# What is special in a case's script. It takes the place of the first half of a sentence about the reply.
+scripts:
+  slips/closing-tag-on-same-line: The model ends an argument on the line of its value and is to make a second call
+  structured/with-tools: The request has tools and a schema for the answer, the model is to make a call
+  values/exponent: The model is to write a number such as 1.5e-07

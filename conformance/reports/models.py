@@ -40,7 +40,9 @@ def _says_the_same(case: Case, result: Result, dialect: Dialect) -> bool:
     """A run on an earlier catalogue gets a model too, unless its script is known to have changed."""
     if case.spec.schema_forms or any(turn.contrary is not None for turn in case.spec.turns):
         return True  # Its stored script is not the one that `spoken` gives.
-    scripts = (spoken(case, i, dialect) for i, turn in enumerate(case.spec.turns) if turn.model)
+    # An empty list is a script too, in which the model ends its turn at once.
+    scripted = (i for i, turn in enumerate(case.spec.turns) if "model" in turn.model_fields_set)
+    scripts = (spoken(case, i, dialect) for i in scripted)
     return not result.script or any(each[:1000] in result.script for each in scripts)
 
 

@@ -80,7 +80,7 @@ def _unenforced(response: DecodedResponse, expected: Expectation, mode: Mode) ->
         return {forms[0].name: f"with {forms[0].name} in the request, {what} enforced"} if is_proven else {}
     broken = _broken(response)
     return {
-        form.name: f"a strict schema with {form.name} was accepted, and is not enforced: {broken[name]}"
+        form.name: f"a strict schema with {form.name} was accepted, and is not enforced in {name}: {broken[name]}"
         for form in forms
         for name in reversed(form.properties)
         if name in broken

@@ -7,7 +7,7 @@ def test_the_page_is_current(cases):
     assert PAGE.read_text(encoding="utf-8") == page(list(cases.values())), (
         "run python -m scripts.write_coverage"
     )
-    assert SYMPTOMS.read_text(encoding="utf-8") == symptoms()
+    assert SYMPTOMS.read_text(encoding="utf-8") == symptoms(list(cases.values()))
 
 
 def test_a_fault_is_planted_on_a_case_that_cites_its_report(cases):

@@ -117,6 +117,11 @@ def test_a_mistake_in_a_schema_is_not_blamed_on_its_keyword(schema, is_invalid):
 def test_a_property_is_not_taken_for_a_keyword():
     assert suspect_in([{"properties": {"pattern": {"type": "string"}}}]) == ""
     assert suspect_in([{"properties": {"a": {"anyOf": [{"prefixItems": []}]}}}]) == "prefixItems"
+    assert (
+        suspect_in([{"anyOf": []}])
+        == suspect_in([{"$ref": "#/$defs/a"}])
+        == "a top level without `properties`"
+    )
 
 
 def test_only_markup_of_the_script_is_a_leak():
@@ -128,8 +133,8 @@ def test_only_markup_of_the_script_is_a_leak():
 @pytest.mark.parametrize(
     ("finding", "told"),
     [
-        (must("chat.required-fields", "chunk lacks id"), "has no `id` in `chunk`"),
-        (must("messages.required-fields", "message.content is null"), "has null for `message.content`"),
+        (must("chat.required-fields", "chunk lacks id"), "sends `chunk` without `id`"),
+        (must("messages.required-fields", "message.content is null"), "sends null for `message.content`"),
         (must("schema.valid-value", "the schema keyword `not`"), "A schema has `not`, and"),
         (must("schema.enforced", "no grammar with a named group"), "A schema has a named group, and"),
         (must("error.refused", fault="error: the messages of errors/unknown-role"), "an unknown role"),
@@ -137,3 +142,10 @@ def test_only_markup_of_the_script_is_a_leak():
 )
 def test_a_headline_takes_the_parts_of_its_cause(finding, told):
     assert told in headline(finding)
+
+
+def test_a_headline_says_what_is_special_in_a_script():
+    forbidden = must("reply.arguments", "grammar")
+    assert headline(forbidden, failed("values/exponent")) == (
+        "The model is to write a number such as 1.5e-07, and the server's grammar forbids it."
+    )

@@ -274,6 +274,8 @@ class Sent(StoredModel):
     """A smaller request that showed the same faults."""
     compared_with: Request | None = None
     """The earlier request, where a finding is about how two answers differ."""
+    after: "Sent | None" = None
+    """The exchange before, where this request has ids from its answer."""
 
 
 class Report(Run):
