@@ -81,14 +81,18 @@ def prompt_vocabulary(
     verbatim = {*schema_texts(tools), *runs, *(line for run in runs for line in run.split("\n"))}
     padding = [each for each in sentences() if not small or any(each in text for text in texts)]
     whole_words = ["\n\n", *(f" {word}" for word in FILLER_WORDS)]
+    # The model has to know a block's opener as the same tokens in a prompt and in its own script.
+    openers = [run for block in template.other_blocks for run in dialect.split(block.opener) if run.strip()]
     vocabulary = Vocabulary(
         learn_merges([*padding, *texts, *verbatim], whole_words, common=not small)[
             : SMALL_MERGES if small else None
         ],
-        dialect.special,
+        [*dialect.special, *openers],
     )
     # With the prompt's last words as one token, no script's first token can be taken for them.
-    found = {token for token in (*dialect.special, template.last_token) if token.strip()}.union(phrases)
+    found = {token for token in (*dialect.special, *openers, template.last_token) if token.strip()}.union(
+        phrases
+    )
     # Some tokenisers try these in the order of their ids, and others the longest first.
     for phrase in sorted(found, key=lambda phrase: (-len(phrase), phrase)):
         vocabulary.add(phrase, Kind.CONTROL if phrase in dialect.control else Kind.PHRASE)

@@ -118,14 +118,18 @@ def test_a_known_template_that_cannot_show_a_call_has_its_stated_format(tmp_path
     (tmp_path / "t.jinja").write_text(wording + template(""), encoding="utf-8")
     dialect = derived_dialect(tmp_path / "t.jinja")
     assert written(dialect, Call(call="plan", arguments={"city": "Bern", "sure": True})) == call
-    history = [{"user": "Save it."}, {"assistant": [note("a lost argument")]}, {"results": ["Saved."]}]
+    history = [
+        {"user": "Save it."},
+        {"assistant": [note("a lost argument")]},
+        {"results": ["Saved for good."]},
+    ]
     cases = make_cases(
         tmp_path,
         call=one_turn(
             "Was it saved?", "Yes.", history=history, tripwire={"missing": "a lost argument", "means": "lost"}
         ),
         result=one_turn(
-            "Is it kept?", "Yes.", history=history, tripwire={"missing": "Saved.", "means": "lost"}
+            "Is it kept?", "Yes.", history=history, tripwire={"missing": "Saved for good.", "means": "lost"}
         ),
     )
     assert unseen_cases(cases, dialect) == ["call"]

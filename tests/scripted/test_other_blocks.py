@@ -55,3 +55,23 @@ def test_reasoning_is_left_out_under_an_effort_whose_block_the_script_does_not_f
     )
     without, under = (left_out(case, dialect, True, analyse_template(dialect)) for case in cases)
     assert (without, "under the effort low" in (under or "")) == (None, is_left_out)
+
+
+@pytest.mark.slow
+def test_gemma_goes_on_from_a_block_that_the_server_opened(tmp_path):
+    plain, reasoned = (
+        one_turn("Say yes to this.", "Yes."),
+        one_turn("Think it over.", {"reasoning": "Hm."}, "No."),
+    )
+    opened = "<tool_response|><|channel>thought\n"
+    with served(make_cases(tmp_path, a=plain, b=reasoned), "gemma4", tmp_path) as model:
+        assert model.say("Say yes to this.", opened) == "<channel|>Yes.<turn|>"
+        assert model.say("Think it over.", opened) == "Hm.\n<channel|>No.<turn|>"
+        assert model.say("Think it over.") == "<|channel>thought\nHm.\n<channel|>No.<turn|>"
+        assert read_mirror(model.say(MIRROR_CUE, opened, repeat_penalty=1)).text == MIRROR_CUE + opened
+
+
+def test_a_block_that_a_template_opens_only_after_a_result_is_found(tmp_path):
+    opens = "{{ '<think>' if messages[-1].role == 'tool' }}"
+    blocks = analyse_template(derived_dialect(saved(tmp_path, thought=THOUGHT, opens=opens))).other_blocks
+    assert [(block.opener, block.closer) for block in blocks] == [("<think>", "</think>")]

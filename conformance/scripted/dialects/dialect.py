@@ -39,6 +39,8 @@ class Frame(_Documented):
 class ReasoningFrame(Frame):
     in_prompt: str | None = None
     """How much of `open` a prompt that opens the block holds, where that is not all."""
+    servers_open_it: bool = False
+    """A server with a renderer of its own may open the block where the template does not."""
 
     @model_validator(mode="after")
     def _is_visible(self) -> Self:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from conformance.scripted.dialects.dialect import ReasoningFrame
-from conformance.scripted.dialects.probes import QUESTION, TOOLS
+from conformance.scripted.dialects.probes import QUESTION, RESULT, TOOLS, Probes
 from conformance.scripted.dialects.renderer import Renderer, TemplateRefusal
 
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
@@ -34,7 +34,7 @@ def values_of(name: str, compared: list[Any]) -> list[Any]:
 
 
 def other_endings(renderer: Renderer, usual: str) -> dict[Setting, str]:
-    """Maps each setting of a variable about thinking to the text after the question, where that is not `usual`."""
+    """Maps each setting of a variable about thinking, and a last result, to the prompt's end, if not `usual`."""
     given = {"messages": [{"role": "user", "content": QUESTION}], "tools": TOOLS, "enable_thinking": True}
     endings = {}
     for name, compared in renderer.variables().items():
@@ -42,6 +42,8 @@ def other_endings(renderer: Renderer, usual: str) -> dict[Setting, str]:
             with contextlib.suppress(TemplateRefusal):
                 prompt = renderer.render_variables(given | {"add_generation_prompt": True, name: value})
                 endings[name, value] = prompt.rpartition(QUESTION)[2]
+    after_a_result = Probes(renderer, needs_calls=False).after_a_result() or ""
+    endings["messages", "a result"] = after_a_result.rpartition(RESULT)[2]
     return {setting: ending for setting, ending in endings.items() if ending != usual}
 
 

@@ -39,6 +39,10 @@ def analyse_template(dialect: Dialect) -> Template:
     sample, others = _samples(dialect.template, dialect.template_source, dialect.begin, dialect.end)
     ending = sample.rpartition(QUESTION)[2]
     blocks = blocks_opened(others, ending, dialect.reasoning, dialect.template_source)
+    if dialect.reasoning and dialect.reasoning.servers_open_it:
+        blocks = list(
+            dict.fromkeys([*blocks, Block(dialect.reasoning.open, dialect.reasoning.close.strip())])
+        )
     # The effort `none` switches thinking off, which the cases allow for.
     efforts = [
         value
