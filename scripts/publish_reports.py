@@ -58,14 +58,14 @@ class Target:
 
 
 TARGETS = {
-    "reference-cpu": Target("reference-cpu"),
-    "llama-server": Target("llama-server"),
+    "reference-cpu": Target("reference-cpu", whole=("qwen-xml",)),
+    "llama-server": Target("llama-server", whole=("qwen-xml",), with_agents=MAIN_DIALECTS),
     **{
         f"llama-server-{build}": Target("llama-server", ("hermes",), str(build))
         for build in (6441, 7327, 7880, 8606)
     },
-    "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222"),
-    "ollama": Target("ollama", options=_PATIENT, by_hand=True),
+    "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222", whole=("qwen-xml",), with_agents=()),
+    "ollama": Target("ollama", whole=("qwen-xml",), options=_PATIENT, by_hand=True),
     "ollama-default": Target("ollama-default", options=_PATIENT, by_hand=True),
     # It gives an imported Gemma 4 its own renderer, and not the GGUF's template.
     "ollama-jinja": Target(
@@ -74,10 +74,11 @@ TARGETS = {
     "vllm": Target("vllm"),
     # It has no parser for the other dialects.
     "mlx-lm": Target("mlx-lm", (*MAIN_DIALECTS, "glm", "mistral", "kimi", "gemma4")),
-    "docker-model-runner": Target("docker-model-runner", by_hand=True),
-    "lemonade": Target("lemonade", by_hand=True),
+    # These two leave the dialect to llama-server.
+    "docker-model-runner": Target("docker-model-runner", MAIN_DIALECTS, by_hand=True),
+    "lemonade": Target("lemonade", MAIN_DIALECTS, by_hand=True),
     # It parses the calls of no dialect.
-    "llama-cpp-python": Target("llama-cpp-python", ("hermes",)),
+    "llama-cpp-python": Target("llama-cpp-python", ("hermes",), with_agents=("hermes",)),
     # A gateway never sees the dialect.
     "litellm": Target("litellm", ("qwen-xml",)),
     "litellm-to-chat": Target("litellm-to-chat", ("qwen-xml",)),
