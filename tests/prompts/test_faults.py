@@ -265,3 +265,9 @@ def test_a_later_system_message_may_get_a_label(old, new, kinds):
     prompt = clean("hermes", "later-system")
     seen = compare_prompt(expected("hermes", "later-system"), prompt.replace(old, new))
     assert (old in prompt, [each.kind for each in seen]) == (True, kinds)
+
+
+def test_a_server_may_open_gemmas_thought_after_a_result_and_nowhere_else():
+    opener = "<|channel>thought\n"
+    assert found("gemma4", "parallel-results", clean("gemma4", "parallel-results") + opener) == []
+    assert found("gemma4", "one-question", clean("gemma4", "one-question") + opener) != []

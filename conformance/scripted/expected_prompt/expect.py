@@ -196,11 +196,13 @@ class _Builder:
             for form, setting, _ in choices
             for wrong in self.habits.wrong_settings
         ]
-        seen = {""}
+        seen, block = {""}, self.dialect.reasoning
         for form, setting, ignores in choices[: 4 * MAX_RENDERINGS]:
             if (text := self._text(form, setting)) not in seen:
                 seen.add(text)
                 yield form, setting, ignores, text
+                if block and block.servers_open_it and self.parts.messages[-1].answers:
+                    yield form, setting, ignores, text + block.open
 
     def _pieces(self, form: Form, setting: Json, text: str) -> list[PromptPiece]:
         tools = forms.template_tools(self.conversation.tools, form)
