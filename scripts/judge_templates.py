@@ -38,6 +38,8 @@ PLAIN_CALL, EXPONENT = "basics/tool-call", "values/exponent"
 AGENTS = ("codex", "claude-code", "opencode")
 ARRIVES, NO_TOOLS, SERVERS_FAULT, OUR_LIMIT = "arrives", "no tools", "the server's fault", "our limit"
 MOST_NAMED = 12
+# Off its script, the model may write up to an agent's limit of many thousand tokens. That case is then not judged.
+LONGEST_REQUEST = 45
 _UNPARSED = re.compile(r"unparsed [\w-]+ output: (.*?)\n(?=\d+\.\d\d\.\d{3}\.\d{3} |\Z)", re.S)
 
 
@@ -104,7 +106,7 @@ def _judge(keep: Path, reuse: bool, path: Path) -> Row:
         return replace(row, status=SERVERS_FAULT, note=cause_of(call, harmful[0], log))
     elif call.outcome not in CONCLUSIVE:
         return replace(row, status=OUR_LIMIT, note=call.reason)
-    run = _run(keep / path.stem, reuse, template=path, for_=AGENTS)
+    run = _run(keep / path.stem, reuse, template=path, for_=AGENTS, request_timeout=LONGEST_REQUEST)
     return replace(row, exponent=first.get(EXPONENT), run=run)
 
 
