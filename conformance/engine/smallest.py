@@ -8,7 +8,8 @@ from conformance.apis.common.error_classes import own_words
 from conformance.apis.common.features import QUESTION
 from conformance.apis.common.request import NeutralRequest
 from conformance.apis.common.response import DecodedResponse
-from conformance.core.jsonvalues import REMOVED, Json, Location, as_list, compact, edited, places
+from conformance.catalog.conversation import OUTPUT_CAP
+from conformance.core.jsonvalues import REMOVED, Json, Location, as_int, as_list, compact, edited, places
 from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.recording import Attempt, CaseRecording, RecordedStep
 from conformance.rules.errors import THE_CALL, THE_LIMIT, THE_OUTPUT
@@ -73,6 +74,8 @@ def _symptoms(recording: CaseRecording, step: RecordedStep, exchange: Exchange) 
 
 def _around_an_error(failed: DecodedResponse) -> Iterator[list[_Edit]]:
     api, body = failed.decoded_by, failed.request.body
+    # A smaller request may be served, and a model with no script for it can write up to an agent's large limit.
+    yield [((name,), OUTPUT_CAP) for name in api.limit_fields if (as_int(body.get(name)) or 0) > OUTPUT_CAP]
     kept = {"model", api.history_field, *api.limit_fields, *api.essential_fields}
     yield [((name,), REMOVED) for name in body if name not in kept]
     for field in ("tools", api.history_field):

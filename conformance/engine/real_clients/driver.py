@@ -99,7 +99,9 @@ def find_setup_error(task: Task, relay: Relay) -> str | None:
 def find_fault(task: Task, relay: Relay, status: int | None, shown: Shown) -> str | None:
     requests = [step.exchange.request.body for step in relay.steps]
     faults = [task.first_missed_step(requests, shown.answer), relay.objection]
-    if relay.objection is None and status != 0:
+    # `opencode run` exits with 1 after any error, also after an overflow from which it has recovered.
+    has_recovered = status and not faults[0] and any(each.answer == "overflow" for each in task.expectations)
+    if relay.objection is None and status != 0 and not has_recovered:
         faults.append(f"it exited with status {status}" if status else f"it hung for {IDLE_SECONDS} s")
     if any(faults) and shown.error:
         faults.append(f"it said: {one_line(shown.error[:MAX_QUOTE])}")
