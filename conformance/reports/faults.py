@@ -11,6 +11,7 @@ from conformance.reports.headlines import headline
 from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, failure_key
 
 COMMON = "in every dialect"
+_TASK = "client.task"
 _NOT_JSON = "output.json: not JSON"
 _PLAINEST = (_NOT_JSON, "output.json: schema", "tools.strict")
 
@@ -56,9 +57,18 @@ def deduplicate(results: Sequence[Result]) -> list[Result]:
     """Gives a fault's consequences its key. This takes the whole run, so it is done once, when the run is complete."""
     general = _general_faults(results)
 
-    def merged(result: Result, finding: Finding) -> Finding:
+    def key_of(result: Result, finding: Finding) -> str:
+        if finding.rule == _TASK:
+            # A task that is not done is the consequence of a fault in its answers that breaks this client.
+            causes = (
+                each for each in result.musts if each.rule != _TASK and {*each.breaks} & {*finding.breaks}
+            )
+            finding = next(causes, finding)
         names = [(result.api, finding.rule), (result.api, finding.key), (None, finding.key)]
-        key = next((general[name] for name in names if name in general), finding.key)
+        return next((general[name] for name in names if name in general), finding.key)
+
+    def merged(result: Result, finding: Finding) -> Finding:
+        key = key_of(result, finding)
         return (
             finding
             if key == finding.key
@@ -120,7 +130,8 @@ def group_by_fault(results: Iterable[Result]) -> list[Fault]:
     for result in results:
         for finding in result.findings:
             fault = faults.setdefault((finding.key, finding.level), Fault(finding.key, finding.level))
-            fault.seen.setdefault(result.id, (result, finding))
+            if result.id not in fault.seen or (fault.seen[result.id][1].own_fault and not finding.own_fault):
+                fault.seen[result.id] = result, finding
     return sorted(
         faults.values(), key=lambda each: (list(Level).index(each.level), -len(each.seen), each.key)
     )

@@ -67,6 +67,17 @@ def test_an_error_on_the_output_of_a_wrong_grammar_is_that_grammars_fault():
     assert [*faults(error)] == ["error: a quote"]
 
 
+def test_a_failed_task_is_counted_under_the_fault_that_breaks_its_client():
+    def breaking(rule, client):
+        return must(rule).model_copy(update={"breaks": [client]})
+
+    task, harmless = breaking("client.task", "codex"), breaking("responses.required-fields", "pi")
+    found = faults(failed("tasks/codex", task, harmless, breaking("reply.arguments", "codex")))
+    assert sorted(found) == ["reply.arguments", "responses.required-fields"]
+    assert found["reply.arguments"].example[1].rule == "reply.arguments"
+    assert "client.task" in faults(failed("tasks/codex", task, harmless))
+
+
 @pytest.mark.parametrize(("other_error", "count"), [("no messages", 1), ("no name", 2)])
 def test_invalid_requests_with_one_error_are_one_fault(other_error, count):
     results = [
