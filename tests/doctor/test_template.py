@@ -31,6 +31,7 @@ def source_of(name):
 
 
 def rendered(source, messages):
+    messages = [each | {"content": each["content"] or ""} for each in messages]
     return render(source, compact({"messages": messages, "bos_token": "", "eos_token": ""}))
 
 

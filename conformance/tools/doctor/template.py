@@ -63,7 +63,8 @@ def _marked(messages: Sequence[Json]) -> list[Json]:
     def marked(message: Json) -> Json:
         calls = {"tool_calls": [*map(call, message["tool_calls"])]} if "tool_calls" in message else {}
         is_needed = message["content"] and message["role"] != "assistant"
-        return message | calls | ({"content": next(marks)} if is_needed else {})
+        # Servers pass a null text as an empty one, and Mistral's templates cannot take a null.
+        return message | calls | {"content": next(marks) if is_needed else message["content"] or ""}
 
     return [*map(marked, as_dicts(messages))]
 
