@@ -86,6 +86,7 @@ def index(tmp_path, monkeypatch):
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("UV_DEFAULT_INDEX", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.delenv("CONFORMANCE_DOWNLOADS", raising=False)
         monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "uv"))
         monkeypatch.setenv("CONFORMANCE_CACHE", str(tmp_path / "cache"))
         yield index
@@ -93,7 +94,7 @@ def index(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
+def folder(index, tmp_path, monkeypatch):
     monkeypatch.setenv("CONFORMANCE_DOWNLOADS", str(tmp_path / "my downloads, 2"))
     return tmp_path / "my downloads, 2"
 
@@ -109,19 +110,32 @@ def download(index, folder, tmp_path):
     return run
 
 
-def test_a_build_needs_only_the_folder_and_its_source_is_trimmed(toy, index, download, folder, tmp_path):
+@pytest.fixture
+def compiled(toy, index):
+    """A runner that builds from the index's source distribution."""
     index.source()
     index.wheel("backend", code=BACKEND)
     index.wheel("cmake", "4.2.1")
     index.wheel("ninja")
-    runner = toy("requirements = ['root']\n[build]\nllama_cpp_python = '9.9'").runner
+    return toy("requirements = ['root']\n[build]\nllama_cpp_python = '9.9'").runner
+
+
+def files_built_from(runner):
+    seen = subprocess.check_output([prepare(runner, print), "-c", "import root, leaf, llama_cpp"], text=True)
+    return [name.removeprefix("vendor/llama.cpp/") for name in seen.split()]
+
+
+def test_with_no_folder_a_build_takes_the_whole_source_from_the_index(compiled):
+    assert files_built_from(compiled) == sorted(BUILT + NOT_BUILT)
+
+
+def test_a_build_needs_only_the_folder_and_its_source_is_trimmed(compiled, index, download, folder, tmp_path):
     assert "has 6 files" in download().output
     index.folder.rename(tmp_path / "gone")
     listing = folder / CHECKSUMS
     listing.write_text("\ufeff" + listing.read_text().replace("\n", "\r\n\r\n"), encoding="utf-8")
     (folder / f"leaf-2.0-{PURE}.whl").write_text("It has no checksum, so it is not installed.")
-    seen = subprocess.check_output([prepare(runner, print), "-c", "import root, leaf, llama_cpp"], text=True)
-    assert seen.split() == [f"vendor/llama.cpp/{name}" for name in BUILT]
+    assert files_built_from(compiled) == BUILT
 
 
 @pytest.mark.parametrize(
