@@ -91,3 +91,29 @@
 - server: ollama/ollama
   rule: tools.strict
   reports: [ollama/ollama#17597]
+- server: vllm-project/vllm
+  rule: reply.arguments
+  case: [schemas/references*, schemas/recursion*, schemas/same-definition-names*]
+  says: '*the client got *: "{*'
+  reports: [vllm-project/vllm#46924]
+- server: vllm-project/vllm
+  case: values/call-tags-in-json*
+  rule: [reply.calls, tools.arguments-json]
+  reports: [vllm-project/vllm#45167]
+- server: vllm-project/vllm
+  case: [history/empty-assistant-message*responses*, history/refusal-part*responses*]
+  says: ["*list index out of range*", "*ResponseOutputRefusal*"]
+  reports: [vllm-project/vllm#48237]
+- server: BerriAI/litellm
+  key: "gateway.failure: success"
+  reports: [BerriAI/litellm#40260]
+- server: BerriAI/litellm
+  rule: output.stop
+  case: "*messages*"
+  reports: [BerriAI/litellm#37118]
+- server: ollama/ollama
+  key: "prompt: developer message lost"
+  reports: [ollama/ollama#18305]
+- server: ollama/ollama
+  says: "*element <parameter> closed by </function>*"
+  reports: [ollama/ollama#18563]
