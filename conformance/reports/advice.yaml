@@ -93,7 +93,7 @@
   reports: [ollama/ollama#17597]
 - server: vllm-project/vllm
   rule: reply.arguments
-  case: [schemas/references*, schemas/recursion*, schemas/same-definition-names*]
+  case: [schemas/references*, schemas/recursion*, schemas/same-definition-names*, each-client/mcp-tool*]
   says: '*the client got *: "{*'
   reports: [vllm-project/vllm#46924]
 - server: vllm-project/vllm
@@ -116,4 +116,26 @@
   reports: [ollama/ollama#18305]
 - server: ollama/ollama
   says: "*element <parameter> closed by </function>*"
-  reports: [ollama/ollama#18563]
+  reports: [ollama/ollama#15705, ollama/ollama#18563]
+- server: ollama/ollama
+  rule: reply.arguments
+  says: '*the client got *: "{*'
+  reports: [ollama/ollama#17407]
+- server: ollama/ollama
+  key: ["reply.text: lost", responses.item-done]
+  case: "*responses*"
+  reports: [ollama/ollama#18343]
+- server: ollama/ollama
+  key: "messages.required-fields: message.content is null"
+  reports: [ollama/ollama#17293]
+- server: ollama/ollama
+  rule: output.limit
+  case: "*max_completion_tokens*"
+  reports: [ollama/ollama#7125]
+- server: ollama/ollama
+  key: "reply.text: shortened"
+  case: [basics/text-ends-like-a-marker*, values/text-like-a-call*]
+  reports: [ollama/ollama#14835]
+- server: ollama/ollama
+  key: stored.*
+  limit: Ollama's page on OpenAI compatibility lists stateful requests as unsupported.
