@@ -164,7 +164,10 @@ def _can_follow(response: DecodedResponse, expected: Expectation) -> bool:
     if not response.served:
         return False
     calls = response.turn.calls
+    # An answer that was lost would go back as a message with no content, which a server may refuse.
+    is_lost = bool(expected.text.strip()) and not (response.turn.text.strip() or calls)
     return expected.answer == "cut" or (
-        sorted(call_names(calls)) == sorted(call_names(expected.calls))
+        not is_lost
+        and sorted(call_names(calls)) == sorted(call_names(expected.calls))
         and all(call.values is not None for call in calls)
     )

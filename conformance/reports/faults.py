@@ -64,7 +64,12 @@ def deduplicate(results: Sequence[Result]) -> list[Result]:
                 each for each in result.musts if each.rule != _TASK and {*each.breaks} & {*finding.breaks}
             )
             finding = next(causes, finding)
-        names = [(result.api, finding.rule), (result.api, finding.key), (None, finding.key)]
+        names = [
+            (result.api, f"{result.family} {finding.rule}"),
+            (result.api, finding.rule),
+            (result.api, finding.key),
+            (None, finding.key),
+        ]
         return next((general[name] for name in names if name in general), finding.key)
 
     def merged(result: Result, finding: Finding) -> Finding:
@@ -90,7 +95,7 @@ def _is_general(result: Result, finding: Finding) -> bool:
 
 
 def _general_faults(results: Sequence[Result]) -> dict[tuple[str | None, str], str]:
-    """Maps a rule or a key, on one API or on any, to the key of the fault that explains it."""
+    """Maps a key, a rule, or a family and a rule, on one API or on any, to the key of the fault that explains it."""
     general: dict[tuple[str | None, str], str] = {}
     same_error: dict[tuple[str | None, str], str] = {}
     for result in results:
@@ -101,6 +106,11 @@ def _general_faults(results: Sequence[Result]) -> dict[tuple[str | None, str], s
             # A grammar that is wrong for a form can also end in output that the server's parser fails on.
             elif each.rule == "schema.valid-value":
                 general[None, failure_key(each.cause)] = each.key
+            # Whichever phrase a real agent's prompt then lacks, the server has cut it.
+            elif (result.case, each.rule) == ("each-client/first-request", "prompt.tripwire"):
+                general[result.api, f"tasks {each.rule}"] = each.key
+            elif each.key == "stored.prompt: history lost":
+                general[result.api, "stored.input-tokens: fewer"] = each.key
             elif each.key == failure_key(REASONING):
                 general[result.api, failure_key(BARE_REASONING)] = each.key
             elif each.key.startswith(failure_key(INVALID_REQUEST)):

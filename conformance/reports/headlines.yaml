@@ -135,6 +135,7 @@ rules:
   prompt.tripwire:
     the functions of a namespace were dropped: "{sends} tools in a namespace, and the server keeps them from the model"
     a preamble and its call*: "{sends} a turn with text and a call, and the server splits it into two turns"
+    the start of the client's prompt*: "{sends} a long prompt, and the server cuts its start off"
     the start of a long request was cut off: "{sends} a long prompt, and the server cuts its start off"
     the functions were dropped: "{sends} the deprecated `functions`, and the server keeps them from the model"
     "*": "The server gives the model a wrong prompt: {cause}"
@@ -155,6 +156,7 @@ rules:
     grammar: The model is to write a valid answer, and the server's grammar forbids it
     forbidden: The model is to write a valid answer, and the server returns other calls than it has
     lost: The model is to make a call, and the server does not return it as one
+    as reasoning: The model makes a call, and the server returns it as reasoning
     custom call lost: "{sends} a custom tool, and the server does not return the model's call to it"
     added: The server returns a call that is not in the model's answer
     "*": The model is to make a call, and the server returns it under another name
@@ -181,6 +183,7 @@ rules:
     undecoded: The model writes a text, and the server replaces a character of it with U+FFFD
     shortened: The model is to write a text, and the server returns only part of it
     lengthened: The server returns more text than the model's answer has
+    as reasoning: The model writes its answer, and the server returns it as reasoning
     markup: The model writes a marker of its format, and the server returns it as text
     lost: The model is to write a text, and the server returns none
     "*": The model is to write a text, and the server returns another

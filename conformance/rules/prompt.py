@@ -37,7 +37,7 @@ def prompt_is_whole_and_well_formed(reply: ScriptedResponse) -> Iterator[Problem
     for phrase, meaning in reply.expected.tripwire_messages.items():
         if phrase in reply.turn.text or phrase in reply.turn.reasoning:
             fault = loss_key(reply.response.request, reply.expected.lost_phrases.get(phrase, []))
-            message = f"the prompt was wrong: {meaning}. The model says: {phrase}"
+            message = f"the prompt was wrong: {meaning}{'' if meaning.endswith('?') else '.'} The model says: {phrase}"
             yield Problem(message, at=reply.turn.text_span, cause=meaning, fault=fault)
 
 

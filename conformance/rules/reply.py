@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -73,6 +73,16 @@ def _key_of_a_departure(rule_id: str, step: Step) -> str:
     return forbidden_key(keyword) or f"{rule_id}: {_LEFT_SCRIPT}"
 
 
+def _as_reasoning(reply: ScriptedResponse, written: Sequence[str]) -> Problem | None:
+    """Finds an answer, or the names of its calls, in the reasoning that the client got."""
+    got, own = reply.turn.reasoning, reply.expected.reasoning
+    is_there = bool(written) and all(each and got.count(each) > own.count(each) for each in written)
+    if reply.turn.text.strip() or reply.turn.calls or not is_there:
+        return None
+    message = f"the client got the model's answer as the reasoning {show(got)}, and no text or call"
+    return Problem(message, at=reply.response.whole, cause="as reasoning", fault="reply.text: as reasoning")
+
+
 def leaks_a_marker(got: str, expected: Expectation) -> bool:
     """Says whether the text has markup of the model's format, which is in the script but not in its text."""
     return any(each in expected.script and each not in expected.text for each in _MARKER.findall(got))
@@ -126,7 +136,7 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
         cause = "custom call lost" if cause == "lost" and not custom.isdisjoint(written) else cause
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
         wanted = f"calls to {show(written)}" if written else "no call"
-        problem = _against_the_script(
+        problem = _as_reasoning(reply, written) or _against_the_script(
             "reply.calls", reply.step, Difference(cause, wanted, show(got) + text), span
         )
         yield replace(problem, circumstance="name-added-to") if _only_later_deltas_differ(reply) else problem
@@ -157,14 +167,14 @@ def arguments_arrive_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
             if call.values is not None and (change := argument_change(call, written)):
                 lead, quoted = (
                     f"in the call to {call.name}, ",
-                    _is_only_quoted(call.values, written.arguments),
+                    is_only_quoted(call.values, written.arguments),
                 )
                 yield _against_the_script(
                     "reply.arguments", reply.step, change, call.span, lead, shows_the_script=quoted
                 )
 
 
-def _is_only_quoted(got: Json, written: Json) -> bool:
+def is_only_quoted(got: Json, written: Json) -> bool:
     """Each value arrived, though some as a string of its JSON. So the model wrote them, whatever the count says."""
 
     def arrived(value: Any, wanted: Any) -> bool:
@@ -192,7 +202,7 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
         cause = (
             MARKUP if leaks_a_marker(got, reply.expected) else kind_of_change(got.strip(), written.strip())
         )
-        problem = _against_the_script(
+        problem = _as_reasoning(reply, [written.strip()]) or _against_the_script(
             "reply.text", reply.step, Difference(cause, show(written), show(got)), span
         )
         # A client shows such text, and still runs the calls.

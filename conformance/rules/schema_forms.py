@@ -14,6 +14,7 @@ from conformance.core.records.schema_forms import ARGUMENT, FIRST, SentForm
 from conformance.core.records.terms import Level, Mode
 from conformance.core.userschema import keyword_group, violations
 from conformance.rules.errors import ERROR_WIDTH, failure_key
+from conformance.rules.reply import is_only_quoted
 from conformance.rules.schema_keys import forbidden_key, unenforced_key
 
 # These see the same faults, and cannot tell which form is the cause.
@@ -178,7 +179,14 @@ def valid_value_comes_through(step: Step) -> Iterator[Problem]:
     if len(step.expected.schema_forms) == 1:
         for message, form in _with_causes(step, _lost):
             at = turn.calls[0].span if turn.calls else turn.text_span
-            yield Problem(message, at=at, cause=form.name, fault=forbidden_key(_keyword_of(form)))
+            key = "reply.arguments: retyped" if _is_only_retyped(step) else forbidden_key(_keyword_of(form))
+            yield Problem(message, at=at, cause=form.name, fault=key)
+
+
+def _is_only_retyped(step: Step) -> bool:
+    """A parser that does not find an argument's type gives a string, whichever form hides the type."""
+    values = _values(step.response)
+    return values is not None and is_only_quoted(values, _valid_values(step.response, step.expected))
 
 
 @rule("schema.refused", Level.SHOULD)

@@ -110,3 +110,15 @@ def test_results_from_before_these_keys_get_them_at_load():
     assert [fault.key for fault in ollama.faults["must"] if "developer" in fault.key] == [
         "prompt: developer message lost"
     ]
+
+
+def test_an_answer_that_was_lost_is_not_sent_back(tmp_path):
+    turns = [
+        {"user": f"Greet the user called {name}.", "model": [{"text": "Hello."}]} for name in ("Ada", "Bo")
+    ]
+    case = {"purpose": "It answers twice.", "apis": ["chat"], "stream": [False], "turns": turns}
+    (tmp_path / "twice.yaml").write_text(json.dumps(case))
+    asked = []
+    with mock.serve(mock.chat_server(lambda seen: asked.append(seen.body) or mock.says(seen, ""))) as origin:
+        run_suite(endpoint=origin, cases=tmp_path)
+    assert {len(each["messages"]) for each in asked} == {1}

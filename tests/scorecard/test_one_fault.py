@@ -10,8 +10,10 @@ from conformance.core.records.results import Finding, Result, Run, Target
 from conformance.reports.baseline import Baseline
 from conformance.reports.faults import deduplicate, group_by_fault
 from conformance.reports.headlines import headline
+from conformance.rules.judge.verdict import judge
 from conformance.rules.reply import leaks_a_marker
 from conformance.rules.schema_keys import suspect_in
+from tests.rules.build import CHAT, HELLO, record, says, step
 
 PATTERN = "schema.enforced: pattern"
 
@@ -76,6 +78,17 @@ def test_a_failed_task_is_counted_under_the_fault_that_breaks_its_client():
     assert sorted(found) == ["reply.arguments", "responses.required-fields"]
     assert found["reply.arguments"].example[1].rule == "reply.arguments"
     assert "client.task" in faults(failed("tasks/codex", task, harmless))
+
+
+def test_a_prompt_that_is_cut_is_one_fault_whichever_phrase_an_agent_misses():
+    cut, lost = must("prompt.tripwire", "cut"), must("prompt.tripwire", "no cue")
+    assert [*faults(failed("each-client/first-request", cut), failed("tasks/pi", lost))] == [cut.key]
+    assert len(faults(failed("each-client/first-request", cut), failed("input/system", lost))) == 2
+
+
+def test_an_answer_that_comes_as_reasoning_is_told_as_that():
+    (found,) = judge(record(step(says(CHAT, "", reasoning=HELLO)))).musts
+    assert headline(found) == "The model writes its answer, and the server returns it as reasoning."
 
 
 @pytest.mark.parametrize(("other_error", "count"), [("no messages", 1), ("no name", 2)])

@@ -84,7 +84,11 @@ EXAMPLES = {
         quiet=[given('{"b":"\\u2013","a":5.0}', {"a": 5, "b": "–"}), given("", {})],
     ),
     "reply.text": Examples(
-        fires=[case(says(CHAT, f"{HELLO}<|im_end|>")), case(says(RESPONSES, ""))],
+        fires=[
+            case(says(CHAT, f"{HELLO}<|im_end|>")),
+            case(says(RESPONSES, "")),
+            case(says(CHAT, "", reasoning=HELLO)),
+        ],
         quiet=[case(says(CHAT, f"\n{HELLO} ")), case(says(CHAT, "Other."), UNAGREED)],
     ),
     "reply.whitespace": Examples(
