@@ -18,7 +18,7 @@ from conformance.reports.compact import COMPARING_RULES
 from conformance.reports.faults import Fault, example_rank
 from conformance.reports.headlines import details, headline, sender_of
 from conformance.reports.models import MODEL_ZIP, needs_company, takes_a_folder
-from conformance.reports.text import log_beside, names_a_reply, script_behind, who_gets_by
+from conformance.reports.text import log_beside, names_a_reply, rerun_line, script_behind, who_gets_by
 from conformance.rules import RULES
 from conformance.rules.errors import FAILED_REQUEST_RULES, fails_before_the_model
 from conformance.servers.script import (
@@ -182,7 +182,7 @@ class BugReport:
     def _shell(self, fetch: Sequence[str], has_model: bool, has_files: bool) -> str:
         run = self._run
         if not self._is_plain_http:
-            return self._rerun
+            return rerun_line(run, self.result)
         script = (
             run.server_script if PROJECTOR_FILE in self.model_files else without_projector(run.server_script)
         )
@@ -216,12 +216,6 @@ class BugReport:
         elif MODEL_ZIP in names:
             yield f"python3 -m zipfile -e {MODEL_ZIP} . || exit"
 
-    @property
-    def _rerun(self) -> str:
-        if self._run.is_captured:
-            return "conformance doctor URL FOLDER"
-        return one_line(f"{self._run.rerun or 'conformance run URL'} --case {shlex.quote(self.result.id)}")
-
     def _background(self) -> Iterator[str]:
         result, fault, target = self.result, self._fault, self._run.target
         known = known_about_fault(fault, target) if fault else known_about(result, self.finding, target)
@@ -236,7 +230,7 @@ class BugReport:
             purpose = f": {markdown.sentence(result.purpose)}" if result.purpose else "."
             yield f"Found by llm-conformance, in its case {markdown.code(result.id)}{purpose}{cut}{others}"
             if self._is_plain_http:
-                yield f"The suite runs it again with {markdown.code(self._rerun)}."
+                yield f"The suite runs it again with {markdown.code(rerun_line(self._run, result))}."
         facts = (
             f"{name} {markdown.inline(value)}"
             for name, value in self._card.facts.items()
@@ -285,5 +279,11 @@ def _smallest_case(fault: Fault, run: Report) -> tuple[Result, Finding]:
         size = sum(len(each.body) for each in _requests_in(sent, pair[1]))
         return _needs_the_suite(*pair, sent), size, example_rank(*pair)
 
-    alike = (pair for pair in fault.seen.values() if pair[1].symptom == symptom)
+    # Each tripwire has words of its own for a loss, so there the headline shows whether it is the same.
+    told = headline(fault.example[1])
+    alike = (
+        (result, each)
+        for result, each in fault.seen.values()
+        if each.symptom == symptom or (each.rule == "prompt.tripwire" and headline(each) == told)
+    )
     return min((pair for pair in alike if pair[0].api == api or not names_an_agent), key=rank)

@@ -1,7 +1,6 @@
 """One result in full: its findings, its requests, and the lines that send them again."""
 
 import re
-import shlex
 from dataclasses import dataclass
 
 from conformance.core.records.results import Report, Result, Sent
@@ -9,7 +8,7 @@ from conformance.core.text import digest, one_line
 from conformance.reports.advice import Known, known_about_fault
 from conformance.reports.card import Card
 from conformance.reports.faults import Fault
-from conformance.reports.text import curl_line, fits_a_command_line
+from conformance.reports.text import curl_line, fits_a_command_line, rerun_line
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,7 @@ class Evidence:
             for step, sent in sorted(report.requests.get(result.id, {}).items(), key=lambda p: p[0] != first)
             if step in steps
         ]
-        rerun = f"{report.rerun or 'conformance run URL'} --case {shlex.quote(result.id)}"
-        self.rerun = "conformance doctor URL FOLDER" if report.is_captured else one_line(rerun)
+        self.rerun = rerun_line(report, result)
         self.serve = one_line(report.serve)
 
 

@@ -36,8 +36,9 @@ class Fault:
     def forms_besides(self, shown: Finding) -> str:
         """Lists the other forms that show it, where it has such."""
         findings = (each for result, _ in self.seen.values() for each in result.findings)
-        forms = dict.fromkeys(each.form for each in findings if each.key == self.key)
-        return "; ".join(form for form in forms if form not in ("", shown.form))
+        forms = dict.fromkeys(each.form for each in findings if each.key == self.key and each.form)
+        # A fault's only form is the one that is shown, also where another rule saw it.
+        return "; ".join(form for form in forms if form != shown.form) if len(forms) > 1 else ""
 
     @cached_property
     def headline(self) -> str:

@@ -127,6 +127,7 @@ rules:
     "* cut": "{sends} {a_subject}, and the server cuts it short in the prompt"
     "* repeated": "{sends} {a_subject}, and the server repeats it in the prompt"
     "* changed": "{sends} {a_subject}, and the server changes it in the prompt"
+    "* changed in *": "{sends} {a_subject} in {1}, and the server changes it in the prompt"
     "* in another order": "{sends} several {0}, and the server puts them in another order"
     "*": "The server changes the conversation on its way to the model: {cause}"
   prompt.input-tokens: "{uncounted}, and the server's count of input tokens leaves it out"

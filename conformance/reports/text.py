@@ -10,7 +10,7 @@ from conformance.apis import APIS
 from conformance.core.clients.profiles import PROFILES, labels
 from conformance.core.jsonvalues import Json
 from conformance.core.records.exchange import Request
-from conformance.core.records.results import Excerpt, Finding, Result, Target
+from conformance.core.records.results import Excerpt, Finding, Result, Run, Target
 from conformance.core.text import one_line, printable
 from conformance.reports.headlines import details, headline
 from conformance.rules.errors import fails_before_the_model
@@ -106,6 +106,14 @@ def curl_line(request: Request, body_file: Path | str | None = None, key_variabl
     elif request.method != "GET":
         words += ["-X", shlex.quote(request.method)]
     return one_line(" ".join(words))
+
+
+def rerun_line(run: Run, result: Result) -> str:
+    if run.is_captured:
+        return "conformance doctor URL FOLDER"
+    # A real client takes part only in its own tasks.
+    command = run.rerun if result.family == "tasks" else re.sub(r" --client=[\w.@-]+(?!\S)", "", run.rerun)
+    return one_line(f"{command or 'conformance run URL'} --case {shlex.quote(result.id)}")
 
 
 def names_a_reply(request: Request) -> bool:
