@@ -314,6 +314,6 @@ cases:
 
 # What is special in a case's script. It takes the place of the first half of a sentence about the reply.
 scripts:
-  slips/closing-tag-on-same-line: The model ends an argument on the line of its value and is to make a second call
+  slips/closing-tag-on-same-line: The model makes a second call after a closing tag with no line break before it
   structured/with-tools: The request has tools and a schema for the answer, the model is to make a call
   values/exponent: The model is to write a number such as 1.5e-07

@@ -273,7 +273,9 @@ def irregular_output_is_not_dropped(reply: ScriptedResponse) -> Iterator[Problem
             f"the model wrote {show(lost[0])}, which was dropped with no error; the client got {_shown(turn)}"
         )
         cause = "part of a call" if turn.calls else "output"
-        yield Problem(after_the_slip(reply.step, message), at=turn.finish_span, cause=cause)
+        yield Problem(
+            after_the_slip(reply.step, message), at=turn.finish_span, cause=cause, fault="reply.vanished"
+        )
 
 
 @rule("reply.unagreed", Level.NOTE, source=CASE)

@@ -1,5 +1,6 @@
 """Requests that hold many forms of JSON Schema. Each finding names the form at fault."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
@@ -10,7 +11,7 @@ from conformance.apis.common.subjects import Step
 from conformance.apis.common.turn import Finish
 from conformance.core.jsonvalues import Json, as_dict, parse_object, same_json, show
 from conformance.core.records.expectation import Expectation
-from conformance.core.records.schema_forms import ARGUMENT, FIRST, SentForm
+from conformance.core.records.schema_forms import ARGUMENT, FIRST, LAST, SentForm
 from conformance.core.records.terms import Level, Mode
 from conformance.core.userschema import keyword_group, violations
 from conformance.rules.errors import ERROR_WIDTH, failure_key
@@ -96,7 +97,9 @@ def _lost(response: DecodedResponse, expected: Expectation, mode: Mode) -> dict[
     for form in (form for form in expected.schema_forms if form.properties):
         if values is None:
             written = turn.calls[0].arguments if turn.calls else turn.text
-            got = written[max(written.find(form.properties[0]), 0) :]
+            # What follows the property is only the model's way out of a script that it has left.
+            found = re.search(rf'"{form.properties[0]}"(.*?)(?=,\s*"(item\d+|{LAST})"|$)', written, re.S)
+            got = found[0] if found else written
             lost[form.name] = (
                 f"with {form.name}, no whole answer came where the model had the valid values "
                 f"{show({name: valid[name] for name in form.properties})}; the client got {show(got, 120)}"
