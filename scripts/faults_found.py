@@ -16,15 +16,14 @@ from conformance.reports.bug_report import BugReport
 from conformance.reports.card import Card
 from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.faults import Fault
-from conformance.reports.trackers import trackers_of
-from scripts.publish_reports import REPORTS
 
+ROOT = Path(__file__).parents[1]
 LISTED = Path(__file__).with_name("faults_found.yaml")
 
 
 class Entry(Spec):
     report: str
-    """The name of a published run, such as `llama-server-qwen-xml`."""
+    """A compact run, by its path from the root without the suffix, such as `reports/llama-server-qwen-xml`."""
     key: str
     case: str = "*"
     """Picks the cases that the harm is about, since one key can hold more than one symptom."""
@@ -39,10 +38,10 @@ class Listing(Spec):
     faults: list[Entry]
 
 
-def faults_found(listed: Path = LISTED, reports: Path = REPORTS) -> str:
+def faults_found(listed: Path = LISTED, root: Path = ROOT) -> str:
     document = load_yaml(listed)
     listing = document.parse(Listing)
-    card_of = functools.cache(lambda name: Card(load_report(reports / f"{name}{SUFFIX}")))
+    card_of = functools.cache(lambda name: Card(load_report(root / f"{name}{SUFFIX}")))
     sections = [_section(document, index, entry, card_of) for index, entry in enumerate(listing.faults)]
     return "\n\n".join(["# Faults found", listing.introduction.strip(), *sections]) + "\n"
 
@@ -56,14 +55,14 @@ def _section(document: Document, index: int, entry: Entry, card_of: Callable[[st
     if known := known_about_fault(fault, card.target).sentences:
         raise document.error(("faults", index, "key"), f"this fault is known. {' '.join(known)}")
     report = BugReport(card, fault.example[0], fault)
-    run = f"[{entry.report}](../reports/{entry.report}{SUFFIX})"
+    run = f"[{entry.report}](../{entry.report}{SUFFIX})"
     searched = "; ".join(map(markdown.code, entry.searched))
     paragraphs = [
-        f"## {index + 1}. {markdown.sentence(report.title)}",
+        f"## {index + 1}. {card.target.name}: {markdown.sentence(report.title)}",
         f"**{card.title}**, with {card.with_model}. {entry.harm}",
         entry.cause,
         "<details><summary>The bug report</summary>",
-        f"It is from the run {run}. {' and '.join(trackers_of(card.target))} was searched for: {searched}.",
+        f"It is from the run {run}. The trackers were searched for: {searched}.",
         # As a block, it can be copied whole into a new issue.
         markdown.block(report.text(has_model=False, has_files=False).rstrip(), "markdown"),
         "</details>",

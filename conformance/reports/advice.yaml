@@ -139,3 +139,14 @@
 - server: ollama/ollama
   key: stored.*
   limit: Ollama's page on OpenAI compatibility lists stateful requests as unsupported.
+- server: lemonade-sdk/lemonade
+  key: "prompt: later system message lost"
+  case: "*messages*"
+  reports: [lemonade-sdk/lemonade#2662]
+- server: lemonade-sdk/lemonade
+  key: "error: a later system message"
+  case: "*responses*"
+  reports: [lemonade-sdk/lemonade#2674]
+- server: BerriAI/litellm
+  key: 'responses.required-fields: item of type "reasoning" lacks summary'
+  reports: [BerriAI/litellm#41262]

@@ -33,7 +33,7 @@ def test_a_fault_has_its_harm_in_the_open_and_the_report_of_its_case_folded(page
     shown, folded = page(case="a/second*").split("<details>")
     assert "It hurts." in shown
     assert ("another symptom" in folded, "one symptom" in folded) == (True, False)
-    assert "ollama/ollama was searched for: `text`" in folded
+    assert "searched for: `text`" in folded
 
 
 @pytest.mark.parametrize(
