@@ -101,8 +101,8 @@ def _lost(response: DecodedResponse, expected: Expectation, mode: Mode) -> dict[
             found = re.search(rf'"{form.properties[0]}"(.*?)(?=,\s*"(item\d+|{LAST})"|$)', written, re.S)
             got = found[0] if found else written
             lost[form.name] = (
-                f"with {form.name}, no whole answer came where the model had the valid values "
-                f"{show({name: valid[name] for name in form.properties})}; the client got {show(got, 120)}"
+                f"with {form.name}, the valid values {show({name: valid[name] for name in form.properties})} "
+                f"did not come through in a whole answer; the client got {show(got, 120)}"
             )
             continue
         for name in reversed(form.properties):

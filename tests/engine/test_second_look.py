@@ -2,6 +2,7 @@
 
 import json
 
+from conformance.apis.chat.logprobs import LOGPROBS
 from conformance.core.records.exchange import Exchange
 from conformance.engine.departure import find_departure
 from conformance.engine.smallest import smallest_exchange
@@ -92,3 +93,14 @@ def test_no_grammar_is_seen_on_the_script_by_chance_or_in_another_reply():
     assert departure_with([("b", "b", 0)]) is None
     assert departure_with([("b", "a", -0.7)]) is None
     assert departure_with([("b", "a", 0)], path="c") is None
+
+
+def test_white_space_that_a_grammar_skips_is_not_taken_for_the_cause():
+    def departure(*pairs):
+        tokens = [
+            {"token": took, "top_logprobs": [{"token": wanted, "logprob": 0}]} for wanted, took in pairs
+        ]
+        return LOGPROBS.read_departure({"choices": [{"logprobs": {"content": tokens}}]}).wanted
+
+    assert departure(("\n\n", "{"), ("3", "}")) == "3"
+    assert departure(("\n\n", "{"), ("3", "3")) == "\n\n"

@@ -15,6 +15,11 @@ from tests.support.bug_reports import run_report, shell_of
 from tests.support.command import need, run
 
 
+def fault_of(finding):
+    """Off its script a report's small model ends otherwise, so the other rule on schemas may name the same form."""
+    return finding.form if finding.rule.startswith("schema.") and finding.form else finding.symptom
+
+
 def faults_in(printed, results, report):
     """Judges what the block printed, in place of the answers that the run got."""
     recording = recording_of(results, report.result)
@@ -34,7 +39,7 @@ def faults_in(printed, results, report):
         steps[place] = steps[place].model_copy(update={"exchange": exchange})
     attempt = recording.attempts[report.result.attempt].model_copy(update={"steps": steps})
     again = judge(recording.model_copy(update={"attempts": [attempt]}))
-    return {each.symptom for each in again.musts}
+    return {fault_of(each) for each in again.musts}
 
 
 def reports_in(results, output):
@@ -55,4 +60,6 @@ def test_every_report_of_a_run_shows_its_fault(tmp_path):
     assert len(reports) > 20
     for report, folder in reports:
         assert "conformance " not in shell_of(report.text()), folder
-        assert report.finding.symptom in faults_in(run_report(folder, binary.parent), results, report), folder
+        assert fault_of(report.finding) in faults_in(run_report(folder, binary.parent), results, report), (
+            folder
+        )

@@ -1,6 +1,7 @@
 """Reads from a completion's logprobs where a server kept the model from its likeliest token."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 from conformance.apis.common.api import Logprobs
@@ -18,6 +19,11 @@ def _asked_for(body: Json) -> Json:
 
 
 def _first_departure(completion: Json) -> Departure | None:
+    """A grammar may skip white space between two parts with no harm, so such a token counts only if it is alone."""
+    return min(_departures(completion), key=lambda each: each.wanted.isspace(), default=None)
+
+
+def _departures(completion: Json) -> Iterator[Departure]:
     choice = as_dict(next(iter(as_list(completion.get("choices"))), None))
     tokens = [*map(as_dict, as_list(as_dict(choice.get("logprobs")).get("content")))]
     for index, token in enumerate(tokens):
@@ -25,12 +31,11 @@ def _first_departure(completion: Json) -> Departure | None:
         chance = likeliest.get("logprob")
         if isinstance(chance, int | float) and chance > _CERTAIN and _which(likeliest) != _which(token):
             before = tokens[max(index - _TOKENS_BEFORE, 0) : index]
-            return Departure(
+            yield Departure(
                 after="".join(as_text(each.get("token")) for each in before),
                 wanted=as_text(likeliest.get("token")),
                 taken=as_text(token.get("token")),
             )
-    return None
 
 
 def _which(token: Json) -> Any:
