@@ -103,4 +103,4 @@ def test_white_space_that_a_grammar_skips_is_not_taken_for_the_cause():
         return LOGPROBS.read_departure({"choices": [{"logprobs": {"content": tokens}}]}).wanted
 
     assert departure(("\n\n", "{"), ("3", "}")) == "3"
-    assert departure(("\n\n", "{"), ("3", "3")) == "\n\n"
+    assert departure(("\n\n", "{"), ("", "x")) == "\n\n"

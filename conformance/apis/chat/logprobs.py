@@ -19,8 +19,8 @@ def _asked_for(body: Json) -> Json:
 
 
 def _first_departure(completion: Json) -> Departure | None:
-    """A grammar may skip white space between two parts with no harm, so such a token counts only if it is alone."""
-    return min(_departures(completion), key=lambda each: each.wanted.isspace(), default=None)
+    """A grammar may skip white space between two parts with no harm, so a token with other text comes first."""
+    return min(_departures(completion), key=lambda each: not each.wanted.strip(), default=None)
 
 
 def _departures(completion: Json) -> Iterator[Departure]:
