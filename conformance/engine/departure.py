@@ -11,7 +11,7 @@ from conformance.core.records.exchange import Exchange, Request
 from conformance.core.records.expectation import Departure
 
 
-def find_departure(exchange: Exchange, send: Callable[[Request], Exchange]) -> Departure | None:
+def find_departure(exchange: Exchange, script: str, send: Callable[[Request], Exchange]) -> Departure | None:
     """Only plain chat gives the logprobs of calls, so the request is sent there. It must get the same reply."""
     wrong = decode_exchange(exchange)
     chat, logprobs = next((each, each.logprobs) for each in APIS.values() if each.logprobs)
@@ -28,7 +28,11 @@ def find_departure(exchange: Exchange, send: Callable[[Request], Exchange]) -> D
     again = decode_exchange(send(Request(api=chat.name, url=url, body=compact(logprobs.asked_for(body)))))
     if not (again.served and again.payloads and _said(again.turn) == _said(wrong.turn)):
         return None
-    return logprobs.read_departure(again.payloads[0].data)
+    found = logprobs.read_departures(again.payloads[0].data)
+    # A grammar may skip white space and go on with the script, which does no harm.
+    return min(
+        found, key=lambda each: each.wanted.isspace() and each.wanted + each.taken in script, default=None
+    )
 
 
 def _said(turn: Turn) -> tuple[str, list[tuple[str, Json | None]]]:

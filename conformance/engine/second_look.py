@@ -53,7 +53,7 @@ class SecondLook:
 def _with_causes(step: RecordedStep, musts: list[Finding], send: Send) -> RecordedStep:
     rules, update = {finding.rule for finding in musts}, dict[str, object]()
     if rules & AGAINST_THE_SCRIPT:
-        update["departure"] = find_departure(step.exchange, send)
+        update["departure"] = find_departure(step.exchange, step.expected.script, send)
     if rules & FAILED_REQUEST_RULES and step.expected.answer == "served":
         failed = decode_exchange(step.exchange)
         api, body = failed.decoded_by, failed.request.body

@@ -54,9 +54,10 @@ def more_input_counts_more_tokens(step: Step) -> Iterator[Problem]:
     growth, least = step.input_growth, step.expected.more_input
     if least and growth is not None and growth < least and step.response.turn.usage:
         now = step.response.turn.usage.input or 0
+        lost = "a part of the prompt" if growth < 0 else "what it adds"
         message = (
             f"this request adds at least {least} tokens to the one before, and the server counts {now} input tokens "
-            f"for it and {now - growth} for that one: what it adds was dropped, or not counted"
+            f"for it and {now - growth} for that one: {lost} was dropped, or not counted"
         )
         fault = uncounted_key(step.response.decoded_by, step.response.request)
         yield Problem(message, at=step.response.turn.usage.span, fault=fault)

@@ -2,7 +2,6 @@
 
 import json
 
-from conformance.apis.chat.logprobs import LOGPROBS
 from conformance.core.records.exchange import Exchange
 from conformance.engine.departure import find_departure
 from conformance.engine.smallest import smallest_exchange
@@ -73,7 +72,7 @@ def test_an_invalid_request_is_not_made_valid():
     assert smallest_of(failed, lambda request: answered(request, body=failed.exchange.body)) is None
 
 
-def departure_with(pairs, path="b"):
+def departure_with(pairs, path="b", script=""):
     """The server wrote each pair's first token where the model's likeliest was the second."""
     wrong = step(calls(RESPONSES, Call("read", '{"path": "b"}')), WANTS_READ, input="Read a.txt.")
     again = json.loads(calls(CHAT, Call("read", json.dumps({"path": path})), stream=False).body)
@@ -81,7 +80,9 @@ def departure_with(pairs, path="b"):
         {"token": one, "top_logprobs": [{"token": two, "logprob": chance}]} for one, two, chance in pairs
     ]
     again["choices"][0]["logprobs"] = {"content": tokens}
-    return find_departure(wrong.exchange, lambda request: answered(request, body=json.dumps(again).encode()))
+    return find_departure(
+        wrong.exchange, script, lambda request: answered(request, body=json.dumps(again).encode())
+    )
 
 
 def test_a_grammar_is_seen_where_the_server_passes_over_a_token_that_is_certain():
@@ -96,11 +97,6 @@ def test_no_grammar_is_seen_on_the_script_by_chance_or_in_another_reply():
 
 
 def test_white_space_that_a_grammar_skips_is_not_taken_for_the_cause():
-    def departure(*pairs):
-        tokens = [
-            {"token": took, "top_logprobs": [{"token": wanted, "logprob": 0}]} for wanted, took in pairs
-        ]
-        return LOGPROBS.read_departure({"choices": [{"logprobs": {"content": tokens}}]}).wanted
-
-    assert departure(("\n\n", "{"), ("3", "}")) == "3"
-    assert departure(("\n\n", "{"), ("", "x")) == "\n\n"
+    pairs = [("{", "\n\n", 0), ("}", "3", 0)]
+    assert departure_with(pairs, script="\n\n{3}").wanted == "3"
+    assert departure_with(pairs, script="\n\n<call>").wanted == "\n\n"

@@ -18,11 +18,6 @@ def _asked_for(body: Json) -> Json:
     return plain | {"stream": False, "logprobs": True, "top_logprobs": 1}
 
 
-def _first_departure(completion: Json) -> Departure | None:
-    """A grammar may skip white space between two parts with no harm, so a token with other text comes first."""
-    return min(_departures(completion), key=lambda each: not each.wanted.strip(), default=None)
-
-
 def _departures(completion: Json) -> Iterator[Departure]:
     choice = as_dict(next(iter(as_list(completion.get("choices"))), None))
     tokens = [*map(as_dict, as_list(as_dict(choice.get("logprobs")).get("content")))]
@@ -43,4 +38,4 @@ def _which(token: Json) -> Any:
     return token.get("id", token.get("token"))
 
 
-LOGPROBS = Logprobs(_asked_for, _first_departure)
+LOGPROBS = Logprobs(_asked_for, _departures)

@@ -64,8 +64,8 @@ class Sdk:
 class Logprobs:
     asked_for: Callable[[Json], Json]
     """Makes a request's body plain, and asks for them in it."""
-    read_departure: Callable[[Json], Departure | None]
-    """Finds in the response the first token that was forbidden."""
+    read_departures: Callable[[Json], Iterable[Departure]]
+    """Finds in the response each token that was forbidden."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
