@@ -47,6 +47,7 @@
   limit: llama.cpp's grammars/README.md lists the formats `uri` and `email` as unsupported.
 - server: ggml-org/llama.cpp
   key: "schema.enforced: pattern"
+  says: "*a pattern with no anchor*"
   limit: llama.cpp's grammars/README.md says that a pattern has to start with `^` and end with `$`.
 - server: ggml-org/llama.cpp
   key: "schema.enforced: number bounds"
