@@ -4,6 +4,7 @@ import lzma
 from pathlib import Path
 
 from conformance.core.files import write_atomically
+from conformance.core.ids import family_of
 from conformance.core.records.results import Report
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import group_by_fault
@@ -27,6 +28,8 @@ def compact_json(report: Report) -> str:
             for step, sent in steps.items()
         }
         for case_id, steps in report.requests.items()
+        # A real client's request holds its maker's own prompts, which are not ours to publish.
+        if family_of(case_id) != "tasks"
     }
     return report.model_copy(update={"results": results, "requests": requests}).model_dump_json(
         exclude_unset=True

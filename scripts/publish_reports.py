@@ -29,6 +29,8 @@ ROOT = Path(__file__).resolve().parent.parent
 REPORTS = ROOT / "reports"
 MAIN_DIALECTS = ("qwen-xml", "hermes")
 # Ollama reads much of a prompt that is too long, in silence.
+# In llama3 its verdicts would rest on where our Go template shows the tools, which is only a copy of its library's way.
+_ON_OLLAMA = (*MAIN_DIALECTS, "gemma4", "glm", "deepseek", "harmony", "mistral")
 _PATIENT = ("--stall-timeout=240",)
 
 
@@ -65,8 +67,8 @@ TARGETS = {
         for build in (6441, 7327, 7880, 8606)
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222", whole=("qwen-xml",), with_agents=()),
-    "ollama": Target("ollama", whole=("qwen-xml",), options=_PATIENT, by_hand=True),
-    "ollama-default": Target("ollama-default", options=_PATIENT, by_hand=True),
+    "ollama": Target("ollama", _ON_OLLAMA, whole=("qwen-xml",), options=_PATIENT, by_hand=True),
+    "ollama-default": Target("ollama-default", _ON_OLLAMA, options=_PATIENT, by_hand=True),
     # It gives an imported Gemma 4 its own renderer, and not the GGUF's template.
     "ollama-jinja": Target(
         "ollama-jinja", [name for name in DIALECTS if name != "gemma4"], options=_PATIENT, by_hand=True

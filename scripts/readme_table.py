@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from conformance.core.clients.profiles import PROFILES
+from conformance.core.records.results import Run
 from conformance.core.records.terms import CONCLUSIVE, Level
 from conformance.reports.by_server import Runs, Server, engine_of, servers_of
 from conformance.reports.card import Card
 from conformance.reports.compact import gather
+from conformance.reports.faults import TASK_RULE
 from conformance.reports.markdown import table
 from conformance.reports.markdown_summary import headings
 from conformance.reports.overall import OnModel, Overall, listed, never_run, not_tested
@@ -94,13 +96,19 @@ def marked(verdict: Overall) -> Overall:
     )
 
 
+def task_faults(run: Run, api: str) -> dict[str, str | None]:
+    """Gives each task that was judged, with why it was not done. It can be done although an answer has a fault."""
+    faults = {}
+    for each in (each for each in run.results if (each.family, each.api) == ("tasks", api)):
+        fault = next((found.message for found in each.musts if found.rule == TASK_RULE), None)
+        if fault or (each.outcome in CONCLUSIVE and not each.reason):
+            faults[each.id] = fault
+    return faults
+
+
 def _is_confirmed(given: OnModel) -> bool:
     verdict = given.verdict
-    tasks = [each for each in given.run.results if each.family == "tasks" and each.outcome in CONCLUSIVE]
-    faults = {
-        api: {each.id: each.musts[0].message if each.musts else None for each in tasks if each.api == api}
-        for api in PROFILES[verdict.client].apis
-    }
+    faults = {api: task_faults(given.run, api) for api in PROFILES[verdict.client].apis}
     on_each = {api: verdict.by_api.get(api, verdict) for api in faults}
     # There is nothing to run an agent on where its API is absent.
     return all(

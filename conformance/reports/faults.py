@@ -11,7 +11,7 @@ from conformance.reports.headlines import headline
 from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, failure_key
 
 COMMON = "in every dialect"
-_TASK = "client.task"
+TASK_RULE = "client.task"
 _NOT_JSON = "output.json: not JSON"
 _PLAINEST = (_NOT_JSON, "output.json: schema", "tools.strict")
 
@@ -59,10 +59,10 @@ def deduplicate(results: Sequence[Result]) -> list[Result]:
     general = _general_faults(results)
 
     def key_of(result: Result, finding: Finding) -> str:
-        if finding.rule == _TASK:
+        if finding.rule == TASK_RULE:
             # A task that is not done is the consequence of a fault in its answers that breaks this client.
             causes = (
-                each for each in result.musts if each.rule != _TASK and {*each.breaks} & {*finding.breaks}
+                each for each in result.musts if each.rule != TASK_RULE and {*each.breaks} & {*finding.breaks}
             )
             finding = next(causes, finding)
         names = [

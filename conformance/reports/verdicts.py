@@ -17,7 +17,7 @@ from conformance.core.records.client import ClientFile, Need
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import counted
-from conformance.reports.faults import Fault, group_by_fault
+from conformance.reports.faults import TASK_RULE, Fault, group_by_fault
 from conformance.reports.run_clients import clients_of, shipped_clients, versions_in
 from conformance.reports.scores import api_of
 from conformance.reports.staleness import is_stale
@@ -209,6 +209,11 @@ def _shipped_needs(name: str) -> dict[str, list[Need]]:
     return {}
 
 
+def _is_a_done_task(result: Result) -> bool:
+    """The real client got by, whatever was wrong with the answers."""
+    return result.family == "tasks" and TASK_RULE not in result.failed_rules
+
+
 class _OnOneApi:
     """Judges one client by the results on one API."""
 
@@ -225,7 +230,7 @@ class _OnOneApi:
             (result if len(result.findings) == 1 else result.model_copy(update={"findings": [each]}), each)
             for result in results
             for each in result.findings
-            if name in each.breaks and each.level is Level.MUST
+            if name in each.breaks and each.level is Level.MUST and not _is_a_done_task(result)
         ]
 
     def verdict(self, blank: Verdict) -> Verdict:

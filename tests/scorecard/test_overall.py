@@ -6,7 +6,7 @@ from conformance.core.records.results import Target
 from conformance.reports.model_names import model_name
 from conformance.reports.overall import overall_verdicts
 from scripts.readme_table import marked
-from tests.scorecard.runs import card, codex_results, result
+from tests.scorecard.runs import card, codex_results, finding, result
 
 QWEN, MISTRAL, GLM, HERMES, GPT = (
     {"dialect": name} for name in ("qwen-xml", "mistral", "glm", "hermes", "harmony")
@@ -104,3 +104,11 @@ def test_the_readme_marks_what_the_real_agent_has_not_confirmed():
     verdict = overall_verdicts((each.report, each.verdicts) for each in cards)[0]
     assert marked(verdict).label == "works, except with Qwen3.5's template†"
     assert marked(overall((HERMES, "works"))).label == "works†"
+
+
+@pytest.mark.parametrize(("rule", "label"), [("responses.item-done", "works"), ("client.task", "broken")])
+def test_a_task_counts_against_its_client_only_if_it_was_not_done(rule, label):
+    task = result(
+        "tasks/codex-shell[responses-stream-0.177.3]", "fail", finding(rule, breaks=["codex"]), agreed=True
+    )
+    assert card(*codex_results("works"), task).verdicts[0].label == label

@@ -13,7 +13,7 @@ from conformance.core.errors import ConformanceError
 from conformance.core.paths import cache_dir
 from conformance.reports.compact import load_report
 from scripts import publish_reports
-from tests.scorecard.runs import conformance, finding, result, run, save
+from tests.scorecard.runs import conformance, finding, result, run, save, with_exchange
 
 
 def test_no_path_of_the_machine_is_saved(tmp_path: Path) -> None:
@@ -24,6 +24,13 @@ def test_no_path_of_the_machine_is_saved(tmp_path: Path) -> None:
     saved = load_report(tmp_path / "r.json.xz")
     assert saved.results[0].findings[0].message == "its log ends:\n<cache>/models/a.gguf in <tmp>/x"
     assert saved.rerun == "conformance run --runner=llama-server"
+
+
+def test_a_real_clients_prompt_is_not_published(tmp_path: Path) -> None:
+    ids = ["tasks/codex[responses-stream-1]", "codex/answer[responses-stream]"]
+    failed = [with_exchange(tmp_path / "run", result(each, "fail", finding()), "{}") for each in ids]
+    publish_reports.save(save(tmp_path / "run", run(*failed)), tmp_path / "r.json.xz", tmp_path)
+    assert [*load_report(tmp_path / "r.json.xz").requests] == ids[1:]
 
 
 def test_text_that_only_looks_like_such_a_path_stays() -> None:
