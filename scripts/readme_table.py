@@ -11,7 +11,7 @@ from conformance.core.records.terms import CONCLUSIVE, Level
 from conformance.reports.by_server import Runs, Server, engine_of, servers_of
 from conformance.reports.card import Card
 from conformance.reports.compact import gather
-from conformance.reports.faults import TASK_RULE
+from conformance.reports.consequences import TASK_RULE
 from conformance.reports.markdown import table
 from conformance.reports.markdown_summary import headings
 from conformance.reports.overall import OnModel, Overall, listed, never_run, not_tested

@@ -17,7 +17,7 @@ from conformance.engine.plan import Plan
 from conformance.engine.selection import load_baseline
 from conformance.engine.stopping import StopConditions
 from conformance.engine.target import RunContext
-from conformance.reports.faults import deduplicate
+from conformance.reports.consequences import deduplicate
 from conformance.reports.run_clients import to_store
 from conformance.reports.store import LOG_FILE, RunningResults, check_report_folder, save_recording, save_run
 from conformance.servers.state import Watch

@@ -17,7 +17,7 @@ from conformance.core.records.recording import CaseRecording
 from conformance.core.records.results import Result, Run, Target
 from conformance.core.records.terms import Mode, Outcome
 from conformance.engine.collector import exit_code_of, versions
-from conformance.reports.faults import deduplicate
+from conformance.reports.consequences import deduplicate
 from conformance.reports.store import (
     MAX_FILE,
     RESULTS_FILE,

@@ -16,7 +16,7 @@ from conformance.core.records.exchange import Request
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.script import Tripwire
 from conformance.core.records.terms import CONCLUSIVE
-from conformance.reports.faults import deduplicate
+from conformance.reports.consequences import deduplicate
 from conformance.reports.scores import BASICS, broken_basics
 from conformance.rules.errors import FAILED_REQUEST_RULES, INVALID_REQUEST, REQUEST_OF, failure_key
 from conformance.rules.prompt import loss_key, uncounted_key

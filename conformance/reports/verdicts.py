@@ -17,7 +17,8 @@ from conformance.core.records.client import ClientFile, Need
 from conformance.core.records.results import Finding, Result, Run
 from conformance.core.records.terms import CONCLUSIVE, Level, Mode, Outcome
 from conformance.core.text import counted
-from conformance.reports.faults import TASK_RULE, Fault, group_by_fault
+from conformance.reports.consequences import TASK_RULE
+from conformance.reports.faults import Fault, group_by_fault
 from conformance.reports.run_clients import clients_of, shipped_clients, versions_in
 from conformance.reports.scores import api_of
 from conformance.reports.staleness import is_stale

@@ -8,7 +8,8 @@ from conformance.core.jsonvalues import edited
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.results import Finding, Result, Run, Target
 from conformance.reports.baseline import Baseline
-from conformance.reports.faults import deduplicate, group_by_fault
+from conformance.reports.consequences import deduplicate
+from conformance.reports.faults import group_by_fault
 from conformance.reports.headlines import headline
 from conformance.rules.judge.verdict import judge
 from conformance.rules.reply import leaks_a_marker
