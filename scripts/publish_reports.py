@@ -38,7 +38,7 @@ _PATIENT = ("--stall-timeout=240",)
 class Target:
     runner: str
     only: Sequence[str] = ()
-    """Its dialects, where they are fewer than its runner takes."""
+    """The dialects that are published, where they are fewer than its runner takes."""
     version: str | None = None
     """None for the pinned one."""
     options: Sequence[str] = ()
@@ -68,14 +68,10 @@ TARGETS = {
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222", whole=("qwen-xml",), with_agents=()),
     "ollama": Target("ollama", _ON_OLLAMA, whole=("qwen-xml",), options=_PATIENT, by_hand=True),
-    "ollama-default": Target("ollama-default", _ON_OLLAMA, options=_PATIENT, by_hand=True),
-    # It gives an imported Gemma 4 its own renderer, and not the GGUF's template.
-    "ollama-jinja": Target(
-        "ollama-jinja", [name for name in DIALECTS if name != "gemma4"], options=_PATIENT, by_hand=True
-    ),
-    "vllm": Target("vllm"),
-    # It has no parser for the other dialects.
-    "mlx-lm": Target("mlx-lm", (*MAIN_DIALECTS, "glm", "mistral", "kimi", "gemma4")),
+    "ollama-default": Target("ollama-default", ("qwen-xml",), options=_PATIENT, by_hand=True),
+    "ollama-jinja": Target("ollama-jinja", ("qwen-xml",), options=_PATIENT, with_agents=(), by_hand=True),
+    "vllm": Target("vllm", (*MAIN_DIALECTS, "gemma4", "deepseek-v4")),
+    "mlx-lm": Target("mlx-lm", MAIN_DIALECTS),
     # These two leave the dialect to llama-server.
     "docker-model-runner": Target("docker-model-runner", MAIN_DIALECTS, by_hand=True),
     "lemonade": Target("lemonade", MAIN_DIALECTS, by_hand=True),
