@@ -23,6 +23,7 @@ from conformance.reports.advice import OTHER_BUILDS, setup_of
 from conformance.reports.compact import load_report
 from conformance.rules import RULES
 from conformance.scripted.dialects.dialect import DialectFile
+from scripts.faults_found import faults_found
 from scripts.readme_table import README, readme
 
 ROOT = Path(__file__).parents[1]
@@ -41,6 +42,7 @@ def generated_files() -> dict[Path, str]:
         README: readme(),
         ROOT / "docs/rules.md": _rules(),
         ROOT / "docs/cases.md": _cases(),
+        ROOT / "docs/faults-found.md": f"{NOTICE}\n{faults_found()}",
     }
 
 
