@@ -100,11 +100,12 @@ def _judge(keep: Path, reuse: bool, path: Path) -> Row:
     if not shows_tools:
         if harmful or call.outcome not in CONCLUSIVE:
             return Row(path.stem, NO_TOOLS)
-        row = replace(row, note="The template shows calls, but never the tools.")
-    elif harmful:
+        # Each case that looks for a tool in the prompt would blame the server for that.
+        return replace(row, note="The template shows calls, but never the tools, so it gets no verdicts.")
+    if harmful:
         log = (folder / "server.log").read_text(encoding="utf-8", errors="replace")
         return replace(row, status=SERVERS_FAULT, note=cause_of(call, harmful[0], log))
-    elif call.outcome not in CONCLUSIVE:
+    if call.outcome not in CONCLUSIVE:
         return replace(row, status=OUR_LIMIT, note=call.reason)
     run = _run(keep / path.stem, reuse, template=path, for_=AGENTS, request_timeout=LONGEST_REQUEST)
     return replace(row, exponent=first.get(EXPONENT), run=run)

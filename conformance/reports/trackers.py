@@ -12,7 +12,7 @@ SYMPTOMS = Path(__file__).with_name("symptoms.json")
 _LLAMA_CPP = "ggml-org/llama.cpp"
 # The keys are the starts of runners' names. Servers that wrap llama-server pass its faults on.
 _TRACKERS = {
-    "docker-model-runner": ("docker/model-runner", _LLAMA_CPP),
+    "docker-model-runner": ("docker/model-runner",),  # Its Responses layer is its own.
     "lemonade": ("lemonade-sdk/lemonade", _LLAMA_CPP),
     "litellm": ("BerriAI/litellm",),
     "llama-cpp-python": ("abetlen/llama-cpp-python",),
