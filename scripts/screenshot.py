@@ -46,7 +46,8 @@ def main(results: tuple[Path, ...], output: Path) -> None:
         with tempfile.TemporaryDirectory() as site, chromium() as browser:
             OutputFolder(Path(site), "scorecard").replace_all(render_site(arrange(reports), []))
             page = browser.new_page(viewport={"width": 1240, "height": 800}, color_scheme="light")
-            page.goto(Path(site, "index.html").as_uri())
+            # With every client, the page is too long for a picture.
+            page.goto(f"{Path(site, 'index.html').as_uri()}?model=qwen3.5&for=codex")
             bottom = page.evaluate("document.getElementById('features').offsetTop") - 16
             page.screenshot(
                 path=output, full_page=True, clip={"x": 0, "y": 0, "width": 1240, "height": bottom}

@@ -1,6 +1,7 @@
 """The shipped prompt cases, on the reference behind a proxy that corrupts each request."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -59,9 +60,12 @@ def test_the_corruption_is_named(request, name, api):
     (case,) = (each for each in bench.cases if each.startswith(f"prompt/{corruption.case}[{api}-"))
     result = bench.run(case, before_the_server(corruption.edit))
     assert result.outcome in (Outcome.FAIL, Outcome.WARN), told(result)
-    assert f"prompt: {corruption.kind}" in keys(result), told(result)
-    musts = {finding.key for finding in result.musts}
-    assert musts <= {f"prompt: {corruption.kind}"}, told(result)
+    # Every keyword that is dropped has one key, and the finding's form names it.
+    is_a_keyword = re.fullmatch("schema keyword .* dropped", corruption.kind)
+    key = f"prompt: {'schema keyword dropped' if is_a_keyword else corruption.kind}"
+    assert key in keys(result), told(result)
+    assert {finding.key for finding in result.musts} <= {key}, told(result)
+    assert not is_a_keyword or {finding.form for finding in result.musts} == {corruption.kind}, told(result)
 
 
 @pytest.mark.parametrize(

@@ -72,8 +72,9 @@ def cases(tmp_path_factory):
             ],
         },
         many_phrases=one_turn(
-            "List the colours.",
+            "List the colours. dark green, pale <b>pink</b>, deep purple",
             "Listed.",
+            cue="List the colours.",
             tripwire=wire(missing=["dark green", "pale <b>pink</b>", "deep purple"]),
         ),
         cue_in_wire=one_turn(

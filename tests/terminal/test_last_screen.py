@@ -80,7 +80,9 @@ def test_for_one_client_shows_only_what_concerns_it():
     others = [client.title for name, client in with_verdicts().items() if name != "codex"]
     assert [words for words in ("event-index", "[should]", "Supported") if words in output] == []
     assert [title for title in others if re.search(rf"^{title}|breaks:.*\b{title}\b", output, re.M)] == []
-    assert re.search(r"^Codex .*: partial: MCP tools\n  Fault 1: .*namespace", screen, re.M), screen
+    assert re.search(
+        r"^Codex .*: partial: MCP tools, MCP tools with \$ref\n  Fault 1: .*namespace", screen, re.M
+    ), screen
     assert re.search(r"Not shown without -v: \d faults? with no harm to Codex", screen), screen
 
 

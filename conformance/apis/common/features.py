@@ -35,7 +35,7 @@ MESSAGES, TOOLS = "the messages", "tools"
 QUESTION = "Say hello."
 
 _PLAIN_PART = re.compile(r"|.*(text|message|call|call_output|result|tool_use)")
-_OF_A_CALL = re.compile(r"tool|.*(call|call_output)|tool_(use|result)")
+_OF_A_CALL = re.compile(r"tool|.*(calls?|call_output)|tool_(use|result)")
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 _PNG = re.compile(r"(?:data:image/png;base64,)?(iVBORw0KGgo[A-Za-z0-9+/]*)=*")
 _SCHEMA_FIELDS = ("parameters", "input_schema", "schema")
@@ -175,7 +175,8 @@ def _in_any(api: Api, body: Json) -> _Found:
             entry.get("role"),
             *(as_dict(each).get("type") for each in (entry, *as_list(entry.get("content")))),
         ]
-        if entry.get("tool_calls") or any(_OF_A_CALL.fullmatch(as_text(kind)) for kind in kinds):
+        kinds += [name for name, value in entry.items() if value]
+        if any(_OF_A_CALL.fullmatch(as_text(kind)) for kind in kinds):
             yield "an earlier call and its result", at, REMOVED
     for at, entry in entries.items():
         if entry.get("role") == "assistant":
