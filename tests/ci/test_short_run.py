@@ -41,6 +41,8 @@ def test_a_model_for_verdicts_serves_only_a_run_that_it_has_the_scripts_for():
 def test_its_verdicts_are_those_of_each_published_run(name):
     """If the OpenAI SDK's differs, add the case to `stream_helper_cases` in its file."""
     whole, short = load_report(REPORTS / name, with_requests=False), chosen("all")
+    # The real agents' tasks are in a short run too, where `--client` asks for them.
+    short = {*short, *(each.id for each in whole.results if each.family == "tasks")}
     part = whole.model_copy(
         update={
             "results": [each for each in whole.results if each.id in short],

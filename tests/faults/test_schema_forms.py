@@ -21,7 +21,7 @@ KEYS = {
     "grammar_dropped_on_a_needless_escape": "schema.enforced: no grammar with a pattern with needless escapes",
     "required_call_dropped_on_a_named_group": "schema.enforced: no grammar with a pattern with a named group",
     "maximum_read_as_exclusive": "schema.valid-value: number bounds",
-    "reference_with_an_escape_read_as_a_string": "schema.valid-value: $ref",
+    "reference_with_an_escape_read_as_a_string": "reply.arguments: retyped",
 }
 
 
