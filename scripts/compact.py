@@ -4,7 +4,6 @@ import lzma
 from pathlib import Path
 
 from conformance.core.files import write_atomically
-from conformance.core.ids import family_of
 from conformance.core.records.results import Report
 from conformance.reports.compact import shown_in_full
 from conformance.reports.faults import group_by_fault
@@ -22,6 +21,7 @@ def compact_json(report: Report) -> str:
             result.model_copy(update={"findings": findings, "set_aside": set_aside, "record": None})
         )
     examples = {fault.example[0].id for fault in group_by_fault(report.results)}
+    tasks = {result.id for result in report.results if result.is_task}
     requests = {
         case_id: {
             step: sent if case_id in examples else sent.model_copy(update={"answer": None})
@@ -29,7 +29,7 @@ def compact_json(report: Report) -> str:
         }
         for case_id, steps in report.requests.items()
         # A real client's request holds its maker's own prompts, which are not ours to publish.
-        if family_of(case_id) != "tasks"
+        if case_id not in tasks
     }
     return report.model_copy(update={"results": results, "requests": requests}).model_dump_json(
         exclude_unset=True

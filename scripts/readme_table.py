@@ -76,7 +76,9 @@ def results_table(*results: Path) -> str:
 def _title(server: Server, known: Sequence[Card]) -> str:
     card = server.current.lead
     name = TITLES.get(card.target.name, card.title).format(version=card.target.version)
-    return ", ".join(filter(None, [name, engine_of(card, known), card.context and f"with `{card.context}`"]))
+    return ", ".join(
+        filter(None, [name, engine_of(card, known), card.target.setting and f"with `{card.target.setting}`"])
+    )
 
 
 def _labels(runs: Runs, clients: Sequence[str]) -> list[str]:
@@ -99,7 +101,7 @@ def marked(verdict: Overall) -> Overall:
 def task_faults(run: Run, api: str) -> dict[str, str | None]:
     """Gives each task that was judged, with why it was not done. It can be done although an answer has a fault."""
     faults = {}
-    for each in (each for each in run.results if (each.family, each.api) == ("tasks", api)):
+    for each in (each for each in run.results if each.is_task and each.api == api):
         fault = next((found.message for found in each.musts if found.rule == TASK_RULE), None)
         if fault or (each.outcome in CONCLUSIVE and not each.reason):
             faults[each.id] = fault

@@ -430,7 +430,7 @@ measured:
         name_limit: 64
         rewrites: [add-root-properties]
       overflow:
-        forms: ["400", "413", "422", "500", event]
+        forms: ["400", "413", "422", "500", event, bare]
         any_wording: ["413"]
         codes: [context_length_exceeded, model_context_window_exceeded, request_too_large]
         wordings:

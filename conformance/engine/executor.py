@@ -87,6 +87,7 @@ class CaseExecutor:
             sources=case.spec.sources,
             needed_by=case.needed_by,
             sent_by=sent_by,
+            is_task=bool(case.spec.driver),
             needs=[
                 NeededFeature(feature=name, may_be_refused=name in optional, refusal=refusals.get(name))
                 for name in features

@@ -44,9 +44,11 @@ def find_provocation(
     limit = 1 if is_scripted else 16
 
     def fails_alike(response: DecodedResponse) -> bool:
-        return not response.served and _error_of(response) == _error_of(failed)
+        is_about_another = len({_named_in(each, names) for each in (failed, response)} - {None}) > 1
+        return not (response.served or is_about_another) and _error_of(response) == _error_of(failed)
 
     body = failed.request.body
+    names = set(re.findall(r"`([^`]+)`", " ".join(features_of(api, body))))
     short = send(api.capped(body, limit))
     if short.served:
         usual = api.capped(body, OUTPUT_CAP)
@@ -71,3 +73,9 @@ def find_provocation(
 
 def _error_of(response: DecodedResponse) -> tuple[int, list[str]]:
     return response.status, own_words(response.error_text[:2000])
+
+
+def _named_in(response: DecodedResponse, names: set[str]) -> str | None:
+    """One error can refuse each of several features in turn. One that quotes the request names them all."""
+    named = names.intersection(re.findall(r"""(?<=["'`])\w+(?=["'`])""", response.error_text[:2000]))
+    return named.pop() if len(named) == 1 else None

@@ -101,11 +101,6 @@ class Card:
         return " ".join(filter(None, ["the suite's", target.dialect, "template"]))
 
     @property
-    def context(self) -> str:
-        """Gives the variables on which a verdict can depend, such as the context's size. The flags lack them."""
-        return self.target.setting or ""
-
-    @property
     def extent(self) -> str:
         """Says how much a partial run has. It is empty for a whole one."""
         absent, total = self.tally.counts[NOT_RUN], self.tally.total

@@ -13,7 +13,7 @@ _PLAINEST = (_NOT_JSON, "output.json: schema", "tools.strict")
 
 def deduplicate(results: Sequence[Result]) -> list[Result]:
     """Gives a fault's consequences its key. This takes the whole run, so it is done once, when the run is complete."""
-    general = _general_faults(results)
+    general = _GeneralFaults(results)
 
     def key_of(result: Result, finding: Finding) -> str:
         if finding.rule == TASK_RULE:
@@ -22,13 +22,7 @@ def deduplicate(results: Sequence[Result]) -> list[Result]:
                 each for each in result.musts if each.rule != TASK_RULE and {*each.breaks} & {*finding.breaks}
             )
             finding = next(causes, finding)
-        names = [
-            (result.api, f"{result.family} {finding.rule}"),
-            (result.api, finding.rule),
-            (result.api, finding.key),
-            (None, finding.key),
-        ]
-        return next((general[name] for name in names if name in general), finding.key)
+        return general.explaining(result, finding) or finding.key
 
     def merged(result: Result, finding: Finding) -> Finding:
         key = key_of(result, finding)
@@ -52,25 +46,41 @@ def _is_general(result: Result, finding: Finding) -> bool:
     return is_plainest_choice or finding.symptom in _PLAINEST
 
 
-def _general_faults(results: Sequence[Result]) -> dict[tuple[str | None, str], str]:
-    """Maps a key, a rule, or a family and a rule, on one API or on any, to the key of the fault that explains it."""
-    general: dict[tuple[str | None, str], str] = {}
-    same_error: dict[tuple[str | None, str], str] = {}
-    for result in results:
-        for each in result.musts:
-            if _is_general(result, each):
-                is_plainer = each.symptom == _NOT_JSON or (result.api, each.rule) not in general
-                general |= {(result.api, each.rule): each.key} if is_plainer else {}
-            # A grammar that is wrong for a form can also end in output that the server's parser fails on.
-            elif each.rule == "schema.valid-value":
-                general[None, failure_key(each.cause)] = each.key
-            # Whichever phrase a real agent's prompt then lacks, the server has cut it.
-            elif (result.case, each.rule) == ("each-client/first-request", "prompt.tripwire"):
-                general[result.api, f"tasks {each.rule}"] = each.key
-            elif each.key == "stored.prompt: history lost":
-                general[result.api, "stored.input-tokens: fewer"] = each.key
-            elif each.key == failure_key(REASONING):
-                general[result.api, failure_key(BARE_REASONING)] = each.key
-            elif each.key.startswith(failure_key(INVALID_REQUEST)):
-                general[result.api, each.key] = same_error.setdefault((result.api, each.message), each.key)
-    return general
+class _GeneralFaults:
+    """The keys of a run's faults that explain other findings, by API and by what they explain."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self._of_a_rule: dict[tuple[str | None, str], str] = {}
+        self._of_a_rule_in_tasks: dict[tuple[str | None, str], str] = {}
+        self._of_a_key: dict[tuple[str | None, str], str] = {}
+        self._of_a_key_on_any_api: dict[str, str] = {}
+        self._first_with_error: dict[tuple[str | None, str], str] = {}
+        for result in results:
+            for finding in result.musts:
+                self._note(result, finding)
+
+    def explaining(self, result: Result, finding: Finding) -> str | None:
+        return (
+            (result.is_task and self._of_a_rule_in_tasks.get((result.api, finding.rule)))
+            or self._of_a_rule.get((result.api, finding.rule))
+            or self._of_a_key.get((result.api, finding.key))
+            or self._of_a_key_on_any_api.get(finding.key)
+        )
+
+    def _note(self, result: Result, finding: Finding) -> None:
+        api, key = result.api, finding.key
+        if _is_general(result, finding):
+            if finding.symptom == _NOT_JSON or (api, finding.rule) not in self._of_a_rule:
+                self._of_a_rule[api, finding.rule] = key
+        # A grammar that is wrong for a form can also end in output that the server's parser fails on.
+        elif finding.rule == "schema.valid-value":
+            self._of_a_key_on_any_api[failure_key(finding.cause)] = key
+        # Whichever phrase a real agent's prompt then lacks, the server has cut it.
+        elif (result.case, finding.rule) == ("each-client/first-request", "prompt.tripwire"):
+            self._of_a_rule_in_tasks[api, finding.rule] = key
+        elif key == "stored.prompt: history lost":
+            self._of_a_key[api, "stored.input-tokens: fewer"] = key
+        elif key == failure_key(REASONING):
+            self._of_a_key[api, failure_key(BARE_REASONING)] = key
+        elif key.startswith(failure_key(INVALID_REQUEST)):
+            self._of_a_key[api, key] = self._first_with_error.setdefault((api, finding.message), key)

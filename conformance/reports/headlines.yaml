@@ -172,7 +172,7 @@ rules:
   reply.held-back: The model writes long {cause}, and the server streams most of it in one piece
   reply.markup: The model makes a call, and the server returns its markup as text
   reply.reasoning: The model reasons, and the server returns other reasoning than it wrote
-  reply.reasoning-absent: The model reasons, and the server does not return the reasoning
+  reply.reasoning-absent: The model is scripted to reason, and the server returns no reasoning
   reply.silent: The model ends its turn with a call, and the server returns neither a call nor text
   reply.slip-call: The model gets a marker wrong, and the server returns a call that it did not write
   reply.slip-error: The model gets a marker wrong, and the server fails the request

@@ -112,7 +112,7 @@ def rerun_line(run: Run, result: Result) -> str:
     if run.is_captured:
         return "conformance doctor URL FOLDER"
     # A real client takes part only in its own tasks.
-    command = run.rerun if result.family == "tasks" else re.sub(r" --client=[\w.@-]+(?!\S)", "", run.rerun)
+    command = run.rerun if result.is_task else re.sub(r" --client=[\w.@-]+(?!\S)", "", run.rerun)
     return one_line(f"{command or 'conformance run URL'} --case {shlex.quote(result.id)}")
 
 

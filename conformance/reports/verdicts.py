@@ -212,7 +212,7 @@ def _shipped_needs(name: str) -> dict[str, list[Need]]:
 
 def _is_a_done_task(result: Result) -> bool:
     """The real client got by, whatever was wrong with the answers."""
-    return result.family == "tasks" and TASK_RULE not in result.failed_rules
+    return result.is_task and TASK_RULE not in result.failed_rules
 
 
 class _OnOneApi:

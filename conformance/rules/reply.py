@@ -249,7 +249,9 @@ def reasoning_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
 def reasoning_is_returned(reply: ScriptedResponse) -> Iterator[Problem]:
     """Reasoning is returned, so that the client can show it and send it back."""
     if _is_exact(reply) and reply.expected.reasoning.strip() and not reply.turn.reasoning.strip():
-        yield Problem("the model's reasoning was not returned", at=reply.response.whole)
+        yield Problem(
+            "the model was scripted to reason, and no reasoning was returned", at=reply.response.whole
+        )
 
 
 @rule(

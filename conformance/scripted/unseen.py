@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def _is_left_out(case: Case, dialect: Dialect, probes: Probes) -> bool:
             held = [
                 any(text in prompt for text in spellings_of(each, dialect))
                 for each in (wire.phrases if wire else ())
+                if _is_sent(each, case)
             ]
             if (wire and bool(wire.found) in held) or (turn.cue_phrase or "") not in prompt:
                 return True
@@ -78,6 +80,14 @@ def _is_left_out(case: Case, dialect: Dialect, probes: Probes) -> bool:
                 return True
             before = prompt
     return False
+
+
+def _is_sent(phrase: str, case: Case) -> bool:
+    """A template cannot have left out what it was never given. A phrase is a text, or a piece of JSON."""
+    spec = case.spec.model_dump(mode="json", exclude={"purpose": True, "turns": {"__all__": {"tripwire"}}})
+    tools = [OfferedTool.of(tool).fields for tools in case.tools for tool in tools]
+    sent = json.dumps([spec, tools], ensure_ascii=False)
+    return phrase in sent or json.dumps(phrase, ensure_ascii=False)[1:-1] in sent
 
 
 def _prompts(case: Case, probes: Probes) -> Iterator[str]:

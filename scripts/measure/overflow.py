@@ -1,11 +1,12 @@
 """Finds the reports of a context overflow on which an agent compacts and finishes its task."""
 
-from conformance.core.records.overflow import EVENT, TRIED_FORMS, OverflowHandling
+from conformance.core.records.overflow import BARE, EVENT, TRIED_FORMS, OverflowHandling
 from scripts.measure.mock import scripted
 from scripts.measure.session import Session
 from tests.faults.fault import Visit
-from tests.faults.reply import MESSAGES, Reply
+from tests.faults.reply import MESSAGES, Reply, frame
 from tests.faults.writer import failed_stream, refusal
+from tests.support.apis import Api
 
 UNKNOWN = "Our shelf has no room for all of these words."
 CODES = (
@@ -69,6 +70,8 @@ def compacts(session: Session, form: str, message: str, code: str = "invalid") -
     def overflow(visit: Visit) -> Reply:
         if visit.memory["turn"] != 1:
             return visit.forward()
+        if form == BARE:
+            return Reply(visit.api, frame({"error": {"message": message, "code": code}}))
         reply = (
             failed_stream(visit.api, message, code)
             if form == EVENT
@@ -85,7 +88,9 @@ def compacts(session: Session, form: str, message: str, code: str = "invalid") -
 
 def measure_overflow(session: Session) -> OverflowHandling | None:
     """Gives None for a client that compacts on no report."""
-    forms = [form for form in TRIED_FORMS if compacts(session, form, _EVERY_HINT, CODES[0])]
+    # On chat, a bare error is the API's own event.
+    tried = [form for form in TRIED_FORMS if (form, session.task.api) != (BARE, Api.CHAT)]
+    forms = [form for form in tried if compacts(session, form, _EVERY_HINT, CODES[0])]
     if not forms:
         return None
     any_wording = [form for form in forms if compacts(session, form, UNKNOWN)]

@@ -11,10 +11,13 @@ from conformance.core.records.drive import Drive
 from conformance.core.records.overflow import OverflowHandling
 from conformance.reports.verdicts import ClientStatus, Verdict
 from conformance.rules import RULES
+from conformance.rules.judge.verdict import judge
 from conformance.rules.overflow import KNOWN_TO_ALL
 from scripts.compare_verdicts import disagreement
 from scripts.measure.__main__ import main
 from scripts.nightly import DRIVEN_CLIENTS
+from tests.faults.reply import MESSAGES, Reply, frame
+from tests.rules.build import RESPONSES, case
 
 
 def test_the_nightly_run_has_every_client_that_can_be_driven():
@@ -115,3 +118,20 @@ def test_a_check_fails_with_what_the_file_has_wrong_and_a_measurement_mends_it(t
     assert any(line.startswith("+") and "close-root" in line for line in checked.stdout.splitlines())
     assert CliRunner().invoke(main, ["opencode", "--part=tools"]).exit_code == 0
     assert client.path.read_text() == written
+
+
+@pytest.mark.parametrize(
+    ("api", "message", "breaks_pi"),
+    [
+        (RESPONSES, "the request exceeds the available context size", False),
+        (RESPONSES, "the context size is too small for these words", True),
+        (RESPONSES, "out of memory", True),
+        (MESSAGES, "the request exceeds the available context size", True),
+    ],
+)
+def test_a_bare_error_breaks_no_agent_that_compacts_on_it(api, message, breaks_pi):
+    reply = Reply(api, frame({"error": {"message": message}}))
+    result = judge(case(reply, {"answer": "overflow", "least_input": 40_000}, stream=True))
+    (found,) = (each for each in result.musts if each.rule == f"error.{api}-frame")
+    assert ("pi" in found.breaks) is breaks_pi
+    assert {"codex", "claude-code"} & {*found.breaks}

@@ -135,6 +135,12 @@ def test_a_known_template_that_cannot_show_a_call_has_its_stated_format(tmp_path
     assert unseen_cases(cases, dialect) == ["call"]
 
 
+def test_the_template_is_not_blamed_for_a_phrase_that_the_case_never_sends(tmp_path):
+    wire = {"missing": "the server's own house rules", "means": "lost"}
+    case, *_ = make_cases(tmp_path, rules=one_turn("Are there rules?", "Yes.", tripwire=wire))
+    assert left_out(case, load_dialect("hermes"), reasoning=True) is None
+
+
 def test_a_case_is_left_out_only_for_what_the_template_itself_drops():
     cases = {case.name: case for case in load_catalog()}
     assert "leaves out" in left_out(cases["input/schema-definitions"], load_dialect("gemma4"), reasoning=True)

@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
+from conformance.apis import decode_exchange
 from conformance.core.records.exchange import Exchange
 from conformance.engine.departure import find_departure
+from conformance.engine.provocation import find_provocation
 from conformance.engine.smallest import smallest_exchange
 from tests.faults.writer import Call
 from tests.rules.build import CHAT, RESPONSES, WANTS_READ, calls, record, says, step
@@ -70,6 +74,22 @@ def test_a_failure_on_the_models_call_keeps_the_tool_that_is_called():
 def test_an_invalid_request_is_not_made_valid():
     failed = step(says(CHAT, stream=False), {"answer": "refused"}, messages=[SYSTEM, QUESTION], tools=TOOLS)
     assert smallest_of(failed, lambda request: answered(request, body=failed.exchange.body)) is None
+
+
+@pytest.mark.parametrize("types", [("namespace", "web_search"), ("web_search", "namespace")])
+def test_of_two_features_that_get_the_same_error_the_key_names_the_one_in_the_error(types):
+    tools = [{"type": each, "name": "team", "tools": []} for each in types]
+    sent = step(says(RESPONSES, stream=False), input="Hello.", tools=tools)
+
+    def send(body):
+        request = sent.exchange.request.model_copy(update={"body": json.dumps(body)})
+        if not body.get("tools"):
+            return decode_exchange(answered(request, body=sent.exchange.body))
+        error = {"error": {"message": f'tool type "{body["tools"][0]["type"]}" is not supported'}}
+        return decode_exchange(answered(request, 400, json.dumps(error).encode()))
+
+    failed = sent.model_copy(update={"exchange": send(json.loads(sent.exchange.request.body)).exchange})
+    assert find_provocation("a/b", failed, True, send) == f"a tool of type `{types[0]}`"
 
 
 def departure_with(pairs, path="b", script=""):

@@ -112,3 +112,14 @@ def test_a_task_counts_against_its_client_only_if_it_was_not_done(rule, label):
         "tasks/codex-shell[responses-stream-0.177.3]", "fail", finding(rule, breaks=["codex"]), agreed=True
     )
     assert card(*codex_results("works"), task).verdicts[0].label == label
+
+
+@pytest.mark.parametrize(
+    ("case_id", "is_task", "label"), [("tasks/mine", False, "broken"), ("mine/shell", True, "works")]
+)
+def test_a_task_is_known_by_its_driver_and_not_by_its_folder(case_id, is_task, label):
+    fault = finding("responses.item-done", breaks=["codex"])
+    own = result(
+        f"{case_id}[responses-stream]", "fail", fault, agreed=True, needed_by=["codex"], is_task=is_task
+    )
+    assert card(*codex_results("works"), own).verdicts[0].label == label

@@ -33,6 +33,15 @@ def test_a_real_clients_prompt_is_not_published(tmp_path: Path) -> None:
     assert [*load_report(tmp_path / "r.json.xz").requests] == ids[1:]
 
 
+def test_nor_is_that_of_a_task_in_another_folder(tmp_path: Path) -> None:
+    results = [
+        result(f"{name}/x[1]", "fail", finding(), is_task=name == "mine") for name in ("mine", "tasks")
+    ]
+    failed = [with_exchange(tmp_path / "run", each, "{}") for each in results]
+    publish_reports.save(save(tmp_path / "run", run(*failed)), tmp_path / "r.json.xz", tmp_path)
+    assert [*load_report(tmp_path / "r.json.xz").requests] == ["tasks/x[1]"]
+
+
 def test_text_that_only_looks_like_such_a_path_stays() -> None:
     text = json.dumps(["#/$defs/root", "#/root", "/rooted", "log:\n/root/x"])
     cleaned = publish_reports.without_paths(text, {Path("/root"): "~"})

@@ -2,9 +2,10 @@
 
 from conformance.apis.common.error_classes import is_context_overflow
 from conformance.apis.common.response import DecodedResponse
-from conformance.core.clients.claims import Claim
+from conformance.apis.common.turn import read_error
+from conformance.core.clients.claims import Claim, claim_on
 from conformance.core.clients.profiles import PROFILES
-from conformance.core.records.overflow import EVENT
+from conformance.core.records.overflow import BARE, EVENT
 
 MAX_MESSAGE = 4000
 
@@ -17,9 +18,17 @@ def is_overflow_report(response: DecodedResponse, is_meant: bool) -> bool:
     return bool(failed) and (is_meant or is_context_overflow(response))
 
 
-def claim_on_overflow(response: DecodedResponse) -> Claim:
+def claim_on_a_wrong_frame(rule_id: str, response: DecodedResponse) -> Claim | None:
+    """An agent that stops on other errors in a wrong frame may still compact on an overflow."""
+    is_bare = all(not each.type for each in response.payloads if read_error(each))
+    if not (is_bare and is_overflow_report(response, is_meant=False)):
+        return None
+    return claim_on(rule_id, response.api, stream=True).corrected_by(claim_on_overflow(response, BARE))
+
+
+def claim_on_overflow(response: DecodedResponse, form_in_a_stream: str = EVENT) -> Claim:
     """A client that compacts on no report at all, or was never tried, is in neither set."""
-    form, failure = EVENT if response.ok else str(response.status), response.turn.failure
+    form, failure = form_in_a_stream if response.ok else str(response.status), response.turn.failure
     report = (form, failure.code.split() if failure else [], response.error_text[:MAX_MESSAGE])
     api, stream = response.api, response.request.stream
     breaks, copes = set(), set()

@@ -10,6 +10,7 @@ from pathlib import Path
 from conformance.apis.common.compare import are_close, is_as_written
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES, Excuse
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
+from conformance.apis.common.overflow import claim_on_a_wrong_frame
 from conformance.apis.common.response import DecodedResponse
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.shapes import load_shapes
@@ -230,7 +231,8 @@ def error_is_an_error_event(stream: MessagesStream) -> Iterator[Problem]:
     """An error in a stream is an event named `error`. Claude Code skips any other, and blames the connection."""
     for payload in stream.response.payloads:
         if read_error(payload) and payload.event_name != "error":
-            yield Problem("the error has no `event: error` line", at=payload.span)
+            claim = claim_on_a_wrong_frame("error.messages-frame", stream.response)
+            yield Problem("the error has no `event: error` line", at=payload.span, seen=claim)
 
 
 @rule(

@@ -6,6 +6,7 @@ from functools import partial
 
 from conformance.apis.common.excuses import CORRUPT_STREAM_RULES, SDK_RULES
 from conformance.apis.common.lifecycle import describe_silence, ending_rule
+from conformance.apis.common.overflow import claim_on_a_wrong_frame
 from conformance.apis.common.rule import Problem, rule
 from conformance.apis.common.turn import Finish
 from conformance.apis.responses.field_rules import ResponsesResponse, ResponsesStream
@@ -206,7 +207,10 @@ def responses_error_is_response_failed(stream: ResponsesStream) -> Iterator[Prob
     error = as_dict(stream.parsed.response.get("error"))
     if failure and end is None:
         yield Problem(
-            "an error is not followed by response.failed", at=failure.span, cause="no response.failed"
+            "an error is not followed by response.failed",
+            at=failure.span,
+            cause="no response.failed",
+            seen=claim_on_a_wrong_frame("error.responses-frame", stream.response),
         )
     elif end and end.type == "response.failed":
         if not as_text(error.get("message")):

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from conformance.core.ids import family_of
 from conformance.core.jsonvalues import Location
 
 
@@ -23,6 +24,11 @@ class Spec(BaseModel):
 def stored_as(key: str) -> Any:
     """Inside `Annotated`, it gives a field another key in files than its name."""
     return Field(validation_alias=key, serialization_alias=key)
+
+
+def is_task_field() -> Any:
+    """Older files lack the field, and tell a real client's task only by its family."""
+    return Field(default_factory=lambda fields: family_of(fields.get("id", "")) == "tasks")
 
 
 def first_error(invalid: ValidationError, patterns: Mapping[str, str] | None = None) -> tuple[Location, str]:

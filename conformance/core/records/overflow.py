@@ -6,11 +6,15 @@ from collections.abc import Collection
 from conformance.core.records.base import Spec
 
 EVENT = "event"
-TRIED_FORMS = ("400", "413", "422", "500", EVENT)
+BARE = "bare"
+TRIED_FORMS = ("400", "413", "422", "500", EVENT, BARE)
 
 
 class OverflowHandling(Spec):
-    """A form is an HTTP status, or `event` for an error in a stream."""
+    """A form is an HTTP status, or `event` for an error in a stream.
+
+    `bare` is chat's `data: {"error": ...}` in a stream of an API that has its own frame for errors.
+    """
 
     forms: list[str] = []
     """The forms in which it heeds a wording or a code."""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from conformance.core.records.base import StoredModel, stored_as
+from conformance.core.records.base import StoredModel, is_task_field, stored_as
 from conformance.core.records.exchange import Exchange
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.terms import Mode
@@ -64,6 +64,8 @@ class CaseRecording(StoredModel):
     needed_by: list[str] = []
     sent_by: list[str] | None = None
     """The clients that can send these requests; null where that was not recorded."""
+    is_task: bool = is_task_field()
+    """A real client sent them."""
     control: RecordedStep | None = None
     """An ordinary request, where a pass would otherwise rest on a refusal or on an absence."""
     needs: list[NeededFeature] = []

@@ -6,7 +6,7 @@ import pydantic
 from pydantic import Field
 
 from conformance.core.ids import case_name, family_of
-from conformance.core.records.base import StoredModel, stored_as
+from conformance.core.records.base import StoredModel, is_task_field, stored_as
 from conformance.core.records.client import Need
 from conformance.core.records.exchange import Request
 from conformance.core.records.terms import Level, Mode, Outcome
@@ -113,6 +113,8 @@ class Result(StoredModel):
     api: str | None = None
     needed_by: list[str] = []
     """Clients that cannot work unless this case holds."""
+    is_task: bool = is_task_field()
+    """A real client sent the requests."""
     needs: list[str] = []
     """The optional features that the case uses."""
     lacks: list[str] = []

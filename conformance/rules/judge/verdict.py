@@ -80,7 +80,7 @@ class _Verdict:
 
 def judge(recording: CaseRecording) -> Result:
     check_relations()
-    about = recording.model_dump(include={"id", "api", "purpose", "sources", "needed_by"})
+    about = recording.model_dump(include={"id", "api", "purpose", "sources", "needed_by", "is_task"})
     if recording.unsupported:
         return Result(**about, outcome=Outcome.UNSUPPORTED, reason=recording.unsupported)
     if not recording.attempts:
