@@ -14,6 +14,7 @@ from conformance.reports.baseline import Baseline
 from conformance.reports.store import RESULTS_FILE
 from conformance.scripted.dialects.dialect import Dialect
 from conformance.scripted.dialects.load import DIALECTS, choose_dialect, names_a_file
+from conformance.scripted.dialects.template import Thinking, analyse_template
 from conformance.servers.runner import load_runner
 from conformance.wire.credentials import masked_command
 from conformance.wire.secrets import key_in
@@ -81,7 +82,7 @@ def make_plans(options: RunOptions, selection: Selection | None = None) -> list[
         plan = Plan(
             **settings,
             name=name,
-            runner=runner,
+            runner=runner and _for_the_template(runner, dialect or choose_dialect(None, None)),
             runner_key=key,
             dialect=dialect,
             selection=selection,
@@ -98,6 +99,12 @@ def one_plan(options: RunOptions, selection: Selection | None = None) -> Plan:
     if others:
         raise InputError("one model speaks one dialect; give one --dialect here")
     return plan
+
+
+def _for_the_template(runner: Runner, dialect: Dialect) -> Runner:
+    """A parser that expects an open think block takes any other model's whole answer for reasoning."""
+    applies = dialect.name in runner.reasoning_args and analyse_template(dialect).thinking is Thinking.OPENED
+    return runner.with_reasoning_args(dialect.name) if applies else runner
 
 
 def _named_dialects(options: RunOptions, runner: Runner | None) -> dict[str, Dialect]:

@@ -60,9 +60,13 @@ class RunContext:
         if asks_for_the_default and self.plan.default_temperature is None:
             return "the server's default temperature is not known"
         template = served_template(self.dialect, self.probe.scripted)
-        return self.left_out.get(case.copy_of or case.name) or left_out(
+        why = self.left_out.get(case.copy_of or case.name) or left_out(
             case, self.dialect, self.probe.scripted.reasoning, template
         )
+        lacks_its_parser = self.plan.runner and self.dialect.name in self.plan.runner.reasoning_args
+        if lacks_its_parser and not why and left_out(case, self.dialect, False, template):
+            return "the server has no reasoning parser here, since the template opens no think block"
+        return why
 
     def runnable(self, cases: Sequence[Case]) -> list[Case]:
         is_affordable = self.dialect or self.plan.costly

@@ -18,7 +18,7 @@ from conformance.scripted.phrases import HANDSHAKE, NO_CUE, Handshake
 from conformance.scripted.prompts import Prompts
 from conformance.scripted.scripts import Script, has_script, plain_script, scripts_digest, turn_script
 from conformance.scripted.served_format import ServedFormat, keep_template
-from conformance.scripted.steps import PromptEnding, steps_of
+from conformance.scripted.steps import WINDOW, PromptEnding, steps_of
 from conformance.scripted.unseen import unseen_cases
 from conformance.scripted.vocabulary import BLANKS, Vocabulary, prompt_vocabulary, spell
 
@@ -100,6 +100,7 @@ def compile_program(
         for cue, rows in (loops.rows if loops else {}).items()
         for after, token in rows.items()
     ]
+    table.transitions += _way_out_of_a_string(dialect, vocabulary, ends)
     failures = table.add_cases()
     if dialect.template.parent == BUILT_IN:
         if failures:
@@ -145,11 +146,23 @@ def _compile_turns(
             yield CompiledTurn(where, turn.cue_phrase, script, texts)
 
 
+def _value_end(dialect: Dialect) -> str:
+    return (dialect.calls.argument or "").partition("$value")[2]
+
+
+def _way_out_of_a_string(dialect: Dialect, vocabulary: Vocabulary, prompt_ends: set[int]) -> list[Transition]:
+    """Inside a JSON string a value's closing tag closes nothing, and the model would repeat it without end."""
+    if not _value_end(dialect) or (tag := vocabulary.said(_value_end(dialect).encode())) in prompt_ends:
+        return []
+    quote = vocabulary.said(b'"')
+    return [Transition(None, frozenset(), (tag,) * WINDOW, quote, instead=(), only_after_prompt=False)]
+
+
 def _closing_texts(dialect: Dialect) -> list[str]:
     """Lists the texts that close the turn, the call or the value."""
     calls = dialect.calls
     call_end = calls.call.partition("$arguments")[2] + calls.close
-    value_end = (calls.argument or "").partition("$value")[2]
+    value_end = _value_end(dialect)
     # Free text would take the later ones for ever, so what closes it comes first.
     thought_end = '"' + dialect.reasoning.close if dialect.reasoning and not value_end else ""
     closing = [value_end, thought_end, '"', call_end, "}", "]", ">\n", ",", "0"]

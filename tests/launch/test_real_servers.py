@@ -113,7 +113,10 @@ for words in json.load(sys.stdin):
 def test_sglangs_own_parser_takes_the_flags_for_each_dialect():
     runner, python = load_runner("sglang"), installed("sglang").with_name("python")
     values = {"hf": "scripted", "model": "scripted", "port": "8080", "context": "32768"}
-    lines = [[fill(word, values) for word in runner.words_for(each)[2:]] for each in runner.served_dialects]
+    lines = [
+        [fill(word, values) for word in runner.with_reasoning_args(each).words_for(each)[2:]]
+        for each in runner.served_dialects
+    ]
     # The last line shows that the parser does refuse a name that it lacks.
     given = json.dumps([*lines, [*lines[0], "--tool-call-parser=absent"]])
     done = subprocess.run(

@@ -205,6 +205,15 @@ def test_forced_off_its_script_it_takes_the_shortest_way_out_every_time(model):
     assert said.endswith(':0,""}' + END)
 
 
+def test_forced_into_a_json_string_between_tags_it_does_not_repeat_the_closing_tag_for_ever(tmp_path):
+    cases = make_cases(tmp_path, a=one_turn("Note the word express.", note("express")))
+    opening = "</think><tool_call>save_note<arg_key>text</arg_key><arg_value>"
+    grammar = rf'root ::= "{opening}" "\"" [^"]* "\"" "</arg_value></tool_call>"'
+    with served(cases, "glm", tmp_path) as model:
+        said = model.say("Note the word express.", grammar=grammar, repeat_penalty=1)
+    assert '"</arg_value></tool_call>' in said
+
+
 @pytest.mark.parametrize("name", ["echo", *(f"mcp__demo{separator}echo" for separator in SEPARATORS)])
 def test_a_namespaced_call_is_spelt_as_in_the_prompt(model, name):
     prompt = json.dumps(ECHO | {"name": name}) + "Use the server."

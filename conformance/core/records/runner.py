@@ -100,6 +100,7 @@ class Runner(_Table):
     files: dict[Name, str] = {}
     dialects: dict[str, dict[Name, str]] = {}
     dialect_args: dict[str, list[Word]] = {}
+    reasoning_args: dict[str, list[Word]] = {}
     setup_notes: dict[str, str] = {}
     min_version: Annotated[str, StringConstraints(pattern=r"^\d+(\.\d+)*$")] = "0"
     default_temperature: float | None = Field(default=None, ge=0, le=2)
@@ -123,6 +124,12 @@ class Runner(_Table):
     def words_for(self, dialect: str) -> list[str]:
         """Gives the server's command line, with its placeholders still in it."""
         return [*self.command, *self.args, *self.dialect_args.get(dialect, [])]
+
+    def with_reasoning_args(self, dialect: str) -> Self:
+        """Puts the dialect's to use. They come first, so a file that extends this one can overrule them."""
+        unused = dict(self.reasoning_args)
+        words = [*self.args, *unused.pop(dialect, [])]
+        return self.model_copy(update={"args": words, "reasoning_args": unused})
 
     def uses(self, placeholder: str) -> bool:
         return any(placeholder in PLACEHOLDER.findall(text) for text in self._templates())
@@ -160,6 +167,7 @@ class Runner(_Table):
             self.version or [],
             *self.setup,
             *self.dialect_args.values(),
+            *self.reasoning_args.values(),
         ):
             yield from command
         for table in (self.env, self.files, *self.dialects.values()):
