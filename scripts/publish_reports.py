@@ -29,8 +29,6 @@ ROOT = Path(__file__).resolve().parent.parent
 REPORTS = ROOT / "reports"
 MAIN_DIALECTS = ("qwen-xml", "hermes")
 # Ollama reads much of a prompt that is too long, in silence.
-# In llama3 its verdicts would rest on where our Go template shows the tools, which is only a copy of its library's way.
-_ON_OLLAMA = (*MAIN_DIALECTS, "gemma4", "glm", "deepseek", "harmony", "mistral")
 _PATIENT = ("--stall-timeout=240",)
 
 
@@ -44,6 +42,8 @@ class Target:
     options: Sequence[str] = ()
     whole: Sequence[str] = ()
     """The dialects in which it gets the whole catalogue. In the others it gets the cases that decide verdicts."""
+    not_in: Sequence[str] = ()
+    """The dialects in which its verdict would not be the one that users get. docs/scorecards.md says why."""
     with_agents: Sequence[str] = ("qwen-xml",)
     """The dialects in which the real agents also do their tasks."""
     by_hand: bool = False
@@ -52,7 +52,7 @@ class Target:
     @property
     def dialects(self) -> Sequence[str]:
         served = self.only or load_runner(self.runner).served_dialects or DIALECTS
-        return [name for name in DIALECTS if name in served]
+        return [name for name in DIALECTS if name in served and name not in self.not_in]
 
     def selection(self, dialect: str, is_whole: bool) -> list[str]:
         agents = [f"--client={name}" for name in AGENTS if dialect in self.with_agents]
@@ -67,11 +67,21 @@ TARGETS = {
         for build in (6441, 7327, 7880, 8606)
     },
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222", whole=("qwen-xml",), with_agents=()),
-    "ollama": Target("ollama", _ON_OLLAMA, whole=("qwen-xml",), options=_PATIENT, by_hand=True),
-    "ollama-default": Target("ollama-default", ("qwen-xml",), options=_PATIENT, by_hand=True),
-    "ollama-jinja": Target("ollama-jinja", ("qwen-xml",), options=_PATIENT, with_agents=(), by_hand=True),
-    "vllm": Target("vllm", (*MAIN_DIALECTS, "gemma4", "deepseek-v4")),
-    "mlx-lm": Target("mlx-lm", MAIN_DIALECTS),
+    "ollama": Target(
+        "ollama",
+        not_in=("llama3",),
+        whole=("qwen-xml",),
+        with_agents=("qwen-xml", "deepseek"),
+        options=_PATIENT,
+        by_hand=True,
+    ),
+    "ollama-default": Target("ollama-default", not_in=("llama3",), options=_PATIENT, by_hand=True),
+    "ollama-jinja": Target("ollama-jinja", not_in=("gemma4",), options=_PATIENT, by_hand=True),
+    "vllm": Target("vllm", not_in=("mistral",)),
+    # It has no parser for the others.
+    "mlx-lm": Target(
+        "mlx-lm", (*MAIN_DIALECTS, "gemma4", "glm", "kimi", "mistral"), with_agents=("qwen-xml", "mistral")
+    ),
     # These two leave the dialect to llama-server.
     "docker-model-runner": Target("docker-model-runner", MAIN_DIALECTS, by_hand=True),
     "lemonade": Target("lemonade", MAIN_DIALECTS, by_hand=True),
