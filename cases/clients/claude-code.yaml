@@ -53,6 +53,7 @@ breaks:
   messages.required-fields/empty-call-id: Among the measured fields, a call's `id` cannot be empty.
 copes:
   messages.text-in-start/with-deltas: Among the measured fields, text in a block's start has no effect.
+  reply.text/as-reasoning-after-a-result: It asks for a visible answer in a user's message, and so did its tasks on Ollama 0.40.4 in `deepseek`.
 requests:
   # The shared cases use the first shape. A server may refuse the other, and Claude Code then sends this one.
   claude-code-plain:

@@ -14,9 +14,11 @@ from conformance.apis.common.compare import (
     kind_of_change,
 )
 from conformance.apis.common.excuses import ROOT_CAUSE_RULES, Excuse
+from conformance.apis.common.request import ResultPart
 from conformance.apis.common.rule import CASE, Problem, rule
 from conformance.apis.common.subjects import ScriptedResponse, Step
 from conformance.apis.common.turn import Finish, Turn
+from conformance.core.clients.claims import claim_on
 from conformance.core.jsonvalues import Json, NotJson, parse_json, same_json, show
 from conformance.core.records.expectation import Expectation
 from conformance.core.records.terms import Level, Mode
@@ -27,6 +29,7 @@ AGAINST_THE_SCRIPT = frozenset({"reply.calls", "reply.arguments", "reply.text"})
 """A server's grammar can be the cause of what these rules find."""
 MARKUP = "markup"
 _MARKER = re.compile(r"<[^<>\s]{1,40}>|\[/?[A-Z_]{2,20}\]")
+_AFTER_A_RESULT = "reply.text/as-reasoning-after-a-result"
 _LEFT_SCRIPT = "forbidden"
 _CALL_FAULTS = ("tools.namespace", "tools.custom", "tools.choice")
 _UNSPECIFIED = {Excuse.UNAGREED}
@@ -73,14 +76,25 @@ def _key_of_a_departure(rule_id: str, step: Step) -> str:
     return forbidden_key(keyword) or f"{rule_id}: {_LEFT_SCRIPT}"
 
 
-def _as_reasoning(reply: ScriptedResponse, written: Sequence[str]) -> Problem | None:
+def _as_reasoning(rule_id: str, reply: ScriptedResponse, written: Sequence[str]) -> Problem | None:
     """Finds an answer, or the names of its calls, in the reasoning that the client got."""
     got, own = reply.turn.reasoning, reply.expected.reasoning
     is_there = bool(written) and all(each and got.count(each) > own.count(each) for each in written)
     if reply.turn.text.strip() or reply.turn.calls or not is_there:
         return None
     message = f"the client got the model's answer as the reasoning {show(got)}, and no text or call"
-    return Problem(message, at=reply.response.whole, cause="as reasoning", fault="reply.text: as reasoning")
+    problem = Problem(
+        message, at=reply.response.whole, cause="as reasoning", fault="reply.text: as reasoning"
+    )
+    request = reply.response.request
+    last_parts = [part for message in request.messages[-1:] for part in message.parts[-1:]]
+    if not any(isinstance(part, ResultPart) for part in last_parts):
+        return problem
+    # An agent may ask again in a user's message, which a server that fails only after results then answers.
+    usual, closer = (
+        claim_on(name, reply.response.api, request.stream) for name in (rule_id, _AFTER_A_RESULT)
+    )
+    return replace(problem, seen=usual.corrected_by(closer))
 
 
 def leaks_a_marker(got: str, expected: Expectation) -> bool:
@@ -136,7 +150,7 @@ def calls_arrive(reply: ScriptedResponse) -> Iterator[Problem]:
         cause = "custom call lost" if cause == "lost" and not custom.isdisjoint(written) else cause
         span = reply.turn.calls[-1].span if got else reply.turn.text_span or reply.turn.finish_span
         wanted = f"calls to {show(written)}" if written else "no call"
-        problem = _as_reasoning(reply, written) or _against_the_script(
+        problem = _as_reasoning("reply.calls", reply, written) or _against_the_script(
             "reply.calls", reply.step, Difference(cause, wanted, show(got) + text), span
         )
         yield replace(problem, circumstance="name-added-to") if _only_later_deltas_differ(reply) else problem
@@ -202,7 +216,7 @@ def text_arrives_unchanged(reply: ScriptedResponse) -> Iterator[Problem]:
         cause = (
             MARKUP if leaks_a_marker(got, reply.expected) else kind_of_change(got.strip(), written.strip())
         )
-        problem = _as_reasoning(reply, [written.strip()]) or _against_the_script(
+        problem = _as_reasoning("reply.text", reply, [written.strip()]) or _against_the_script(
             "reply.text", reply.step, Difference(cause, show(written), show(got)), span
         )
         # A client shows such text, and still runs the calls.

@@ -17,7 +17,7 @@ from scripts.compare_verdicts import disagreement
 from scripts.measure.__main__ import main
 from scripts.nightly import DRIVEN_CLIENTS
 from tests.faults.reply import MESSAGES, Reply, frame
-from tests.rules.build import RESPONSES, case
+from tests.rules.build import HELLO, RESPONSES, case, says
 
 
 def test_the_nightly_run_has_every_client_that_can_be_driven():
@@ -135,3 +135,19 @@ def test_a_bare_error_breaks_no_agent_that_compacts_on_it(api, message, breaks_p
     (found,) = (each for each in result.musts if each.rule == f"error.{api}-frame")
     assert ("pi" in found.breaks) is breaks_pi
     assert {"codex", "claude-code"} & {*found.breaks}
+
+
+@pytest.mark.parametrize("is_after_a_result", [True, False])
+def test_claude_code_gets_by_if_only_the_answer_to_a_result_comes_as_reasoning(is_after_a_result):
+    messages = [
+        {"role": "user", "content": "Read a.txt."},
+        {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": "read", "input": {}}]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a", "content": "oak"}]},
+    ]
+    reply = says(MESSAGES, "", reasoning=HELLO)
+    (found,) = judge(case(reply, messages=messages if is_after_a_result else messages[:1])).musts
+    assert (found.key, "pi" in found.breaks) == ("reply.text: as reasoning", True)
+    assert ("claude-code" in found.copes, "claude-code" in found.breaks) == (
+        is_after_a_result,
+        not is_after_a_result,
+    )
