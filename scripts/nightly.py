@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from conformance.core.paths import CASES
 from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
+from scripts.dialects_of import dialects_of
 from scripts.github import NEWEST
 
 ALL_DIALECTS = tuple(sorted(DIALECTS))
@@ -75,12 +76,9 @@ def _backend(
 
 
 def _dialects_of(name: str) -> list[str]:
-    runner = load_runner(name)
-    if runner.uses("upstream"):
+    if load_runner(name).uses("upstream"):
         return ["qwen-xml"]  # A gateway never sees the dialect.
-    return [
-        each for each in DIALECTS if each in MAIN_DIALECTS and each in (runner.served_dialects or DIALECTS)
-    ]
+    return [each for each in dialects_of(name) if each in MAIN_DIALECTS]
 
 
 CELLS = [

@@ -20,9 +20,9 @@ from conformance.core.records.terms import CONCLUSIVE
 from conformance.reports.compact import SUFFIX, load_report
 from conformance.reports.staleness import is_stale
 from conformance.reports.words import AGENTS
-from conformance.scripted.dialects.load import DIALECTS
 from conformance.servers.runner import load_runner
 from scripts.compact import compact_json, save_compact
+from scripts.dialects_of import dialects_of
 from scripts.install_servers import install_for, install_llama_cpp
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -42,8 +42,6 @@ class Target:
     options: Sequence[str] = ()
     whole: Sequence[str] = ()
     """The dialects in which it gets the whole catalogue. In the others it gets the cases that decide verdicts."""
-    not_in: Sequence[str] = ()
-    """The dialects in which its verdict would not be the one that users get. docs/scorecards.md says why."""
     with_agents: Sequence[str] = ("qwen-xml",)
     """The dialects in which the real agents also do their tasks."""
     by_hand: bool = False
@@ -51,8 +49,7 @@ class Target:
 
     @property
     def dialects(self) -> Sequence[str]:
-        served = self.only or load_runner(self.runner).served_dialects or DIALECTS
-        return [name for name in DIALECTS if name in served and name not in self.not_in]
+        return [name for name in dialects_of(self.runner) if name in self.only or not self.only]
 
     def selection(self, dialect: str, is_whole: bool) -> list[str]:
         agents = [f"--client={name}" for name in AGENTS if dialect in self.with_agents]
@@ -69,19 +66,15 @@ TARGETS = {
     "llama-server-9222": Target("llama-server", MAIN_DIALECTS, "9222", whole=("qwen-xml",), with_agents=()),
     "ollama": Target(
         "ollama",
-        not_in=("llama3",),
         whole=("qwen-xml",),
         with_agents=("qwen-xml", "deepseek"),
         options=_PATIENT,
         by_hand=True,
     ),
-    "ollama-default": Target("ollama-default", not_in=("llama3",), options=_PATIENT, by_hand=True),
-    "ollama-jinja": Target("ollama-jinja", not_in=("gemma4",), options=_PATIENT, by_hand=True),
-    "vllm": Target("vllm", not_in=("mistral",)),
-    # It has no parser for the others.
-    "mlx-lm": Target(
-        "mlx-lm", (*MAIN_DIALECTS, "gemma4", "glm", "kimi", "mistral"), with_agents=("qwen-xml", "mistral")
-    ),
+    "ollama-default": Target("ollama-default", options=_PATIENT, by_hand=True),
+    "ollama-jinja": Target("ollama-jinja", options=_PATIENT, by_hand=True),
+    "vllm": Target("vllm"),
+    "mlx-lm": Target("mlx-lm", with_agents=("qwen-xml", "mistral")),
     # These two leave the dialect to llama-server.
     "docker-model-runner": Target("docker-model-runner", MAIN_DIALECTS, by_hand=True),
     "lemonade": Target("lemonade", MAIN_DIALECTS, by_hand=True),
