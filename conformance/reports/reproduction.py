@@ -11,11 +11,14 @@ from conformance.core.records.exchange import Request
 from conformance.core.records.results import Sent
 from conformance.core.text import digest, one_line
 from conformance.reports.text import curl_line, fits_a_command_line, names_a_reply
+from conformance.servers.script import MODEL_FOLDER
 
 MAX_QUOTED = 12_000
 """The limit is in characters. An issue on GitHub holds 65,536."""
 # Together with the server's end, these stay under a minute.
 START_SECONDS, ANSWER_SECONDS = 25, 26
+# A server that loads safetensors imports PyTorch or the like, and vLLM then takes a minute on a CPU.
+SLOW_START_SECONDS = 300
 _ID = re.compile(r'"id": ?"(([A-Za-z]+[_-])[A-Za-z0-9_-]+)"')
 _STARTS = re.compile(r"(?s)(.*) &\nuntil curl -sf -o /dev/null (\S+); do sleep 1; done(.*)")
 _SUPERVISED = """\
@@ -35,7 +38,8 @@ def start_lines(server_script: str) -> list[str]:
     if not (found := _STARTS.fullmatch(server_script)):
         return []
     setup = [f"{line} >>server.log 2>&1" for line in found[3].splitlines() if line]
-    started = _SUPERVISED.format(command=found[1], ready=found[2], seconds=START_SECONDS)
+    seconds = SLOW_START_SECONDS if f"./{MODEL_FOLDER}" in found[1].split() else START_SECONDS
+    started = _SUPERVISED.format(command=found[1], ready=found[2], seconds=seconds)
     return ["export no_proxy=127.0.0.1", started, *setup]
 
 

@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from conformance.reports.reproduction import start_lines
+from conformance.servers.runner import load_runner
+from conformance.servers.script import server_script
 from tests.scorecard.runs import conformance, finding, result, run, save, save_hostile
 from tests.support import mock
 from tests.support.bug_reports import run_report, shell_of
@@ -93,6 +96,12 @@ def test_a_server_that_never_listens_and_ignores_the_signal_is_ended(tmp_path):
     folder = written(tmp_path, {CASE: (finding(), "{}")})
     (tmp_path / "bin/toy").write_text("#!/bin/sh\ntrap '' TERM\nexec sleep 600\n")
     assert run_report(folder, tmp_path / "bin", START_SECONDS="1") == "The server did not start.\n"
+
+
+@pytest.mark.parametrize(("runner", "seconds"), [("llama-server", 25), ("vllm", 300), ("sglang", 300)])
+def test_a_report_waits_as_long_as_its_server_takes_to_start(runner, seconds):
+    lines = start_lines(server_script(load_runner(runner), "hermes", 8080, ()))
+    assert f"START_SECONDS:-{seconds}}}" in "".join(lines)
 
 
 def test_a_printed_report_makes_its_model(tmp_path):
