@@ -89,7 +89,7 @@ def compacts(session: Session, form: str, message: str, code: str = "invalid") -
 def measure_overflow(session: Session) -> OverflowHandling | None:
     """Gives None for a client that compacts on no report."""
     # On chat, a bare error is the API's own event.
-    tried = [form for form in TRIED_FORMS if (form, session.task.api) != (BARE, Api.CHAT)]
+    tried = [form for form in TRIED_FORMS if (form, session.launch.api) != (BARE, Api.CHAT)]
     forms = [form for form in tried if compacts(session, form, _EVERY_HINT, CODES[0])]
     if not forms:
         return None
