@@ -36,6 +36,7 @@ def test_on_a_vendors_template(model, has_it):
     assert ("--reasoning-parser" in words("vllm", template=(template,))) is has_it
 
 
+@pytest.mark.slow
 def test_without_the_parser_the_cases_of_reasoning_are_left_out(tmp_path):
     (runner := tmp_path / "mine.toml").write_text(RUNNER)
     plain, reasons = "basics/text-answer[chat-plain]", "reasoning/before-text[chat-plain]"
