@@ -229,10 +229,10 @@ def events_are_of_known_types(stream: MessagesStream) -> Iterator[Problem]:
 @rule("error.messages-frame", Level.MUST)
 def error_is_an_error_event(stream: MessagesStream) -> Iterator[Problem]:
     """An error in a stream is an event named `error`. Claude Code skips any other, and blames the connection."""
-    for payload in stream.response.payloads:
-        if read_error(payload) and payload.event_name != "error":
-            claim = claim_on_a_wrong_frame("error.messages-frame", stream.response)
-            yield Problem("the error has no `event: error` line", at=payload.span, seen=claim)
+    unnamed = [each for each in stream.response.payloads if read_error(each) and each.event_name != "error"]
+    claim = claim_on_a_wrong_frame("error.messages-frame", stream.response) if unnamed else None
+    for payload in unnamed:
+        yield Problem("the error has no `event: error` line", at=payload.span, seen=claim)
 
 
 @rule(
